@@ -1,0 +1,82 @@
+package model
+
+import "encoding/json"
+
+// Call is one use of a tool.
+type Call struct {
+	Tool string
+	// Input is the tool's input: a JSON object.
+	Input json.RawMessage
+	// Cwd is the folder that the call is made in. It is empty for the start folder.
+	Cwd string
+}
+
+// MainField names the input field that says what a call of the tool acts on. It is empty if the tool has none.
+func MainField(tool string) string {
+	switch tool {
+	case "Bash", "PowerShell", "Monitor":
+		return "command"
+	case "Read", "Edit", "Write", "MultiEdit":
+		return "file_path"
+	case "NotebookEdit":
+		return "notebook_path"
+	case "Grep", "Glob":
+		return "path"
+	case "WebFetch":
+		return "url"
+	case "WebSearch":
+		return "query"
+	case "Agent", "Task":
+		return "subagent_type"
+	case "Skill":
+		return "skill"
+	}
+	return ""
+}
+
+// NewCall makes a call whose input is the tool's main field alone. The input is empty if the tool has none.
+func NewCall(tool, subject string) Call {
+	input := map[string]string{}
+	if field := MainField(tool); field != "" {
+		input[field] = subject
+	}
+	data, _ := json.Marshal(input) // A map of strings always encodes.
+	return Call{Tool: tool, Input: data}
+}
+
+// Subject returns the text of the call's main field, or its whole input if there is none.
+func (c Call) Subject() string {
+	var fields map[string]json.RawMessage
+	var subject string
+	if json.Unmarshal(c.Input, &fields) == nil && json.Unmarshal(fields[MainField(c.Tool)], &subject) == nil {
+		return subject
+	}
+	return string(c.Input)
+}
+
+// String writes the call as Tool(subject).
+func (c Call) String() string { return c.Tool + "(" + c.Subject() + ")" }
+
+// Verdict is what Claude Code does with a call.
+type Verdict string
+
+// The verdicts.
+const (
+	VerdictAllow      Verdict = "allow"
+	VerdictAsk        Verdict = "ask"
+	VerdictDeny       Verdict = "deny"
+	VerdictClassifier Verdict = "classifier"
+)
+
+// Disk answers the few questions about the file system that verdicts and findings depend on. Its methods take
+// absolute paths, and may be called from several goroutines.
+type Disk interface {
+	// Resolve follows every symlink in a path. The part of it that does not exist is kept as written.
+	Resolve(path string) string
+	// IsLink reports whether the path's last element is a symlink.
+	IsLink(path string) bool
+	// IsDir reports whether the path leads to a directory.
+	IsDir(path string) bool
+	// Exists reports whether the path leads to anything.
+	Exists(path string) bool
+}

@@ -1,0 +1,95 @@
+package model
+
+import "slices"
+
+// Op is the kind of an Edit.
+type Op string
+
+// The kinds of edit. The journal stores these names.
+const (
+	// OpAdd appends Text to List, unless the file's list already has it.
+	OpAdd Op = "add"
+	// OpPrepend is OpAdd at the start of the list.
+	OpPrepend Op = "prepend"
+	// OpRemove removes the Nth entry of List that has Text, or the last such entry if there are fewer.
+	OpRemove Op = "remove"
+	// OpReplace writes NewText in place of the entry that OpRemove would remove.
+	OpReplace Op = "replace"
+	// OpSet gives Key the value Text.
+	OpSet Op = "set"
+	// OpUnset removes Key from each of its paths.
+	OpUnset Op = "unset"
+	// OpResetAutoMode removes the autoMode key.
+	OpResetAutoMode Op = "reset-auto-mode"
+	// OpInstallHooks adds permtui's hooks, or points them at the executable in Text.
+	OpInstallHooks Op = "install-hooks"
+	// OpRemoveHooks removes permtui's hooks.
+	OpRemoveHooks Op = "remove-hooks"
+	// OpRepair mends the syntax of a void file.
+	OpRepair Op = "repair"
+)
+
+// Edit is one step of a Change, in the file of one scope.
+type Edit struct {
+	Op      Op     `json:"op"`
+	Scope   Scope  `json:"scope"`
+	List    List   `json:"list,omitempty"`
+	Key     Key    `json:"key,omitempty"`
+	Text    string `json:"text,omitempty"`
+	NewText string `json:"newText,omitempty"`
+	Nth     int    `json:"nth,omitempty"`
+}
+
+// Change is what the user asked for, and one step of undo. Its edits apply in order, to the files as they are when it
+// is saved. A change with no edits asks for something that is already so.
+type Change struct {
+	// Summary says what the change does, in the imperative: "Add allow rule Bash(ls) to user settings".
+	Summary string
+	Edits   []Edit
+	// Notes are consequences that the user should read.
+	Notes []string
+}
+
+// With returns the settings as they would be after a change to their entries and values. Unlike a save, it also
+// applies edits to read-only scopes. New entries have no line.
+func (s *Settings) With(c Change) *Settings {
+	files := slices.Clone(s.Files)
+	for i := range files {
+		f := &files[i]
+		f.Entries, f.Values = slices.Clone(f.Entries), slices.Clone(f.Values)
+		for _, e := range c.Edits {
+			if e.Scope == f.Scope {
+				f.apply(e)
+			}
+		}
+	}
+	return NewSettings(s.Places, s.Trusted, files)
+}
+
+func (f *File) apply(e Edit) {
+	origin := Origin{Scope: f.Scope, File: f.Path}
+	at := -1
+	for i, seen := 0, 0; i < len(f.Entries) && seen <= e.Nth; i++ {
+		if f.Entries[i].List == e.List && f.Entries[i].Text == e.Text {
+			at, seen = i, seen+1
+		}
+	}
+	switch {
+	case e.Op == OpAdd && at < 0:
+		f.Entries = append(f.Entries, Entry{Origin: origin, List: e.List, Text: e.Text})
+	case e.Op == OpPrepend && at < 0:
+		f.Entries = slices.Insert(f.Entries, 0, Entry{Origin: origin, List: e.List, Text: e.Text})
+	case e.Op == OpRemove && at >= 0:
+		f.Entries = slices.Delete(f.Entries, at, at+1)
+	case e.Op == OpReplace && at >= 0:
+		f.Entries[at].Text = e.NewText
+	case e.Op == OpSet || e.Op == OpUnset:
+		f.Values = slices.DeleteFunc(f.Values, func(v Value) bool { return v.Key == e.Key })
+		if e.Op == OpSet {
+			f.Values = append(f.Values, Value{Origin: origin, Key: e.Key, Text: e.Text})
+		}
+	case e.Op == OpResetAutoMode:
+		f.Entries = slices.DeleteFunc(f.Entries, func(e Entry) bool { return e.List.IsAuto() })
+		f.apply(Edit{Op: OpUnset, Key: ClassifyAllShell})
+	}
+}

@@ -1,0 +1,169 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// CheckText returns why text cannot be an entry of the list, or nil. For a rule the error is a *RuleError.
+func CheckText(l List, text string) error {
+	switch {
+	case len(text) > MaxRuleBytes:
+		return fmt.Errorf("the text is over the limit of %d KiB", MaxRuleBytes>>10)
+	case !utf8.ValidString(text):
+		return errors.New("the text is not valid UTF-8")
+	case l.IsRule():
+		_, err := ParseRule(l, text)
+		return err
+	case strings.TrimSpace(text) == "":
+		return fmt.Errorf("the %s is empty", l.Noun())
+	}
+	return nil
+}
+
+// Add makes the change that appends text to a list. The first custom rule of an auto mode section brings "$defaults"
+// with it, so that the built-in rules stay in effect.
+func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
+	if err := s.checkTarget(l, text, scope); err != nil {
+		return Change{}, err
+	}
+	if l.IsAuto() && text == DefaultsMarker {
+		return s.SetBuiltIn(l, true)
+	}
+	f := s.File(scope)
+	change := Change{Summary: fmt.Sprintf("Add %s %s to %s settings", l.Noun(), text, f.Scope)}
+	if f.has(l, text) {
+		return change, nil
+	}
+	if l.IsAuto() && len(s.Active(l)) == 0 {
+		change.Edits = []Edit{{Op: OpAdd, Scope: f.Scope, List: l, Text: DefaultsMarker}}
+		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
+	}
+	change.Edits = append(change.Edits, Edit{Op: OpAdd, Scope: f.Scope, List: l, Text: text})
+	if standing := s.entryStanding(f, l, s.On(ManagedRulesOnly)); standing != Active {
+		change.Notes = append(change.Notes, standing.Meaning())
+	}
+	return change, nil
+}
+
+// Remove makes the change that deletes entries.
+func (s *Settings) Remove(entries ...Entry) (Change, error) {
+	if err := s.checkSources(entries); err != nil {
+		return Change{}, err
+	}
+	if first := entries[0]; first.List.IsAuto() && first.Standing == Active && allMarkers(entries) {
+		return s.SetBuiltIn(first.List, false)
+	}
+	change := Change{Summary: "Delete " + describe(entries), Edits: removals(entries)}
+	change.Notes = lastRuleNotes(s, s.With(change))
+	return change, nil
+}
+
+// Replace makes the change that rewrites an entry in place, or puts the new text in another scope.
+func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
+	if err := errors.Join(s.checkSources([]Entry{e}), s.checkTarget(e.List, text, scope)); err != nil {
+		return Change{}, err
+	}
+	f := s.File(scope)
+	change := Change{Summary: fmt.Sprintf("Change %s %s to %s in %s settings", e.List.Noun(), e.Text, text, f.Scope)}
+	switch {
+	case f.Scope != e.Scope && text == e.Text:
+		return s.Move([]Entry{e}, e.List, scope)
+	case f.Scope != e.Scope:
+		added, err := s.Add(e.List, text, scope)
+		change.Edits, change.Notes = append(added.Edits, removal(e)), added.Notes
+		return change, err
+	case text == e.Text:
+	case f.has(e.List, text):
+		change.Edits = []Edit{removal(e)}
+		change.Notes = []string{"The list already has that text, so the two become one."}
+	default:
+		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
+	}
+	return change, nil
+}
+
+func (f *File) has(l List, text string) bool {
+	return slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.List == l && e.Text == text })
+}
+
+func allMarkers(entries []Entry) bool {
+	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != DefaultsMarker || e.List != entries[0].List })
+}
+
+func removal(e Entry) Edit {
+	return Edit{Op: OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth}
+}
+
+// removals puts later duplicates first, so that each Nth still holds when its turn comes.
+func removals(entries []Entry) []Edit {
+	edits := make([]Edit, len(entries))
+	for i, e := range entries {
+		edits[i] = removal(e)
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int { return b.Nth - a.Nth })
+	return edits
+}
+
+func describe(entries []Entry) string {
+	first := entries[0]
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != first.Text || e.Scope != first.Scope }) {
+		return fmt.Sprintf("%d entries", len(entries))
+	}
+	return fmt.Sprintf("%s %s from %s settings", first.List.Noun(), first.Text, first.Scope)
+}
+
+func (s *Settings) checkSources(entries []Entry) error {
+	if len(entries) == 0 {
+		return errors.New("no entry is chosen")
+	}
+	for _, e := range entries {
+		if err := s.checkWritable(e.Scope); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Settings) checkTarget(l List, text string, scope Scope) error {
+	if err := s.checkWritable(scope); err != nil {
+		return err
+	}
+	if !slices.Contains(l.Scopes(), s.File(scope).Scope) {
+		return fmt.Errorf("auto mode rules are ignored in %s settings, so save them in the user scope; "+
+			"guidance for one project belongs in its CLAUDE.md", scope)
+	}
+	return CheckText(l, text)
+}
+
+func (s *Settings) checkWritable(scope Scope) error {
+	f := s.File(scope)
+	switch {
+	case scope.ReadOnly():
+		return fmt.Errorf("the %s scope is read-only. %s", scope, scope.WhyReadOnly())
+	case f == nil:
+		return fmt.Errorf("there is no %s scope here", scope)
+	case f.Void != nil:
+		return &VoidError{File: *f}
+	}
+	return nil
+}
+
+// VoidError refuses a change to a file that Claude Code ignores, or that permtui cannot read.
+type VoidError struct{ File File }
+
+func (e *VoidError) Error() string {
+	if e.File.Unread {
+		return fmt.Sprintf("%s: %v; nothing was changed", e.File.Path, e.File.Void)
+	}
+	return fmt.Sprintf("%s: %v; Claude Code ignores the whole file, and it takes no change until that is mended",
+		e.File.Path, e.File.Void)
+}
+
+// RepairChange makes the change that mends the syntax of a scope's void file.
+func RepairChange(scope Scope) Change {
+	return Change{Summary: fmt.Sprintf("Repair the %s settings file", scope), Edits: []Edit{{Op: OpRepair, Scope: scope}}}
+}

@@ -1,0 +1,102 @@
+package model
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Move makes the change that takes entries to another list, another scope, or both. An empty list or scope keeps each
+// entry's own. Every entry is added before any is removed, and a path rule is rewritten to keep its meaning.
+func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error) {
+	if err := s.checkSources(entries); err != nil {
+		return Change{}, err
+	}
+	var change Change
+	var moved []Entry
+	for _, e := range entries {
+		added, err := s.arrival(e, list, scope)
+		if err != nil {
+			return Change{}, err
+		}
+		if added.Summary != "" {
+			moved = append(moved, e)
+			change.Edits = append(change.Edits, added.Edits...)
+			change.Notes = append(change.Notes, added.Notes...)
+		}
+	}
+	change.Edits = append(change.Edits, removals(moved)...)
+	change.Notes = append(slices.Compact(change.Notes), lastRuleNotes(s, s.With(change))...)
+	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), destination(list, scope, entries[0]))
+	return change, nil
+}
+
+// arrival makes the change that adds e at its destination. It is the zero Change if e is there already.
+func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
+	if list == "" {
+		list = e.List
+	}
+	if scope == "" {
+		scope = e.Scope
+	}
+	if err := s.checkWritable(scope); err != nil {
+		return Change{}, err
+	}
+	scope = s.File(scope).Scope
+	switch {
+	case list == e.List && scope == e.Scope:
+		return Change{}, nil
+	case list.IsRule() != e.List.IsRule() || list.IsAuto() != e.List.IsAuto():
+		return Change{}, fmt.Errorf("the %s list holds another kind of entry than the %s list", list, e.List)
+	case list != e.List && e.Text == DefaultsMarker:
+		return Change{}, fmt.Errorf("%q belongs to its section and cannot be moved to another", DefaultsMarker)
+	}
+	text := s.Places.reanchor(e, scope)
+	added, err := s.Add(list, text, scope)
+	if text != e.Text {
+		added.Notes = append(added.Notes, fmt.Sprintf(
+			"A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, e.Text, text))
+	}
+	return added, err
+}
+
+func destination(list List, scope Scope, first Entry) string {
+	switch {
+	case scope == "":
+		return "the " + string(list) + " list"
+	case list == "" || list == first.List:
+		return string(scope) + " settings"
+	}
+	return fmt.Sprintf("the %s list of %s settings", list, scope)
+}
+
+// reanchor returns the text that means in another scope what e means in its own.
+func (p Places) reanchor(e Entry, to Scope) string {
+	if !e.List.IsRule() {
+		return e.Text
+	}
+	rule, err := ParseRule(e.List, e.Text)
+	from := p.Anchor(e.Scope)
+	if err != nil || !TakesPath(rule.Tool) || from == p.Anchor(to) {
+		return e.Text
+	}
+	pattern := strings.TrimPrefix(rule.Specifier, "!")
+	if !strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "//") {
+		return e.Text
+	}
+	negation := strings.TrimSuffix(rule.Specifier, pattern)
+	return rule.Tool + "(" + negation + strings.TrimSuffix(p.PathPattern(from), "/") + pattern + ")"
+}
+
+// PathPattern writes an absolute path as a path rule's pattern that means the same in every scope.
+func (p Places) PathPattern(path string) string {
+	escape := strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`).Replace
+	if rel, ok := Below(p.Home, path); ok {
+		return strings.TrimSuffix("~/"+escape(filepath.ToSlash(rel)), "/.")
+	}
+	// Claude Code writes C:\Users as //c/Users.
+	volume := filepath.VolumeName(path)
+	drive := strings.ToLower(strings.TrimSuffix(volume, ":"))
+	return "//" + strings.TrimPrefix(drive+escape(filepath.ToSlash(path[len(volume):])), "/")
+}

@@ -1,0 +1,60 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Set makes the change that gives a key a value. It refuses a value that Claude Code ignores in the scope.
+func (s *Settings) Set(k Key, value string, scope Scope) (Change, error) {
+	if !k.accepts(value) {
+		return Change{}, fmt.Errorf("%s must be %s, not %q", k, oneOf(k.Choices()), value)
+	}
+	if err := s.checkWritable(scope); err != nil {
+		return Change{}, err
+	}
+	scope = s.File(scope).Scope
+	if k.IgnoredIn(scope, value) {
+		var scopes []string
+		for _, other := range k.Scopes(value) {
+			scopes = append(scopes, string(other))
+		}
+		return Change{}, fmt.Errorf("%s %s is ignored in %s settings; set it in the %s scope",
+			k, value, scope, strings.Join(scopes, " or "))
+	}
+	change := Change{Summary: fmt.Sprintf("Set %s to %s in %s settings", k, value, scope)}
+	if !slices.ContainsFunc(s.File(scope).Values, func(v Value) bool { return v.Key == k && v.Text == value }) {
+		change.Edits = []Edit{{Op: OpSet, Scope: scope, Key: k, Text: value}}
+	}
+	after := s.With(change)
+	if by := after.Disabling(Mode(value)); by != nil {
+		change.Notes = []string{fmt.Sprintf("This has no effect while the %s settings disable that mode (%s).",
+			by.Scope, s.Places.Where(by.Origin))}
+	} else if v := after.Value(k); v != nil && v.Text != value {
+		change.Notes = []string{fmt.Sprintf("This has no effect here: %s from %s settings wins (%s).",
+			v.Text, v.Scope, s.Places.Where(v.Origin))}
+	}
+	return change, nil
+}
+
+// Unset makes the change that removes a key from a scope.
+func (s *Settings) Unset(k Key, scope Scope) (Change, error) {
+	if err := s.checkWritable(scope); err != nil {
+		return Change{}, err
+	}
+	scope = s.File(scope).Scope
+	change := Change{Summary: fmt.Sprintf("Unset %s in %s settings", k, scope)}
+	if slices.ContainsFunc(s.File(scope).Values, func(v Value) bool { return v.Key == k }) {
+		change.Edits = []Edit{{Op: OpUnset, Scope: scope, Key: k}}
+	}
+	if v := s.With(change).Value(k); v != nil {
+		change.Notes = []string{fmt.Sprintf("%s from %s settings still applies (%s).", v.Text, v.Scope, s.Places.Where(v.Origin))}
+	}
+	return change, nil
+}
+
+// Scopes returns the writable scopes in which Claude Code reads this value of the key.
+func (k Key) Scopes(value string) []Scope {
+	return slices.DeleteFunc(WritableScopes(), func(s Scope) bool { return k.IgnoredIn(s, value) })
+}

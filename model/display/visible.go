@@ -1,0 +1,46 @@
+// Package display makes untrusted text safe and pleasant to show.
+package display
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Line returns text as one line that a terminal shows and does not obey. Control characters, bidirectional and other
+// invisible characters, and bytes that are not UTF-8 become escapes such as \n, \x1b and \u202e.
+func Line(text string) string { return visible(text, false) }
+
+// Block is Line for text of several lines: it keeps line feeds.
+func Block(text string) string { return visible(text, true) }
+
+func visible(text string, keepLines bool) string {
+	if !strings.ContainsFunc(text, Hidden) {
+		return text
+	}
+	var b strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&b, `\x%02x`, text[0])
+		case r == utf8.RuneError || !Hidden(r) || r == '\n' && keepLines:
+			b.WriteRune(r)
+		default:
+			quoted := fmt.Sprintf("%+q", r)
+			b.WriteString(quoted[1 : len(quoted)-1])
+		}
+		text = text[size:]
+	}
+	return b.String()
+}
+
+// Hidden reports whether a terminal might obey r, or show nothing for it. utf8.RuneError counts, since it may stand
+// for a stray byte.
+func Hidden(r rune) bool {
+	if r < unicode.MaxASCII {
+		return r < ' '
+	}
+	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+}

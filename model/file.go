@@ -1,0 +1,119 @@
+package model
+
+import "fmt"
+
+// Limits on what permtui reads.
+const (
+	MaxFileBytes = 16 << 20
+	MaxDepth     = 200
+	MaxRuleBytes = 64 << 10
+)
+
+// Standing says whether Claude Code uses an entry or a value, and if not, why.
+type Standing string
+
+// The standings. Each but Active reads as a short label.
+const (
+	Active          Standing = ""
+	AwaitingTrust   Standing = "waiting for trust"
+	DroppedByPolicy Standing = "dropped by policy"
+	IgnoredHere     Standing = "ignored in this scope"
+	Superseded      Standing = "superseded"
+)
+
+// Meaning explains a standing other than Active in a sentence.
+func (s Standing) Meaning() string {
+	switch s {
+	case AwaitingTrust:
+		return "Claude Code ignores this until you accept its trust dialog for this folder."
+	case DroppedByPolicy:
+		return "Claude Code ignores this: the managed policy allows only its own rules (allowManagedPermissionRulesOnly)."
+	case IgnoredHere:
+		return "Claude Code ignores this in this scope, and does not say so."
+	case Superseded:
+		return "Claude Code ignores this: a managed source of higher rank replaces the file."
+	}
+	return ""
+}
+
+// Origin is the place in a settings file that something comes from.
+type Origin struct {
+	Scope Scope
+	File  string
+	Line  int
+}
+
+// Entry is one string of a list.
+type Entry struct {
+	Origin
+	List List
+	Text string
+	// Nth counts the earlier entries of the same list and file that have the same text.
+	Nth      int
+	Standing Standing
+}
+
+// Value is a single-valued setting. A boolean's text is "true" or "false".
+type Value struct {
+	Origin
+	Key      Key
+	Text     string
+	Standing Standing
+}
+
+// Hook is one handler of a hook event.
+type Hook struct {
+	Origin
+	Event   string
+	Matcher string
+	Command string
+	Args    []string
+}
+
+// Fault is a mistake in a settings file. Line and Column count from 1, and are 0 when it has no place.
+type Fault struct {
+	Line, Column int
+	Cause        string
+	// List is the list that the fault lies in, if any.
+	List List
+}
+
+func (f *Fault) Error() string {
+	if f.Line == 0 {
+		return f.Cause
+	}
+	return fmt.Sprintf("line %d, column %d: %s", f.Line, f.Column, f.Cause)
+}
+
+// File is one settings source, as Claude Code reads it.
+type File struct {
+	Scope Scope
+	// Path is where Claude Code looks. For inline JSON, a registry value or a preferences domain it is a label.
+	Path string
+	// RealPath is Path with its symlinks resolved, when that differs.
+	RealPath string
+	Exists   bool
+	// Void is why Claude Code ignores the whole file. A void file has no entries, values or hooks.
+	Void *Fault
+	// Unread is set with Void when the cause is one of permtui's own limits: Claude Code may still read the file.
+	Unread bool
+	// Repairable reports that RepairChange can mend the void file for certain.
+	Repairable bool
+	// Tracked reports that git tracks a local file, which then waits for trust as the project file does.
+	Tracked bool
+	// Superseded reports that a managed source of higher rank replaces this one.
+	Superseded bool
+	// HasKeys reports that the file's top-level object is not empty.
+	HasKeys bool
+	// AutoModeLine is the line of the file's autoMode key, or 0.
+	AutoModeLine int
+
+	Entries []Entry
+	Values  []Value
+	Hooks   []Hook
+	// Skipped lists what Claude Code passes over while reading the rest: list entries that are no strings, and a
+	// managed file's invalid keys.
+	Skipped []Fault
+	// Overridden lists the keys that hold permission settings and lose to a later key of the same name.
+	Overridden []Fault
+}

@@ -1,0 +1,65 @@
+package model
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
+
+// Places holds the absolute folders that give settings their meaning.
+type Places struct {
+	Home string
+	// ConfigDir is Claude Code's configuration folder, normally ~/.claude.
+	ConfigDir string
+	// Cwd is the folder that a session starts in.
+	Cwd string
+	// Root is the git root above Cwd, reached through worktrees. Outside git it is Cwd.
+	Root string
+	// FlagDir is the folder of the --settings file. It is Cwd for inline JSON.
+	FlagDir string
+}
+
+// Anchor returns the folder that a path rule with one leading slash starts at in the scope.
+func (p Places) Anchor(s Scope) string {
+	switch s {
+	case User:
+		return p.ConfigDir
+	case Flag:
+		return p.FlagDir
+	}
+	return p.Cwd
+}
+
+// Expand makes a path absolute as Claude Code does for an additional directory: "~" is the home folder, and a
+// relative path starts at Cwd.
+func (p Places) Expand(path string) string {
+	switch {
+	case path == "~" || strings.HasPrefix(path, "~/"):
+		return filepath.Join(p.Home, path[1:])
+	case filepath.IsAbs(path):
+		return filepath.Clean(path)
+	}
+	return filepath.Join(p.Cwd, path)
+}
+
+// Tilde writes a path below the home folder with a leading "~".
+func (p Places) Tilde(path string) string {
+	if rel, ok := Below(p.Home, path); ok && filepath.Dir(p.Home) != p.Home {
+		return filepath.Join("~", rel)
+	}
+	return path
+}
+
+// Where writes an origin as "~/.claude/settings.json:14".
+func (p Places) Where(o Origin) string {
+	if o.Line == 0 {
+		return p.Tilde(o.File)
+	}
+	return fmt.Sprintf("%s:%d", p.Tilde(o.File), o.Line)
+}
+
+// Below returns path relative to dir, if path is dir or lies inside it. It compares text and resolves no symlink.
+func Below(dir, path string) (rel string, ok bool) {
+	rel, err := filepath.Rel(dir, path)
+	return rel, err == nil && dir != "" && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
+}
