@@ -1,0 +1,134 @@
+package denial
+
+import (
+	"fmt"
+	"slices"
+
+	"permtui/model"
+)
+
+// Answer says whether a denied call may be approved.
+type Answer int
+
+// The answers, from the strictest.
+const (
+	// Refused means that no grant may be given.
+	Refused Answer = iota
+	// AskFirst means that the block may come from a hard deny or managed rule, so the user must confirm.
+	AskFirst
+	// Allowed means that one key press is enough.
+	Allowed
+)
+
+// Ruling is an Answer with its grounds.
+type Ruling struct {
+	Answer Answer
+	// Why explains any answer but Allowed, in whole sentences.
+	Why string
+	// Rule is the whole text of the rule behind the answer, if there is one.
+	Rule string
+	// Source says where Rule comes from, such as "built-in hard deny rule" or "hard deny rule in user settings".
+	Source string
+	// Entry is Rule's place in the settings. It is nil for a built-in rule.
+	Entry *model.Entry
+}
+
+// Approval says whether d may be approved. A grant skips the classifier, and with it the hard deny rules and the
+// organisation's rules, so this is all that keeps those unconditional. defaults is nil while the built-in rules are
+// not known.
+func Approval(d Denial, s *model.Settings, defaults *model.AutoRules) Ruling {
+	if !d.Kind.Approvable() {
+		return Ruling{Answer: Refused, Why: d.Kind.Remedy()}
+	}
+	p := newPolicy(s, defaults)
+	ruling := p.judge(d.Reason)
+	for _, reason := range d.EarlierReasons {
+		if earlier := p.judge(reason); earlier.Answer < ruling.Answer {
+			ruling = earlier
+			ruling.Why = "This call was blocked before, for another reason. " + ruling.Why
+		}
+	}
+	return ruling
+}
+
+// policy is auto mode's rules, split by whether a user may overrule them.
+type policy struct {
+	// firm holds the hard deny and managed rules, each as a Ruling that lacks its Answer and Why.
+	firm []Ruling
+	soft []string
+	// builtInUnknown reports that built-in hard deny rules are in effect, and missing from firm.
+	builtInUnknown bool
+	// unreadable is the path of a file whose firm rules, if it has any, are missing from firm.
+	unreadable string
+}
+
+func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
+	p := policy{soft: slices.Clone(defaults.Of(model.SoftDeny))}
+	for _, l := range []model.List{model.HardDeny, model.SoftDeny, model.SoftAllow, model.Environment} {
+		for _, e := range s.Section(l).Custom {
+			if l == model.HardDeny || e.Scope == model.Managed {
+				source := fmt.Sprintf("%s in %s settings", l.Noun(), e.Scope)
+				p.firm = append(p.firm, Ruling{Rule: e.Text, Source: source, Entry: &e})
+			} else if l == model.SoftDeny {
+				p.soft = append(p.soft, e.Text)
+			}
+		}
+	}
+	if s.Section(model.HardDeny).BuiltIn() {
+		p.builtInUnknown = len(defaults.Of(model.HardDeny)) == 0
+		for _, text := range defaults.Of(model.HardDeny) {
+			p.firm = append(p.firm, Ruling{Rule: text, Source: "built-in hard deny rule"})
+		}
+	}
+	for _, f := range s.Voids() {
+		if f.Scope != model.Project && f.Scope != model.Local {
+			p.unreadable = s.Places.Tilde(f.Path)
+		}
+	}
+	return p
+}
+
+func (p policy) judge(reason string) Ruling {
+	labels := cited(reason)
+	for _, r := range p.firm {
+		if named(r.Rule, labels...) {
+			return r.with(Refused, "The block comes from %q, a %s, so it cannot be approved.")
+		}
+	}
+	label := Label(reason)
+	if slices.ContainsFunc(p.soft, func(rule string) bool { return named(rule, label) }) {
+		return Ruling{Answer: Allowed}
+	}
+	return p.doubt(reason, label)
+}
+
+// doubt looks for grounds to think that a reason which names no known rule still stems from a firm one.
+func (p policy) doubt(reason, label string) Ruling {
+	for _, r := range p.firm {
+		if name := ruleName(r.Rule); mentions(reason, name) || mentions(name, label) {
+			return r.with(AskFirst, "The reason resembles %q, a %s. Approving skips that rule for this call.")
+		}
+	}
+	for _, r := range p.firm {
+		// A rule without a label of its own may be cited under any.
+		if r.Entry != nil && (label == "" || r.Entry.List != model.Environment && ruleName(r.Rule) == r.Rule) {
+			return r.with(AskFirst, "The reason does not say which rule applied. It may be %q, a %s. "+
+				"Approving skips every auto mode rule for this call.")
+		}
+	}
+	switch {
+	case p.unreadable != "":
+		return Ruling{Answer: AskFirst, Why: fmt.Sprintf("%s cannot be read, so permtui cannot tell whether the "+
+			"block comes from a hard deny or managed rule in it.", p.unreadable)}
+	case p.builtInUnknown && label != "":
+		return Ruling{Answer: AskFirst, Why: fmt.Sprintf("permtui does not have Claude Code's built-in rules, so it "+
+			"cannot tell whether %q is a hard deny rule. Approving skips that rule for this call.", label)}
+	}
+	return Ruling{Answer: Allowed}
+}
+
+// with completes a firm rule's ruling. The format takes the rule's name and its source.
+func (r Ruling) with(answer Answer, format string) Ruling {
+	r.Answer, r.Why = answer, fmt.Sprintf(format, shorten(ruleName(r.Rule), 60), r.Source)
+	return r
+}

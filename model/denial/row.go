@@ -1,0 +1,88 @@
+package denial
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// State says where a denial stands. Each but None reads as a short label.
+type State string
+
+// The states.
+const (
+	None        State = ""
+	Approved    State = "approved"
+	Retrying    State = "retrying"
+	Ran         State = "ran"
+	DeniedAgain State = "denied again"
+	NotRetried  State = "not retried"
+	Expired     State = "expired"
+	Dismissed   State = "dismissed"
+)
+
+// Auto mode pauses, and prompts instead, when either count of blocks is reached.
+const (
+	PauseInARow  = 3
+	PauseInTotal = 20
+)
+
+// Counts says how near a session is to auto mode's pause.
+type Counts struct{ InARow, InTotal int }
+
+// Pause says so in words. It is empty when auto mode has no block on its count.
+func (c Counts) Pause() string {
+	if c == (Counts{}) {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d blocks in a row, %d of %d in total", c.InARow, PauseInARow, c.InTotal, PauseInTotal)
+}
+
+// Row is every denial of one exact call in one session and folder, shown as its latest.
+type Row struct {
+	Denial
+	// Key identifies the row. It stays the same when the call is denied again.
+	Key string
+	// Repeats counts the denials, from 1.
+	Repeats int
+	// Counts are the session's, as they are now.
+	Counts
+	// Running reports that the session still runs, and Wakeable that a hook waits there to pass on a retry.
+	Running, Wakeable bool
+
+	State State
+	// Granted reports that an unused grant stands, which can be withdrawn.
+	Granted bool
+	// Expires is when the latest grant lapses, and Used when the call was made with it. Either may be zero.
+	Expires, Used time.Time
+}
+
+// Handled reports whether the row is approved or dismissed, and so needs no attention.
+func (r Row) Handled() bool { return r.State != None && r.State != DeniedAgain && r.State != Expired }
+
+// Recent returns the rows of the default view: the last day's unhandled denials but the user's own, approvals in
+// progress, and calls that ran in the last few minutes.
+func Recent(rows []Row, now time.Time) []Row {
+	const day, afterglow = 24 * time.Hour, 10 * time.Minute
+	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
+		switch {
+		case r.Granted || r.State == Retrying:
+			return false
+		case r.State == Ran:
+			return now.Sub(r.Used) > afterglow
+		}
+		return r.State == Dismissed || r.Kind == User || now.Sub(r.Time) > day
+	})
+}
+
+// Unhandled counts the rows of the default view that are neither approved nor dismissed.
+func Unhandled(rows []Row, now time.Time) int {
+	return len(slices.DeleteFunc(Recent(rows, now), Row.Handled))
+}
+
+// Urgent reports whether there is an unhandled classifier block under an hour old.
+func Urgent(rows []Row, now time.Time) bool {
+	return slices.ContainsFunc(rows, func(r Row) bool {
+		return r.Kind == Classifier && !r.Handled() && now.Sub(r.Time) < time.Hour
+	})
+}
