@@ -1,0 +1,133 @@
+package history
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const extension = ".jsonl"
+
+// listing tells when a folder must be listed again.
+type listing struct {
+	modified time.Time
+	settled  bool
+}
+
+// stale reports whether the folder's entries may have changed since it last said so.
+func (l *listing) stale(path string) bool {
+	// File times are coarse, so a second change soon after the first may leave the time as it is.
+	const granularity = 2 * time.Second
+	var modified time.Time
+	if info, err := os.Stat(path); err == nil {
+		modified = info.ModTime()
+	}
+	if l.settled && modified.Equal(l.modified) {
+		return false
+	}
+	l.modified, l.settled = modified, time.Since(modified).Abs() > granularity
+	return true
+}
+
+// folder is one folder under "projects".
+type folder struct {
+	path     string
+	listing  listing
+	sessions []*session
+}
+
+// refresh lists the folder's sessions if they may have changed, and reports whether it did.
+func (f *folder) refresh() bool {
+	if !f.listing.stale(f.path) {
+		return false
+	}
+	known := map[string]*session{}
+	for _, s := range f.sessions {
+		known[s.id] = s
+	}
+	f.sessions = nil
+	listed := map[string]bool{}
+	entries, _ := os.ReadDir(f.path) // What is no folder, or cannot be listed, shows no session.
+	for _, entry := range entries {
+		id, isTranscript := strings.CutSuffix(entry.Name(), extension)
+		if !isTranscript && !entry.IsDir() {
+			continue
+		}
+		s := known[id]
+		if s == nil {
+			s = &session{id: id, main: transcript{path: filepath.Join(f.path, id+extension)}}
+			known[id] = s
+		}
+		s.hasFolder = s.hasFolder || !isTranscript
+		if !listed[id] {
+			listed[id], f.sessions = true, append(f.sessions, s)
+		}
+	}
+	return true
+}
+
+// session is one conversation: its own transcript, and those of its subagents.
+type session struct {
+	id        string
+	main      transcript
+	subagents []*transcript
+	// hasFolder reports that there is a folder of the session's name, which subagents write in.
+	hasFolder bool
+	// due and changed are a Reader's marks: the session must be looked at, and the last look found something.
+	due, changed bool
+}
+
+// transcripts returns the main transcript and then the subagents'.
+func (s *session) transcripts() []*transcript { return append([]*transcript{&s.main}, s.subagents...) }
+
+// read takes in what the session's transcripts have gained, if the session belongs to the source, and reports whether
+// its denials or counts may have changed. calls is nil unless every call is wanted.
+func (s *session) read(source Source, calls *tally) bool {
+	changed := s.main.read(source.holds, calls)
+	if !s.hasFolder || s.main.foreign {
+		return changed
+	}
+	holds := source.holds
+	if s.main.start != "" {
+		holds = func(string) bool { return true } // A subagent may work anywhere.
+	}
+	changed = s.listSubagents() || changed
+	for _, t := range s.subagents {
+		changed = t.read(holds, calls) || changed
+	}
+	return changed
+}
+
+// listSubagents finds the subagents' transcripts, and reports whether any has gone.
+func (s *session) listSubagents() bool {
+	known := map[string]*transcript{}
+	for _, t := range s.subagents {
+		known[t.path] = t
+	}
+	s.subagents = nil
+	root := filepath.Join(strings.TrimSuffix(s.main.path, extension), "subagents")
+	_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error { // The function returns no error.
+		if err == nil && strings.HasSuffix(path, extension) {
+			t := known[path]
+			if t == nil {
+				t = &transcript{path: path, subagent: true}
+			}
+			delete(known, path)
+			s.subagents = append(s.subagents, t)
+		}
+		return nil
+	})
+	return len(known) > 0
+}
+
+// addSkipped counts what reading the session left out.
+func (s *session) addSkipped(skipped *Skipped) {
+	for _, t := range s.transcripts() {
+		skipped.Lines += t.cursor.longLines
+		if t.unreadable {
+			skipped.Files++
+		}
+	}
+}

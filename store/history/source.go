@@ -1,0 +1,132 @@
+// Package history reads what Claude Code records of its sessions: the transcripts, and the files of the sessions that
+// run. Neither format is documented, so all knowledge of them is here, and whatever is not understood is passed over.
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"unicode/utf16"
+
+	"permtui/model"
+	"permtui/model/display"
+)
+
+// Source chooses the sessions to read.
+type Source struct {
+	// ConfigDir is Claude Code's configuration folder.
+	ConfigDir string
+	// Roots holds the project's folders: a session belongs to it if it started in or below one. With none, every
+	// session does.
+	Roots []string
+}
+
+// Progress is told how many sessions of a scan are done. It may be nil, and is called from several goroutines.
+type Progress func(done, total int)
+
+// Skipped counts what a scan had to leave out.
+type Skipped struct {
+	// Lines counts the lines over the size limit, and Files the transcripts that could not be read.
+	Lines, Files int
+}
+
+// String says what was left out, in a sentence. It is empty if nothing was.
+func (s Skipped) String() string {
+	var parts []string
+	if s.Lines > 0 {
+		parts = append(parts, fmt.Sprintf("%s over %d MiB", display.Count(s.Lines, "transcript line"), maxLineBytes>>20))
+	}
+	if s.Files > 0 {
+		parts = append(parts, display.Count(s.Files, "transcript")+" that could not be read")
+	}
+	if parts == nil {
+		return ""
+	}
+	return "Skipped " + strings.Join(parts, " and ") + "."
+}
+
+// Folder returns the name of the folder under "projects" for sessions that start in cwd. Claude Code cuts a name of
+// over 200 characters and adds a hash, which Folder does not.
+func Folder(cwd string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(cwd)) {
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	return string(name)
+}
+
+func (s Source) projects() string { return filepath.Join(s.ConfigDir, "projects") }
+
+// folders returns the folders that may hold the project's sessions. A name only narrows the search, since two paths
+// can share one.
+func (s Source) folders() ([]string, error) {
+	entries, err := os.ReadDir(s.projects())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read Claude Code's transcripts: %w", err)
+	}
+	var paths []string
+	for _, entry := range entries {
+		name := stem(entry.Name())
+		below := func(root string) bool { return strings.HasPrefix(name, stem(Folder(root))) }
+		if len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, below) {
+			paths = append(paths, filepath.Join(s.projects(), entry.Name()))
+		}
+	}
+	return paths, nil
+}
+
+// stem reduces a folder's name to the part that survives cutting, and a system's ways with case and accents.
+func stem(name string) string {
+	const safeLength = 150
+	return strings.ToLower(strings.ReplaceAll(name[:min(len(name), safeLength)], "-", ""))
+}
+
+// holds reports whether a session that started in cwd belongs to the project.
+func (s Source) holds(cwd string) bool {
+	return len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
+		_, below := model.Below(root, cwd)
+		return below
+	})
+}
+
+// sessions returns every session that may belong to the project, unread.
+func (s Source) sessions() ([]*session, error) {
+	paths, err := s.folders()
+	var sessions []*session
+	for _, path := range paths {
+		f := folder{path: path}
+		f.refresh()
+		sessions = append(sessions, f.sessions...)
+	}
+	return sessions, err
+}
+
+// each does work for every session, on all cores.
+func each(ctx context.Context, sessions []*session, progress Progress, work func(*session)) error {
+	var next, done atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(sessions)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)); i <= len(sessions) && ctx.Err() == nil; i = int(next.Add(1)) {
+				work(sessions[i-1])
+				if progress != nil {
+					progress(int(done.Add(1)), len(sessions))
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return ctx.Err()
+}
