@@ -6,10 +6,15 @@ import (
 	"io"
 	"os"
 
+	"permtui/cmd/permtui/internal/early"
 	"permtui/cmd/permtui/internal/output"
 )
 
 func main() {
+	early.RestoreTerm()
+	if hook, found := findHook(os.Args[1:]); found {
+		os.Exit(runHook(hook))
+	}
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

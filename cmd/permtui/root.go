@@ -32,7 +32,7 @@ permtui is independent of Anthropic.`,
 	a.addGlobalFlags(root)
 	addGroup(root, "rules", "Rules and settings:")
 	addGroup(root, "understand", "Understanding them:")
-	addGroup(root, "denials", "Denials:")
+	addGroup(root, "denials", "Denials:", newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
 }

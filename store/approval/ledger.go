@@ -1,0 +1,147 @@
+package approval
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"permtui/model/denial"
+	"permtui/store/approval/pending"
+	"permtui/store/state"
+)
+
+const (
+	// Claude Code deletes transcripts after 30 days by default, and their denials go with them.
+	keepRecords = 30 * 24 * time.Hour
+	maxRecords  = 1000
+	// lockWait is well within the five seconds that Claude Code gives the hook.
+	lockWait = 3 * time.Second
+)
+
+// records holds the user's decisions, by the key of their call.
+type records map[string]denial.Record
+
+// ledger is the file of records. Every change is made under one lock, which is what makes a grant work only once.
+type ledger struct{ configDir string }
+
+func (l ledger) dir() string  { return state.Dir(l.configDir) }
+func (l ledger) path() string { return filepath.Join(l.dir(), "approvals.json") }
+
+// read needs no lock, since the file is replaced whole. A damaged file grants nothing, and the next change replaces it.
+func (l ledger) read() (records, error) {
+	if err := state.Check(l.dir()); err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(l.path())
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
+		return records{}, nil
+	}
+	data, err := os.ReadFile(l.path())
+	if err != nil {
+		return nil, err
+	}
+	var all records
+	if json.Unmarshal(data, &all) != nil || all == nil {
+		all = records{}
+	}
+	return all, nil
+}
+
+// update applies a change to the records as they are now. If change fails, nothing is written.
+func (l ledger) update(change func(all records, now time.Time) error) error {
+	if err := state.Create(l.dir()); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	lock := flock.New(filepath.Join(l.dir(), "approvals.lock"))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+	}
+	defer lock.Close()
+	all, err := l.read()
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	if err := change(all, now); err != nil {
+		return err
+	}
+	all.prune(now)
+	return l.write(all, now)
+}
+
+// write keeps the flag up for as long as a grant stands, even if it is stopped halfway.
+func (l ledger) write(all records, now time.Time) error {
+	data, err := json.Marshal(all)
+	if err != nil {
+		return err
+	}
+	flag, standing := pending.Flag(l.configDir), all.anyStands(now)
+	if standing {
+		if err := os.WriteFile(flag, nil, 0o600); err != nil {
+			return err
+		}
+	}
+	if err := state.WriteFile(l.path(), data); err != nil {
+		return err
+	}
+	if !standing {
+		_ = os.Remove(flag) // Left up, it only costs the next hook a look.
+	}
+	return nil
+}
+
+func (all records) anyStands(now time.Time) bool {
+	for _, rec := range all {
+		if rec.Stands(now) {
+			return true
+		}
+	}
+	return false
+}
+
+// prune drops the oldest records that hold no standing grant.
+func (all records) prune(now time.Time) {
+	keys := slices.SortedFunc(maps.Keys(all), func(a, b string) int { return all[b].Decided.Compare(all[a].Decided) })
+	for i, key := range keys {
+		if rec := all[key]; !rec.Stands(now) && (i >= maxRecords || now.Sub(rec.Decided) > keepRecords) {
+			delete(all, key)
+		}
+	}
+}
+
+var errNoGrant = errors.New("no grant stands for this call")
+
+// consume uses up the grant for a call. Of several callers, one succeeds.
+func (l ledger) consume(key, callID string) error {
+	all, err := l.read()
+	if err != nil {
+		return err
+	}
+	if now := time.Now(); !all[key].Stands(now) {
+		if !all.anyStands(now) && pending.Flagged(l.configDir) {
+			// The last grant has expired. Writing takes the flag down, so that later hooks are quick again.
+			err = l.update(func(records, time.Time) error { return nil })
+		}
+		return errors.Join(errNoGrant, err)
+	}
+	return l.update(func(all records, now time.Time) error {
+		rec := all[key]
+		if !rec.Stands(now) {
+			return errNoGrant
+		}
+		rec.Used, rec.UsedBy = now, callID
+		all[key] = rec
+		return nil
+	})
+}

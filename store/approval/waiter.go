@@ -1,0 +1,106 @@
+package approval
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"permtui/store/internal/process"
+	"permtui/store/state"
+)
+
+// maxWaiters bounds the processes that wait. Past it the oldest leave, and their denials can still be approved.
+const maxWaiters = 32
+
+// A waiter's file is named for its call's key. It waits while the file is its own; to rename the file wakes it, and to
+// remove or replace the file sends it away.
+const waiting, woken = ".wait", ".wake"
+
+// waiter is the content of a waiter's file.
+type waiter struct {
+	process.ID
+	// Denial is the id of the denied call.
+	Denial string `json:"denial"`
+}
+
+// waiters is the folder of waiters' files.
+type waiters struct{ configDir string }
+
+func (w waiters) dir() string { return filepath.Join(state.Dir(w.configDir), "waiters") }
+
+func (w waiters) path(key, phase string) string { return filepath.Join(w.dir(), key+phase) }
+
+// read returns the waiter of a file, or the zero waiter.
+func (w waiters) read(key, phase string) waiter {
+	var found waiter
+	if data, err := os.ReadFile(w.path(key, phase)); err != nil || json.Unmarshal(data, &found) != nil {
+		return waiter{}
+	}
+	return found
+}
+
+// alive returns the keys whose waiters run.
+func (w waiters) alive() map[string]bool {
+	keys := map[string]bool{}
+	entries, _ := os.ReadDir(w.dir()) // Without the folder nothing waits.
+	for _, entry := range entries {
+		if key, ok := strings.CutSuffix(entry.Name(), waiting); ok && w.read(key, waiting).Running() {
+			keys[key] = true
+		}
+	}
+	return keys
+}
+
+// enter registers a waiter, in place of any earlier one for the same call.
+func (w waiters) enter(key string, me waiter) error {
+	data, err := json.Marshal(me)
+	if err != nil {
+		return err
+	}
+	if err := state.Create(state.Dir(w.configDir)); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(w.dir(), 0o700); err != nil {
+		return err
+	}
+	w.sweep()
+	return state.WriteFile(w.path(key, waiting), data)
+}
+
+// sweep makes room for one more. It goes by age alone: a waiter in a container that shares the folder has a process
+// number that means nothing here.
+func (w waiters) sweep() {
+	var files []os.FileInfo
+	entries, _ := os.ReadDir(w.dir()) // The write that follows reports a folder that is unusable.
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
+		}
+	}
+	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	for i, info := range files {
+		if i >= maxWaiters-1 || time.Since(info.ModTime()) > longestWait {
+			_ = os.Remove(filepath.Join(w.dir(), info.Name())) // Another sweep may have been first.
+		}
+	}
+}
+
+// wake signals a call's waiter, and reports whether one runs.
+func (w waiters) wake(key string) bool {
+	return w.read(key, waiting).Running() && os.Rename(w.path(key, waiting), w.path(key, woken)) == nil
+}
+
+// release sends a call's waiter away, if it has one.
+func (w waiters) release(key string) { _ = os.Remove(w.path(key, waiting)) }
+
+// leave removes a waiter's own files.
+func (w waiters) leave(key string, me waiter) {
+	for _, phase := range []string{waiting, woken} {
+		if w.read(key, phase) == me {
+			_ = os.Remove(w.path(key, phase)) // What stays is swept later.
+		}
+	}
+}
