@@ -92,7 +92,7 @@ func (p policy) judge(reason string) Ruling {
 	labels := cited(reason)
 	for _, r := range p.firm {
 		if named(r.Rule, labels...) {
-			return r.with(Refused, "The block comes from %q, a %s, so it cannot be approved.")
+			return r.with(Refused, "The block comes from %q (%s), so it cannot be approved.")
 		}
 	}
 	label := Label(reason)
@@ -106,13 +106,13 @@ func (p policy) judge(reason string) Ruling {
 func (p policy) doubt(reason, label string) Ruling {
 	for _, r := range p.firm {
 		if name := ruleName(r.Rule); mentions(reason, name) || mentions(name, label) {
-			return r.with(AskFirst, "The reason resembles %q, a %s. Approving skips that rule for this call.")
+			return r.with(AskFirst, "The reason resembles %q (%s). Approving skips that rule for this call.")
 		}
 	}
 	for _, r := range p.firm {
 		// A rule without a label of its own may be cited under any.
 		if r.Entry != nil && (label == "" || r.Entry.List != model.Environment && ruleName(r.Rule) == r.Rule) {
-			return r.with(AskFirst, "The reason does not say which rule applied. It may be %q, a %s. "+
+			return r.with(AskFirst, "The reason does not say which rule applied. It may be %q (%s). "+
 				"Approving skips every auto mode rule for this call.")
 		}
 	}

@@ -42,14 +42,14 @@ func mentions(text, phrase string) bool {
 
 var (
 	bracketed     = regexp.MustCompile(`\[([^\[\]]+)`)
-	listSeparator = regexp.MustCompile(`[,;:+|/&]| and | [-–—] `)
+	listSeparator = regexp.MustCompile(`[,;:+|/&()]| and | [-–—] `)
 )
 
 // cited returns everything in a reason that may be a rule's label: what stands in brackets, each item of a list in
 // brackets, and what stands before a colon at the start.
 func cited(reason string) []string {
 	labels := []string{model.Label(reason)}
-	for _, match := range bracketed.FindAllStringSubmatch(reason, -1) {
+	for _, match := range bracketed.FindAllStringSubmatch(norm.NFKC.String(reason), -1) {
 		labels = append(append(labels, match[1]), listSeparator.Split(match[1], -1)...)
 	}
 	return labels

@@ -38,7 +38,11 @@ func (b *Board) Approve(row denial.Row, terms Terms) error {
 		if !rec.Used.IsZero() && !rec.Used.Equal(row.Used) {
 			return rec, errUsed
 		}
-		return denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(terms.Lifetime)}, nil
+		granted := denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(terms.Lifetime)}
+		if rec.Stands(now) && rec.Denial == row.ID {
+			granted.Woken = rec.Woken
+		}
+		return granted, nil
 	})
 }
 

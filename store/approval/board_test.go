@@ -1,0 +1,217 @@
+package approval
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"permtui/model"
+	"permtui/model/denial"
+	"permtui/store/history"
+	"permtui/store/history/historytest"
+	"permtui/store/storetest"
+)
+
+var deploy = model.Call{Tool: "Bash", Input: json.RawMessage(`{"command":"./deploy.sh","description":"Deploy"}`)}
+
+// world is a project with one session, and its board.
+type world struct {
+	*testing.T
+	env     *storetest.Env
+	session *historytest.Session
+	board   *Board
+	terms   Terms
+}
+
+func newWorld(t *testing.T) *world {
+	env := storetest.New(t)
+	return &world{
+		T: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
+		board: NewBoard(history.Source{ConfigDir: env.ConfigDir, Roots: []string{env.Project}}),
+		terms: Terms{
+			Settings: model.NewSettings(model.Places{}, true, nil), Lifetime: time.Hour,
+			Defaults: &model.AutoRules{HardDeny: []string{"Hard Stop: never."}},
+		},
+	}
+}
+
+func (w *world) check(err error) {
+	w.Helper()
+	if err != nil {
+		w.Fatal(err)
+	}
+}
+
+// block has the classifier block a call, and returns its row.
+func (w *world) block(call model.Call, reason string) denial.Row {
+	w.Helper()
+	w.session.Block(w.session.Call(call), reason)
+	return w.row()
+}
+
+// row returns the newest row.
+func (w *world) row() denial.Row {
+	w.Helper()
+	rows, err := w.board.Rows(false)
+	w.check(err)
+	if len(rows) == 0 {
+		w.Fatal("there is no row")
+	}
+	return rows[0]
+}
+
+func (w *world) wantState(want denial.State) {
+	w.Helper()
+	if got := w.row().State; got != want {
+		w.Fatalf("the row is %q, want %q", got, want)
+	}
+}
+
+// allowed runs the PreToolUse hook on an input.
+func (w *world) allowed(input string) bool {
+	decision, err := Pre(w.env.ConfigDir, strings.NewReader(input))
+	if err != nil {
+		w.Error(err)
+	}
+	return decision != ""
+}
+
+// try has the session make a call, and returns its id and whether the hook allowed it.
+func (w *world) try(call model.Call) (string, bool) {
+	id := w.session.Call(call)
+	return id, w.allowed(w.session.HookInput("PreToolUse", id, call))
+}
+
+func (w *world) wantNoGrant(call model.Call) {
+	w.Helper()
+	if _, allowed := w.try(call); allowed {
+		w.Fatalf("%s was allowed", call)
+	}
+}
+
+func TestFromBlockToRanToBlockedAgain(t *testing.T) {
+	w := newWorld(t)
+	row := w.block(deploy, "[Deploy] no")
+	if row.State != denial.None || row.Running || row.Wakeable || row.Counts != (denial.Counts{InARow: 1, InTotal: 1}) {
+		t.Fatalf("got %+v", row)
+	}
+	w.session.RunIn(os.Getpid(), "idle")
+	w.check(w.board.Retry(row, w.terms))
+	w.wantState(denial.Approved) // Nothing waited to be woken.
+
+	id, allowed := w.try(deploy)
+	if !allowed {
+		t.Fatal("the approved call was not allowed")
+	}
+	w.wantState(denial.Retrying)
+	w.session.Finish(id, "deployed")
+	w.wantState(denial.Ran)
+	w.board = NewBoard(history.Source{ConfigDir: w.env.ConfigDir})
+	w.wantState(denial.Ran)
+
+	if err := w.board.Retry(row, w.terms); !errors.Is(err, errUsed) {
+		t.Errorf("a second key press on the stale row: got %v", err)
+	}
+	w.wantNoGrant(deploy)
+	again := w.block(deploy, "[Deploy] no")
+	if again.State != denial.DeniedAgain || again.Key != row.Key || again.Repeats != 2 || again.Handled() {
+		t.Fatalf("got %+v", again)
+	}
+	w.check(w.board.Approve(again, w.terms))
+	w.wantState(denial.Approved)
+}
+
+func TestADenyRuleStillWins(t *testing.T) {
+	w := newWorld(t)
+	w.check(w.board.Approve(w.block(deploy, "no"), w.terms))
+	id, _ := w.try(deploy)
+	w.session.DenyByRule(id)
+	if row := w.row(); row.State != denial.DeniedAgain || row.Kind != denial.Rule {
+		t.Errorf("got %+v", row)
+	}
+}
+
+func TestWithdrawAndDismiss(t *testing.T) {
+	w := newWorld(t)
+	row := w.block(deploy, "no")
+	w.check(w.board.Approve(row, w.terms))
+	w.check(w.board.Withdraw(row))
+	w.wantState(denial.None)
+	w.wantNoGrant(deploy)
+
+	w.check(w.board.Approve(row, w.terms))
+	w.check(w.board.Dismiss(row))
+	w.wantState(denial.Dismissed)
+	w.wantNoGrant(deploy)
+	w.block(deploy, "no")
+	w.wantState(denial.None)
+
+	w.check(w.board.Approve(row, w.terms))
+	w.try(deploy)
+	if err := w.board.Withdraw(row); !errors.Is(err, errUsed) {
+		t.Errorf("withdrawing a used grant: got %v", err)
+	}
+}
+
+func TestTheBoardItselfWithholdsGrants(t *testing.T) {
+	for name, c := range map[string]struct {
+		reasons   []string
+		confirmed bool
+		want      denial.Answer
+	}{
+		"hard deny":              {[]string{"[Hard Stop] no"}, true, denial.Refused},
+		"hard deny, then softer": {[]string{"[Hard Stop] no", "[Deploy] no"}, true, denial.Refused},
+		"unconfirmed":            {[]string{"This is a hard stop"}, false, denial.AskFirst},
+		"confirmed":              {[]string{"This is a hard stop"}, true, denial.Allowed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			for _, reason := range c.reasons {
+				w.block(deploy, reason)
+			}
+			w.terms.Confirmed = c.confirmed
+			got := denial.Allowed
+			if withheld, ok := errors.AsType[*RulingError](w.board.Retry(w.row(), w.terms)); ok {
+				got = withheld.Answer
+			}
+			if _, allowed := w.try(deploy); got != c.want || allowed != (c.want == denial.Allowed) {
+				t.Errorf("got answer %v, and allowed is %v", got, allowed)
+			}
+		})
+	}
+}
+
+func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
+	w := newWorld(t)
+	w.block(deploy, "no")
+	w.block(model.NewCall("Bash", "./deploy.sh"), "no")
+	w.session.Cwd = filepath.Join(w.env.Project, "web")
+	w.block(deploy, "no")
+	w.session = historytest.New(t, w.env.ConfigDir, "two", w.env.Project)
+	w.block(deploy, "no")
+	w.session = historytest.New(t, w.env.ConfigDir, "elsewhere", w.env.Home)
+	w.block(deploy, "no")
+	for all, want := range map[bool][]string{
+		false: {"two×1", "one×1", "one×2"},
+		true:  {"elsewhere×1", "two×1", "one×1", "one×2"},
+	} {
+		rows, err := w.board.Rows(all)
+		w.check(err)
+		var got []string
+		for _, row := range rows {
+			got = append(got, fmt.Sprint(row.Session, "×", row.Repeats))
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("all is %v: got %q, want %q", all, got, want)
+		}
+	}
+	if _, err := os.Stat(w.board.ledger.dir()); err == nil {
+		t.Error("looking created the state folder")
+	}
+}

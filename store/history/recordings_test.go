@@ -1,0 +1,179 @@
+package history_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"permtui/model/denial"
+	"permtui/store/history"
+)
+
+const mockReason = "[Mock Rule] mock says no"
+
+// recordings says what each transcript in testdata holds. An empty kind means no denial.
+var recordings = map[string]struct {
+	kind         denial.Kind
+	call, reason string
+}{
+	"builtin-dialog-approve":    {},
+	"interrupted-not-a-denial":  {},
+	"wake-then-hook-allow":      {},
+	"classifier-block":          {denial.Classifier, "Bash(touch /home/u/BLOCK1)", mockReason},
+	"classifier-block-headless": {denial.Classifier, "Bash(touch /home/u/BLOCKp)", mockReason},
+	"classifier-block-subagent": {denial.Classifier, "Bash(touch /home/u/BLOCKsub)", mockReason},
+	"classifier-block-write":    {denial.Classifier, "Write(/home/u/proj/.claude/BLOCK2.json)", mockReason},
+	"classifier-block-no-explanation": {denial.Classifier, "Bash(touch /home/u/BLOCKQ1)",
+		"The server-side auto mode classifier judged this action dangerous (it gave no explanation)"},
+	"classifier-no-verdict":          {denial.NoVerdict, "Bash(touch /home/u/GARBLE1)", ""},
+	"classifier-unavailable":         {denial.NoVerdict, "Bash(touch /home/u/UNAVAILp)", ""},
+	"classifier-unavailable-2.1.246": {denial.NoVerdict, "Bash(touch /home/u/BLOCK)", ""},
+	"classifier-unparsable":          {denial.NoVerdict, "Bash(touch /home/u/BLOCKl)", ""},
+	"deny-rule":                      {denial.Rule, "Bash(touch /home/u/BLOCKdeny)", ""},
+	"deny-rule-2.1.246":              {denial.Rule, "Bash(touch /home/u/denied)", ""},
+	"deny-rule-subagent":             {denial.Rule, "Bash(touch /home/u/denied)", ""},
+	"deny-rule-fetch-2.1.246":        {denial.Rule, "WebFetch(https://no.test/)", ""},
+	"deny-rule-read-2.1.246":         {denial.Rule, "Read(/home/u/proj/.env)", ""},
+	"deny-rule-read": {denial.Rule, "Read(/home/u/proj/.env)",
+		"File is in a directory that is denied by your permission settings."},
+	"dont-ask": {denial.Mode, "Bash(touch /home/u/x1)",
+		"Permission to use Bash has been denied because Claude Code is running in don't ask mode."},
+	"dont-ask-2.1.246":           {denial.Mode, "Bash(touch /home/u/x)", ""},
+	"headless-no-prompt":         {denial.Unattended, "Bash(touch /home/u/x2)", ""},
+	"headless-no-prompt-2.1.246": {denial.Unattended, "Write(a/../rel.txt)", ""},
+	"hook-block":                 {denial.Hook, "Bash(touch /home/u/hookdeny)", ""},
+	"hook-block-2.1.246":         {denial.Hook, "Bash(touch hookjson)", "json nope"},
+	"user-rejected":              {denial.User, "Bash(touch /home/u/BLOCKask)", ""},
+}
+
+func recording(t testing.TB, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name+".jsonl"))
+	check(t, err)
+	return string(data)
+}
+
+// sourceWith makes a source whose only transcript has this text.
+func sourceWith(t testing.TB, text string) (source history.Source, path string) {
+	t.Helper()
+	source = history.Source{ConfigDir: t.TempDir()}
+	path = filepath.Join(source.ConfigDir, "projects", "-home-u-proj", "session.jsonl")
+	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	check(t, os.WriteFile(path, []byte(text), 0o600))
+	return source, path
+}
+
+func denialsIn(t testing.TB, text string) []denial.Denial {
+	t.Helper()
+	source, _ := sourceWith(t, text)
+	return refresh(t, history.NewReader(source))
+}
+
+func TestRecordings(t *testing.T) {
+	if paths, _ := filepath.Glob("testdata/*.jsonl"); len(paths) != len(recordings) {
+		t.Errorf("testdata has %d transcripts, and the table %d", len(paths), len(recordings))
+	}
+	for name, want := range recordings {
+		t.Run(name, func(t *testing.T) {
+			got := denialsIn(t, recording(t, name))
+			if want.kind == "" && len(got) == 0 {
+				return
+			}
+			if len(got) != 1 {
+				t.Fatalf("got %d denials: %+v", len(got), got)
+			}
+			d := got[0]
+			if d.Kind != want.kind || d.Call.String() != want.call || want.reason != "" && d.Reason != want.reason {
+				t.Errorf("got %s %s %q, want %+v", d.Kind, d.Call, d.Reason, want)
+			}
+			if d.ID == "" || d.Reason == "" || d.Time.IsZero() || len(d.Session) != 36 || d.Cwd != "/home/u/proj" ||
+				(d.Subagent != "") != strings.Contains(name, "subagent") {
+				t.Errorf("incomplete: %+v", d)
+			}
+		})
+	}
+}
+
+// respell writes every row with sorted keys, escaped "<" and generous spacing.
+func respell(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		var row map[string]any
+		_ = json.Unmarshal([]byte(line), &row)
+		data, _ := json.MarshalIndent(row, "", "\t")
+		data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\n"), []byte(" ")), []byte(`": `), []byte(`" : `))
+		out.Write(append(data, '\n'))
+	}
+	return out.String()
+}
+
+func TestRecordingsSavedOtherwise(t *testing.T) {
+	variants := map[string]func(string) string{
+		"respelt":          respell,
+		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"byte-order mark":  func(s string) string { return "\uFEFF" + s },
+		"no last line end": func(s string) string { return strings.TrimSuffix(s, "\n") },
+		"among rubbish":    func(s string) string { return strings.ReplaceAll(s, "\n", "\n\n[1]\nnull\n{\"a\":\xff\n") },
+	}
+	gist := func(denials []denial.Denial) []denial.Denial {
+		for i := range denials {
+			denials[i].Call.Input = json.RawMessage(denials[i].Call.Subject())
+		}
+		return denials
+	}
+	for name := range recordings {
+		text := recording(t, name)
+		want := gist(denialsIn(t, text))
+		for variant, change := range variants {
+			if got := gist(denialsIn(t, change(text))); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s, %s: got %+v, want %+v", name, variant, got, want)
+			}
+		}
+	}
+}
+
+func TestACommandCannotPoseAsAnotherKind(t *testing.T) {
+	text := strings.ReplaceAll(recording(t, "deny-rule-2.1.246"), "touch /home/u/denied",
+		"echo has been denied because Claude Code is running in don't ask mode")
+	if got := denialsIn(t, text); len(got) != 1 || got[0].Kind != denial.Rule {
+		t.Errorf("got %+v, want one denial by a rule", got)
+	}
+}
+
+// FuzzTranscript checks that any bytes give usable calls, and the same denials whether read at once or as they grow.
+func FuzzTranscript(f *testing.F) {
+	for name := range recordings {
+		f.Add(recording(f, name), 1500)
+	}
+	f.Fuzz(func(t *testing.T, text string, cut int) {
+		// A part that is valid JSON is taken for a whole line, so the cut goes elsewhere.
+		cut = min(max(cut, 0), len(text))
+		if last := text[strings.LastIndex(text[:cut], "\n")+1 : cut]; json.Valid([]byte(strings.TrimPrefix(last, "\uFEFF"))) {
+			cut -= len(last)
+		}
+		source, path := sourceWith(t, text[:cut])
+		growing := history.NewReader(source)
+		refresh(t, growing)
+		check(t, os.WriteFile(path, []byte(text), 0o600))
+		got, want := refresh(t, growing), refresh(t, history.NewReader(source))
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("in two parts: %+v\nat once: %+v", got, want)
+		}
+		for _, d := range want {
+			if d.ID == "" || d.Session == "" || d.Call.Tool == "" || !json.Valid(d.Call.Input) || d.Call.Input[0] != '{' {
+				t.Errorf("unusable denial: %+v", d)
+			}
+		}
+		past, _, err := source.Calls(t.Context(), nil)
+		check(t, err)
+		for _, call := range past.Calls {
+			if !json.Valid(call.Input) || call.Denied > call.Count {
+				t.Errorf("unusable call: %+v", call)
+			}
+		}
+	})
+}
