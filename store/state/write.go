@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,21 +17,9 @@ func WriteFile(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return Commit(temp, data, path)
-}
-
-// Commit writes data to the new file temp, syncs and closes it, and renames it to path. If it fails, temp is removed
-// and path is as it was.
-func Commit(temp *os.File, data []byte, path string) error {
-	_, err := temp.Write(data)
-	if err == nil {
-		err = temp.Sync()
-	}
-	if closeErr := temp.Close(); err == nil {
-		err = closeErr
-	}
-	if err == nil {
-		err = retry(runtime.GOOS, func() error { return os.Rename(temp.Name(), path) })
+	_, err = temp.Write(data)
+	if err = cmp.Or(err, temp.Sync(), temp.Close()); err == nil {
+		err = Rename(temp.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name()) // The first error is the one to report.
@@ -38,12 +27,16 @@ func Commit(temp *os.File, data []byte, path string) error {
 	return err
 }
 
-// retry repeats a rename for about a second on Windows, which refuses to replace a file while an editor, an indexer or
-// a virus scanner has it open.
+// Rename is os.Rename, repeated for two seconds on Windows, which refuses to replace a file while an editor, an indexer
+// or a virus scanner has it open.
+func Rename(from, to string) error {
+	return retry(runtime.GOOS, func() error { return os.Rename(from, to) })
+}
+
 func retry(goos string, rename func() error) error {
 	for wait := time.Millisecond; ; wait *= 2 {
 		err := rename()
-		if err == nil || goos != "windows" || errors.Is(err, fs.ErrNotExist) || wait > time.Second {
+		if err == nil || goos != "windows" || errors.Is(err, fs.ErrNotExist) || wait > 2*time.Second {
 			return err
 		}
 		time.Sleep(wait)

@@ -1,0 +1,107 @@
+package store
+
+import (
+	"fmt"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/store/internal/jsonedit"
+)
+
+// apply makes one edit. An edit that asks for what is already so does nothing.
+func (d *draft) apply(e model.Edit) error {
+	switch {
+	case d.root == nil && e.Op == model.OpRepair:
+		return d.repair()
+	case d.root == nil:
+		return &model.VoidError{File: d.file}
+	}
+	if err := d.edit(e); err != nil {
+		return fmt.Errorf("%s: %w; nothing was changed", d.path, err)
+	}
+	return nil
+}
+
+func (d *draft) repair() (err error) {
+	text, ok := repair(d.source, d.before)
+	if !ok || d.file.Unread {
+		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so mend it in an editor", d.path, d.file.Void)
+	}
+	d.root, err = jsonedit.Parse(text)
+	return err
+}
+
+func (d *draft) edit(e model.Edit) error {
+	switch e.Op {
+	case model.OpAdd, model.OpPrepend:
+		return d.add(e)
+	case model.OpRemove:
+		if entry := d.entry(e); entry != nil {
+			entry.Remove()
+		}
+	case model.OpReplace:
+		entry := d.entry(e)
+		if entry == nil {
+			return fmt.Errorf("the %s %s is no longer there", e.List.Noun(), display.Mask(e.Text))
+		}
+		entry.Replace(jsonedit.Quote(e.NewText))
+	case model.OpSet:
+		return d.set(e.Key, e.Text)
+	case model.OpUnset:
+		for _, path := range e.Key.Paths() {
+			d.root.Find(path[:len(path)-1]...).Delete(path[len(path)-1])
+		}
+	case model.OpResetAutoMode:
+		d.root.Delete("autoMode")
+	case model.OpInstallHooks:
+		return installHooks(d.root, e.Text)
+	case model.OpRemoveHooks:
+		removeHooks(d.root, e.Text, nil)
+	case model.OpRepair:
+		// The file has been mended since it was shown as void.
+	default:
+		return fmt.Errorf("unknown edit %q", e.Op)
+	}
+	return nil
+}
+
+// entry returns the list entry that an edit names, or nil.
+func (d *draft) entry(e model.Edit) *jsonedit.Node {
+	return d.root.Find(e.List.Path()...).Nth(e.Text, e.Nth)
+}
+
+func (d *draft) add(e model.Edit) error {
+	list, err := d.root.Ensure(jsonedit.Array, e.List.Path()...)
+	switch {
+	case err != nil || d.entry(e) != nil:
+	case e.Op == model.OpPrepend:
+		list.Insert(0, jsonedit.Quote(e.Text))
+	default:
+		list.Append(jsonedit.Quote(e.Text))
+	}
+	return err
+}
+
+// set changes a key wherever it stands, and otherwise adds it at its first path.
+func (d *draft) set(k model.Key, text string) error {
+	value := jsonedit.Quote(text)
+	if k.IsBool() && (text == "true" || text == "false") {
+		value = jsonedit.Literal(text)
+	}
+	found := false
+	for _, path := range k.Paths() {
+		if old := d.root.Find(path...); old != nil {
+			old.Replace(value)
+			found = true
+		}
+	}
+	if found {
+		return nil
+	}
+	path := k.Paths()[0]
+	parent, err := d.root.Ensure(jsonedit.Object, path[:len(path)-1]...)
+	if err == nil {
+		parent.Set(path[len(path)-1], value)
+	}
+	return err
+}

@@ -1,0 +1,54 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+)
+
+// Disk returns a view of the file system that remembers its answers. Take a new one to see later changes.
+func (s *Store) Disk() model.Disk { return &disk{} }
+
+type disk struct {
+	resolved           memo[string]
+	link, dir, present memo[bool]
+}
+
+func (d *disk) Resolve(path string) string { return d.resolved.get(path, files.Resolve) }
+func (d *disk) IsLink(path string) bool    { return d.link.get(path, files.IsLink) }
+func (d *disk) IsDir(path string) bool     { return d.dir.get(path, files.IsDir) }
+func (d *disk) Exists(path string) bool    { return d.present.get(path, files.Exists) }
+
+type memo[T any] struct{ answers sync.Map }
+
+func (m *memo[T]) get(path string, ask func(string) T) T {
+	answer, ok := m.answers.Load(path)
+	if !ok {
+		answer, _ = m.answers.LoadOrStore(path, ask(path))
+	}
+	return answer.(T)
+}
+
+// CompleteDir returns the folders whose path starts with prefix, in order, each written as prefix is and ending in a
+// slash. "~" is the home folder, and a relative path starts at the start folder. A hidden folder needs its dot typed.
+func (s *Store) CompleteDir(prefix string) []string {
+	typed, partial := filepath.Split(prefix)
+	if prefix == "~" || partial == ".." {
+		return []string{prefix + "/"}
+	}
+	dir := s.places.Expand(typed)
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed has no completions.
+	var matches []string
+	for _, e := range entries {
+		name := e.Name()
+		hidden := partial == "" && strings.HasPrefix(name, ".")
+		if strings.HasPrefix(name, partial) && !hidden && (e.IsDir() || files.IsDir(filepath.Join(dir, name))) {
+			matches = append(matches, typed+name+"/")
+		}
+	}
+	return matches
+}

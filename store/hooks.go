@@ -1,0 +1,169 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+)
+
+// HookState says whether Claude Code runs permtui's hooks, and if not, why.
+type HookState string
+
+// The states.
+const (
+	HooksNotInstalled HookState = "not-installed"
+	HooksInstalled    HookState = "installed"
+	// HooksPartial is one hook without the other, or a hook that runs for some tools only.
+	HooksPartial HookState = "partial"
+	// HooksBinaryGone is a hook whose executable no longer exists.
+	HooksBinaryGone HookState = "binary-gone"
+	// HooksOtherBinary is hooks that work, but run another permtui than this one.
+	HooksOtherBinary HookState = "other-binary"
+	// HooksDisabled is a setting that keeps the user's hooks from running, whether or not they are installed.
+	HooksDisabled HookState = "disabled"
+	// HooksVoid is a user file that is void.
+	HooksVoid HookState = "void"
+)
+
+// HookStatus describes permtui's hooks in the user's settings.
+type HookStatus struct {
+	State HookState
+	// Label names the state in a few words.
+	Label string
+	// Advice says in a sentence or two what that means, and what to do.
+	Advice string
+	// Command is the executable that the hooks run. It is empty if the user file has neither hook.
+	Command string
+}
+
+// Working reports whether an approval reaches Claude Code.
+func (h HookStatus) Working() bool { return h.State == HooksInstalled || h.State == HooksOtherBinary }
+
+// Hooks returns the status of permtui's hooks. It looks at the disk for their executable.
+func (s *Store) Hooks(settings *model.Settings) HookStatus {
+	user := settings.File(model.User)
+	self, _ := s.hookCommand() // Without it, hooks are known by their name alone.
+	hooks := ownHooks(user.Hooks, self)
+	status := HookStatus{}
+	if len(hooks) > 0 {
+		status.Command = hooks[0].Command
+	}
+	is := func(state HookState, label, format string, args ...any) HookStatus {
+		status.State, status.Label, status.Advice = state, label, fmt.Sprintf(format, args...)
+		return status
+	}
+	gone := slices.IndexFunc(hooks, func(h model.Hook) bool { return s.locate(h.Command) == "" })
+	other := slices.IndexFunc(hooks, func(h model.Hook) bool { return !s.isThisProgram(h.Command) })
+	switch blocker := hookBlocker(settings); {
+	case user.Void != nil:
+		return is(HooksVoid, "user settings are void", "Hooks live in %s. Mend it first: %v.",
+			s.places.Tilde(user.Path), user.Void)
+	case blocker != "":
+		return is(HooksDisabled, "switched off", "%s", blocker)
+	case len(hooks) == 0:
+		return is(HooksNotInstalled, "not installed", "Approve and retry need two hooks in your user settings. %s", howToInstall)
+	case gone >= 0:
+		status.Command = hooks[gone].Command
+		return is(HooksBinaryGone, "binary gone", "The hooks run %s, which is missing. %s", status.Command, howToMend)
+	case !coversEveryTool(hooks):
+		return is(HooksPartial, "partly installed", "A hook is missing, or runs for some tools only. %s", howToMend)
+	case other >= 0:
+		return is(HooksOtherBinary, "installed, for another permtui",
+			"The hooks work, and run %s. To have them run this permtui, install them again.", hooks[other].Command)
+	}
+	return is(HooksInstalled, "installed", "Approve and retry work. The hooks run %s.", status.Command)
+}
+
+const (
+	howToInstall = "Add them with `permtui hooks install`."
+	howToMend    = "Mend that with `permtui hooks install`."
+)
+
+// ownHooks returns permtui's handlers, each with its executable as the Command.
+func ownHooks(hooks []model.Hook, self string) []model.Hook {
+	var own []model.Hook
+	for _, h := range hooks {
+		for _, spec := range hookSpecs() {
+			if program := spec.program(h.Command, h.Args, self); program != "" && h.Event == spec.event {
+				h.Command = program
+				own = append(own, h)
+			}
+		}
+	}
+	return own
+}
+
+func coversEveryTool(hooks []model.Hook) bool {
+	return !slices.ContainsFunc(hookSpecs(), func(spec hookSpec) bool {
+		return !slices.ContainsFunc(hooks, func(h model.Hook) bool { return h.Event == spec.event && matchesAll(h.Matcher) })
+	})
+}
+
+// hookBlocker explains the setting that keeps the user's hooks from running. It is empty if there is none.
+func hookBlocker(settings *model.Settings) string {
+	for _, key := range []model.Key{model.ManagedHooksOnly, model.DisableAllHooks} {
+		if !settings.On(key) {
+			continue
+		}
+		by := settings.Value(key)
+		remedy := "Remove it to approve and retry."
+		if by.Scope.ReadOnly() {
+			remedy = by.Scope.WhyReadOnly()
+		}
+		return fmt.Sprintf("Claude Code runs none of your hooks while %s is set in %s settings (%s). %s",
+			key, by.Scope, settings.Places.Where(by.Origin), remedy)
+	}
+	return ""
+}
+
+// locate returns the executable that a hook's command starts, or "".
+func (s *Store) locate(command string) string {
+	if !files.Exists(command) {
+		command = os.ExpandEnv(command)
+	}
+	if len(command) > 0 && command[0] == '~' {
+		command = s.places.Expand(command)
+	}
+	path, _ := exec.LookPath(command)
+	return path
+}
+
+// InstallHooks makes the change that adds the hooks to the user file, beside any others, or points them at this permtui.
+// If they are so already, saving it changes no settings.
+func (s *Store) InstallHooks(settings *model.Settings) (model.Change, error) {
+	command, err := s.hookCommand()
+	if err != nil {
+		return model.Change{}, err
+	}
+	change, err := hookChange(settings, "Install permtui's hooks in user settings", model.OpInstallHooks, command)
+	if s.needsCopy(command) {
+		change.Notes = append(change.Notes, fmt.Sprintf(
+			"This permtui is a temporary build, so it is copied to %s for the hooks to run.", s.places.Tilde(command)))
+	}
+	if blocker := hookBlocker(settings); blocker != "" {
+		change.Notes = append(change.Notes, blocker)
+	}
+	return change, err
+}
+
+// RemoveHooks makes the change that takes permtui's hooks out of the user file, and leaves all others.
+func (s *Store) RemoveHooks(settings *model.Settings) (model.Change, error) {
+	self, _ := s.hookCommand() // Without it, hooks are known by their name alone.
+	change, err := hookChange(settings, "Remove permtui's hooks from user settings", model.OpRemoveHooks, self)
+	if s.Hooks(settings).Command == s.lastingCopy() && files.Exists(s.lastingCopy()) {
+		change.Notes = []string{fmt.Sprintf("The copy of permtui that they ran stays, for undo. You can delete %s.",
+			s.places.Tilde(s.lastingCopy()))}
+	}
+	return change, err
+}
+
+func hookChange(settings *model.Settings, summary string, op model.Op, command string) (model.Change, error) {
+	if user := settings.File(model.User); user.Void != nil {
+		return model.Change{}, &model.VoidError{File: *user}
+	}
+	return model.Change{Summary: summary, Edits: []model.Edit{{Op: op, Scope: model.User, Text: command}}}, nil
+}

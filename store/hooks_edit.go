@@ -1,0 +1,128 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/store/internal/journal"
+	"permtui/store/internal/jsonedit"
+)
+
+// hookSpec is one of permtui's two hooks: https://code.claude.com/docs/en/hooks.
+type hookSpec struct {
+	event string
+	// verb is the argument after "hook".
+	verb string
+	// options holds the handler's other members, as JSON.
+	options string
+}
+
+func hookSpecs() []hookSpec {
+	return []hookSpec{
+		{"PermissionDenied", "denied", `"asyncRewake": true, "timeout": 86400`},
+		{"PreToolUse", "pre", `"timeout": 5`},
+	}
+}
+
+func (h hookSpec) handler(command string) *jsonedit.Node {
+	handler := jsonedit.Literal(`{"type": "command", "command": "", "args": ["hook", "` + h.verb + `"], ` + h.options + `}`)
+	handler.Set("command", jsonedit.Quote(command))
+	return handler
+}
+
+// program returns the executable of a handler that runs this hook, with args or as a plain shell command. It is empty
+// for any other handler. self is a path that counts as permtui whatever its name.
+func (h hookSpec) program(command string, args []string, self string) string {
+	if words := strings.Fields(command); len(args) == 0 && len(words) > 0 {
+		command, args = strings.Trim(words[0], `"'`), words[1:]
+	}
+	name := command[strings.LastIndexAny(command, `/\`)+1:]
+	if slices.Equal(args, []string{"hook", h.verb}) && (command == self || strings.Contains(name, "permtui")) {
+		return command
+	}
+	return ""
+}
+
+func (h hookSpec) owns(handler *jsonedit.Node, self string) bool {
+	var args []string
+	for _, arg := range handler.Find("args").Children() {
+		args = append(args, arg.Text())
+	}
+	return h.program(handler.Find("command").Text(), args, self) != ""
+}
+
+func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" }
+
+// installHooks leaves exactly one handler for each hook. It rewrites one that is there, or else adds a group of its own.
+func installHooks(root *jsonedit.Node, command string) error {
+	var kept []*jsonedit.Node
+	for _, spec := range hookSpecs() {
+		groups, err := root.Ensure(jsonedit.Array, "hooks", spec.event)
+		if err != nil {
+			return err
+		}
+		handler := spec.installed(groups, command)
+		if handler == nil {
+			handler = groups.Append(jsonedit.Literal(`{"hooks": []}`)).Find("hooks").Append(spec.handler(command))
+		}
+		for _, member := range spec.handler(command).Children() {
+			handler.Set(member.Name(), member)
+		}
+		kept = append(kept, handler)
+	}
+	removeHooks(root, command, kept)
+	return nil
+}
+
+// installed returns the first of permtui's handlers that runs for every tool, or nil.
+func (h hookSpec) installed(groups *jsonedit.Node, self string) *jsonedit.Node {
+	for _, group := range groups.Children() {
+		for _, handler := range group.Find("hooks").Children() {
+			if matchesAll(group.Find("matcher").Text()) && h.owns(handler, self) {
+				return handler
+			}
+		}
+	}
+	return nil
+}
+
+// removeHooks removes permtui's handlers but those to keep, and every container that this leaves empty.
+func removeHooks(root *jsonedit.Node, self string, keep []*jsonedit.Node) {
+	for _, spec := range hookSpecs() {
+		groups := root.Find("hooks", spec.event)
+		for _, group := range slices.Clone(groups.Children()) {
+			handlers := group.Find("hooks")
+			before := len(handlers.Children())
+			for _, handler := range slices.Clone(handlers.Children()) {
+				if spec.owns(handler, self) && !slices.Contains(keep, handler) {
+					handler.Remove()
+				}
+			}
+			if before > 0 && len(handlers.Children()) == 0 {
+				group.Remove()
+				groups.Prune()
+				root.Find("hooks").Prune()
+			}
+		}
+	}
+}
+
+// withoutTrace improves on the bytes that removing the hooks gives. Only the journal knows whether the file, or an empty
+// container in it, was there before them, and it is asked if nothing but their installation has changed the file since.
+func (s *Store) withoutTrace(d *draft, removed []byte, self string) []byte {
+	entries, err := s.entries()
+	if err != nil || journal.Same(removed, d.before) {
+		return removed
+	}
+	text := d.before
+	for e := range entries {
+		if f := e.Files[0]; e.InstallsHooks && f.Path == d.path && journal.Same(f.After, text) {
+			text = f.Before
+			if len(ownHooks(model.ParseFile(d.scope, d.path, text).Hooks, self)) == 0 {
+				return text
+			}
+		}
+	}
+	return removed
+}

@@ -1,0 +1,143 @@
+// Package files reads, locks and replaces files that other programs use at the same time, and that may be anything:
+// a symlink, a pipe, a device.
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// ErrSpecial refuses a file that could block a reader, or never end.
+var ErrSpecial = errors.New("it is a pipe, socket or device, which permtui does not read")
+
+// ErrTooLarge refuses a file that is over the reader's limit.
+var ErrTooLarge = errors.New("the file is over permtui's limit")
+
+// Open opens a regular file for reading, and never blocks. The error is fs.ErrNotExist only if the file is plainly
+// absent, and not for a dangling symlink. It does not name the path.
+func Open(path string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
+		return nil, nil, whyAbsent(path)
+	case err != nil:
+		return nil, nil, Cause(err)
+	case info.IsDir():
+		return nil, nil, errors.New("it is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, nil, ErrSpecial
+	}
+	// The flag covers a pipe that takes the file's place after the check above.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return f, info, Cause(err)
+}
+
+// Read returns the bytes of a regular file, which are not nil even if it is empty. It fails as Open does, and with
+// ErrTooLarge.
+func Read(path string, limit int64) ([]byte, error) {
+	f, info, err := Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info.Size() > limit {
+		return nil, fmt.Errorf("%w of %d MiB", ErrTooLarge, limit>>20)
+	}
+	data, err := io.ReadAll(io.LimitReader(f, info.Size()))
+	return data, Cause(err)
+}
+
+func whyAbsent(path string) error {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+		if target, err := os.Readlink(path); err == nil {
+			return fmt.Errorf("%s is a symlink to %s, which does not exist", filepath.Base(path), target)
+		}
+	}
+	return fs.ErrNotExist
+}
+
+// Cause strips the operation and the path from an error of package os, since the path is often a temporary one.
+func Cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	if e, ok := errors.AsType[*os.LinkError](err); ok {
+		return e.Err
+	}
+	return err
+}
+
+// Resolve follows every symlink in an absolute path, dangling ones too. The part that does not exist is kept.
+func Resolve(path string) string {
+	hops := 40
+	return resolve(path, &hops)
+}
+
+func resolve(path string, hops *int) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	// No system takes a longer path, and each step up would cost a look at all of it.
+	const longestPath = 4096
+	if path = filepath.Clean(path); path == filepath.Dir(path) || len(path) > longestPath {
+		return path
+	}
+	dir := resolve(filepath.Dir(path), hops)
+	path = filepath.Join(dir, filepath.Base(path))
+	target, err := os.Readlink(path)
+	if err != nil || *hops == 0 {
+		return path
+	}
+	*hops--
+	return resolve(From(dir, target), hops)
+}
+
+// From returns path if it is absolute, and otherwise starts it at dir.
+func From(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// IsLink reports whether the path's last element is a symlink.
+func IsLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// IsDir reports whether the path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Exists reports whether the path leads to anything.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// Same reports whether two paths lead to one file.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Stamp returns a text that changes when the file that path leads to is written, replaced, made or removed.
+func Stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return fmt.Sprint(Cause(err), IsLink(path))
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), info.Mode(), identity(info))
+}

@@ -1,0 +1,163 @@
+// Package journal keeps the history of saved changes, one file for each. An entry's status is part of its file's name,
+// so it changes atomically and needs no room on the disk. Readers need no lock; writers hold permtui's.
+package journal
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+	"permtui/store/state"
+)
+
+// The journal drops its oldest entries past either limit, but never the newest.
+const (
+	MaxEntries = 1000
+	MaxBytes   = 32 << 20
+)
+
+// Status says what has become of an entry.
+type Status string
+
+// The statuses. Pending and Undoing last only while files are written, or until the next writer after a crash.
+const (
+	Pending Status = "pending"
+	Done    Status = "done"
+	Undoing Status = "undoing"
+	Undone  Status = "undone"
+	// Skipped is a change that stays in effect because it could not be undone.
+	Skipped Status = "skipped"
+)
+
+// Journal is the folder that holds the entries.
+type Journal string
+
+// slot is what a file's name says about its entry.
+type slot struct {
+	id     int
+	status Status
+}
+
+func (j Journal) path(s slot) string {
+	return filepath.Join(string(j), fmt.Sprintf("%08d.%s.json", s.id, s.status))
+}
+
+// slots lists the entries, the newest first.
+func (j Journal) slots() ([]slot, error) {
+	names, err := os.ReadDir(string(j))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var slots []slot
+	for _, name := range names {
+		rest, isJSON := strings.CutSuffix(name.Name(), ".json")
+		number, status, _ := strings.Cut(rest, ".")
+		if id, err := strconv.Atoi(number); err == nil && isJSON {
+			slots = append(slots, slot{id, Status(status)})
+		}
+	}
+	slices.SortFunc(slots, func(a, b slot) int { return b.id - a.id })
+	return slots, nil
+}
+
+// Entries yields the entries, the newest first, each as Done, Undone or Skipped. It leaves out those that are damaged,
+// and those that a crash kept from taking effect.
+func (j Journal) Entries() (iter.Seq[Entry], error) {
+	slots, err := j.slots()
+	return func(yield func(Entry) bool) {
+		for _, s := range slots {
+			if e, ok := j.read(s); ok && !yield(e) {
+				return
+			}
+		}
+	}, err
+}
+
+// read judges an interrupted entry by the files themselves.
+func (j Journal) read(s slot) (Entry, bool) {
+	const longest = 16 * model.MaxFileBytes
+	e := Entry{ID: s.id, Status: s.status}
+	data, err := files.Read(j.path(s), longest)
+	if err != nil || json.Unmarshal(data, &e) != nil || len(e.Files) == 0 {
+		return e, false
+	}
+	if s.status != Pending && s.status != Undoing {
+		return e, true
+	}
+	e.Status = Undone
+	for _, f := range e.Files {
+		if now, _ := files.Read(f.Path, model.MaxFileBytes); !Same(now, f.Before) {
+			e.Status = Done
+		}
+	}
+	return e, s.status == Undoing || e.Status == Done
+}
+
+// Recover settles what a killed writer left. Call it before each write to a settings file.
+func (j Journal) Recover() error {
+	slots, err := j.slots()
+	for _, s := range slots {
+		if s.status != Pending && s.status != Undoing {
+			continue
+		}
+		if e, ok := j.read(s); ok {
+			err = errors.Join(err, state.Rename(j.path(s), j.path(slot{s.id, e.Status})))
+		} else {
+			err = errors.Join(err, os.Remove(j.path(s)))
+		}
+	}
+	files.Sweep(string(j), ".")
+	return err
+}
+
+// Begin records e as Pending, and gives it its ID.
+func (j Journal) Begin(e *Entry) error {
+	slots, err := j.slots()
+	if err != nil {
+		return err
+	}
+	e.ID, e.Status = 1, Pending
+	if len(slots) > 0 {
+		e.ID = slots[0].id + 1
+	}
+	data, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(string(j), 0o700); err != nil {
+		return err
+	}
+	return state.WriteFile(j.path(slot{e.ID, Pending}), data)
+}
+
+// Mark gives a recorded entry another status.
+func (j Journal) Mark(e *Entry, status Status) error {
+	if err := state.Rename(j.path(slot{e.ID, e.Status}), j.path(slot{e.ID, status})); err != nil {
+		return err
+	}
+	e.Status = status
+	return nil
+}
+
+// Trim drops the entries that are past the limits.
+func (j Journal) Trim() {
+	slots, _ := j.slots() // What cannot be dropped now is dropped by a later save.
+	var size int64
+	for i, s := range slots {
+		if info, err := os.Lstat(j.path(s)); err == nil {
+			size += info.Size()
+		}
+		if i >= MaxEntries || i > 0 && size > MaxBytes {
+			_ = os.Remove(j.path(s))
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package jsonedit
+
+import (
+	"bytes"
+	"slices"
+)
+
+func lineBreaks(space []byte) int { return bytes.Count(space, []byte("\n")) }
+
+func (n *Node) root() *Node {
+	for n.parent != nil {
+		n = n.parent
+	}
+	return n
+}
+
+// newline returns the text's line end.
+func (n *Node) newline() []byte {
+	root := n.root()
+	space := slices.Concat(root.lead, root.tail, root.trail)
+	if len(root.children) > 0 {
+		space = append(space, root.children[0].lead...)
+	}
+	if bytes.Contains(space, []byte("\r\n")) {
+		return []byte("\r\n")
+	}
+	return []byte("\n")
+}
+
+// indent returns the indentation of the line that n starts on.
+func (n *Node) indent() []byte {
+	if at := bytes.LastIndexByte(n.lead, '\n'); at >= 0 {
+		return n.lead[at+1:]
+	}
+	if n.parent == nil {
+		return nil
+	}
+	return n.parent.indent()
+}
+
+// step returns how much deeper than n its children are indented: as much as n is deeper than its parent.
+func (n *Node) step() []byte {
+	if n.parent == nil {
+		return []byte("  ")
+	}
+	return bytes.TrimPrefix(n.indent(), n.parent.indent())
+}
+
+// firstSpace returns the space before and after the first child of an empty container. The space that is there stays.
+func (n *Node) firstSpace() (lead, tail []byte) {
+	ownLine := slices.Concat(n.newline(), n.indent(), n.step())
+	switch {
+	case lineBreaks(n.tail) > 0:
+		return ownLine, n.tail
+	case len(n.tail) > 0 || n.staysOnOneLine():
+		return n.tail, n.tail
+	}
+	return ownLine, slices.Concat(n.newline(), n.indent())
+}
+
+// staysOnOneLine reports whether an empty container shares its line, or is an array among arrays that each have one.
+func (n *Node) staysOnOneLine() bool {
+	if n.parent == nil {
+		return false
+	}
+	if lineBreaks(n.lead) == 0 {
+		return true
+	}
+	oneLine := false
+	for _, sibling := range n.parent.children {
+		if n.kind == Array && sibling.kind == Array && len(sibling.children) > 0 {
+			if oneLine = lineBreaks(sibling.children[0].lead) == 0; !oneLine {
+				break
+			}
+		}
+	}
+	return oneLine
+}
+
+// spaceAfterComma returns what a container with children puts after a comma, without blank lines.
+func (n *Node) spaceAfterComma() []byte {
+	last := n.children[len(n.children)-1]
+	switch {
+	case lineBreaks(last.lead) > 0:
+		at := bytes.LastIndexByte(last.lead, '\n')
+		return last.lead[len(bytes.TrimSuffix(last.lead[:at], []byte("\r"))):]
+	case len(n.children) > 1:
+		return last.lead
+	case bytes.HasSuffix(n.colonStyle(), []byte(" ")):
+		return []byte(" ")
+	}
+	return nil
+}
+
+// spaceBeforeComma is empty, but for the style that starts each line with the comma.
+func (n *Node) spaceBeforeComma() []byte {
+	if count := len(n.children); count > 1 && lineBreaks(n.children[count-1].lead) == 0 {
+		return n.children[count-2].trail
+	}
+	return nil
+}
+
+// colonStyle returns the colon and its space, as the nearest member writes them.
+func (n *Node) colonStyle() []byte {
+	for ; n != nil; n = n.parent {
+		if n.kind == Object && len(n.children) > 0 && lineBreaks(n.children[0].colon) == 0 {
+			return n.children[0].colon
+		}
+	}
+	return []byte(": ")
+}

@@ -1,0 +1,123 @@
+package store
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/store/internal/diff"
+	"permtui/store/internal/files"
+	"permtui/store/internal/gitrepo"
+	"permtui/store/internal/journal"
+)
+
+// Plan is what a save or an undo does. Secrets in its texts are masked, but the texts are still untrusted.
+type Plan struct {
+	// ID is the journal entry that Save made, or that Undo takes back. It is 0 in the Plan of a change not yet saved.
+	ID      int
+	Summary string
+	// Files is empty if nothing changes.
+	Files []FileChange
+	// Notes are consequences that the user should read.
+	Notes []string
+	// Stuck reports, in a plan to undo, that the change can no longer be undone. Notes says why. Undo then changes no
+	// settings, fails with that reason, and moves on to the change before.
+	Stuck bool
+}
+
+// FileChange is what a Plan does to one file.
+type FileChange struct {
+	Scope model.Scope
+	Path  string
+	// RealPath is Path with its symlinks resolved, when that differs.
+	RealPath string
+	// Outside reports that a symlink leads a project or local file out of the project. A note names the real path, and
+	// the user must see it.
+	Outside bool
+	// Diff is a unified diff, with line feeds whatever the file's line ends.
+	Diff string
+}
+
+// Plan works out what Save would do now, and writes nothing.
+func (s *Store) Plan(c model.Change) (Plan, error) {
+	rewrites, err := s.rewrite(c.Edits)
+	if err != nil {
+		return Plan{}, err
+	}
+	return s.describe(s.entry(c, rewrites), c.Notes), nil
+}
+
+// describe makes the Plan of an entry, whose files are about to go from Before to After.
+func (s *Store) describe(e journal.Entry, notes []string) Plan {
+	plan := Plan{ID: e.ID, Summary: e.Summary, Notes: slices.Clone(notes)}
+	for _, f := range e.Files {
+		change := fileChange(f, e.Project)
+		plan.Files = append(plan.Files, change)
+		plan.Notes = append(plan.Notes, s.fileNotes(f, change.Outside)...)
+	}
+	for i, note := range plan.Notes {
+		plan.Notes[i] = display.Mask(note)
+	}
+	return plan
+}
+
+func fileChange(f journal.File, project string) FileChange {
+	change := FileChange{Scope: f.Scope, Path: f.Path}
+	if f.RealPath != f.Path {
+		_, inProject := model.Below(project, f.RealPath)
+		_, inCheckout := model.Below(filepath.Dir(filepath.Dir(f.Path)), f.RealPath)
+		change.RealPath, change.Outside = f.RealPath, f.Scope != model.User && !inProject && !inCheckout
+	}
+	side := func(data []byte) (label, text string) {
+		if data == nil {
+			return "/dev/null", ""
+		}
+		return f.Path, strings.ReplaceAll(string(decode(data)), "\r\n", "\n")
+	}
+	oldLabel, before := side(f.Before)
+	newLabel, after := side(f.After)
+	change.Diff = display.Mask(diff.Unified(oldLabel, newLabel, before, after))
+	return change
+}
+
+func (s *Store) fileNotes(f journal.File, outside bool) []string {
+	var notes []string
+	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
+	path := s.places.Tilde(f.Path)
+	switch {
+	case outside:
+		note("A symlink leads %s out of the project: the file that changes is %s.", path, f.RealPath)
+	case files.IsLink(f.Path) || f.RealPath != f.Path && files.IsLink(filepath.Dir(f.Path)):
+		note("Through a symlink, the file that changes is %s.", f.RealPath)
+	}
+	switch {
+	case f.Before == nil:
+		note("This creates %s.", path)
+	case f.After == nil:
+		note("This removes %s, which permtui created.", path)
+	case hasByteOrderMark(f.Before) && !hasByteOrderMark(f.After):
+		note("The file has a byte-order mark, and is saved as plain UTF-8 without it.")
+	}
+	if exclude := excludeFile(f); exclude != "" {
+		note("A line in %s makes git ignore it.", s.places.Tilde(exclude))
+	}
+	return notes
+}
+
+// localPattern keeps local files out of git, in every folder of a repository.
+const localPattern = "**/.claude/" + localName
+
+// excludeFile returns the file that needs localPattern because f creates a local file, or "".
+func excludeFile(f journal.File) string {
+	if f.Scope != model.Local || f.Before != nil {
+		return ""
+	}
+	repo, ok := gitrepo.Find(filepath.Dir(filepath.Dir(f.Path)))
+	if !ok {
+		return ""
+	}
+	return repo.ExcludeFile(localPattern)
+}

@@ -1,0 +1,85 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+)
+
+// policy says where managed settings come from. Its fields are in order of rank, the highest first:
+// https://code.claude.com/docs/en/managed-settings#which-managed-source-claude-code-uses.
+type policy struct {
+	// remote is the cache of server-managed settings.
+	remote string
+	// system holds the macOS preferences, or the machine's registry value.
+	system []systemSource
+	// dir holds managed-settings.json and its drop-ins.
+	dir string
+	// user holds the user's registry value.
+	user []systemSource
+}
+
+// systemSource is a policy that the operating system keeps.
+type systemSource struct {
+	label string
+	// read returns the policy as JSON, or fs.ErrNotExist.
+	read func() ([]byte, error)
+}
+
+// paths returns managed-settings.json, then its drop-ins in the order in which they apply.
+func (p policy) paths() []string {
+	paths := []string{filepath.Join(p.dir, "managed-settings.json")}
+	dropIns := filepath.Join(p.dir, "managed-settings.d")
+	entries, _ := os.ReadDir(dropIns) // A folder that cannot be listed gives Claude Code nothing either.
+	for _, e := range entries {
+		if name := e.Name(); strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") && !e.IsDir() {
+			paths = append(paths, filepath.Join(dropIns, name))
+		}
+	}
+	return paths
+}
+
+// readPolicy returns the managed sources, the lowest rank first. Of the absent ones it has only managed-settings.json.
+func (s *Store) readPolicy() []model.File {
+	var ranks [][]model.File
+	if s.policy.remote != "" {
+		if f := s.readFile(source{model.Managed, s.policy.remote}); f.Exists {
+			ranks = append(ranks, []model.File{f})
+		}
+	}
+	var folder []model.File
+	for _, path := range s.policy.paths() {
+		folder = append(folder, s.readFile(source{model.Managed, path}))
+	}
+	ranks = slices.Concat(ranks, readSystem(s.policy.system), [][]model.File{folder}, readSystem(s.policy.user))
+
+	var all []model.File
+	settled := false
+	for _, rank := range ranks {
+		for i := range rank {
+			rank[i].Superseded = settled && rank[i].Exists
+		}
+		settled = settled || slices.ContainsFunc(rank, func(f model.File) bool { return f.HasKeys })
+		all = slices.Concat(rank, all)
+	}
+	return all
+}
+
+// readSystem gives each source that exists a rank of its own.
+func readSystem(sources []systemSource) [][]model.File {
+	var ranks [][]model.File
+	for _, src := range sources {
+		text, err := src.read()
+		f := parseText(model.Managed, src.label, text)
+		if err != nil {
+			f = unreadable(source{model.Managed, src.label}, err)
+		}
+		if f.Exists {
+			ranks = append(ranks, []model.File{f})
+		}
+	}
+	return ranks
+}

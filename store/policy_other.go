@@ -1,0 +1,5 @@
+//go:build !darwin && !windows
+
+package store
+
+func systemPolicy() policy { return policy{dir: "/etc/claude-code"} }

@@ -1,0 +1,120 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+	"permtui/store/state"
+)
+
+// program is the running permtui.
+type program struct {
+	// path is the name of the executable that is most likely to outlast an upgrade.
+	path string
+	// temporary reports a build that the go command will delete.
+	temporary bool
+}
+
+func thisProgram() (program, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return program{}, fmt.Errorf("cannot find permtui's own executable: %w", err)
+	}
+	return findProgram(executable, os.Args[0]), nil
+}
+
+// findProgram prefers the name on PATH, and then the one that started the program, to the executable's real path:
+// a package manager keeps its symlink, and moves the target with each version.
+func findProgram(executable, invokedAs string) program {
+	if isGoBuild(executable) {
+		return program{path: executable, temporary: true}
+	}
+	var names []string
+	for _, name := range []string{"permtui", invokedAs} {
+		path, _ := exec.LookPath(name) // A name that is not found is not the executable.
+		if path, err := filepath.Abs(path); err == nil && files.Same(path, executable) {
+			names = append(names, path)
+		}
+	}
+	names = append(names, executable)
+	isLink := func(path string) bool { return files.Resolve(path) != path }
+	return program{path: names[max(slices.IndexFunc(names, isLink), 0)]}
+}
+
+// isGoBuild reports whether "go run" made the executable: in its work folder, or as <hash>-d in its cache.
+func isGoBuild(executable string) bool {
+	const hashDigits = 64
+	dir := filepath.Dir(executable)
+	hash, cached := strings.CutSuffix(filepath.Base(dir), "-d")
+	return cached && len(hash) == hashDigits || strings.Contains(filepath.ToSlash(dir), "/go-build")
+}
+
+// lastingCopy returns where a temporary build is kept for the hooks.
+func (s *Store) lastingCopy() string {
+	name := "permtui"
+	if filepath.Separator == '\\' {
+		name += ".exe"
+	}
+	return filepath.Join(s.StateDir(), "bin", name)
+}
+
+// hookCommand returns the executable that newly installed hooks run.
+func (s *Store) hookCommand() (string, error) {
+	p, err := s.program()
+	if p.temporary {
+		return s.lastingCopy(), nil
+	}
+	return p.path, err
+}
+
+func (s *Store) isThisProgram(command string) bool {
+	self, err := s.hookCommand()
+	return err == nil && files.Same(s.locate(command), self)
+}
+
+func (s *Store) needsCopy(command string) bool {
+	p, _ := s.program() // A program that cannot be found is not temporary.
+	return p.temporary && command == s.lastingCopy()
+}
+
+// copyProgram makes, or renews, the lasting copy that the edits point the hooks at.
+func (s *Store) copyProgram(edits []model.Edit) error {
+	if !slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Op == model.OpInstallHooks && s.needsCopy(e.Text) }) {
+		return nil
+	}
+	w, err := s.beginWrite()
+	if err != nil {
+		return err
+	}
+	defer w.end()
+	p, _ := s.program()
+	if err := copyExecutable(p.path, s.lastingCopy()); err != nil {
+		return saveError(s.lastingCopy(), err)
+	}
+	return nil
+}
+
+func copyExecutable(from, to string) error {
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	// A running executable cannot be opened for writing, so the copy is made under another name.
+	next := to + ".new"
+	if err := state.WriteFile(next, data); err != nil {
+		return err
+	}
+	if err := os.Chmod(next, 0o700); err != nil {
+		return err
+	}
+	return state.Rename(next, to)
+}

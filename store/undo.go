@@ -1,0 +1,195 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/store/internal/journal"
+	"permtui/store/internal/jsonedit"
+	"permtui/store/state"
+)
+
+// ErrNothingToUndo says that the journal holds no change that is still in effect.
+var ErrNothingToUndo = errors.New("there is nothing to undo")
+
+// stuckError says why a change can never be undone.
+type stuckError struct{ reason string }
+
+func (e *stuckError) Error() string { return e.reason }
+
+// PlanUndo works out what Undo would do to the latest change that is still in effect, and writes nothing. There is one
+// history for all projects; a note says so when the change was made in another. The Summary is the change's own.
+func (s *Store) PlanUndo() (Plan, error) {
+	entry, err := s.latest()
+	if err != nil {
+		return Plan{}, err
+	}
+	rewrites, err := s.reverse(entry)
+	if stuck, ok := errors.AsType[*stuckError](err); ok {
+		return Plan{ID: entry.ID, Summary: entry.Summary, Stuck: true, Notes: []string{
+			"This can no longer be undone: " + display.Mask(stuck.reason) + ".",
+			"Undo passes over it, and then goes on with the change before it.",
+		}}, nil
+	} else if err != nil {
+		return Plan{}, err
+	}
+	return s.describeUndo(entry, rewrites), nil
+}
+
+// Undo takes back the change that PlanUndo gave this ID for, and refuses if that is no longer the latest. It restores a
+// file's exact bytes, or its absence, if nothing else has changed it. Otherwise it keeps the later edits.
+func (s *Store) Undo(id int) (Plan, error) {
+	w, err := s.beginWrite()
+	if err != nil {
+		return Plan{}, err
+	}
+	defer w.end()
+	entry, err := s.latest()
+	if err != nil {
+		return Plan{}, err
+	} else if entry.ID != id {
+		return Plan{}, errors.New("another change was saved or undone in the meantime, so nothing was undone; try again")
+	}
+	rewrites, err := s.reverse(entry)
+	if err == nil {
+		rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return s.reverse(entry) })
+	}
+	if _, stuck := errors.AsType[*stuckError](err); stuck && w.journal.Mark(&entry, journal.Skipped) == nil {
+		return Plan{}, fmt.Errorf("cannot undo “%s”: %w; nothing was changed, and the next undo takes the change before it",
+			entry.Summary, err)
+	} else if err != nil {
+		return Plan{}, err
+	}
+	plan := s.describeUndo(entry, rewrites)
+	if err := w.replace(rewrites, func() error { return w.journal.Mark(&entry, journal.Undoing) }); err != nil {
+		return Plan{}, err
+	}
+	_ = w.journal.Mark(&entry, journal.Undone) // An entry that stays half marked is judged by its files.
+	for _, f := range entry.Files {
+		if f.NewFolder {
+			w.folders = append(w.folders, filepath.Dir(f.Path))
+		}
+	}
+	return plan, nil
+}
+
+func (s *Store) entries() (iter.Seq[journal.Entry], error) {
+	if err := state.Check(s.StateDir()); err != nil {
+		return nil, err
+	}
+	entries, err := s.journal().Entries()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the journal: %w", err)
+	}
+	return entries, nil
+}
+
+func (s *Store) latest() (journal.Entry, error) {
+	entries, err := s.entries()
+	if err != nil {
+		return journal.Entry{}, err
+	}
+	for e := range entries {
+		if e.Status == journal.Done {
+			return e, nil
+		}
+	}
+	return journal.Entry{}, ErrNothingToUndo
+}
+
+// reverse returns the rewrites that take an entry back. The last file comes first, so that a move is again added to
+// one file before it is removed from the other.
+func (s *Store) reverse(entry journal.Entry) ([]journal.File, error) {
+	var rewrites []journal.File
+	for _, f := range slices.Backward(entry.Files) {
+		d, err := s.openDraft(source{f.Scope, f.Path})
+		if err != nil {
+			return nil, err
+		}
+		after, err := d.revert(f)
+		if err != nil {
+			return nil, err
+		}
+		if rewrites, err = d.appendRewrite(rewrites, after); err != nil {
+			return nil, err
+		}
+	}
+	return rewrites, nil
+}
+
+// revert returns the file's bytes without the change f.
+func (d *draft) revert(f journal.File) ([]byte, error) {
+	readable := d.before != nil || !d.file.Exists
+	switch {
+	case readable && (journal.Same(d.before, f.After) || journal.Same(d.before, f.Before)):
+		return f.Before, nil
+	case d.root == nil:
+		return nil, &model.VoidError{File: d.file}
+	case !d.file.Exists:
+		return nil, &stuckError{d.path + " no longer exists"}
+	}
+	before, errBefore := jsonedit.Parse(decode(f.Before))
+	after, errAfter := jsonedit.Parse(decode(f.After))
+	if errBefore != nil || errAfter != nil {
+		return nil, &stuckError{d.path + " has been edited since its repair"}
+	}
+	if err := d.root.Revert(before, after); err != nil {
+		return nil, &stuckError{fmt.Sprintf("in %s, %v", d.path, err)}
+	}
+	return d.result()
+}
+
+func (s *Store) describeUndo(entry journal.Entry, rewrites []journal.File) Plan {
+	var notes []string
+	inProject := func(f journal.File) bool { return f.Scope != model.User }
+	if entry.Project != s.projectFolder() && slices.ContainsFunc(entry.Files, inProject) {
+		notes = append(notes, fmt.Sprintf("This change was made in another project, %s.", s.places.Tilde(entry.Project)))
+	}
+	for _, f := range entry.Files {
+		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
+		if at < 0 {
+			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", s.places.Tilde(f.Path)))
+		} else if !journal.Same(rewrites[at].Before, f.After) {
+			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", s.places.Tilde(f.Path)))
+		}
+	}
+	entry.Files = rewrites
+	return s.describe(entry, notes)
+}
+
+// LogEntry is one saved change.
+type LogEntry struct {
+	ID      int
+	Time    time.Time
+	Summary string
+	Undone  bool
+	// Skipped reports that undo passed over the change, because it no longer fitted the files.
+	Skipped bool
+	Files   []FileChange
+}
+
+// Log returns the changes of all projects, the newest first. Secrets are masked.
+func (s *Store) Log() ([]LogEntry, error) {
+	entries, err := s.entries()
+	if err != nil {
+		return nil, err
+	}
+	var log []LogEntry
+	for e := range entries {
+		item := LogEntry{
+			ID: e.ID, Time: e.Time, Summary: e.Summary,
+			Undone: e.Status == journal.Undone, Skipped: e.Status == journal.Skipped,
+		}
+		for _, f := range e.Files {
+			item.Files = append(item.Files, fileChange(f, e.Project))
+		}
+		log = append(log, item)
+	}
+	return log, nil
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"permtui/store/internal/files"
+)
+
+// watchInterval is how often Watch looks. A look is about ten stat calls. Unlike a subscription to events it follows
+// symlinks, needs no folder to exist, works on network file systems, and cannot run out of watches.
+const watchInterval = 200 * time.Millisecond
+
+// Watch signals when a settings source or the project's trust has changed, counting from the last Load. Signals that
+// nobody has taken merge into one. The channel closes when ctx ends.
+func (s *Store) Watch(ctx context.Context) <-chan struct{} {
+	s.mu.Lock()
+	seen := s.loaded
+	s.mu.Unlock()
+	seen = cmp.Or(seen, s.fingerprint())
+	changed := make(chan struct{}, 1)
+	go func() {
+		defer close(changed)
+		ticker := time.NewTicker(watchInterval)
+		defer ticker.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			if now := s.fingerprint(); now != seen {
+				seen = now
+				select {
+				case changed <- struct{}{}:
+				default:
+				}
+			}
+		}
+	}()
+	return changed
+}
+
+// fingerprint returns a text that changes when the result of Load may have.
+func (s *Store) fingerprint() string {
+	paths := append(s.policy.paths(), s.policy.remote)
+	for _, src := range s.writable {
+		paths = append(paths, src.path)
+	}
+	if !s.options.inline() {
+		paths = append(paths, s.options.Settings)
+	}
+	trusted := s.trust.Accepted()
+	if !trusted && s.repo.Top != "" {
+		paths = append(paths, s.repo.IndexFile())
+	}
+	var b strings.Builder
+	fmt.Fprintln(&b, trusted)
+	for _, path := range paths {
+		if path != "" {
+			fmt.Fprintln(&b, path, files.Stamp(path))
+		}
+	}
+	for _, src := range slices.Concat(s.policy.system, s.policy.user) {
+		text, err := src.read()
+		fmt.Fprintln(&b, string(text), err)
+	}
+	return b.String()
+}
