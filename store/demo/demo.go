@@ -1,0 +1,142 @@
+// Package demo builds a throwaway machine with sample settings, history and denials, in which everything that permtui
+// does can be tried. It needs no Claude Code, and touches nothing outside its own temporary folder.
+//
+// The sample data is model-written. Its "built-in" auto mode rules are invented, and are not Claude Code's.
+package demo
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"permtui/model"
+	"permtui/store"
+)
+
+//go:embed sample
+var sample embed.FS
+
+// Sandbox is a running demo.
+type Sandbox struct {
+	root  string
+	store *store.Store
+
+	stop    context.CancelFunc
+	waiters sync.WaitGroup
+}
+
+// Start builds a sandbox, with a pretend session in it that answers a retry. Close removes it.
+func Start() (*Sandbox, error) {
+	root, err := os.MkdirTemp("", "permtui-demo-")
+	if err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the demo: %w", err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Sandbox{root: root, stop: stop}
+	if err := s.build(ctx, time.Now()); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot build the demo: %w", err), s.Close())
+	}
+	return s, nil
+}
+
+// Store returns the settings of the sandbox's project, ~/code/shop.
+func (s *Sandbox) Store() *store.Store { return s.store }
+
+// Close ends the pretend session and removes the sandbox. It may be called more than once.
+func (s *Sandbox) Close() error {
+	s.stop()
+	s.waiters.Wait()
+	return os.RemoveAll(s.root)
+}
+
+func (s *Sandbox) home() string       { return filepath.Join(s.root, "home") }
+func (s *Sandbox) managedDir() string { return filepath.Join(s.root, "managed") }
+func (s *Sandbox) configDir() string  { return filepath.Join(s.home(), ".claude") }
+func (s *Sandbox) project() string    { return filepath.Join(s.home(), "code", "shop") }
+
+func (s *Sandbox) build(ctx context.Context, now time.Time) error {
+	// Sessions and trust go by the project's real path, and on macOS the temporary folder is behind a symlink.
+	root, err := filepath.Abs(s.root)
+	if err == nil {
+		root, err = filepath.EvalSymlinks(root)
+	}
+	if err != nil {
+		return err
+	}
+	s.root = root
+	if err := errors.Join(s.writeFiles(), s.writeHistory(now)); err != nil {
+		return err
+	}
+	if err := s.open(); err != nil {
+		return err
+	}
+	return s.startSession(ctx, now)
+}
+
+func (s *Sandbox) writeFiles() error {
+	type project struct {
+		Trusted bool `json:"hasTrustDialogAccepted"`
+	}
+	trust := map[string]map[string]project{"projects": {filepath.ToSlash(s.project()): {Trusted: true}}}
+	errs := []error{
+		writeJSON(filepath.Join(s.home(), ".claude.json"), trust),
+		write(filepath.Join(s.project(), ".git", "HEAD"), []byte("ref: refs/heads/main\n")),
+	}
+	for _, dir := range []string{"shop/src", "shop/tests", "shop/migrations", "design-system", "payments", "../notes"} {
+		errs = append(errs, os.MkdirAll(filepath.Join(s.home(), "code", dir), 0o700))
+	}
+	for name, path := range map[string]string{
+		"user":    filepath.Join(s.configDir(), "settings.json"),
+		"project": filepath.Join(s.project(), ".claude", "settings.json"),
+		"local":   filepath.Join(s.project(), ".claude", "settings.local.json"),
+		"managed": filepath.Join(s.managedDir(), "managed-settings.json"),
+	} {
+		data, err := sample.ReadFile("sample/" + name + ".json")
+		errs = append(errs, err, write(path, data))
+	}
+	return errors.Join(errs...)
+}
+
+// open opens the store and makes two changes in it, so that the hooks are installed and there is something to undo.
+func (s *Sandbox) open() error {
+	var builtIn model.AutoRules
+	data, err := sample.ReadFile("sample/built_in.json")
+	if err := errors.Join(err, json.Unmarshal(data, &builtIn)); err != nil {
+		return err
+	}
+	s.store, err = store.Open(store.Options{
+		Home: s.home(), Project: s.project(), ManagedDir: s.managedDir(), Defaults: &builtIn,
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.save(s.store.InstallHooks(s.store.Load())); err != nil {
+		return err
+	}
+	return s.save(s.store.Load().Add(model.Allow, "Bash(make seed)", model.Local))
+}
+
+func (s *Sandbox) save(change model.Change, err error) error {
+	if err == nil {
+		_, err = s.store.Save(change)
+	}
+	return err
+}
+
+func writeJSON(path string, value any) error {
+	data, err := json.Marshal(value)
+	return errors.Join(err, write(path, data))
+}
+
+func write(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, data, 0o600)
+}
