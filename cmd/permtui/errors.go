@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/store"
 )
 
 // usageError is a mistake in the command line itself, which the command's help puts right.
@@ -23,6 +25,12 @@ func (a *app) explain(cmd *cobra.Command, err error) {
 	}
 	for _, cause := range causes {
 		a.errOut.Line("%s %s", output.Bad("permtui:"), cause)
+	}
+	if void, ok := errors.AsType[*model.VoidError](err); ok {
+		a.offerRepair(void.File)
+	}
+	if errors.Is(err, store.ErrNoClaude) {
+		a.errOut.Line("The built-in rules come from Claude Code. Install it, or name it with PERMTUI_CLAUDE_PATH.")
 	}
 	if errors.As(err, new(usageError)) {
 		a.errOut.Line("See '%s --help'.", cmd.CommandPath())

@@ -28,11 +28,14 @@ permtui is independent of Anthropic.`,
 			return errors.New("the screen needs a terminal; to print the rules, run 'permtui list'")
 		},
 	}
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
+	root.SetFlagErrorFunc(flagError)
 	a.addGlobalFlags(root)
-	addGroup(root, "rules", "Rules and settings:")
+	addGroup(root, "rules", "Rules and settings:",
+		newListCmd(a), newAddCmd(a), newRemoveCmd(a), newMoveCmd(a), newSetCmd(a), newUnsetCmd(a), newAutoModeCmd(a),
+		newRepairCmd(a), newUndoCmd(a), newLogCmd(a))
 	addGroup(root, "understand", "Understanding them:")
-	addGroup(root, "denials", "Denials:", newHookCmd())
+	addGroup(root, "denials", "Denials:", newHooksCmd(a), newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
 }
@@ -47,8 +50,21 @@ func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command)
 
 func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.project, "project", "", "the `DIR` that Claude Code starts in (default: the current folder)")
-	flags.StringVar(&a.settings, "settings", "", "a `FILE_OR_JSON` to read as Claude Code reads its own --settings")
-	flags.StringVar(&a.managedDir, "managed-dir", "", "read the managed policy from `DIR`, and from nowhere else")
+	flags.StringVar(&a.options.Project, "project", "", "the `DIR` that Claude Code starts in (default: the current folder)")
+	flags.StringVar(&a.options.Settings, "settings", "", "a `FILE_OR_JSON` to read as Claude Code reads its own --settings")
+	flags.StringVar(&a.options.ManagedDir, "managed-dir", "", "read the managed policy from `DIR`, and from nowhere else")
 	flags.BoolVar(&a.demo, "demo", false, "use a throwaway copy of sample settings and denials")
+	must(root.MarkPersistentFlagDirname("project"))
+	must(root.MarkPersistentFlagFilename("settings", "json"))
+	must(root.MarkPersistentFlagDirname("managed-dir"))
+}
+
+// newParentCmd makes a command that only holds others.
+func newParentCmd(name, short, long string, commands ...*cobra.Command) *cobra.Command {
+	parent := &cobra.Command{
+		Use: name, Short: short, Long: long, Args: takesSubcommand,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	parent.AddCommand(commands...)
+	return parent
 }

@@ -52,7 +52,7 @@ func TestTableAlignsByWidthAndCutsNothing(t *testing.T) {
 func TestDiffOfAFileWithTabsAndCRLFIsClean(t *testing.T) {
 	p, got := capture(false)
 	p.Diff("@@ -1 +1 @@\n-\t\"a\"\r\n+\t\"\u202e\"\r\n")
-	equal(t, got, "@@ -1 +1 @@\n-    \"a\"\n+    \"\\u202e\"\n")
+	equal(t, got, "@@ -1 +1 @@\n-\t\"a\"\n+\t\"\\u202e\"\n")
 }
 
 func TestJSONHidesNothingAndRoundTrips(t *testing.T) {

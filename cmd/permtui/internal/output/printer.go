@@ -24,10 +24,15 @@ type Printer struct {
 
 // New makes a Printer that uses colour if w is a terminal and NO_COLOR is not set.
 func New(w io.Writer) *Printer {
-	f, isFile := w.(*os.File)
-	p := &Printer{w: w, terminal: isFile && term.IsTerminal(int(f.Fd()))}
+	p := &Printer{w: w, terminal: IsTerminal(w)}
 	p.color = p.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	return p
+}
+
+// IsTerminal reports whether a reader or a writer is a terminal.
+func IsTerminal(stream any) bool {
+	f, isFile := stream.(*os.File)
+	return isFile && term.IsTerminal(int(f.Fd()))
 }
 
 // IsTerminal reports whether the stream is a terminal.
@@ -103,8 +108,9 @@ func (p *Printer) Diff(diff string) {
 		case strings.HasPrefix(line, "-"):
 			style = Bad
 		}
-		// In a JSON file a tab can only be indentation.
-		p.Line("%s", style(strings.ReplaceAll(line, "\t", "    ")))
+		// Tabs stay, since in a JSON file they can only be spacing.
+		pieces := Map(strings.Split(display.Mask(line), "\t"), func(piece string) string { return p.render(style(piece)) })
+		p.write(strings.Join(pieces, "\t") + "\n")
 	}
 }
 

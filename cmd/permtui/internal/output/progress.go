@@ -29,7 +29,7 @@ func (p *Printer) Progress(label string) *Progress {
 }
 
 // Update reports how much of the job is done. It may be called from several goroutines.
-func (g *Progress) Update(done, total int64) {
+func (g *Progress) Update(done, total int) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if now := time.Now(); g.printer.terminal && total > 0 && now.After(g.next) {

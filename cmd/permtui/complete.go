@@ -1,0 +1,82 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/model/display"
+)
+
+const inOrder = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+
+func described[T ~string](names []T, describe func(T) string) []cobra.Completion {
+	return output.Map(names, func(name T) cobra.Completion {
+		return cobra.CompletionWithDesc(string(name), describe(name))
+	})
+}
+
+// byPosition completes each argument with the function at its position.
+func byPosition(completers ...cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+		if len(args) >= len(completers) {
+			return nil, inOrder
+		}
+		return completers[len(args)](cmd, args, typed)
+	}
+}
+
+func completeLists(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return described(model.Lists(), model.List.Meaning), inOrder
+}
+
+func completeKeys(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return described(model.Keys(), func(k model.Key) string { return strings.Join(k.Choices(), ", ") }), inOrder
+}
+
+func completeValues(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	key, err := model.ParseKey(args[0])
+	if err != nil {
+		return nil, inOrder
+	}
+	return described(key.Choices(), key.Meaning), inOrder
+}
+
+// completeNewEntry offers the start of an entry of the list in args[0].
+func completeNewEntry(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	switch list := model.List(args[0]); {
+	case list == model.Directory:
+		return nil, cobra.ShellCompDirectiveFilterDirs
+	case list.IsRule():
+		return model.Tools(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	}
+	return nil, inOrder
+}
+
+// completeEntries offers the writable entries of the list in args[0], in the scope of --scope if that is given.
+func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	scope := model.Scope(cmd.Flag("scope").Value.String())
+	var completions []cobra.Completion
+	for _, e := range a.offerable(model.List(args[0])) {
+		if !e.Scope.ReadOnly() && (scope == "" || scope == e.Scope) && strings.HasPrefix(e.Text, typed) {
+			completions = append(completions, cobra.CompletionWithDesc(e.Text, string(e.Scope)))
+		}
+	}
+	return completions, inOrder
+}
+
+// offerable returns the entries that a shell can list: those that hold nothing to escape and nothing to mask.
+func (a *app) offerable(lists ...model.List) []model.Entry {
+	var entries []model.Entry
+	collect := func(_ *cobra.Command, _ []string, settings *model.Settings) error {
+		for _, list := range lists {
+			entries = append(entries, settings.Entries(list)...)
+		}
+		return nil
+	}
+	_ = a.unconfigured(collect)(nil, nil) // The command itself reports a project that cannot be opened.
+	return slices.DeleteFunc(entries, func(e model.Entry) bool { return display.Line(display.Mask(e.Text)) != e.Text })
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"permtui/store/storetest"
+)
+
+// managedVariable names a script's managed folder, which every permtui in that script is given.
+const managedVariable = "MANAGED"
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"permtui": func() {
+		if len(os.Args) < 2 || os.Args[1] != "hook" {
+			os.Args = slices.Insert(os.Args, 1, "--managed-dir="+os.Getenv(managedVariable))
+		}
+		main()
+	}})
+}
+
+// TestScripts runs testdata/scripts. Each script starts in the git repository $WORK/proj, with $WORK as its home
+// folder, $WORK/managed as the managed one, and no claude on PATH but one that it writes to $WORK/bin.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "scripts"),
+		RequireExplicitExec: true,
+		Setup:               setUpScript,
+	})
+}
+
+func setUpScript(env *testscript.Env) error {
+	home := env.WorkDir
+	withPermtui := filepath.SplitList(env.Getenv("PATH"))[0]
+	env.Cd = filepath.Join(home, "proj")
+	for name, value := range map[string]string{
+		"HOME": home, "USERPROFILE": home,
+		"CLAUDE_CONFIG_DIR": filepath.Join(home, ".claude"),
+		"XDG_CONFIG_HOME":   filepath.Join(home, ".config"),
+		"PATH":              withPermtui + string(filepath.ListSeparator) + filepath.Join(home, "bin"),
+		managedVariable:     filepath.Join(home, "managed"),
+	} {
+		env.Setenv(name, value)
+	}
+	return os.MkdirAll(filepath.Join(env.Cd, ".git"), 0o755)
+}
+
+// machine runs commands in the test's own process, on a scratch machine.
+type machine struct {
+	*storetest.Env
+	t *testing.T
+}
+
+type result struct {
+	status         int
+	stdout, stderr string
+}
+
+func newMachine(t *testing.T) machine { return machine{storetest.New(t), t} }
+
+func (m machine) run(args ...string) result {
+	var stdout, stderr strings.Builder
+	args = append([]string{"--project", m.Project, "--managed-dir", m.ManagedDir}, args...)
+	status := run(args, strings.NewReader(""), &stdout, &stderr)
+	return result{status, stdout.String(), stderr.String()}
+}
+
+// succeed runs a command that must end with status 0.
+func (m machine) succeed(args ...string) result {
+	m.t.Helper()
+	r := m.run(args...)
+	if r.status != 0 {
+		m.t.Fatalf("permtui %q: status %d\n%s%s", args, r.status, r.stdout, r.stderr)
+	}
+	return r
+}
+
+// report runs a command with --json, whatever its status, and decodes what it prints.
+func report[T any](m machine, args ...string) T {
+	m.t.Helper()
+	var value T
+	r := m.run(append(args, "--json")...)
+	if err := json.Unmarshal([]byte(r.stdout), &value); err != nil {
+		m.t.Fatalf("permtui %q: %v\n%s%s", args, err, r.stdout, r.stderr)
+	}
+	return value
+}
