@@ -35,7 +35,7 @@ permtui is independent of Anthropic.`,
 		newListCmd(a), newAddCmd(a), newRemoveCmd(a), newMoveCmd(a), newSetCmd(a), newUnsetCmd(a), newAutoModeCmd(a),
 		newRepairCmd(a), newUndoCmd(a), newLogCmd(a))
 	addGroup(root, "understand", "Understanding them:")
-	addGroup(root, "denials", "Denials:", newHooksCmd(a), newHookCmd())
+	addGroup(root, "denials", "Denials:", newDenialsCmd(a), newHooksCmd(a), newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
 }
