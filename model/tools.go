@@ -20,3 +20,16 @@ func Tools() []string { return strings.Fields(toolNames) }
 
 // TakesPath reports whether the specifier of a rule for the tool is a path pattern that Claude Code consults.
 func TakesPath(tool string) bool { return slices.Contains([]string{"Read", "Edit", "Cd"}, tool) }
+
+// CurrentName returns the name that a tool has now. Rules that use an older name still apply to it.
+func CurrentName(tool string) string {
+	switch tool {
+	case "Task":
+		return "Agent"
+	case "KillShell", "KillBash":
+		return "TaskStop"
+	case "BashOutput", "BashOutputTool", "AgentOutputTool":
+		return "TaskOutput"
+	}
+	return tool
+}

@@ -5,6 +5,7 @@ package shell
 import (
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -12,8 +13,13 @@ import (
 // MaxLine is the length of the longest line that Claude Code analyses.
 const MaxLine = 10000
 
-// Home stands for the home folder in the value of a word that uses $HOME.
-const Home = "\x00home"
+// Placeholders in the value of a word. No command can hold a NUL byte.
+const (
+	// Home stands for the home folder, in a word that uses $HOME.
+	Home = "\x00home\x00"
+	// unknown stands for an expansion that is known only when the line runs.
+	unknown = "\x00\x00"
+)
 
 // Line is a parsed command line.
 type Line struct {
@@ -26,10 +32,12 @@ type Line struct {
 	Complex string
 	// Invalid reports a syntax error. Parts is then a guess.
 	Invalid bool
-	// Unusual reports syntax on which Claude Code's behaviour has not been observed.
-	Unusual bool
-	// Dynamic reports an unknown variable or a substitution, with which Claude Code skips its path checks.
+	// Unusual names syntax on which Claude Code's answer varies, or has not been observed.
+	Unusual string
+	// Dynamic reports an opaque line that Claude Code gives up analysing, so that it skips its path checks too.
 	Dynamic bool
+	// Chained reports that only && joins the commands.
+	Chained bool
 	// Piped, Grouped and Background report a pipe, a subshell and an "&".
 	Piped, Grouped, Background bool
 	// Bare is the line without redirections and comments, and with one space around each operator.
@@ -45,12 +53,13 @@ type Part struct {
 	Redirects []Redirect
 	// Nested reports that the command is inside a substitution.
 	Nested bool
+	// Stage is the command with its redirections, if it is a stage of a pipe.
+	Stage string
 }
 
 // Word is a word of a command, or an assignment before it.
 type Word struct {
-	// Raw is the word as written, and Value is the word without its quoting. In Value, an expansion that cannot be
-	// worked out is kept as written.
+	// Raw is the word as written, and Value is the word without its quoting and with its expansions replaced.
 	Raw, Value string
 	// Glob reports an unquoted wildcard, and Unknown an expansion that cannot be worked out.
 	Glob, Unknown bool
@@ -77,38 +86,41 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 // Parse splits a Bash command line. It takes time in proportion to the text, whatever that holds.
 func Parse(text string) Line {
-	if len(text) > MaxLine {
-		line := guess(text)
-		line.Opaque = "more than 10,000 characters"
-		return line
+	if len(text) > MaxLine && utf8.RuneCountInString(text) > MaxLine {
+		return guess(text, "more than 10,000 characters")
 	}
 	parser := parsers.Get().(*syntax.Parser)
 	file, err := parser.Parse(strings.NewReader(text), "")
 	parsers.Put(parser)
 	if err != nil {
-		line := guess(text)
-		line.Invalid, line.Opaque = true, "a syntax error"
+		line := guess(text, "a syntax error")
+		line.Invalid = true
 		return line
 	}
-	w := walker{src: text}
+	w := walker{src: text, line: Line{Complex: complexity(text), Chained: len(file.Stmts) == 1}}
 	w.line.Bare = w.stmts(file.Stmts)
-	w.checkText()
+	if what := hazard(text); what != "" {
+		w.unanalysed(what)
+	}
 	return w.line
 }
 
-// guess finds the first command of a line that cannot be parsed.
-func guess(text string) Line {
-	line := Line{Bare: strings.TrimSpace(text)}
-	first := line.Bare[:min(len(line.Bare), MaxLine)]
-	if end := strings.IndexAny(first, ";&|\n"); end >= 0 {
-		first = first[:end]
-	}
-	var words []Word
-	for field := range strings.FieldsSeq(first) {
-		words = append(words, Word{Raw: field, Value: strings.Trim(field, `"'`)})
-	}
-	if len(words) > 0 {
-		line.Parts = []Part{joined(nil, words)}
+// guess cuts a line that cannot be parsed at its operators and spaces.
+func guess(text, why string) Line {
+	const mostParts = 1000
+	line := Line{Bare: strings.TrimSpace(text), Opaque: why, Complex: why, Dynamic: true, Unusual: why}
+	for command := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
+		var words []Word
+		for field := range strings.FieldsSeq(command[:min(len(command), MaxLine)]) {
+			words = append(words, Word{Raw: field, Value: strings.Trim(field, `"'`)})
+		}
+		if len(words) > 0 {
+			line.Parts = append(line.Parts, joined(nil, words))
+		}
+		// What follows may be the body of a here-document, which holds no commands.
+		if len(line.Parts) == mostParts || strings.Contains(command, "<<") {
+			break
+		}
 	}
 	return line
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,10 +9,11 @@ import (
 
 // walker fills a Line from a syntax tree. Its methods for statements return their text for Line.Bare.
 type walker struct {
-	src   string
-	line  Line
-	depth int
-	// vars holds the variables that the line has set to plain text.
+	src  string
+	line Line
+	// nesting counts the substitutions around the current node, and blocks the conditions and loops.
+	nesting, blocks int
+	// vars holds the values of the variables that the line has set.
 	vars map[string]string
 }
 
@@ -19,6 +21,12 @@ func (w *walker) opaque(what string) {
 	if w.line.Opaque == "" {
 		w.line.Opaque = what
 	}
+}
+
+// unanalysed notes something at which Claude Code stops analysing the line.
+func (w *walker) unanalysed(what string) {
+	w.line.Dynamic = true
+	w.opaque(what)
 }
 
 func (w *walker) complex(what string) {
@@ -42,21 +50,24 @@ func (w *walker) stmts(list []*syntax.Stmt) string {
 	for i, s := range list {
 		texts[i] = w.stmt(s)
 	}
-	return strings.Join(texts, " ; ")
+	return strings.Join(texts, "; ")
 }
 
 func (w *walker) stmt(s *syntax.Stmt) string {
-	if s.Background || s.Coprocess {
+	if s.Background {
 		w.line.Background = true
 		w.opaque("a background &")
 	}
-	if s.Negated {
-		w.complex("a !")
-	}
+	first := len(w.line.Parts)
 	text := w.command(s.Cmd)
-	if len(s.Redirs) > 0 && len(w.line.Parts) == 0 || s.Cmd == nil {
-		w.add(Part{})
+	if len(s.Redirs) == 0 {
+		return text
 	}
+	if len(w.line.Parts) == first {
+		w.add(Part{})
+		text = w.source(s)
+	}
+	w.checkRedirected(s)
 	last := len(w.line.Parts) - 1
 	for _, r := range s.Redirs {
 		if redirect, ok := w.redirect(r); ok {
@@ -73,9 +84,9 @@ func (w *walker) command(cmd syntax.Command) string {
 	case *syntax.CallExpr:
 		return w.call(c)
 	case *syntax.BinaryCmd:
-		w.line.Piped = w.line.Piped || c.Op == syntax.Pipe || c.Op == syntax.PipeAll
-		if c.Op == syntax.PipeAll {
-			w.complex("|&")
+		w.line.Chained = w.line.Chained && c.Op == syntax.AndStmt
+		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+			return w.stage(c.X) + " " + c.Op.String() + " " + w.stage(c.Y)
 		}
 		return w.stmt(c.X) + " " + c.Op.String() + " " + w.stmt(c.Y)
 	case *syntax.TimeClause:
@@ -83,16 +94,30 @@ func (w *walker) command(cmd syntax.Command) string {
 	case *syntax.DeclClause:
 		w.declaration(c)
 	case *syntax.TestClause:
-		w.complex("a [[ test")
-		w.substitutions(c)
-		w.add(joined(nil, []Word{{Raw: "[[", Value: "[["}, {Raw: strings.TrimSpace(w.source(c)[2:])}}))
+		w.test(c)
 	default:
+		w.blocks++
 		w.compound(cmd)
+		w.blocks--
 	}
 	return w.source(cmd)
 }
 
+func (w *walker) stage(s *syntax.Stmt) string {
+	if w.nesting+w.blocks > 0 {
+		w.opaque("a pipe inside a loop, a condition or a nested command")
+	} else {
+		w.line.Piped = true
+	}
+	text := w.stmt(s)
+	if _, simple := s.Cmd.(*syntax.CallExpr); simple {
+		w.line.Parts[len(w.line.Parts)-1].Stage = w.source(s)
+	}
+	return text
+}
+
 func (w *walker) compound(cmd syntax.Command) {
+	w.line.Chained = false
 	switch c := cmd.(type) {
 	case *syntax.IfClause:
 		w.complex("an if")
@@ -113,19 +138,19 @@ func (w *walker) compound(cmd syntax.Command) {
 		w.opaque("a group in parentheses")
 		w.stmts(c.Stmts)
 	case *syntax.Block:
-		w.opaque("a group in braces")
+		w.unanalysed("a group in braces")
 		w.stmts(c.Stmts)
 	case *syntax.CaseClause:
-		w.opaque("a case statement")
+		w.unanalysed("a case statement")
 		w.word(c.Word)
 		for _, item := range c.Items {
 			w.stmts(item.Stmts)
 		}
 	case *syntax.FuncDecl:
-		w.opaque("a function")
+		w.unanalysed("a function")
 		w.stmt(c.Body)
 	default:
-		w.opaque("a shell construct that it does not analyse")
+		w.unanalysed("arithmetic or a coprocess")
 		w.substitutions(cmd)
 	}
 }
@@ -133,28 +158,32 @@ func (w *walker) compound(cmd syntax.Command) {
 func (w *walker) loop(l syntax.Loop) {
 	iter, ok := l.(*syntax.WordIter)
 	if !ok {
-		w.opaque("an arithmetic loop")
+		w.unanalysed("a counting loop")
 		return
 	}
-	delete(w.vars, iter.Name.Value)
 	for _, item := range iter.Items {
-		w.word(item)
+		w.value(item)
 	}
+	delete(w.vars, iter.Name.Value)
 }
 
 // timed treats the keyword time as Claude Code does: as a wrapper of the first command.
 func (w *walker) timed(c *syntax.TimeClause) string {
-	words := []Word{{Raw: "time", Value: "time"}}
+	w.complex("time")
+	words := []Word{literal("time")}
 	if c.PosixFormat {
-		words = append(words, Word{Raw: "-p", Value: "-p"})
+		words = append(words, literal("-p"))
 	}
 	first, text := len(w.line.Parts), ""
 	if c.Stmt != nil {
 		text = w.stmt(c.Stmt)
 	}
 	for i := first; i < len(w.line.Parts); i++ {
-		if p := &w.line.Parts[i]; !p.Nested || w.depth > 0 {
-			timed := joined(nil, append(append(words, p.Assigns...), p.Words...))
+		if p := &w.line.Parts[i]; p.Nested == (w.nesting > 0) && p.Program() != "time" {
+			if len(p.Assigns) > 0 {
+				w.opaque("an assignment after time")
+			}
+			timed := joined(nil, slices.Concat(words, p.Assigns, p.Words))
 			p.Text, p.Assigns, p.Words = timed.Text, nil, timed.Words
 			break
 		}
@@ -162,11 +191,33 @@ func (w *walker) timed(c *syntax.TimeClause) string {
 	return "time " + text
 }
 
+func literal(text string) Word { return Word{Raw: text, Value: text} }
+
+func (w *walker) test(c *syntax.TestClause) {
+	words := []Word{literal("[[")}
+	syntax.Walk(c.X, func(n syntax.Node) bool {
+		word, isWord := n.(*syntax.Word)
+		if isWord {
+			w.word(word)
+		}
+		return !isWord
+	})
+	for field := range strings.FieldsSeq(w.between(c.X.Pos(), c.End())) {
+		words = append(words, literal(field))
+	}
+	w.add(joined(nil, words))
+}
+
 func (w *walker) declaration(c *syntax.DeclClause) {
-	w.complex("an assignment")
-	words := []Word{{Raw: c.Variant.Value, Value: c.Variant.Value}}
+	w.complex(c.Variant.Value)
+	words := []Word{literal(c.Variant.Value)}
 	for _, a := range c.Args {
-		words = append(words, w.assign(a, true))
+		word := w.assign(a)
+		if word.Unknown || c.Variant.Value != "export" && strings.HasPrefix(word.Value, "-") {
+			w.unanalysed(c.Variant.Value + " with an option or a computed value")
+		}
+		w.remember(word)
+		words = append(words, word)
 	}
 	w.add(joined(nil, words))
 }
@@ -176,23 +227,16 @@ func (w *walker) call(c *syntax.CallExpr) string {
 	start := int(c.Pos().Offset())
 	for _, a := range c.Assigns {
 		w.complex("an assignment")
-		word := w.assign(a, len(c.Args) == 0)
+		word := w.assign(a)
 		word.offset = int(a.Pos().Offset()) - start
 		p.Assigns = append(p.Assigns, word)
 	}
-	spaced := true
 	for i, arg := range c.Args {
 		p.Words[i] = w.argument(arg, i > 0 && strings.HasPrefix(p.Words[i-1].Raw, "-"))
 		p.Words[i].offset = int(arg.Pos().Offset()) - start
-		spaced = spaced && (i == 0 || strings.Trim(w.between(c.Args[i-1].End(), arg.Pos()), " \t") == "")
 	}
-	if !spaced {
-		p = joined(p.Assigns, p.Words)
-	}
-	if p.Program() == "[" {
-		w.complex("a [ test")
-	}
-	if what := launches(p); what != "" {
+	w.noteVariables(p)
+	if what := uncheckable(p); what != "" {
 		w.opaque(what)
 	}
 	w.add(p)
@@ -200,55 +244,8 @@ func (w *walker) call(c *syntax.CallExpr) string {
 }
 
 func (w *walker) add(p Part) {
-	p.Nested = w.depth > 0
+	p.Nested = w.nesting > 0
 	w.line.Parts = append(w.line.Parts, p)
-}
-
-func (w *walker) assign(a *syntax.Assign, lasting bool) Word {
-	var word Word
-	if a.Value != nil {
-		word = w.word(a.Value)
-	}
-	if a.Array != nil || a.Index != nil {
-		w.opaque("an array")
-		w.substitutions(a)
-	}
-	if a.Name != nil && !a.Naked {
-		word.Value = a.Name.Value + "=" + word.Value
-	} else if a.Name != nil {
-		word.Value = a.Name.Value
-	}
-	word.Raw = w.source(a)
-	return word
-}
-
-func (w *walker) redirect(r *syntax.Redirect) (Redirect, bool) {
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		w.complex("a here-document")
-		if !quotedMarker(r) {
-			w.line.Dynamic = true
-			w.opaque("a here-document with an unquoted end marker")
-			if r.Hdoc != nil {
-				w.substitutions(r.Hdoc)
-			}
-		}
-		return Redirect{}, false
-	case syntax.WordHdoc:
-		w.complex("a here-string")
-		w.word(r.Word)
-		return Redirect{}, false
-	}
-	target := w.word(r.Word)
-	if (r.Op == syntax.DplOut || r.Op == syntax.DplIn) && strings.Trim(target.Value, "0123456789-") == "" {
-		return Redirect{}, false
-	}
-	return Redirect{Target: target, Writes: r.Op != syntax.RdrIn && r.Op != syntax.DplIn}, true
-}
-
-func quotedMarker(r *syntax.Redirect) bool {
-	lit := r.Word.Lit()
-	return lit == "" || strings.Contains(lit, `\`)
 }
 
 // substitutions adds the commands that are nested anywhere in a node.
@@ -267,14 +264,10 @@ func (w *walker) substitutions(n syntax.Node) {
 }
 
 func (w *walker) nested(list []*syntax.Stmt) {
-	w.depth++
-	w.stmts(list)
-	w.depth--
-}
-
-// checkText applies the checks that Claude Code makes on the text, whatever its syntax.
-func (w *walker) checkText() {
-	if strings.Contains(w.src, `\ `) {
-		w.opaque("a backslash before a space")
+	if slices.ContainsFunc(list, func(s *syntax.Stmt) bool { return s.Semicolon.IsValid() }) {
+		w.unanalysed("a ; inside a nested command")
 	}
+	w.nesting++
+	w.stmts(list)
+	w.nesting--
 }

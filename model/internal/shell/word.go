@@ -6,126 +6,140 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// argument reads a command's word. As the value of an option, "$(cat <<'EOF' ... EOF)" is plain text.
+// argument reads a command's word, in which "$(cat <<'EOF' ... EOF)" can be plain text.
 func (w *walker) argument(n *syntax.Word, afterOption bool) Word {
-	if body, ok := quotedDocument(n); ok && afterOption {
-		w.complex("a here-document")
-		return Word{Raw: w.source(n), Value: body}
+	last := n.Parts[len(n.Parts)-1]
+	before := w.between(n.Pos(), last.Pos())
+	body, ok := quotedDocument(last)
+	if !ok || before != "" && (len(n.Parts) > 2 || !strings.HasSuffix(before, "=")) {
+		word := w.word(n)
+		if word.Unknown && strings.HasPrefix(word.Value, "-") {
+			w.unanalysed("an option with a computed value")
+		}
+		return word
 	}
-	return w.word(n)
-}
-
-func quotedDocument(n *syntax.Word) (body string, ok bool) {
-	quoted, ok := n.Parts[len(n.Parts)-1].(*syntax.DblQuoted)
-	if !ok || len(n.Parts) != 1 || len(quoted.Parts) != 1 {
-		return "", false
+	long := strings.Contains(body, "\n")
+	if before == "" && !afterOption && (!long || strings.HasPrefix(body, "-")) {
+		w.unanalysed("a here-document as an operand")
 	}
-	subst, ok := quoted.Parts[0].(*syntax.CmdSubst)
-	if !ok || len(subst.Stmts) != 1 || len(subst.Stmts[0].Redirs) != 1 {
-		return "", false
+	if long {
+		body = "\n" // Rules do not see the text of a document of several lines.
 	}
-	call, ok := subst.Stmts[0].Cmd.(*syntax.CallExpr)
-	r := subst.Stmts[0].Redirs[0]
-	if !ok || len(call.Args) != 1 || call.Args[0].Lit() != "cat" || r.Hdoc == nil || !quotedMarker(r) {
-		return "", false
-	}
-	return strings.TrimRight(r.Hdoc.Lit(), "\n"), true
+	return Word{Raw: w.source(n), Value: before + body}
 }
 
 func (w *walker) word(n *syntax.Word) Word {
 	word := Word{Raw: w.source(n)}
-	if strings.HasPrefix(word.Raw, "~") {
-		w.complex("a ~")
-	}
+	bare := false
 	for _, part := range n.Parts {
-		word.Value += w.unquoted(part, &word)
+		if lit, ok := part.(*syntax.Lit); ok {
+			word.Glob = word.Glob || hasGlob(lit.Value)
+			bare = bare || strings.Contains(lit.Value, "{")
+		}
+		word.Value += w.unquoted(part)
 	}
-	if strings.Contains(word.Raw, "{") && syntax.SplitBraces(&syntax.Word{Parts: n.Parts}) && hasBraceList(word.Raw) {
-		w.opaque("a brace expansion")
+	word.Unknown = strings.Contains(word.Value, unknown)
+	if bare && hasSeparator(word.Raw) || len(n.Parts) > 1 && hasBraceList(word.Raw) {
+		w.unanalysed("a brace expansion")
 	}
-	if strings.Contains(word.Value, "\n#") {
+	if hidesComment(word.Value) {
 		w.opaque("a quoted line that starts with #")
+	}
+	if _, rest, ok := strings.Cut(word.Value, "/proc/"); ok && strings.Contains(rest, "/environ") {
+		w.opaque("a process's environment")
 	}
 	return word
 }
 
-func hasBraceList(raw string) bool {
-	_, rest, _ := strings.Cut(raw, "{")
-	inner := rest[:max(strings.LastIndexByte(rest, '}'), 0)]
-	return strings.Contains(inner, ",") || strings.Contains(inner, "..")
+func hasSeparator(text string) bool {
+	return strings.Contains(text, ",") || strings.Contains(text, "..")
 }
 
-func (w *walker) unquoted(part syntax.WordPart, word *Word) string {
+// hasBraceList reports braces around a comma or "..", with no white space between them.
+func hasBraceList(raw string) bool {
+	if !strings.Contains(raw, "{") {
+		return false
+	}
+	for field := range strings.FieldsSeq(raw) {
+		_, rest, _ := strings.Cut(field, "{")
+		if hasSeparator(rest[:max(strings.LastIndexByte(rest, '}'), 0)]) {
+			return true
+		}
+	}
+	return false
+}
+
+func hidesComment(value string) bool {
+	for more := strings.Contains(value, "#"); more; {
+		if _, value, more = strings.Cut(value, "\n"); strings.HasPrefix(strings.TrimLeft(value, " \t"), "#") {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) unquoted(part syntax.WordPart) string {
 	switch p := part.(type) {
 	case *syntax.Lit:
-		word.Glob = word.Glob || hasGlob(p.Value)
-		w.noteDollar(p.Value)
+		if strings.HasSuffix(p.Value, "$") && !strings.HasSuffix(p.Value, `\$`) {
+			w.unanalysed("a lone $")
+		}
 		return unescape(p.Value, "")
 	case *syntax.SglQuoted:
 		if p.Dollar {
-			w.opaque("text with escape codes")
+			w.unanalysed("text with escape codes")
 		}
 		return p.Value
 	case *syntax.DblQuoted:
-		return w.quoted(p, word)
+		if p.Dollar {
+			w.unanalysed("translated text")
+		}
+		return w.quoted(p)
 	}
-	return w.expansion(part, word, false)
+	return w.expansion(part, false, false)
 }
 
-func (w *walker) quoted(q *syntax.DblQuoted, word *Word) string {
-	var value string
-	hasText := false
-	for _, part := range q.Parts {
-		_, isText := part.(*syntax.Lit)
-		hasText = hasText || isText
-	}
+func (w *walker) quoted(q *syntax.DblQuoted) string {
+	// With less text than this around it, an expansion could be a whole option or path.
+	const leastText = 2
+	text := 0
 	for _, part := range q.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
-			w.noteDollar(lit.Value)
-			value += unescape(lit.Value, "$`\"\\")
-		} else {
-			value += w.expansion(part, word, hasText)
+			text += len(lit.Value)
+		} else if w.source(part) == "$HOME" {
+			text += leastText
 		}
 	}
-	return value
-}
-
-func (w *walker) noteDollar(text string) {
-	if strings.Contains(text, "$") {
-		w.complex("a $")
+	var value strings.Builder
+	for _, part := range q.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			value.WriteString(unescape(lit.Value, "$`\"\\"))
+		} else {
+			value.WriteString(w.expansion(part, true, text >= leastText))
+		}
 	}
+	return value.String()
 }
 
-// expansion reads a variable, a substitution or arithmetic. Some are checked only inside other quoted text.
-func (w *walker) expansion(part syntax.WordPart, word *Word, inText bool) string {
-	w.complex("a $")
-	what := "a nested command"
+// expansion reads a variable, a substitution or arithmetic.
+func (w *walker) expansion(part syntax.WordPart, quoted, inText bool) string {
 	switch p := part.(type) {
 	case *syntax.ParamExp:
-		what = "a variable"
-		if p.Short && p.Param.Value == "HOME" {
-			return Home
-		}
-		if p.Short && inText && knownVariables.has(p.Param.Value) {
-			what = ""
-		}
+		return w.variable(p, quoted, inText)
 	case *syntax.ArithmExp:
-		what = "a variable"
 		if strings.Trim(w.source(p)[1:], "0123456789+-*/%() ") == "" {
-			what = ""
+			return "0"
 		}
+		w.unanalysed("arithmetic on a variable")
 	case *syntax.CmdSubst:
-		if inText {
-			what = ""
+		if _, isDocument := catDocument(p); isDocument || !inText {
+			w.unanalysed("a nested command")
 		}
-	}
-	if what != "" {
-		w.line.Dynamic = true
-		w.opaque(what)
+	default:
+		w.unanalysed("a command used as a file, or an extended glob")
 	}
 	w.substitutions(part)
-	word.Unknown = true
-	return w.source(part)
+	return unknown
 }
 
 func hasGlob(text string) bool {

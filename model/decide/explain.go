@@ -1,0 +1,135 @@
+package decide
+
+import (
+	"slices"
+
+	"permtui/model"
+)
+
+// Decision is a verdict with its reasons. Its texts are sentences, and may quote untrusted text.
+type Decision struct {
+	Verdict model.Verdict
+	// Mode is the mode that applied, which differs from the one asked for if the settings disable that.
+	Mode model.Mode
+	// Certain is false when the result depends on something that permtui cannot see. Doubts then says what.
+	Certain bool
+	Doubts  []string
+	// Steps holds each part of a shell line, or the call itself, and then whatever decided the call as a whole.
+	Steps []Step
+	// Rule is the rule that decided, if one did. Where several allow the parts of a line, it is the first.
+	Rule       *model.Entry
+	NearMisses []NearMiss
+	// Fix holds the narrowest allow rules that together would make the call run. The engine has checked them.
+	Fix []string
+	// NoFix says why no allow rule would make the call run, and what would help.
+	NoFix string
+}
+
+// Step is the outcome for a call or one part of it.
+type Step struct {
+	Part    string
+	Verdict model.Verdict
+	Text    string
+	// Entry is the rule that decided the step. It is nil if the mode or a built-in check did.
+	Entry *model.Entry
+}
+
+// NearMiss is a rule that someone might expect to decide a call, and the reason that it does not.
+type NearMiss struct {
+	// Entry is nil for a whole file that Claude Code ignores.
+	Entry *model.Entry
+	Text  string
+}
+
+// Explain judges a call in a mode, and says why.
+func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
+	j := e.judgement(e.request(call), mode)
+	r := j.decide()
+	d := Decision{Verdict: j.verdict(r), Mode: j.mode, Steps: j.steps(r), Doubts: j.doubts(r)}
+	d.Certain = len(d.Doubts) == 0
+	if by := e.settings.Disabling(mode); by != nil {
+		text := string(mode) + " is disabled in " + e.settings.Places.Where(by.Origin) + ", so " + string(j.mode) +
+			" applies."
+		d.Steps = slices.Insert(d.Steps, 0, Step{Part: j.req.label(), Verdict: d.Verdict, Text: text})
+	}
+	if r.rule != nil {
+		d.Rule = r.rule.entry
+	}
+	d.NearMisses = j.nearMisses(r)
+	if d.Verdict != model.VerdictAllow {
+		if d.Fix = j.fix(); d.Fix == nil {
+			d.NoFix = j.noFix(r)
+		}
+	}
+	return d
+}
+
+func (j *judgement) steps(final ruling) []Step {
+	const mostParts = 50
+	var steps []Step
+	// Where the line is allowed or refused as a whole, what its parts would need does not matter.
+	partsCount := final.part != nil
+	for i := range j.req.parts {
+		p := &j.req.parts[i]
+		switch {
+		case p == final.part:
+			steps = append(steps, j.step(final))
+		case partsCount && i < mostParts:
+			steps = append(steps, j.step(j.explainPart(p)))
+		}
+	}
+	if !partsCount {
+		steps = append(steps, j.step(final))
+	}
+	if text := j.modeEffect(final); text != "" {
+		steps = append(steps, Step{Part: j.req.label(), Verdict: j.verdict(final), Text: text})
+	}
+	return steps
+}
+
+// explainPart rules on one part of a line as if the others had passed.
+func (j *judgement) explainPart(p *part) ruling {
+	for _, set := range []*ruleSet{j.deny, j.ask} {
+		if rules := j.partRules(set, j.req, p); len(rules) > 0 {
+			return ruledBy(hit{rules[0], p})
+		}
+	}
+	if j.mode == model.ModeBypass {
+		return ruling{verdict: model.VerdictAllow, part: p, why: "bypassPermissions would run this."}
+	}
+	if r := j.firstUsable(j.allow.forTool(j.req.tool)); r != nil {
+		return ruledBy(hit{r, p})
+	}
+	return j.decidePart(p)
+}
+
+func (j *judgement) step(r ruling) Step {
+	s := Step{Part: j.req.label(), Verdict: j.verdict(r), Text: r.why}
+	if r.part != nil {
+		s.Part = r.part.label()
+	}
+	if r.rule != nil {
+		s.Entry, s.Text = r.rule.entry, "The "+r.rule.entry.List.Noun()+" "+r.rule.entry.Text+" matches"
+		switch {
+		case r.rule.path != nil && r.part != nil:
+			s.Text += " a path that this uses"
+		case r.rule.Tool == toolRead && j.req.file != nil && j.req.file.writes:
+			s.Text += ", and a file that may not be read may not be changed"
+		}
+		s.Text += "."
+	}
+	return s
+}
+
+// modeEffect says what the mode makes of a ruling that it has a say in.
+func (j *judgement) modeEffect(r ruling) string {
+	switch {
+	case j.mode == model.ModeDontAsk && (r.verdict == "" || r.verdict == model.VerdictAsk):
+		return "dontAsk mode denies whatever would prompt."
+	case r.verdict != "":
+		return ""
+	case j.auto:
+		return "In " + string(j.mode) + " mode, the classifier decides what nothing else has."
+	}
+	return "In " + string(j.mode) + " mode, Claude Code asks about what nothing allows."
+}

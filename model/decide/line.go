@@ -1,0 +1,160 @@
+package decide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model/internal/shell"
+)
+
+// part is a simple command of a line, with the paths that it uses.
+type part struct {
+	shell.Part
+	files    shell.Files
+	accesses []access
+	// dirs holds the folders that the command may run in. Its paths are checked from the first.
+	dirs []string
+	// stays marks a cd to the working directory as it is spelled, which Claude Code drops from the line.
+	stays bool
+	// limit says why the line's cd keeps any rule from allowing the part, as a sentence.
+	limit string
+
+	denyForms []string
+}
+
+// label names the part in a step.
+func (p *part) label() string {
+	if p.Text == "" && len(p.Redirects) > 0 {
+		return p.Redirects[0].Target.Raw
+	}
+	return p.Text
+}
+
+func (p *part) changesDir() bool {
+	return !p.stays && (p.files.Program == "cd" || p.files.Program == "pushd" || p.files.Program == "popd")
+}
+
+func (e *Engine) withHome(text string) string {
+	return strings.ReplaceAll(text, shell.Home, e.settings.Places.Home)
+}
+
+func (e *Engine) readLine(req *request) {
+	const mostDirs = 8
+	line := shell.Parse(req.subject)
+	req.line, req.parts = &line, make([]part, len(line.Parts))
+	dirs, moves, tracked := []string{req.cwd}, 0, false
+	for i := range req.parts {
+		p := &req.parts[i]
+		p.Part, p.dirs = line.Parts[i], dirs
+		p.files = p.Files()
+		p.stays = p.files.Program == "cd" && p.Text == "cd "+req.cwd && len(p.Redirects) == 0
+		e.findAccesses(p, moves > 0 && !tracked)
+		if !p.changesDir() {
+			continue
+		}
+		moves++
+		if len(p.files.Paths) == 0 || len(dirs) == mostDirs {
+			continue
+		}
+		to := e.withHome(p.files.Paths[0].Value)
+		dir := e.absolute(to, dirs[len(dirs)-1])
+		// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
+		tracked = i == 0 && line.Chained && (filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")) &&
+			e.inWorkspace([]string{dir})
+		if dirs = append(slices.Clip(dirs), dir); tracked {
+			dirs = dirs[1:]
+		}
+	}
+	if moves > 0 {
+		limitAfterCd(req, moves, tracked, dirs[len(dirs)-1] != req.cwd)
+	}
+}
+
+// limitAfterCd marks the parts that Claude Code will not allow in a line that changes folder.
+func limitAfterCd(req *request, moves int, tracked, leaves bool) {
+	for i := range req.parts {
+		p := &req.parts[i]
+		switch {
+		case moves > 1 && p.changesDir():
+			p.limit = "The line changes folder more than once."
+		case leaves && p.Runs("git"):
+			p.limit = "The line changes folder and runs git, which could run that folder's hooks."
+		case !tracked && p.files.Writes:
+			p.limit = "The line changes folder, so what this writes cannot be checked."
+		}
+		for k := range p.accesses {
+			if a := &p.accesses[k]; a.redirect && !tracked {
+				a.problem = "The line changes folder, so where the output goes cannot be checked."
+			}
+		}
+	}
+}
+
+func (e *Engine) findAccesses(p *part, adrift bool) {
+	for i, word := range p.files.Paths {
+		if isStream(p.files.Program, word.Value) {
+			continue
+		}
+		a := e.operand(word, p.dirs, p.files.Writes)
+		a.reads = i < p.files.Read
+		if p.files.Options {
+			a.problem = "With an option, the files that " + p.files.Program + " changes cannot be checked."
+		}
+		p.accesses = append(p.accesses, a)
+	}
+	for _, r := range p.Redirects {
+		if r.Target.Value == "/dev/null" || !r.Writes && r.Target.Value == "/dev/stdin" {
+			continue
+		}
+		a := e.operand(r.Target, p.dirs, r.Writes)
+		a.reads, a.redirect = !r.Writes, r.Writes
+		if r.Writes && strings.HasPrefix(r.Target.Raw, "~") || !r.Writes && (r.Target.Glob || adrift) {
+			a.problem = "The file " + r.Target.Raw + " cannot be checked before the line runs."
+		}
+		p.accesses = append(p.accesses, a)
+	}
+}
+
+func isStream(program, path string) bool {
+	if program == "tee" {
+		return path == "/dev/null" || path == "/dev/stderr" || path == "/dev/stdout"
+	}
+	return path == "/dev/stdin" || path == "/dev/stdout"
+}
+
+// operand works out the path that a word of a command names.
+func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
+	a, path := access{writes: writes}, e.withHome(word.Value)
+	glob := strings.IndexAny(path, "*?[")
+	switch {
+	case writes && (glob >= 0 || strings.Contains(path, "{")):
+		a.problem = "The wildcard in " + word.Raw + " hides which files would change."
+		return a
+	case strings.ContainsAny(path, "$`") || len(path) > 1 && path[0] == '~' && path[1] != '/':
+		a.problem = "The path " + word.Raw + " cannot be checked before the line runs."
+		return a
+	case climbsBack(path):
+		a.problem = "The .. after a folder in " + word.Raw + " could pass through a symlink."
+	case glob >= 0:
+		path = path[:strings.LastIndexByte(path[:glob], '/')+1]
+	}
+	path = strings.ReplaceAll(path, "\x00", "_")
+	a.paths = e.spellings(e.absolute(path, dirs[0]))
+	for _, dir := range dirs[1:] {
+		a.elsewhere = append(a.elsewhere, e.spellings(e.absolute(path, dir))...)
+	}
+	return a
+}
+
+// climbsBack reports a ".." after a folder's name.
+func climbsBack(path string) bool {
+	named := false
+	for name := range strings.SplitSeq(path, "/") {
+		if name == ".." && named {
+			return true
+		}
+		named = named || name != "" && name != "." && name != ".."
+	}
+	return false
+}

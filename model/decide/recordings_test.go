@@ -1,0 +1,127 @@
+package decide_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"flag"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/model/decide"
+)
+
+var recordings = flag.String("recordings", "testdata/*.jsonl", "glob of the recordings to compare the engine with")
+
+// recording is a call and Claude Code's verdict on it. testdata/README.md describes the fields.
+type recording struct {
+	ID       string
+	Mode     string
+	Settings map[string]json.RawMessage
+	Trusted  bool
+	Files    []string
+	Symlinks map[string]string
+	Tool     string
+	Input    json.RawMessage
+	Verdict  model.Verdict
+}
+
+func readRecordings(t testing.TB, path string) []recording {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := strings.NewReplacer("{PROJECT}", places.Cwd, "{HOME}", places.Home).Replace(string(data))
+	var all []recording
+	for line := range strings.Lines(text) {
+		var r recording
+		if err := json.Unmarshal([]byte(line), &r); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		all = append(all, r)
+	}
+	return all
+}
+
+func settingsFile(scope model.Scope, path string, content json.RawMessage) model.File {
+	var text string
+	if bytes.HasPrefix(content, []byte(`"`)) && json.Unmarshal(content, &text) == nil {
+		content = []byte(text)
+	}
+	return model.ParseFile(scope, path, content)
+}
+
+func (r recording) settings() *model.Settings {
+	var files []model.File
+	for _, scope := range []model.Scope{model.User, model.Project, model.Local, model.Flag, model.Managed} {
+		content, ok := r.Settings[string(scope)]
+		if scope == model.User && r.Symlinks[places.ConfigDir+"/settings.json"] != "" {
+			content, ok = r.Settings[string(model.Project)]
+		}
+		if ok {
+			files = append(files, settingsFile(scope, string(scope)+".json", content))
+		}
+	}
+	var dropIns map[string]json.RawMessage
+	_ = json.Unmarshal(r.Settings["managed.d"], &dropIns)
+	for _, name := range slices.Sorted(maps.Keys(dropIns)) {
+		if strings.HasSuffix(name, ".json") && !strings.HasPrefix(name, ".") {
+			files = append(files, settingsFile(model.Managed, name, dropIns[name]))
+		}
+	}
+	return model.NewSettings(places, r.Trusted, files)
+}
+
+func TestRecordings(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the recordings have POSIX paths")
+	}
+	paths, _ := filepath.Glob(*recordings)
+	if len(paths) == 0 {
+		t.Fatal("no recordings match", *recordings)
+	}
+	known, _ := os.ReadFile("testdata/disagreements.txt")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			all, agreed := readRecordings(t, path), 0
+			for _, r := range all {
+				if checkRecording(t, r, bytes.Contains(known, []byte("\n"+r.ID+" "))) {
+					agreed++
+				}
+			}
+			t.Logf("%d of %d agree (%.1f%%)", agreed, len(all), 100*float64(agreed)/float64(len(all)))
+		})
+	}
+}
+
+func checkRecording(t *testing.T, r recording, listed bool) (agrees bool) {
+	t.Helper()
+	settings, disk := r.settings(), fakeDisk{files: r.Files, links: r.Symlinks}
+	engine, call := decide.New(settings, disk), model.Call{Tool: r.Tool, Input: r.Input}
+	mode, _ := model.ParseMode(r.Mode)
+	d := engine.Explain(call, mode)
+	checkDecision(t, r.ID, settings, disk, call, mode, d)
+	switch agrees = d.Verdict == r.Verdict; {
+	case agrees && listed:
+		t.Errorf("%s agrees; take it out of disagreements.txt", r.ID)
+	case agrees:
+	case !listed || d.Certain || d.Verdict == model.VerdictDeny:
+		t.Errorf("%s [%s] %q: got %s, want %s; %+v", r.ID, r.Mode, call, d.Verdict, r.Verdict, texts(d))
+	}
+	return agrees
+}
+
+func texts(d decide.Decision) []string {
+	var all []string
+	for _, s := range d.Steps {
+		all = append(all, s.Text)
+	}
+	return all
+}

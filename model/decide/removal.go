@@ -1,0 +1,77 @@
+package decide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model/internal/shell"
+)
+
+// criticalRemoval finds an rm or rmdir that no rule or mode allows, and says what it could remove.
+// See https://code.claude.com/docs/en/permission-modes#critical-paths.
+func (e *Engine) criticalRemoval(req *request, lookInScripts bool) (p *part, what string) {
+	for i := range req.parts {
+		p := &req.parts[i]
+		if script, ok := p.Script(); ok && lookInScripts {
+			inner := &request{subject: script, cwd: req.cwd}
+			e.readLine(inner)
+			if _, what := e.criticalRemoval(inner, false); what != "" {
+				return p, what
+			}
+		}
+		if p.files.Program != "rm" && p.files.Program != "rmdir" {
+			continue
+		}
+		computed := slices.ContainsFunc(p.files.Paths, func(w shell.Word) bool { return w.Unknown })
+		for _, word := range p.files.Paths {
+			if word.Unknown {
+				what = computedTarget(word)
+			} else if !computed {
+				what = e.criticalTarget(e.withHome(word.Value), p.dirs)
+			}
+			if what != "" {
+				return p, what
+			}
+		}
+	}
+	return nil, ""
+}
+
+// computedTarget judges an operand with a variable or a substitution.
+func computedTarget(word shell.Word) string {
+	text := strings.ReplaceAll(word.Raw, `"`, "")
+	head, rest, slash := strings.Cut(word.Value, "/")
+	switch {
+	case !strings.HasPrefix(text, "$") || strings.Trim(head, "\x00") != "" || strings.Contains(text, ":?"):
+	case slash && (rest == "" || rest[0] == '*' || rest[0] == 0):
+		return "anything, if " + text + " turns out to start with an empty value"
+	case !slash && (strings.HasPrefix(text, "$(") || text == "$PWD"):
+		return "whatever " + text + " turns out to be"
+	}
+	return ""
+}
+
+func (e *Engine) criticalTarget(target string, dirs []string) string {
+	dir, name := filepath.Split(strings.TrimRight(target, "/"))
+	everything := name != "" && strings.Trim(name, "*") == ""
+	if everything && (strings.HasSuffix(target, "/") || strings.Contains(dir, "*") ||
+		len(dirs) > 1 && !filepath.IsAbs(target) && !strings.HasPrefix(target, "~")) {
+		return "whatever " + target + " turns out to be"
+	}
+	kept := append([]string{dirs[0]}, e.anchors[e.settings.Places.Cwd]...)
+	if everything {
+		target, kept = dir, append(kept, e.workspace...)
+	}
+	path := e.absolute(target, dirs[0])
+	switch parent := filepath.Dir(path); {
+	case target == "" && !everything:
+	case parent == filepath.Dir(parent):
+		return path + ", at the top of the file system"
+	case path == e.settings.Places.Home:
+		return "the home folder"
+	case slices.ContainsFunc(kept, func(dir string) bool { return within(path, dir) }):
+		return "the working directory"
+	}
+	return ""
+}

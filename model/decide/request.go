@@ -1,0 +1,66 @@
+package decide
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/shell"
+)
+
+// request is a call, taken apart. It does not depend on the mode.
+type request struct {
+	tool    string
+	fields  map[string]json.RawMessage
+	subject string
+	cwd     string
+
+	// file is what a file tool reads or writes.
+	file *access
+	// line is the command of Bash or Monitor, and parts holds what is known about each of its parts.
+	line  *shell.Line
+	parts []part
+}
+
+func (e *Engine) request(call model.Call) *request {
+	req := &request{tool: model.CurrentName(call.Tool), cwd: cmp.Or(call.Cwd, e.settings.Places.Cwd)}
+	_ = json.Unmarshal(call.Input, &req.fields) // An input that is no object has no fields.
+	req.subject, _ = req.field(model.MainField(req.tool))
+	switch req.tool {
+	case toolBash, toolMonitor:
+		e.readLine(req)
+	case toolRead, "Grep", "Glob":
+		req.file = &access{paths: e.spellings(e.absolute(req.subject, req.cwd)), reads: true}
+	case toolEdit, toolWrite, "MultiEdit", "NotebookEdit":
+		paths := e.spellings(e.absolute(req.subject, req.cwd))
+		req.file = &access{paths: paths, writes: true, reads: req.tool != "NotebookEdit"}
+	case toolAgent:
+		req.subject = cmp.Or(req.subject, "general-purpose")
+	}
+	return req
+}
+
+// field returns the text of a string, number or boolean of the input.
+func (r *request) field(name string) (text string, ok bool) {
+	raw := r.fields[name]
+	if len(raw) == 0 || strings.IndexByte("{[n", raw[0]) >= 0 {
+		return "", false
+	}
+	if json.Unmarshal(raw, &text) != nil {
+		text = string(raw)
+	}
+	return text, true
+}
+
+// label names the call in a step that concerns all of it.
+func (r *request) label() string { return cmp.Or(r.subject, r.tool) }
+
+func (e *Engine) absolute(path, cwd string) string {
+	places := e.settings.Places
+	places.Cwd = cwd
+	return places.Expand(filepath.FromSlash(path))
+}
+
+func isMCP(tool string) bool { return strings.HasPrefix(tool, model.MCPPrefix) }

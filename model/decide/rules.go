@@ -1,0 +1,152 @@
+package decide
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"permtui/model"
+	"permtui/model/internal/pattern"
+)
+
+// The tools that the decision treats specially.
+const (
+	toolBash       = "Bash"
+	toolMonitor    = "Monitor"
+	toolPowerShell = "PowerShell"
+	toolRead       = "Read"
+	toolEdit       = "Edit"
+	toolWrite      = "Write"
+	toolWebFetch   = "WebFetch"
+	toolAgent      = "Agent"
+	toolSkill      = "Skill"
+)
+
+// rule is an entry of a list, compiled. Which of its patterns is set depends on its shelf.
+type rule struct {
+	model.Rule
+	entry *model.Entry
+	// order counts the rules before this one in its list.
+	order   int
+	tool    pattern.Tool
+	command pattern.Command
+	param   pattern.Param
+	path    *pathRule
+}
+
+type pathRule struct {
+	pattern.Path
+	// link holds the pattern's fixed start and the place that it leads to, if a symlink makes them differ.
+	link     [2]string
+	linkOnce sync.Once
+}
+
+// shelf is a group of rules, so that a call is compared with few of them.
+type shelf struct {
+	kind shelfKind
+	name string
+}
+
+type shelfKind int
+
+const (
+	wholeTool     shelfKind = iota // bare and (*) rules, by tool
+	manyTools                      // bare rules for a glob or an MCP server
+	bySpecifier                    // rules with a specifier, by tool; not those for Bash
+	byParam                        // parameter rules, by tool
+	byProgram                      // Bash rules, by their first word
+	anyProgram                     // Bash rules with a wildcard in their first word
+	negatedPaths                   // "!path" rules, by tool
+	malformedRule                  // entries that Claude Code skips
+)
+
+// ruleSet is the compiled rules of one list.
+type ruleSet struct {
+	list    model.List
+	shelves map[shelf][]*rule
+	count   int
+}
+
+func newRuleSet(l model.List) *ruleSet { return &ruleSet{list: l, shelves: map[shelf][]*rule{}} }
+
+// fill adds the settings' active entries, or the others, to the sets of their lists.
+func fill(s *model.Settings, active bool, sets ...*ruleSet) {
+	for _, file := range s.Files {
+		for i := range file.Entries {
+			for _, set := range sets {
+				if entry := &file.Entries[i]; entry.List == set.list && (entry.Standing == model.Active) == active {
+					set.add(entry)
+				}
+			}
+		}
+	}
+}
+
+func (s *ruleSet) restrictive() bool { return s.list != model.Allow }
+
+func (s *ruleSet) on(kind shelfKind, name string) []*rule { return s.shelves[shelf{kind, name}] }
+
+func (s *ruleSet) put(kind shelfKind, name string, r *rule) {
+	s.shelves[shelf{kind, name}] = append(s.on(kind, name), r)
+}
+
+func (s *ruleSet) clone() *ruleSet {
+	shelves := maps.Clone(s.shelves)
+	for key, rules := range shelves {
+		shelves[key] = slices.Clip(rules)
+	}
+	return &ruleSet{list: s.list, shelves: shelves, count: s.count}
+}
+
+func (s *ruleSet) add(entry *model.Entry) {
+	parsed, err := model.ParseRule(s.list, entry.Text)
+	r := &rule{Rule: parsed, entry: entry, order: s.count}
+	s.count++
+	r.Tool = model.CurrentName(r.Tool)
+	switch {
+	case err != nil:
+		s.put(malformedRule, "", r)
+	case r.Bare() || r.Specifier == "*" && !isMCP(r.Tool):
+		if r.tool = pattern.NewTool(r.Tool); len(r.tool.Name) > 1 || r.tool.Server != "" {
+			s.put(manyTools, "", r)
+		} else {
+			s.put(wholeTool, r.Tool, r)
+		}
+	default:
+		s.addSpecific(r)
+	}
+}
+
+func (s *ruleSet) addSpecific(r *rule) {
+	if s.restrictive() {
+		if param, ok := pattern.NewParam(r.Specifier); ok && !isContentField(r.Tool, param.Field) {
+			r.param = param
+			s.put(byParam, r.Tool, r)
+		}
+	}
+	switch r.Tool {
+	case toolBash:
+		r.command = pattern.NewCommand(r.Specifier)
+		if program, fixed := r.command.Program(); fixed {
+			s.put(byProgram, program, r)
+		} else {
+			s.put(anyProgram, "", r)
+		}
+		return
+	case toolPowerShell:
+		r.command = pattern.NewCommand(canonicalPowerShell(r.Specifier))
+	case toolSkill:
+		r.command = pattern.NewCommand(r.Specifier)
+	case toolRead, toolEdit:
+		if r.path = (&pathRule{Path: pattern.NewPath(r.Specifier, s.restrictive())}); r.path.Negated {
+			s.put(negatedPaths, r.Tool, r)
+			return
+		}
+	}
+	s.put(bySpecifier, r.Tool, r)
+}
+
+// isContentField reports the field that a tool's own specifier matches, and a parameter rule never does.
+func isContentField(tool, field string) bool {
+	return field == model.MainField(tool) && tool != toolAgent
+}

@@ -1,0 +1,126 @@
+package decide
+
+import (
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/shell"
+)
+
+// launchers are the commands that run any code they are given.
+var launchers = [...]string{
+	"python", "node", "deno", "tsx", "bun", "ruby", "perl", "php", "lua", "npx", "bunx", "bash", "sh", "zsh", "fish",
+	"dash", "ash", "ksh", "pwsh", "osascript", "ssh", "sudo", "doas", "su", "env", "eval", "exec", "xargs", "timeout",
+	"nohup", "npm run", "yarn run", "pnpm run", "bun run", "deno run", "npm exec", "yarn exec", "pnpm exec", "yarn dlx",
+	"pnpm dlx",
+}
+
+// Suspended says in a sentence why auto mode ignores an entry. It is empty if auto mode uses it, and for any entry
+// but an allow rule. Plan mode ignores the same rules while it uses the classifier.
+func Suspended(s *model.Settings, entry model.Entry) (why string) {
+	r, err := model.ParseRule(entry.List, entry.Text)
+	if entry.List != model.Allow || err != nil {
+		return ""
+	}
+	return suspension(r, s.On(model.ClassifyAllShell))
+}
+
+// Suspended is the function of that name for the engine's settings.
+func (e *Engine) Suspended(entry model.Entry) (why string) { return Suspended(e.settings, entry) }
+
+func suspension(r model.Rule, classifyAll bool) string {
+	switch tool := model.CurrentName(r.Tool); {
+	case tool == toolAgent || tool == toolMonitor:
+		return "Auto mode suspends every allow rule for " + tool + "."
+	case tool != toolBash && tool != toolPowerShell:
+		return ""
+	case classifyAll:
+		return "With classifyAllShell, auto mode suspends every shell allow rule."
+	case r.Bare() || strings.HasPrefix(strings.TrimSpace(r.Specifier), "*"):
+		return "Auto mode suspends this rule, because it allows any program."
+	}
+	if launcher := LooseLauncher(r); launcher != "" {
+		return "Auto mode suspends this rule, because it lets " + launcher + " run any code."
+	}
+	return ""
+}
+
+// LooseLauncher returns the interpreter or launcher, such as "python" or "npm run", that a Bash or PowerShell rule
+// leaves free to run any code. It is empty if the rule has none, or fixes what it runs.
+func LooseLauncher(r model.Rule) string {
+	if r.Tool != toolBash && r.Tool != toolPowerShell {
+		return ""
+	}
+	text, open := strings.CutSuffix(r.Specifier, ":*")
+	words := skipAssignments(strings.Fields(text))
+	if open {
+		words = append(words, "*")
+	}
+	return looseLauncher(words)
+}
+
+func skipAssignments(words []string) []string {
+	for len(words) > 0 && strings.Index(words[0], "=") > 0 {
+		words = words[1:]
+	}
+	return words
+}
+
+func looseLauncher(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	program := words[0][strings.LastIndexByte(words[0], '/')+1:]
+	found, rest := "", words
+	for _, launcher := range launchers {
+		name, verb, _ := strings.Cut(launcher, " ")
+		switch {
+		case verb == "" && cutsShort(program, name):
+			return launcher
+		case strings.TrimRight(program, "0123456789.*") != name:
+		case verb == "":
+			found, rest = launcher, words[1:]
+		case len(words) > 1 && cutsShort(words[1], verb):
+			return launcher
+		case len(words) > 1 && words[1] == verb:
+			found, rest = launcher, words[2:]
+		}
+	}
+	if found != "" && (strings.HasSuffix(program, "*") || leavesOpen(skipAssignments(rest))) {
+		return found
+	}
+	return ""
+}
+
+// cutsShort reports whether a word's star stands for the end of a name.
+func cutsShort(word, name string) bool {
+	start, _, starred := strings.Cut(word, "*")
+	return starred && start != "" && strings.HasPrefix(name, start)
+}
+
+// leavesOpen reports whether what follows a launcher in a rule fails to fix what it runs.
+func leavesOpen(args []string) bool {
+	exact := !slices.ContainsFunc(args, func(a string) bool { return strings.Contains(a, "*") })
+	switch {
+	case len(args) == 0 || strings.HasPrefix(args[0], "*"):
+		return true
+	case args[0] == "-m" && len(args) > 1:
+		return !exact && (!strings.Contains(args[1], ".") || strings.Contains(args[1], "*"))
+	case args[0] == "-e" || args[0] == "-c":
+		return !exact || len(args) == 1
+	}
+	return strings.HasPrefix(args[0], "-") || looseLauncher(args) != ""
+}
+
+// ReadOnly reports whether every part of a command line is one that Claude Code runs in any mode without a rule, so
+// that auto mode's classifier never sees it. It does not look at where the line's paths lead.
+func ReadOnly(command string) bool {
+	line := shell.Parse(command)
+	changes := func(p shell.Part) bool {
+		return !p.ReadOnly() || slices.ContainsFunc(p.Redirects, func(r shell.Redirect) bool {
+			return r.Writes && r.Target.Value != "/dev/null"
+		})
+	}
+	return len(line.Parts) > 0 && line.Opaque == "" && line.Complex == "" && !slices.ContainsFunc(line.Parts, changes)
+}
