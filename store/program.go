@@ -5,8 +5,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"slices"
-	"strings"
 
 	"permtui/model"
 	"permtui/store/internal/files"
@@ -49,16 +50,13 @@ func findProgram(executable, invokedAs string) program {
 
 // isGoBuild reports whether "go run" made the executable: in its work folder, or as <hash>-d in its cache.
 func isGoBuild(executable string) bool {
-	const hashDigits = 64
-	dir := filepath.Dir(executable)
-	hash, cached := strings.CutSuffix(filepath.Base(dir), "-d")
-	return cached && len(hash) == hashDigits || strings.Contains(filepath.ToSlash(dir), "/go-build")
+	return regexp.MustCompile(`/go-build\d+/|/[0-9a-f]{64}-d/`).MatchString(filepath.ToSlash(executable))
 }
 
 // lastingCopy returns where a temporary build is kept for the hooks.
 func (s *Store) lastingCopy() string {
 	name := "permtui"
-	if filepath.Separator == '\\' {
+	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
 	return filepath.Join(s.StateDir(), "bin", name)

@@ -142,7 +142,21 @@ func (d *draft) revert(f journal.File) ([]byte, error) {
 	if err := d.root.Revert(before, after); err != nil {
 		return nil, &stuckError{fmt.Sprintf("in %s, %v", d.path, err)}
 	}
+	d.keepBuiltIn(before)
 	return d.result()
+}
+
+// keepBuiltIn gives "$defaults" back to a section that got it with its first rule, and has other rules by now.
+// Taking it away would switch the built-in rules off, which they were neither before the change nor after it.
+func (d *draft) keepBuiltIn(before *jsonedit.Node) {
+	for _, l := range model.AutoLists() {
+		marker := func(e model.Entry) bool { return e.List == l && e.Text == model.DefaultsMarker }
+		list, wasEmpty := d.root.Find(l.Path()...), len(before.Find(l.Path()...).Children()) == 0
+		lost := slices.ContainsFunc(d.file.Entries, marker) && list.Nth(model.DefaultsMarker, 0) == nil
+		if wasEmpty && lost && len(list.Children()) > 0 {
+			list.Insert(0, jsonedit.Quote(model.DefaultsMarker))
+		}
+	}
 }
 
 func (s *Store) describeUndo(entry journal.Entry, rewrites []journal.File) Plan {
@@ -157,6 +171,11 @@ func (s *Store) describeUndo(entry journal.Entry, rewrites []journal.File) Plan 
 			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", s.places.Tilde(f.Path)))
 		} else if !journal.Same(rewrites[at].Before, f.After) {
 			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", s.places.Tilde(f.Path)))
+		}
+	}
+	for _, f := range rewrites {
+		if model.ParseFile(f.Scope, f.Path, f.After).Void != nil {
+			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", s.places.Tilde(f.Path)))
 		}
 	}
 	entry.Files = rewrites

@@ -3,6 +3,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -20,36 +21,42 @@ var ErrTooLarge = errors.New("the file is over permtui's limit")
 
 // Open opens a regular file for reading, and never blocks. The error is fs.ErrNotExist only if the file is plainly
 // absent, and not for a dangling symlink. It does not name the path.
-func Open(path string) (*os.File, fs.FileInfo, error) {
+func Open(path string) (*os.File, error) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
-		return nil, nil, whyAbsent(path)
+		return nil, whyAbsent(path)
 	case err != nil:
-		return nil, nil, Cause(err)
+		return nil, Cause(err)
 	case info.IsDir():
-		return nil, nil, errors.New("it is a folder, not a file")
+		return nil, errors.New("it is a folder, not a file")
 	case !info.Mode().IsRegular():
-		return nil, nil, ErrSpecial
+		return nil, ErrSpecial
 	}
 	// The flag covers a pipe that takes the file's place after the check above.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	return f, info, Cause(err)
+	return f, Cause(err)
 }
 
 // Read returns the bytes of a regular file, which are not nil even if it is empty. It fails as Open does, and with
 // ErrTooLarge.
 func Read(path string, limit int64) ([]byte, error) {
-	f, info, err := Open(path)
+	f, err := Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, Cause(err)
+	}
 	if info.Size() > limit {
 		return nil, fmt.Errorf("%w of %d MiB", ErrTooLarge, limit>>20)
 	}
-	data, err := io.ReadAll(io.LimitReader(f, info.Size()))
-	return data, Cause(err)
+	// Reading no further than the size also keeps clear of the endless files in /proc, which claim to be empty.
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(f, info.Size()))
+	return data.Bytes(), Cause(err)
 }
 
 func whyAbsent(path string) error {

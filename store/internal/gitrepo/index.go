@@ -41,7 +41,7 @@ func (r Repo) Tracks(path string) bool {
 // indexHas searches an index, whose format is at https://git-scm.com/docs/index-format. Its names are sorted, so one
 // that starts with a dot is settled within the first few.
 func indexHas(file, want string, hashSize int) bool {
-	f, _, err := files.Open(file)
+	f, err := files.Open(file)
 	if err != nil {
 		return false
 	}

@@ -66,7 +66,7 @@ func (n *Node) revertMember(name string, was, became *Node, prefix string) error
 	case sameContainers(was, became, now):
 		return n.revertContainer(name, was, became, prefix)
 	case !Equal(now, became):
-		return fmt.Errorf("%s has been changed again since", prefix+name)
+		return changedAgain(prefix + name)
 	case was == nil:
 		n.Delete(name)
 	default:
@@ -74,6 +74,8 @@ func (n *Node) revertMember(name string, was, became *Node, prefix string) error
 	}
 	return nil
 }
+
+func changedAgain(name string) error { return fmt.Errorf("%s has been changed again since", name) }
 
 // sameContainers reports whether the values that are present are all arrays or all objects.
 func sameContainers(values ...*Node) bool {
@@ -90,8 +92,8 @@ func (n *Node) revertContainer(name string, was, became *Node, prefix string) er
 	}
 	if kind == Object {
 		err = now.revertMembers(was, became, prefix+name+".")
-	} else {
-		now.revertElements(was, became)
+	} else if !now.revertElements(was, became) {
+		err = changedAgain(prefix + name)
 	}
 	if was == nil || absent && became != nil {
 		now.Prune()
@@ -100,9 +102,13 @@ func (n *Node) revertContainer(name string, was, became *Node, prefix string) er
 }
 
 // revertElements removes the elements that the change added, and puts back those that it removed, each after the
-// element that it followed. It does neither where that has been done already.
-func (n *Node) revertElements(before, after *Node) {
+// element that it followed. It does neither where that has been done already. It refuses if an added container is
+// missing and an unknown one is there, which may be the same one, edited.
+func (n *Node) revertElements(before, after *Node) bool {
 	was, became, now := before.byValue(), after.byValue(), n.byValue()
+	if hasOwnContainer(became, was, now) && hasOwnContainer(now, was, became) {
+		return false
+	}
 	for value := range became {
 		for extra := len(became[value]) - len(was[value]); extra > 0 && len(now[value]) > len(was[value]); extra-- {
 			last := len(now[value]) - 1
@@ -122,6 +128,17 @@ func (n *Node) revertElements(before, after *Node) {
 			previous = n.Insert(slices.Index(n.children, previous)+1, element)
 		}
 	}
+	return true
+}
+
+// hasOwnContainer reports whether elements has a container that neither of the others has.
+func hasOwnContainer(elements, other, another map[string][]*Node) bool {
+	for value, nodes := range elements {
+		if nodes[0].isContainer() && other[value] == nil && another[value] == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *Node) byValue() map[string][]*Node {

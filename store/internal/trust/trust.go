@@ -30,7 +30,7 @@ func (r *Record) Accepted() bool {
 	defer r.mu.Unlock()
 	if stamp := files.Stamp(r.File); stamp != r.stamp {
 		r.stamp, r.accepted = stamp, false
-		if f, _, err := files.Open(r.File); err == nil {
+		if f, err := files.Open(r.File); err == nil {
 			defer f.Close()
 			r.accepted = isTrue(f, "projects", filepath.ToSlash(r.Folder), "hasTrustDialogAccepted")
 		}
