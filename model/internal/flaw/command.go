@@ -81,15 +81,21 @@ func (c *command) fragment() *Flaw {
 	return nil
 }
 
+// Sees reports whether a pattern of the list matches one of a line's commands as it is written, or the whole line where
+// Claude Code tries every pattern on that.
+func Sees(l model.List, c pattern.Command, line shell.Line) bool {
+	return !line.Invalid && slices.ContainsFunc(line.Parts, func(p shell.Part) bool { return c.Match(p.Text) }) ||
+		l != model.Allow && (line.Piped || line.Dynamic) && c.Match(line.Bare)
+}
+
 // operators finds the rules that reach across a pipe, a list or a redirection, where Claude Code splits the line.
 func (c *command) operators() *Flaw {
-	seen := slices.ContainsFunc(c.line.Parts, func(p shell.Part) bool { return c.Match(p.Text) })
 	switch {
-	case c.line.Invalid || seen || !strings.ContainsAny(c.example, "|&;<>"):
+	case c.line.Invalid || !strings.ContainsAny(c.example, "|&;<>") || Sees(c.list, c.Command, c.line):
 		return nil
 	case c.list == model.Allow:
 		return c.allowedOperators()
-	case c.line.Piped && c.Match(c.line.Bare) || c.list == model.Deny && c.Kind != pattern.Wildcard:
+	case c.list == model.Deny && c.Kind != pattern.Wildcard:
 		return nil
 	}
 	f := newFlaw(Wildcard, Misses, "spans several commands", "Claude Code splits a line at && and ; before it tries "+
@@ -129,7 +135,7 @@ func (c *command) allowedOperators() *Flaw {
 	const advice = " Allow each command by itself."
 	if c.Kind != pattern.Wildcard {
 		nested := slices.ContainsFunc(c.line.Parts, func(p shell.Part) bool { return p.Nested })
-		if nested || c.line.Complex != "" || !c.line.Piped && !c.line.Grouped && !c.line.Background {
+		if nested || !c.line.Piped && !c.line.Grouped && !c.line.Background {
 			return nil
 		}
 		return inert("spans several commands", "No allow rule matches a whole line that has a pipe, ( ) or &."+advice)
@@ -141,7 +147,7 @@ func (c *command) allowedOperators() *Flaw {
 			"Claude Code removes a command's redirections before it tries a wildcard. Leave them out of the rule."
 	}
 	// After a wildcard, the operator might stand inside quotes. Before the first, it cannot.
-	if start := shell.Parse(c.Literals[0] + standIn); !start.Invalid && start.Complex == "" && len(start.Parts) > 1 {
+	if start := shell.Parse(c.Literals[0] + standIn); !start.Invalid && len(start.Parts) > 1 {
 		f.Kind, f.Effect = Inert, Dead
 	}
 	return f
@@ -149,11 +155,14 @@ func (c *command) allowedOperators() *Flaw {
 
 // opaque finds the allow rules for commands that Claude Code never lets a wildcard allow.
 func (c *command) opaque() *Flaw {
-	lone := c.Kind == pattern.Prefix && c.line.Opaque == c.example
-	if c.list != model.Allow || c.line.Invalid || c.line.Opaque == "" || c.Kind != pattern.Wildcard && !lone ||
+	if c.list != model.Allow || c.line.Invalid || c.line.Opaque == "" || c.Kind == pattern.Exact ||
 		strings.Contains(c.example, "$"+standIn) {
 		return nil
 	}
-	return newFlaw(Wildcard, Misses, "only an exact rule works",
+	f := newFlaw(Wildcard, Misses, "only an exact rule works",
 		"No wildcard allows a line with %s. Only a rule for the exact line does.", c.line.Opaque)
+	if stem, ok := c.Stem(); ok && strings.Contains(stem, " ") && !strings.Contains(stem, "*") {
+		return f.instead(c.rule.Tool, pattern.Escape(stem))
+	}
+	return f
 }

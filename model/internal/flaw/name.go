@@ -9,10 +9,7 @@ import (
 	"permtui/model/internal/pattern"
 )
 
-var tools = sync.OnceValue(func() []string {
-	// The older names that Claude Code still takes for a current tool come last.
-	return append(model.Tools(), "Task", "KillShell", "BashOutput")
-})
+var tools = sync.OnceValue(model.Tools)
 
 // Successor returns the tool that took over from one that Claude Code no longer has. It is empty if none did.
 func Successor(tool string) (successor string, retired bool) {
@@ -32,7 +29,7 @@ func Successor(tool string) (successor string, retired bool) {
 func ofName(l model.List, r model.Rule) *Flaw {
 	isGlob := strings.Contains(r.Tool, "*")
 	switch name, rest, colon := strings.Cut(r.Tool, ":"); {
-	case colon && slices.Contains(tools(), name):
+	case colon && slices.Contains(tools(), model.CurrentName(name)):
 		return unknown("A pattern belongs in parentheses, so %s is read as the name of a tool.", r.Tool).instead(name, rest)
 	case isGlob && !r.Bare():
 		return inert("* in the tool name", "A tool name can hold * only in a rule without parentheses.")
@@ -42,7 +39,7 @@ func ofName(l model.List, r model.Rule) *Flaw {
 		return ofGlob(r.Tool)
 	case r.Tool == "EndConversation" && l != model.Allow:
 		return newFlaw(Inert, Misses, "exempt from rules", "Deny and ask rules do not stop EndConversation.")
-	case slices.Contains(tools(), r.Tool):
+	case slices.Contains(tools(), model.CurrentName(r.Tool)):
 		return nil
 	}
 	return ofUnknown(r)

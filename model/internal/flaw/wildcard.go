@@ -80,7 +80,9 @@ func (c *command) innerColon() *Flaw {
 
 // plainWords reports whether text is only names and options, of a command that gives colons no meaning.
 func plainWords(text string) bool {
-	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" -_", r) }
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" -_", r)
+	}
 	return text != "" && !strings.ContainsFunc(text, odd) && !strings.HasSuffix(text, "localhost") &&
 		!slices.ContainsFunc(strings.Fields(text), func(w string) bool { return among(colonUsers, w) })
 }

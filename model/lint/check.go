@@ -1,0 +1,134 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+)
+
+// checker holds what the checks of one run share.
+type checker struct {
+	settings *model.Settings
+	disk     model.Disk
+	rules    *ruleSet
+}
+
+// Check returns everything that is wrong with the settings, errors first. Sound settings have no finding.
+func Check(s *model.Settings, disk model.Disk) []Finding {
+	c := checker{settings: s, disk: disk, rules: newRuleSet(s, disk, nil)}
+	c.rules.index()
+	findings := droppedDefaults(s, nil, model.SoftAllow, model.SoftDeny, model.HardDeny)
+	for i := range s.Files {
+		findings = append(findings, checkFile(s, &s.Files[i])...)
+	}
+	// Later rules go first, so that of two that cover each other the earlier one stays.
+	for _, r := range slices.Backward(c.rules.all) {
+		c.rules.markRedundant(r)
+	}
+	for _, r := range c.rules.all {
+		findings = append(findings, c.checkRule(r)...)
+	}
+	for _, l := range append(model.AutoLists(), model.Directory) {
+		entries := s.Entries(l)
+		findings = append(findings, repeats(s, entries)...)
+		for i := range entries {
+			findings = append(findings, c.checkText(&entries[i])...)
+		}
+	}
+	return finish(findings)
+}
+
+// Draft returns the findings that text would have as a new entry of the list, quickly enough to run on each key press.
+// Replacing is the entry being edited, or nil. The findings have no fix, and empty text has none at all. Whether the
+// scope's entries are in effect is left to the notes of Settings.Add.
+func Draft(s *model.Settings, disk model.Disk, l model.List, text string, scope model.Scope, replacing *model.Entry) []Finding {
+	if text == "" {
+		return nil
+	}
+	e := &model.Entry{Origin: model.Origin{Scope: scope}, List: l, Text: text}
+	if f := s.File(scope); f != nil {
+		e.Origin = model.Origin{Scope: f.Scope, File: f.Path}
+	}
+	c := checker{settings: s, disk: disk}
+	var findings []Finding
+	if l.IsRule() {
+		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool { return !same(other, replacing) })
+		r := c.rules.compile(e)
+		c.rules.markRedundant(r)
+		findings = c.checkRule(r)
+	} else if findings = c.checkText(e); l.IsAuto() {
+		findings = append(findings, newCritic(s).checkSentence(e)...)
+	}
+	if twin := findTwin(s, e, replacing); twin != nil {
+		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Code == Redundant })
+		findings = append(findings, about(e, Redundant, Note, fmt.Sprintf("already in %s settings", twin.Scope),
+			fmt.Sprintf("This is a duplicate: it is already in %s settings (%s).", twin.Scope, s.Places.Where(twin.Origin))))
+	}
+	for i := range findings {
+		findings[i].Fix = nil
+	}
+	return finish(findings)
+}
+
+// same reports whether a and b are one entry, even if its file was read again in between. b may be nil.
+func same(a, b *model.Entry) bool {
+	return b != nil && a.Text == b.Text && a.List == b.List && a.File == b.File && a.Nth == b.Nth
+}
+
+// findTwin returns another entry with the list and text of e, from its own file if that has one.
+func findTwin(s *model.Settings, e, replacing *model.Entry) (twin *model.Entry) {
+	for i := range s.Files {
+		for j := range s.Files[i].Entries {
+			other := &s.Files[i].Entries[j]
+			if other.Text == e.Text && other.List == e.List && !same(other, replacing) && (twin == nil || other.File == e.File) {
+				twin = other
+			}
+		}
+	}
+	return twin
+}
+
+// FixAll joins the safe fixes of findings into one change, which has no edits if there are none. The findings must
+// come from one run of Check or Critique, and may be any part of it: a safe fix never relies on an entry that another
+// one deletes.
+func FixAll(_ *model.Settings, findings []Finding) model.Change {
+	var change model.Change
+	var fixed []string
+	seen := map[model.Edit]bool{}
+	for _, f := range findings {
+		if f.Fix == nil || !f.Fix.Safe {
+			continue
+		}
+		for _, edit := range f.Fix.Change.Edits {
+			if !seen[edit] {
+				seen[edit], change.Edits = true, append(change.Edits, edit)
+			}
+		}
+		if change.Summary = f.Fix.Change.Summary; !slices.Contains(fixed, string(f.Code)) {
+			fixed = append(fixed, string(f.Code))
+		}
+	}
+	// Later duplicates go first, so that each Nth still holds when its turn comes.
+	slices.SortStableFunc(change.Edits, func(a, b model.Edit) int { return b.Nth - a.Nth })
+	switch len(change.Edits) {
+	case 0:
+		change.Summary = "Apply the safe fixes"
+	case 1:
+	default:
+		change.Summary = fmt.Sprintf("Delete %s that have no effect (%s)",
+			display.Count(len(change.Edits), "entry"), strings.Join(fixed, ", "))
+	}
+	return change
+}
+
+// Overlaps reports whether an allow rule would include all of some deny or ask rule. The stronger rule still wins, but
+// a call that is spelled just differently enough to miss it would then run without a prompt.
+func Overlaps(s *model.Settings, disk model.Disk, allow string) bool {
+	set := newRuleSet(s, disk, func(e *model.Entry) bool { return e.List != model.Allow })
+	// The draft is compiled as a deny rule, for which overrules asks just this question.
+	wide := set.compile(&model.Entry{Origin: model.Origin{Scope: model.User}, List: model.Deny, Text: allow})
+	return wide.err == nil && slices.ContainsFunc(set.all, func(r *rule) bool { return r.err == nil && set.overrules(wide, r) })
+}

@@ -1,0 +1,168 @@
+package lint_test
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/model/lint"
+)
+
+func TestFileFindings(t *testing.T) {
+	type texts = map[model.Scope]string
+	const rules = `{"permissions": {"allow": ["Bash(a)", "Bash(b)"], "deny": ["Bash(c)"]}}`
+	for _, c := range []struct {
+		trusted bool
+		texts   texts
+		want    string
+	}{
+		{true, texts{model.User: `{"a": 1,}`}, "error invalid-file"},
+		{true, texts{model.Managed: `{"permissions": {"defaultMode": "yolo"}}`}, "error invalid-file"},
+		{true, texts{model.User: `{"permissions": {"allow": [1], "deny": [null]}}`}, "error malformed + warning malformed"},
+		{true, texts{model.User: `{"permissions": {"deny": ["Bash(a)"], "deny": []}}`}, "error ignored-here"},
+		{true, texts{model.Project: `{"permissions": {"defaultMode": "auto"}}`}, "warning ignored-here unset"},
+		{true, texts{model.User: `{"allowManagedPermissionRulesOnly": true}`}, "error ignored-here unset"},
+		{true, texts{model.Local: `{"autoMode": {"allow": ["A: b", "C: d"]}}`}, "warning ignored-here"},
+		{true, texts{model.Local: `{"autoMode": {"classifyAllShell": true}}`}, "error ignored-here"},
+		{true, texts{model.User: `{"disableAutoMode": "disable", "permissions": {"allow": ["Agent"]}}`}, ""},
+		{true, texts{model.Project: rules}, ""},
+		{false, texts{model.Project: rules}, "note ignored-here"},
+		{false, texts{model.Project: rules, model.Local: `{"permissions": {"allow": ["Bash(a)"]}}`}, "note ignored-here"},
+		{true, texts{model.User: rules, model.Managed: `{"allowManagedPermissionRulesOnly": true}`},
+			"error ignored-here + warning ignored-here"},
+	} {
+		if got := brief(check(parsed(c.trusted, c.texts))); got != c.want {
+			t.Errorf("%v\n got %s\nwant %s", c.texts, got, c.want)
+		}
+	}
+}
+
+func TestRepairIsOnlyOffered(t *testing.T) {
+	s := parsed(true, map[model.Scope]string{model.User: `{"a": 1,}`})
+	s.File(model.User).Repairable = true
+	if findings := check(s); brief(findings) != "error invalid-file repair" || len(lint.FixAll(s, findings).Edits) > 0 {
+		t.Error(brief(findings))
+	}
+}
+
+func TestFixAllKeepsOneOfEquals(t *testing.T) {
+	s := settingsOf("allow Bash(make:*)", "allow Bash(make *)", "allow Bash(make:*)", "allow Bash(make a)",
+		"allow Bash(done)", "allow Bash(done)", "deny Write(a)", "deny Edit(a)", "deny Edit(a)", "deny Write(b)")
+	var left []string
+	for _, e := range s.With(lint.FixAll(s, check(s))).File(model.User).Entries {
+		left = append(left, fmt.Sprint(e.Line, " ", e.Text))
+	}
+	if want := []string{"1 Bash(make:*)", "8 Edit(a)", "10 Write(b)"}; !reflect.DeepEqual(left, want) {
+		t.Errorf("left %q, want %q", left, want)
+	}
+}
+
+func TestNoTextHoldsASecret(t *testing.T) {
+	const rule = "Bash(PGPASSWORD=hunter2 psql *)"
+	s := settingsOf("allow "+rule, "allow "+rule, "allow Bash(PGPASSWORD=hunter2 psql -l)", "deny bash(PGPASSWORD=hunter2 a)",
+		"soft-deny Logins: never use PGPASSWORD=hunter2", "directory /a/password=hunter2")
+	findings := append(check(s), lint.Critique(s, nil)...)
+	shown := lint.FixAll(s, findings).Summary
+	for _, f := range findings {
+		shown += fmt.Sprintln(f.Rule, f.Short, f.Message, f.Silence())
+		if f.Fix != nil {
+			shown += fmt.Sprintln(f.Fix.Summary, f.Fix.Change.Summary, f.Fix.Change.Notes)
+		}
+	}
+	if strings.Contains(shown, "hunter2") || !strings.Contains(shown, "[masked]") {
+		t.Error(shown)
+	}
+}
+
+func TestDraft(t *testing.T) {
+	s := settingsOf("allow Bash(make *)", "project allow Bash(go vet)", "deny Bash(helm *)", "directory ~/notes")
+	editing := &s.Entries(model.Allow)[0]
+	for _, c := range []struct {
+		list        model.List
+		text        string
+		replacing   *model.Entry
+		want, short string
+	}{
+		{model.Allow, "", nil, "", ""},
+		{model.Allow, "Bash(cargo check)", nil, "", ""},
+		{model.Allow, "Bash(make *)", nil, "note redundant", "already in user settings"},
+		{model.Allow, "Bash(go vet)", nil, "note redundant", "already in project settings"},
+		{model.Allow, "Bash(make test)", nil, "note redundant", "covered by Bash(make *)"},
+		{model.Allow, "Bash(make test)", editing, "", ""},
+		{model.Allow, "Bash(make *)", editing, "", ""},
+		{model.Allow, "Bash(helm list)", nil, "warning shadowed", "deny Bash(helm *) wins"},
+		{model.Allow, "WebFetc", nil, "warning unknown-tool", "did you mean WebFetch?"},
+		{model.Deny, "Bash(git:* push)", nil, "error misplaced-wildcard", ":* works only at the end"},
+		{model.Deny, "Bash(git", nil, "error malformed", "malformed"},
+		{model.Directory, "~/gone", nil, "warning missing-directory", "does not exist"},
+		{model.HardDeny, "Load: never run uptime", nil, "warning unreachable", "cannot stop uptime"},
+	} {
+		findings := lint.Draft(s, disk{}, c.list, c.text, model.User, c.replacing)
+		if got := brief(findings); got != c.want || got != "" && findings[0].Short != c.short {
+			t.Errorf("%s %s: got %s, %+v", c.list, c.text, got, findings)
+		}
+	}
+}
+
+func TestFilter(t *testing.T) {
+	const leak = "Bash(PGPASSWORD=hunter2 psql)"
+	findings := check(settingsOf("allow "+leak, "allow Write(a)", "allow Write(b)", "hard-deny A: b"))
+	for want, silences := range map[string][]lint.Silence{
+		"":                  {{Code: lint.Broad}, {Code: lint.Secret, Rule: "Write(a)"}},
+		"Write(a) Write(b)": {{Code: lint.Inert}},
+		"Write(b)":          {{Code: lint.Inert, Rule: "Write(b)"}},
+		"/user.json":        {{Code: lint.DefaultsDropped, Rule: "/user.json"}},
+
+		"Bash(PGPASSWORD=[masked] psql)": {{Code: lint.Secret, Rule: leak}},
+	} {
+		shown, silenced := lint.Filter(findings, silences)
+		var got []string
+		for _, f := range silenced {
+			if got = append(got, f.Silence().Rule); !silences[0].Hides(f) {
+				t.Errorf("%v does not hide %v", silences[0], f)
+			}
+		}
+		if strings.Join(got, " ") != want || len(shown)+len(silenced) != len(findings) {
+			t.Errorf("%v silences %q, want %q", silences, got, want)
+		}
+	}
+}
+
+func TestCodes(t *testing.T) {
+	for _, code := range lint.Codes() {
+		if got, err := lint.ParseCode(string(code)); got != code || err != nil || code.Meaning() == "" {
+			t.Errorf("%s: %v, %v", code, got, err)
+		}
+	}
+	if _, err := lint.ParseCode("nope"); err == nil || !strings.Contains(err.Error(), "single-slash") {
+		t.Error(err)
+	}
+}
+
+// manyRules returns settings with n rules of every kind, most with a long start in common.
+func manyRules(n int) *model.Settings {
+	forms := []string{"allow Bash(npm run job%d *)", "allow Bash(git checkout topic-%d)", "deny Bash(*secret%d*)",
+		"allow Read(src/pkg%d/**)", "deny Edit(**/*.x%d)", "allow WebFetch(domain:h%d.example.com)", "allow mcp__s__t%d",
+		"ask Bash(tool%d:*)", "allow Bash(make * %d)", "allow Bash(make target%d)"}
+	entries := make([]string, n)
+	for i := range entries {
+		entries[i] = fmt.Sprintf(forms[i%len(forms)], i)
+	}
+	return settingsOf(entries...)
+}
+
+func BenchmarkCheck(b *testing.B) {
+	s := manyRules(10_000)
+	for b.Loop() {
+		lint.Check(s, disk{})
+	}
+}
+
+func BenchmarkDraft(b *testing.B) {
+	s := manyRules(10_000)
+	for b.Loop() {
+		lint.Draft(s, disk{}, model.Allow, "Bash(cargo check *)", model.User, nil)
+	}
+}

@@ -1,0 +1,64 @@
+package lint_test
+
+import (
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/model/lint"
+)
+
+func TestCritique(t *testing.T) {
+	defaults := &model.AutoRules{SoftDeny: []string{"Sample: a made-up built-in rule"}}
+	table := `
+soft-deny Billing: do not change the invoices table.
+soft-deny Tests: do not run test suites against production, or find and cut the head of a queue.
+soft-deny Branches: do not delete a git branch. Using git status is fine.
+soft-deny Billing: never change invoices without my approval.
+hard-deny Keys: never upload one.
+environment The host builder is ours.
+soft-deny Do not change invoices. → note missing-label
+hard-deny Do not upload keys. → warning missing-label
+soft-deny Billing: Never change invoices. → warning soft-never add $defaults
+soft-deny 請求: 絶対に変更しない → warning soft-never add $defaults
+hard-deny Uptime: never run uptime. → warning unreachable add Bash(uptime *)
+hard-deny Uptime: the uptime command is off limits. → warning unreachable add Bash(uptime *)
+hard-deny Identity: whoami is forbidden. → warning unreachable add Bash(whoami *)
+hard-deny History: do not read ´git log´. → warning unreachable add Bash(git log *)
+hard-deny Env: do not ´cat .env´. → warning unreachable add Bash(cat .env *)
+hard-deny Uptime: never run uptime. ‖ deny Bash(uptime *)
+hard-deny Search: never run find -delete.
+hard-deny Infra: no ´terraform apply´.
+hard-deny Infra: no ´terraform apply´. ‖ allow Bash(terraform *) → warning unreachable add Bash(terraform apply *)
+soft-deny Bash(git push *) → warning tool-pattern add Bash(git push *)
+soft-allow Builds: Bash(make *) → warning tool-pattern add Bash(make *)
+soft-deny A: b ‖ soft-deny A: b → note redundant safe
+soft-deny A: b ‖ soft-deny a:  B. → note redundant delete
+soft-deny Sample: a made-up built-in rule → note redundant delete
+project soft-deny A: b → error ignored-here`
+	runTable(t, strings.ReplaceAll(table, "´", "`"), func(s *model.Settings) []lint.Finding {
+		var markers model.Change
+		for _, l := range model.AutoLists() {
+			if len(s.Active(l)) > 0 {
+				markers.Edits = append(markers.Edits, model.Edit{Op: model.OpPrepend, Scope: model.User, List: l, Text: model.DefaultsMarker})
+			}
+		}
+		return lint.Critique(s.With(markers), defaults)
+	})
+}
+
+func TestCritiqueCountsDroppedDefaults(t *testing.T) {
+	s := settingsOf("soft-deny A: b", "environment C: d")
+	for defaults, want := range map[*model.AutoRules]string{
+		nil:                            "the built-in soft deny list",
+		{SoftDeny: []string{"x", "y"}}: "2 built-in soft deny rules",
+	} {
+		findings := lint.Critique(s, defaults)
+		if got := brief(findings); got != "error defaults-dropped prepend $defaults + note defaults-dropped prepend $defaults" {
+			t.Fatal(got)
+		}
+		if !strings.Contains(findings[0].Message, want) {
+			t.Errorf("%q does not say %q", findings[0].Message, want)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+)
+
+func inFile(f *model.File, line int, code Code, severity Severity, short, message string) Finding {
+	return Finding{Code: code, Severity: severity, Origin: model.Origin{Scope: f.Scope, File: f.Path, Line: line},
+		Short: short, Message: message}
+}
+
+// checkFile returns the findings that are about a file, its keys or its lists as wholes.
+func checkFile(s *model.Settings, f *model.File) []Finding {
+	switch {
+	case f.Superseded && len(f.Entries)+len(f.Values) > 0:
+		return []Finding{inFile(f, 0, IgnoredHere, Warning, string(model.Superseded), model.Superseded.Meaning())}
+	case f.Superseded:
+		return nil
+	case f.Void != nil:
+		return []Finding{voidFile(f)}
+	}
+	findings := slices.Concat(passedOver(f), ignoredAutoMode(f), heldBack(f))
+	for _, v := range f.Values {
+		// The finding about the autoMode key covers the switch inside it.
+		if v.Standing == model.IgnoredHere && v.Key != model.ClassifyAllShell {
+			findings = append(findings, ignoredValue(s, f, v))
+		}
+	}
+	return findings
+}
+
+func voidFile(f *model.File) Finding {
+	cause := display.Sentence(f.Void.Error())
+	if f.Unread {
+		return inFile(f, f.Void.Line, InvalidFile, Error, "not read",
+			cause+" permtui cannot check the file, nor tell whether Claude Code uses it.")
+	}
+	finding := inFile(f, f.Void.Line, InvalidFile, Error, "the whole file is ignored",
+		cause+" Claude Code ignores the whole file, its deny rules included.")
+	if f.Repairable {
+		return finding.fixedBy(offer(model.RepairChange(f.Scope), nil))
+	}
+	return finding
+}
+
+// passedOver reports the parts of a file that Claude Code drops while it reads the rest.
+func passedOver(f *model.File) []Finding {
+	var findings []Finding
+	add := func(fault model.Fault, code Code, short, consequence string) {
+		finding := inFile(f, fault.Line, code, errorIf(fault.List == "" || protects(fault.List)), short,
+			display.Sentence(fault.Cause)+" "+consequence)
+		finding.List = fault.List
+		findings = append(findings, finding)
+	}
+	for _, fault := range f.Skipped {
+		if fault.List.IsRule() && strings.HasPrefix(fault.Cause, "an entry") {
+			add(fault, Malformed, "not a string", "Claude Code skips the entry.")
+		} else {
+			add(fault, InvalidFile, "invalid key", "Claude Code skips the key, and reads the rest of this managed file.")
+		}
+	}
+	for _, fault := range f.Overridden {
+		add(fault, IgnoredHere, "key given twice", "Claude Code ignores all that is under this one. Merge the two.")
+	}
+	return findings
+}
+
+func ignoredAutoMode(f *model.File) []Finding {
+	ignored, protective := false, false
+	for _, e := range f.Entries {
+		if e.Standing == model.IgnoredHere {
+			ignored, protective = true, protective || protects(e.List) && e.Text != model.DefaultsMarker
+		}
+	}
+	for _, v := range f.Values {
+		if v.Standing == model.IgnoredHere && v.Key == model.ClassifyAllShell {
+			ignored, protective = true, protective || v.Text != v.Key.Unset()
+		}
+	}
+	if !ignored {
+		return nil
+	}
+	return []Finding{inFile(f, f.AutoModeLine, IgnoredHere, errorIf(protective), "autoMode is ignored here",
+		fmt.Sprintf("Claude Code ignores autoMode in %s settings, and does not say so. Move it to user settings; "+
+			"guidance for one project belongs in its CLAUDE.md.", f.Scope))}
+}
+
+// heldBack reports, once for a file, the allow rules and directories that wait for trust or that policy drops.
+func heldBack(f *model.File) []Finding {
+	var findings []Finding
+	for standing, severity := range map[model.Standing]Severity{model.AwaitingTrust: Note, model.DroppedByPolicy: Warning} {
+		held := slices.DeleteFunc(slices.Clone(f.Entries), func(e model.Entry) bool {
+			return e.Standing != standing || protects(e.List)
+		})
+		if len(held) == 0 {
+			continue
+		}
+		message := "Claude Code ignores the allow rules and directories of this file (%s) until you accept its trust " +
+			"dialog for this folder. Deny and ask rules apply already."
+		if standing == model.DroppedByPolicy {
+			message = "Claude Code ignores the allow rules of this file (%s): the managed policy allows only its own rules."
+		}
+		findings = append(findings, inFile(f, held[0].Line, IgnoredHere, severity, string(standing),
+			fmt.Sprintf(message, display.Count(len(held), "entry"))))
+	}
+	return findings
+}
+
+func ignoredValue(s *model.Settings, f *model.File, v model.Value) Finding {
+	home := "managed settings"
+	if scopes := v.Key.Scopes(v.Text); len(scopes) > 0 {
+		home = string(scopes[0]) + " settings"
+	}
+	restricts := v.Text != v.Key.Unset() &&
+		slices.Contains([]model.Key{model.AutoModeDuringPlan, model.ManagedRulesOnly, model.ManagedHooksOnly}, v.Key)
+	return inFile(f, v.Line, IgnoredHere, errorIf(restricts), string(v.Key)+" is ignored here",
+		fmt.Sprintf("Claude Code ignores %s %s in %s settings, and does not say so. It works in %s.",
+			v.Key, v.Text, f.Scope, home)).fixedBy(offer(s.Unset(v.Key, f.Scope)))
+}
+
+// droppedDefaults reports the given sections of auto mode whose custom rules replace the built-in ones.
+func droppedDefaults(s *model.Settings, defaults *model.AutoRules, lists ...model.List) []Finding {
+	var findings []Finding
+	for _, l := range lists {
+		section := s.Section(l)
+		if section.BuiltIn() {
+			continue
+		}
+		lost := "the built-in " + strings.ToLower(l.Title()) + " list"
+		if n := len(defaults.Of(l)); n > 0 {
+			lost = display.Count(n, "built-in "+l.Noun())
+		}
+		f := Finding{Code: DefaultsDropped, Severity: errorIf(protects(l)), Origin: section.Custom[0].Origin, List: l,
+			Short:   "built-in rules are off",
+			Message: fmt.Sprintf("%s has no %q, so it replaces %s.", strings.Join(l.Path(), "."), model.DefaultsMarker, lost)}
+		switch {
+		case protects(l):
+			f.Message += " Auto mode no longer blocks what only those forbid."
+		case l == model.SoftAllow:
+			f.Message += " Auto mode may block routine work that those permit."
+		default:
+			f.Severity, f.Message = Note, f.Message+" That is right if /auto-mode-setup wrote it."
+		}
+		findings = append(findings, f.fixedBy(offer(s.SetBuiltIn(l, true))))
+	}
+	return findings
+}

@@ -1,0 +1,201 @@
+// Package lint finds what is wrong with permission settings, and says how to mend it.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+)
+
+// Code names a kind of finding.
+type Code string
+
+// The codes of Check.
+const (
+	InvalidFile       Code = "invalid-file"
+	Malformed         Code = "malformed"
+	UnknownTool       Code = "unknown-tool"
+	Inert             Code = "inert"
+	SingleSlash       Code = "single-slash"
+	MisplacedWildcard Code = "misplaced-wildcard"
+	Shadowed          Code = "shadowed"
+	Redundant         Code = "redundant"
+	Fragment          Code = "fragment"
+	Secret            Code = "secret"
+	Broad             Code = "broad"
+	Suspended         Code = "suspended"
+	IgnoredHere       Code = "ignored-here"
+	MissingDirectory  Code = "missing-directory"
+	DefaultsDropped   Code = "defaults-dropped"
+)
+
+// The codes that Critique adds.
+const (
+	MissingLabel Code = "missing-label"
+	SoftNever    Code = "soft-never"
+	Unreachable  Code = "unreachable"
+	ToolPattern  Code = "tool-pattern"
+)
+
+var codes = []struct {
+	code    Code
+	meaning string
+}{
+	{InvalidFile, "Claude Code ignores a whole file, or a key of a managed one."},
+	{Malformed, "Claude Code skips an entry that it cannot read."},
+	{UnknownTool, "A rule names a tool that Claude Code does not have."},
+	{Inert, "A rule can never match."},
+	{SingleSlash, "A path starts somewhere else than it seems to."},
+	{MisplacedWildcard, "A wildcard does not work where it stands."},
+	{Shadowed, "A deny or ask rule always wins over this one."},
+	{Redundant, "An entry is a duplicate, or a broader rule covers it."},
+	{Fragment, "A rule is a piece of a shell command."},
+	{Secret, "An entry holds what looks like a password or a token."},
+	{Broad, "An allow rule runs any code, or lets an agent run permtui."},
+	{Suspended, "Auto mode ignores an allow rule."},
+	{IgnoredHere, "A setting is in the wrong scope, waits for trust, or is dropped by policy."},
+	{MissingDirectory, "An additional directory does not exist."},
+	{DefaultsDropped, "An auto mode list replaces the built-in rules."},
+	{MissingLabel, "An auto mode rule has no label."},
+	{SoftNever, `A soft deny rule promises "never".`},
+	{Unreachable, "An auto mode rule is about a command that the classifier never sees."},
+	{ToolPattern, "An auto mode rule is a tool pattern, where a sentence belongs."},
+}
+
+// Codes returns every code.
+func Codes() []Code {
+	all := make([]Code, len(codes))
+	for i, c := range codes {
+		all[i] = c.code
+	}
+	return all
+}
+
+// Meaning says in a line what the code's findings are about.
+func (c Code) Meaning() string {
+	if i := slices.Index(Codes(), c); i >= 0 {
+		return codes[i].meaning
+	}
+	return ""
+}
+
+// ParseCode reads a code's name.
+func ParseCode(name string) (Code, error) {
+	var names []string
+	for _, c := range Codes() {
+		if name == string(c) {
+			return c, nil
+		}
+		names = append(names, string(c))
+	}
+	return "", fmt.Errorf("unknown code %q; use one of %s", name, strings.Join(names, ", "))
+}
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	// Error is for what silently removes protection or leaks a secret.
+	Error Severity = "error"
+	// Warning is for what does not do what its author meant.
+	Warning Severity = "warning"
+	// Note is for what works as it is.
+	Note Severity = "note"
+)
+
+func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Note}, s) }
+
+// Finding is one thing that is wrong. Secrets are masked in Rule, Short, Message and the fix's summaries, but these
+// still quote untrusted text.
+type Finding struct {
+	Code     Code
+	Severity Severity
+	model.Origin
+	// List is empty for a finding about a file or a key.
+	List model.List
+	// Rule is the text of Entry.
+	Rule string
+	// Entry is the entry concerned, with no secret masked. It is nil for a finding about a file, a key or a whole list.
+	Entry *model.Entry
+	// Short is a few words for a row, such as "covered by Bash(make *)".
+	Short string
+	// Message gives the cause and the consequence, in sentences.
+	Message string
+	// Fix is nil where no fix is certain, and in read-only scopes.
+	Fix *Fix
+}
+
+// Fix is a change that ends a finding.
+type Fix struct {
+	Summary string
+	Change  model.Change
+	// Safe reports that the fix changes no verdict on a call that can run, in any mode or project, so that it may be
+	// applied without a choice.
+	Safe bool
+}
+
+// about starts a finding about an entry.
+func about(e *model.Entry, code Code, severity Severity, short, message string) Finding {
+	return Finding{Code: code, Severity: severity, Origin: e.Origin, List: e.List, Rule: e.Text, Entry: e,
+		Short: short, Message: message}
+}
+
+func (f Finding) fixedBy(fix *Fix) Finding {
+	if !f.Scope.ReadOnly() {
+		f.Fix = fix
+	}
+	return f
+}
+
+// offer makes a fix of a change, if there is one to be made.
+func offer(change model.Change, err error) *Fix {
+	if err != nil || len(change.Edits) == 0 {
+		return nil
+	}
+	return &Fix{Summary: change.Summary, Change: change}
+}
+
+// deletion does not go through Settings.Remove, which takes time in proportion to all the rules.
+func deletion(e *model.Entry, safe bool) *Fix {
+	return &Fix{Summary: "Delete it", Safe: safe, Change: model.Change{
+		Summary: fmt.Sprintf("Delete %s %s from %s settings", e.List.Noun(), e.Text, e.Scope),
+		Edits:   []model.Edit{{Op: model.OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth}},
+	}}
+}
+
+// finish masks secrets, and puts errors first and each severity in the order of the files.
+func finish(findings []Finding) []Finding {
+	for i := range findings {
+		f := &findings[i]
+		f.Rule, f.Short, f.Message = display.Mask(f.Rule), display.Mask(f.Short), display.Mask(f.Message)
+		if f.Fix != nil {
+			f.Fix.Summary, f.Fix.Change.Summary = display.Mask(f.Fix.Summary), display.Mask(f.Fix.Change.Summary)
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		if a.Severity != b.Severity {
+			return a.Severity.rank() - b.Severity.rank()
+		} else if a.File == b.File {
+			return a.Line - b.Line
+		}
+		return cmp.Or(a.Scope.Rank()-b.Scope.Rank(), strings.Compare(a.File, b.File))
+	})
+	return findings
+}
+
+// protects reports whether a list's entries hold something back, so that losing one is an error.
+func protects(l model.List) bool {
+	return l == model.Deny || l == model.Ask || l == model.SoftDeny || l == model.HardDeny
+}
+
+func errorIf(losesProtection bool) Severity {
+	if losesProtection {
+		return Error
+	}
+	return Warning
+}

@@ -1,0 +1,160 @@
+package lint
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/internal/flaw"
+)
+
+// checkRule returns the findings about an allow, ask or deny rule.
+func (c *checker) checkRule(r *rule) []Finding {
+	findings := secret(r.Entry)
+	switch {
+	case r.Standing == model.DroppedByPolicy && protects(r.List):
+		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
+	case r.Standing == model.DroppedByPolicy || r.Standing == model.Superseded:
+		return findings
+	case r.err != nil:
+		return append(findings, c.flawed(r, malformed(r)))
+	}
+	f := c.flawOf(r)
+	if f != nil {
+		findings = append(findings, c.flawed(r, f))
+		if f.Effect != flaw.Partial {
+			return findings
+		}
+	}
+	if by := c.rules.shadowing(r); by != nil {
+		return append(findings, c.shadowed(r, by))
+	}
+	if r.coveredBy != nil {
+		findings = append(findings, c.redundant(r))
+	}
+	return append(findings, c.checkReach(r)...)
+}
+
+// flawOf adds to the flaws of a rule's text those that depend on the disk and on the rules before it.
+func (c *checker) flawOf(r *rule) *flaw.Flaw {
+	switch {
+	case r.flaw() != nil || r.kind != pathRule:
+		return r.flaw()
+	case r.path.Negated && !c.rules.hasPathBefore(r):
+		return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing",
+			Cause: "A pattern with ! undoes only earlier patterns of the same list and scope, and there is none."}
+	}
+	return c.singleSlash(r)
+}
+
+// malformed describes a rule that cannot be parsed, and guesses what was meant.
+func malformed(r *rule) *flaw.Flaw {
+	f := &flaw.Flaw{Kind: flaw.Kind(Malformed), Effect: flaw.Misses, Short: "malformed", Cause: r.err.Error()}
+	if mistake, ok := errors.AsType[*model.RuleError](r.err); ok {
+		f.Cause = "Claude Code skips it: " + mistake.Cause + "."
+	}
+	tool, rest, parens := strings.Cut(strings.TrimSpace(r.Text), "(")
+	if tool = strings.TrimSpace(tool); flaw.Nearest(tool) != "" {
+		tool = flaw.Nearest(tool)
+	}
+	specifier, after := rest, ""
+	if end := strings.LastIndexByte(rest, ')'); end >= 0 {
+		specifier, after = rest[:end], strings.Trim(rest[end+1:], " ,;")
+	}
+	meant := model.Rule{Tool: tool, Specifier: specifier + after}
+	if _, err := model.ParseRule(r.List, meant.String()); err == nil && strings.Trim(after, ": *") == "" &&
+		(!parens || !meant.Bare()) {
+		f.Instead = meant.String()
+	}
+	return f
+}
+
+// flawed reports a rule that does not work as written.
+func (c *checker) flawed(r *rule, f *flaw.Flaw) Finding {
+	meant, twin := c.intended(r, f)
+	_, retired := flaw.Successor(r.Tool)
+	exposed := protects(r.List) && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
+	finding := about(r.Entry, Code(f.Kind), errorIf(exposed), f.Short, f.Cause+consequence(r.List, f, twin == nil))
+	switch {
+	case twin != nil:
+		finding.Message += fmt.Sprintf(" %s does its job (%s).", twin.Text, c.settings.Places.Where(twin.Origin))
+	case meant != nil:
+		finding.Message += fmt.Sprintf(" Did you mean %s?", meant.Text)
+	}
+	// A bare rule for a removed tool may still serve someone with an older Claude Code.
+	dead := f.Effect == flaw.Dead && (!retired || !r.Bare())
+	switch {
+	case dead && (r.List == model.Allow || twin != nil):
+		return finding.fixedBy(deletion(r.Entry, true))
+	case twin == nil && meant != nil && (r.List != model.Allow || anyCode(meant) == ""):
+		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
+	case !exposed && f.Effect != flaw.Partial:
+		return finding.fixedBy(deletion(r.Entry, false))
+	}
+	return finding
+}
+
+// intended follows a flaw's proposal until that has no flaw itself. It returns the rule that was most likely meant, or
+// else a rule of the settings that already does that job.
+func (c *checker) intended(r *rule, f *flaw.Flaw) (meant, twin *rule) {
+	const mostSteps = 3
+	for range mostSteps {
+		e := *r.Entry
+		e.Text = f.Instead
+		if meant = c.rules.compile(&e); meant.err != nil {
+			break
+		}
+		if twin = c.rules.covering(meant); twin == nil && r.List == model.Ask {
+			twin = c.rules.shadowing(meant)
+		}
+		if twin != nil && appliesWherever(c.settings, twin.Entry, r.Entry) {
+			return nil, twin
+		}
+		if f = c.flawOf(meant); f == nil || f.Effect == flaw.Partial {
+			return meant, nil
+		}
+	}
+	return nil, nil
+}
+
+func consequence(l model.List, f *flaw.Flaw, alone bool) string {
+	verb := map[model.List]string{model.Allow: "allow", model.Ask: "ask about", model.Deny: "block"}[l]
+	switch {
+	case f.Effect == flaw.Partial:
+		return ""
+	case f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool || Code(f.Kind) == Malformed || !alone:
+		return " The rule does not " + verb + " anything."
+	}
+	return " The rule does not " + verb + " what it seems to."
+}
+
+func (c *checker) shadowed(r, by *rule) Finding {
+	outcome := "is denied"
+	if by.List == model.Ask {
+		outcome = "still asks"
+	}
+	f := about(r.Entry, Shadowed, Warning, fmt.Sprintf("%s %s wins", by.List, by.Text),
+		fmt.Sprintf("Every call that this matches %s, since the %s %s (%s) always wins, however narrow this one is.",
+			outcome, by.List.Noun(), by.Text, c.settings.Places.Where(by.Origin)))
+	if !appliesWherever(c.settings, by.Entry, r.Entry) {
+		f.Severity, f.Message = Note, f.Message+" It still works where that rule does not apply."
+		return f
+	}
+	return f.fixedBy(deletion(r.Entry, false))
+}
+
+func (c *checker) redundant(r *rule) Finding {
+	by, safe := r.coveredBy, standsIn(r.coveredBy.Entry, r.Entry)
+	for by.coveredBy != nil {
+		by = by.coveredBy
+	}
+	where := c.settings.Places.Where(by.Origin)
+	f := about(r.Entry, Redundant, Note, "covered by "+by.Text,
+		fmt.Sprintf("%s (%s) already matches every call that this does.", by.Text, where))
+	if by.Text == r.Text {
+		f.Short, f.Message = "duplicate", display.Sentence("this repeats the rule at "+where)
+	}
+	return f.fixedBy(deletion(r.Entry, safe && standsIn(by.Entry, r.Entry)))
+}

@@ -1,0 +1,165 @@
+package lint_test
+
+import (
+	"testing"
+
+	"permtui/model"
+	"permtui/model/lint"
+)
+
+func check(s *model.Settings) []lint.Finding {
+	return lint.Check(s, disk{
+		paths: []string{project + "/src/a.go", project + "/tmp/", home + "/notes/", "/data/sets/"},
+		links: map[string]string{home + "/keys/work": "/mnt/work"},
+	})
+}
+
+func TestSoundRulesHaveNoFinding(t *testing.T) {
+	runTable(t, `
+allow Bash(git add *) ‖ allow Bash(git commit:*) ‖ ask Bash(git push *) ‖ deny Bash(git push --force*)
+allow Bash(make *) ‖ allow Bash(ls*) ‖ allow Bash(npm run test:*) ‖ deny Bash(command:*) ‖ allow Bash([[:*)
+allow Bash(for n in 1 2; do make check; done) ‖ allow Bash(make 2>&1) ‖ allow Bash(a && b) ‖ allow Bash(don*)
+allow Bash(curl -f http://localhost:*/health) ‖ allow Bash(scp host:* *) ‖ allow Bash(npm run test:* --watch)
+allow Bash(docker exec * cat *) ‖ allow Bash(source .venv/bin/activate) ‖ allow Bash(python3 tools/job.py *)
+allow Bash(permtui list *) ‖ allow Bash(echo $*) ‖ allow Bash(ssh build "make *") ‖ allow Bash(npx tsc *)
+deny Bash(curl * | sh*) ‖ deny Bash(rm -rf /*:*) ‖ deny Bash(rm -rf /:*) ‖ deny Bash(a && b) ‖ deny Bash(echo a > b)
+deny Bash(git * --force*) ‖ deny Bash(eval *) ‖ deny Bash(run_in_background:true) ‖ deny Bash(:(){ :|:& };:*)
+deny Read(.env*) ‖ deny Read(!.env.example) ‖ deny Read(~/.ssh/**) ‖ deny Edit(//etc/**) ‖ deny Edit(/settings.json)
+project allow Edit(/src/**) ‖ project allow Edit(/docs/**) ‖ project allow Edit(/tmp/**) ‖ project deny Edit(/lib/**)
+allow WebFetch(domain:example.com) ‖ allow WebFetch(domain:*.example.com) ‖ allow WebSearch ‖ allow Skill(deploy *)
+allow mcp__a ‖ allow mcp__b__get_* ‖ allow mcp__c__d ‖ deny mcp__*__delete* ‖ deny mcp__c__d(force:true)
+deny Agent(Explore) ‖ ask Task(model:opus) ‖ deny Notebook* ‖ deny Write ‖ allow Edit(src/**)
+directory ~/notes ‖ soft-deny $defaults ‖ soft-deny Billing: do not touch it ‖ environment The host builder is ours.`, check)
+}
+
+func TestFlawedRules(t *testing.T) {
+	runTable(t, `
+deny Bash(rm -rf /)* → error malformed to Bash(rm -rf /*)
+deny bash(ls) → error malformed to Bash(ls)
+allow Bash(ls → warning malformed to Bash(ls)
+allow mcp__* → warning malformed delete
+allow Bsah(ls) → warning unknown-tool to Bash(ls)
+allow Bash:* → warning malformed delete
+deny Bash:rm → error unknown-tool to Bash(rm)
+deny Fetch(domain:a.test) → error unknown-tool to WebFetch(domain:a.test)
+deny Frobnicate → error unknown-tool
+deny LS → warning unknown-tool delete
+deny MultiEdit(a.md) → error unknown-tool to Edit(a.md)
+deny MultiEdit(a.md) ‖ deny Edit(*.md) → warning unknown-tool safe
+deny Write(.env) → error inert to Edit(.env)
+deny Write(/etc/**) → error inert to Edit(//etc/**)
+deny Write(.env) ‖ deny Edit(.env) → warning inert safe
+project deny Write(.env) ‖ deny Edit(.env) → error inert to Edit(.env)
+managed deny Write(.env) → error inert
+allow Write(src/**) → warning inert safe
+ask Glob(secrets/**) → error inert to Read(secrets/**)
+deny Read(../keys/**) → error inert
+deny Read(!a) → error inert
+deny WebFetch(https://a.test/b) → error inert to WebFetch(domain:a.test)
+deny WebFetch(domain:a.test:8080) → error inert to WebFetch(domain:a.test)
+deny WebSearch(x) → error inert to WebSearch
+deny mcp__a__b(*) → error inert to mcp__a__b
+deny mcp__a__ → error inert to mcp__a__*
+deny B*(npm *) → error inert
+ask Agent(Explore) → error inert
+deny Bash(command:rm *) → error inert to Bash(rm *)
+deny Bash(make :*) → error inert to Bash(make *)
+allow Bash(ps | grep x) → warning inert safe
+allow Bash(ps | grep*) → warning inert safe
+ask Bash(a && b) → error inert
+project deny Read(/home/u/vault/**) → error single-slash to Read(//home/u/vault/**)
+project allow Read(/data/sets/**) → warning single-slash to Read(//data/sets/**)
+project deny Edit(/etc/**) ‖ project deny Edit(/bin/**) → error single-slash to Edit(//etc/**) + error single-slash to Edit(//bin/**)
+deny Read(/secrets/**) → error single-slash to Read(./secrets/**)
+deny Read($HOME/.ssh/**) → error single-slash to Read(~/.ssh/**)
+allow Read(C:/dev/**) → warning single-slash to Read(//c/dev/**)
+deny Read(*.{pem,key}) → error misplaced-wildcard
+deny Bash(git clean:* --force) → error misplaced-wildcard to Bash(git clean *--force*)
+deny Bash(git push:main) → error misplaced-wildcard to Bash(git push main)
+deny Bash(mkfs.*:*) → error misplaced-wildcard to Bash(mkfs.*)
+deny Bash(curl *|sh) → error misplaced-wildcard to Bash(curl * | sh)
+deny Bash(* && rm *) → error misplaced-wildcard
+deny Bash(echo * > ~/.zshrc) → error misplaced-wildcard to Edit(~/.zshrc)
+deny Bash(git -C * push *) → warning misplaced-wildcard to Bash(git -C * push*)
+allow Bash(git -C * fetch *) → warning misplaced-wildcard
+allow Bash(make image-:*) → warning misplaced-wildcard to Bash(make image-*)
+allow Bash(curl * | jq*) → warning misplaced-wildcard delete
+allow Bash(source:*) → warning misplaced-wildcard delete
+allow Bash(source env.sh:*) → warning misplaced-wildcard to Bash(source env.sh)
+allow Bash(done) ‖ allow Bash(for n in 1 2) → warning fragment safe + warning fragment safe
+allow Bash(git commit -m ':*) → warning fragment delete
+deny Bash(while *) → error fragment
+allow Bash(PGPASSWORD=hunter2 psql:*) → error secret delete
+directory ~/gone → warning missing-directory delete
+directory src/a.go → warning missing-directory delete
+hard-deny Keys: do not upload them → error defaults-dropped prepend $defaults
+soft-allow Docs: publishing is routine → warning defaults-dropped prepend $defaults`, check)
+}
+
+func TestBroadAndSuspended(t *testing.T) {
+	runTable(t, `
+allow Bash → warning broad + note suspended
+allow Bash(* --version) → warning broad + note suspended
+allow Bash(node:*) → warning broad + note suspended
+allow Bash(.venv/bin/python3.12 *) → warning broad + note suspended
+allow Bash(py*) → warning broad + note suspended
+allow Bash(bash -c *) → warning broad + note suspended
+allow Bash(uv run *) → warning broad
+allow Bash(permtui *) → warning broad
+allow Bash(~/go/bin/permtui add:*) → warning broad
+allow Bash(npm run *) → note suspended
+allow Bash(python -m pytest *) → note suspended
+allow Agent → note suspended
+deny Bash(python *)`, check)
+}
+
+func TestRedundant(t *testing.T) {
+	runTable(t, `
+allow Bash(make) ‖ allow Bash(make) → note redundant safe
+allow Bash(make test) ‖ allow Bash(make *) → note redundant safe
+allow Bash(make:*) ‖ allow Bash(make *) → note redundant safe
+allow Bash(ls *) ‖ allow Bash(ls*) → note redundant safe
+allow Bash(go vet *) ‖ allow Bash(go * *)
+allow Bash(make $TARGET) ‖ allow Bash(make *)
+allow Bash(make && ./a) ‖ allow Bash(make *)
+allow Bash(npm run build) ‖ allow Bash(npm run *) → note suspended
+deny Bash(rm -rf *) ‖ deny Bash → note redundant safe
+deny Bash(timeout:*) ‖ deny Bash(timeout *)
+deny Read(.env) ‖ deny Read
+deny Read(./.env) ‖ deny Read(**/.env) → note redundant safe
+deny Read(a/b/*.pem) ‖ deny Read(*.pem) → note redundant safe
+deny Read(*.pem) ‖ deny Read(?.pem) → note redundant safe
+deny Read(.env*) ‖ deny Read(!.env.*) ‖ deny Read(.env.prod)
+deny Read(~/keys/home/**) ‖ deny Read(~/keys/**) → note redundant safe
+deny Read(~/keys/work/**) ‖ deny Read(~/keys/**)
+allow Read(~/notes/**) ‖ allow Read(//home/**) → note redundant safe
+allow Edit(src/**) ‖ allow Edit(~/proj/**)
+allow WebFetch(domain:a.b.test) ‖ allow WebFetch(domain:*.b.test) → note redundant safe
+allow WebFetch(domain:*.b.test) ‖ allow WebFetch(domain:a*.b.test) → note redundant safe
+allow mcp__a__b ‖ allow mcp__a → note redundant safe
+allow mcp__ab__c ‖ allow mcp__a
+allow Bash(make) ‖ project allow Bash(make *)
+project allow Bash(make) ‖ allow Bash(make *)
+project allow Bash(make) ‖ local allow Bash(make *)
+allow Bash(make) ‖ flag allow Bash(make *)
+local allow Bash(make) ‖ allow Bash(make *) → note redundant safe
+local deny Bash(make) ‖ project deny Bash(make *) → note redundant delete
+deny Bash(make) ‖ managed deny Bash(make *) → note redundant delete
+local deny Read(/src/**) ‖ deny Read(/src/**) → error single-slash to Read(./src/**)
+directory ~/notes ‖ directory ~/notes → note redundant safe`, check)
+}
+
+func TestShadowed(t *testing.T) {
+	runTable(t, `
+allow Bash(helm list *) ‖ deny Bash(helm:*) → warning shadowed delete
+allow Bash(helm list *) ‖ ask Bash(helm *) → warning shadowed delete
+ask Bash(helm list *) ‖ deny Bash → warning shadowed delete
+allow Bash(helm *) ‖ deny Bash(helm delete *)
+allow Bash(helm list *) ‖ project deny Bash(helm *) → note shadowed
+allow Read(.env.example) ‖ deny Read(.env.*) → warning shadowed delete
+allow Read(.env.example) ‖ deny Read(.env.*) ‖ deny Read(!.env.example)
+project allow Edit(/src/**) ‖ project deny Read(src/**) → warning shadowed delete
+allow Edit(src/**) ‖ deny Edit
+allow mcp__a__b ‖ deny mcp__* → warning shadowed delete
+allow WebFetch(domain:a.test) ‖ deny WebFetch → warning shadowed delete`, check)
+}

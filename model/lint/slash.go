@@ -1,0 +1,69 @@
+package lint
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/flaw"
+	"permtui/model/internal/pattern"
+)
+
+const (
+	// systemFolders stand at the root of a file system, and seldom at the top of a project.
+	systemFolders = `home Users root etc usr var opt tmp mnt srv proc sys dev boot sbin lib64 private Volumes Library
+		Applications System workspace workspaces c d`
+	// sharedFolders are common in both places.
+	sharedFolders = `bin lib media run`
+	// configNames are what Claude Code keeps in its configuration folder.
+	configNames = `settings.json settings.local.json CLAUDE.md .credentials.json keybindings.json history.jsonl agents
+		commands hooks output-styles permtui plans plugins projects rules skills todos`
+)
+
+func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// singleSlash finds a pattern with one leading slash that was not meant to start where that does.
+func (c *checker) singleSlash(r *rule) *flaw.Flaw {
+	if r.path.Anchor != pattern.AtSettings || r.path.Negated {
+		return nil
+	}
+	places, fixed := c.settings.Places, r.path.Fixed()
+	anchor, first := places.Anchor(r.Scope), ""
+	if len(fixed) > 0 {
+		first = fixed[0]
+	}
+	f := &flaw.Flaw{Kind: flaw.Anchor, Effect: flaw.Misses, Short: "starts at " + places.Tilde(anchor),
+		Cause: fmt.Sprintf("In %s settings a single slash starts at %s, so this means %s. An absolute path starts with //.",
+			r.Scope, places.Tilde(anchor), places.Tilde(filepath.Join(anchor, r.Specifier)))}
+	switch {
+	case c.looksAbsolute(r, anchor, fixed):
+		f.Instead = r.Tool + "(/" + r.Specifier + ")"
+	case r.Scope != model.User || among(configNames, first) || first != "" && c.disk.Exists(filepath.Join(anchor, first)):
+		return nil
+	case first != "":
+		f.Instead = r.Tool + "(." + r.Specifier + ")"
+	}
+	return f
+}
+
+// looksAbsolute reports whether the fixed names of a pattern lead somewhere from the root, and nowhere from anchor.
+func (c *checker) looksAbsolute(r *rule, anchor string, fixed []string) bool {
+	if len(fixed) == 0 {
+		return false
+	}
+	absolute := string(filepath.Separator) + filepath.Join(fixed...)
+	top := filepath.Join(fixed[:min(len(fixed), 2)]...)
+	_, inHome := model.Below(c.settings.Places.Home, absolute)
+	_, inProject := model.Below(c.settings.Places.Cwd, absolute)
+	switch {
+	case c.disk.Exists(filepath.Join(anchor, top)):
+		return false
+	case len(fixed) > 1 && (inHome || inProject || c.disk.Exists(string(filepath.Separator)+top)):
+		return true
+	case c.disk.Exists(filepath.Join(anchor, fixed[0])):
+		return false
+	}
+	return among(systemFolders, fixed[0]) || among(sharedFolders, fixed[0]) && c.rules.systemPaths[r.File]
+}

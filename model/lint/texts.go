@@ -1,0 +1,96 @@
+package lint
+
+import (
+	"fmt"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+)
+
+// checkText returns the findings about a directory or a sentence of auto mode by itself.
+func (c *checker) checkText(e *model.Entry) []Finding {
+	findings := secret(e)
+	if e.List == model.Directory && e.Standing != model.Superseded {
+		findings = append(findings, c.missingDirectory(e)...)
+	}
+	return findings
+}
+
+func secret(e *model.Entry) []Finding {
+	if display.Mask(e.Text) == e.Text {
+		return nil
+	}
+	readers := "Whatever can read the file can use it"
+	if e.Scope == model.Project {
+		readers = "Everyone with the repository can use it"
+	}
+	f := about(e, Secret, Error, "holds a secret",
+		"This holds what looks like a password or a token. "+readers+", so delete the entry and replace the secret.")
+	if protects(e.List) {
+		return []Finding{f}
+	}
+	return []Finding{f.fixedBy(deletion(e, false))}
+}
+
+func (c *checker) missingDirectory(e *model.Entry) []Finding {
+	path := c.settings.Places.Expand(e.Text)
+	if c.disk.IsDir(path) {
+		return nil
+	}
+	short, hint := "does not exist", ""
+	switch {
+	case c.disk.Exists(path):
+		short = "is not a directory"
+	case strings.ContainsAny(e.Text, "*$%"):
+		hint = " Wildcards and variables are not expanded here; ~ is."
+	}
+	return []Finding{about(e, MissingDirectory, Warning, short,
+		fmt.Sprintf("%s %s, so Claude Code skips it.%s", c.settings.Places.Tilde(path), short, hint)).
+		fixedBy(deletion(e, false))}
+}
+
+// repeats reports the directories or sentences that an earlier entry of their list already holds.
+func repeats(s *model.Settings, entries []model.Entry) []Finding {
+	var findings []Finding
+	kept := map[string][]*model.Entry{}
+next:
+	for i := range entries {
+		e := &entries[i]
+		key := e.Text
+		if e.List.IsAuto() {
+			key = gist(key)
+		}
+		for _, first := range kept[key] {
+			if appliesWherever(s, first, e) {
+				findings = append(findings, about(e, Redundant, Note, "duplicate",
+					fmt.Sprintf("This repeats the entry at %s.", s.Places.Where(first.Origin))).
+					fixedBy(deletion(e, first.Text == e.Text && standsIn(first, e))))
+				continue next
+			}
+		}
+		kept[key] = append(kept[key], e)
+	}
+	return findings
+}
+
+// gist is a sentence without the differences of case, spacing and a final stop.
+func gist(sentence string) string {
+	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(sentence), " ")), ".")
+}
+
+// appliesWherever reports whether a is in effect for everyone, and in every project, that b is.
+func appliesWherever(s *model.Settings, a, b *model.Entry) bool {
+	if a.File == b.File {
+		return true
+	}
+	personal := b.Scope == model.User || b.Scope == model.Local && !s.File(model.Local).Tracked
+	return a.Standing == model.Active && (a.Scope == model.Managed && (personal || b.Scope == model.Managed) ||
+		b.Scope == model.Local && (a.Scope == model.Project || a.Scope == model.User && personal))
+}
+
+// standsIn reports whether b may be deleted, unasked, for the sake of an a that applies wherever it does. A protection
+// of one's own is not given up for one that other people can withdraw.
+func standsIn(a, b *model.Entry) bool {
+	return a.Scope == b.Scope || a.Scope == model.User || b.List == model.Allow
+}

@@ -1,0 +1,214 @@
+package usage
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/display"
+)
+
+// Suggestion is an allow rule that would have spared some prompts.
+type Suggestion struct {
+	Rule string
+	// Calls counts the past calls that would no longer prompt once the rule is added, beside the other suggestions.
+	// No call counts for two suggestions, and no denied call counts at all.
+	Calls int
+	// Examples holds a few of those calls, the most frequent first, with secrets masked.
+	Examples []string
+	// With holds the other suggestions that those calls need too, as in "a && b". Such rules share the count.
+	With []string
+}
+
+const (
+	mostSuggestions = 20
+	mostExamples    = 3
+	// mostTogether is the largest number of new rules that one command line may need.
+	mostTogether = 3
+	// fewestCalls is the least that a rule must have spared: one call is no habit.
+	fewestCalls = 2
+	// mostRounds bounds the search on a history whose best rules are refused one after another.
+	mostRounds = 200
+)
+
+// prompt is a past call that an allow rule might have spared.
+type prompt struct {
+	model.PastCall
+	// needs holds what the call still needs allowed.
+	needs []need
+}
+
+func (p *prompt) weight() int { return p.Count - p.Denied }
+
+// suggester is the state of the greedy search.
+type suggester struct {
+	*vetter
+	mode model.Mode
+	open []*prompt
+	// chosen holds an edit for each rule that is suggested so far.
+	chosen model.Change
+}
+
+// Suggest returns the few narrow allow rules that would have removed the most prompts in a mode, the best first. In
+// auto mode a prompt is a call that goes to the classifier, and in dontAsk one that is denied for want of a rule.
+//
+// It never suggests a rule that is broad or destructive, that holds a secret, that has any other finding, that reaches
+// into a deny or ask rule, or whose calls were denied more than a tenth of the time.
+func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) []Suggestion {
+	g := &suggester{vetter: newVetter(s, disk), mode: mode}
+	g.read(h)
+	suggestions := []Suggestion{}
+	for round := 0; round < mostRounds && len(suggestions) < mostSuggestions; round++ {
+		rules, prompts := g.best()
+		if rules == nil {
+			break
+		}
+		if g.vet(rules) && g.confirm(rules, prompts) {
+			suggestions = append(suggestions, g.choose(rules, prompts)...)
+		}
+	}
+	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return b.Calls - a.Calls })
+	return suggestions
+}
+
+// read finds the calls that prompt and what each needs, and tells the vetter how the calls of each rule fared.
+func (g *suggester) read(h model.History) {
+	engine := decide.New(g.settings, g.disk)
+	var allowed sync.Map
+	allowedAlone := func(n need) bool {
+		known, ok := allowed.Load(n.command)
+		if !ok {
+			known = engine.Judge(model.NewCall("Bash", n.command), g.mode) == model.VerdictAllow
+			allowed.Store(n.command, known)
+		}
+		return known.(bool)
+	}
+	all, open := make([][]need, len(h.Calls)), make([][]need, len(h.Calls))
+	each(context.Background(), len(h.Calls), func(i int) {
+		call := h.Calls[i]
+		all[i] = g.needs(call.Call)
+		if len(all[i]) == 0 || call.Count <= call.Denied || engine.Judge(call.Call, g.mode) == model.VerdictAllow {
+			return
+		}
+		if open[i] = all[i]; len(all[i]) > 1 {
+			open[i] = slices.DeleteFunc(slices.Clone(all[i]), allowedAlone)
+		}
+	})
+	for i, call := range h.Calls {
+		g.record(call, all[i])
+		if len(open[i]) > 0 {
+			g.open = append(g.open, &prompt{PastCall: call, needs: open[i]})
+		}
+	}
+}
+
+// best returns the rules that spare the most calls apiece, and those calls. Of two that spare as many, the narrower wins.
+func (g *suggester) best() (rules []string, prompts []*prompt) {
+	const separator = "\x00"
+	type tally struct {
+		key     string
+		share   int
+		prompts []*prompt
+	}
+	tallies := map[string]*tally{}
+	var order []*tally
+	for _, p := range g.open {
+		for _, way := range g.ways(p) {
+			key := strings.Join(way, separator)
+			t := tallies[key]
+			if t == nil {
+				t = &tally{key: key}
+				tallies[key], order = t, append(order, t)
+			}
+			// Six divides evenly among up to mostTogether rules.
+			t.share, t.prompts = t.share+p.weight()*6/len(way), append(t.prompts, p)
+		}
+	}
+	top := &tally{share: fewestCalls*6 - 1}
+	for _, t := range order {
+		if t.share > top.share {
+			top = t
+		}
+	}
+	if top.key == "" {
+		return nil, nil
+	}
+	return strings.Split(top.key, separator), top.prompts
+}
+
+// ways returns the sets of rules that would allow a call: the narrowest, then the widest if that is another.
+func (g *suggester) ways(p *prompt) [][]string {
+	var narrow, wide []string
+	for _, n := range p.needs {
+		usable := slices.DeleteFunc([]string{n.exact, n.wide}, g.refuses)
+		if len(usable) == 0 {
+			return nil
+		}
+		narrow, wide = append(narrow, usable[0]), append(wide, usable[len(usable)-1])
+	}
+	slices.Sort(narrow)
+	slices.Sort(wide)
+	ways := slices.CompactFunc([][]string{slices.Compact(narrow), slices.Compact(wide)}, slices.Equal)
+	return slices.DeleteFunc(ways, func(way []string) bool { return len(way) > mostTogether })
+}
+
+func (g *suggester) with(rules []string) model.Change {
+	change := model.Change{Edits: slices.Clone(g.chosen.Edits)}
+	for _, rule := range rules {
+		change.Edits = append(change.Edits, model.Edit{Op: model.OpAdd, Scope: model.User, List: model.Allow, Text: rule})
+	}
+	return change
+}
+
+// confirm reports whether the engine allows all the calls once the rules are added. It gives up on those that it does
+// not, such as a command that an ask rule matches, so that the rules compete again with their true count.
+func (g *suggester) confirm(rules []string, prompts []*prompt) bool {
+	engine := decide.New(g.settings.With(g.with(rules)), g.disk)
+	each(context.Background(), len(prompts), func(i int) {
+		if engine.Judge(prompts[i].Call, g.mode) != model.VerdictAllow {
+			prompts[i].needs = nil
+		}
+	})
+	before := len(g.open)
+	g.dropSettled()
+	return len(g.open) == before
+}
+
+func (g *suggester) dropSettled() {
+	g.open = slices.DeleteFunc(g.open, func(p *prompt) bool { return len(p.needs) == 0 })
+}
+
+func (g *suggester) choose(rules []string, prompts []*prompt) []Suggestion {
+	slices.SortStableFunc(prompts, func(a, b *prompt) int { return b.weight() - a.weight() })
+	calls := 0
+	var examples []string
+	for _, p := range prompts {
+		calls += p.weight()
+		if len(examples) < mostExamples {
+			examples = appendExample(examples, p.Call)
+		}
+	}
+	g.chosen = g.with(rules)
+	met := func(n need) bool { return slices.Contains(rules, n.wide) || slices.Contains(rules, n.exact) }
+	for _, p := range g.open {
+		p.needs = slices.DeleteFunc(p.needs, met)
+	}
+	g.dropSettled()
+
+	suggestions := make([]Suggestion, len(rules))
+	for i, rule := range rules {
+		suggestions[i] = Suggestion{Rule: rule, Calls: (calls + i) / len(rules), Examples: examples,
+			With: slices.Concat(rules[:i], rules[i+1:])}
+	}
+	return suggestions
+}
+
+func appendExample(examples []string, call model.Call) []string {
+	if example := display.Mask(call.Subject()); !slices.Contains(examples, example) {
+		return append(examples, example)
+	}
+	return examples
+}
