@@ -1,6 +1,10 @@
 package model
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+)
 
 // Call is one use of a tool.
 type Call struct {
@@ -52,6 +56,30 @@ func (c Call) Subject() string {
 		return subject
 	}
 	return string(c.Input)
+}
+
+// Field is one top-level field of a call's input. Text is a string's value, and any other value's JSON.
+type Field struct{ Name, Text string }
+
+// Fields returns the whole input: the main field first, then the others by name. An input that is no object is one
+// field, named "input".
+func (c Call) Fields() []Field {
+	var raw map[string]json.RawMessage
+	if json.Unmarshal(c.Input, &raw) != nil {
+		return []Field{{Name: "input", Text: string(c.Input)}}
+	}
+	var fields []Field
+	for _, name := range slices.Sorted(maps.Keys(raw)) {
+		// Decoding anything but a string leaves the text as it is.
+		f := Field{Name: name, Text: string(raw[name])}
+		_ = json.Unmarshal(raw[name], &f.Text)
+		if name == MainField(c.Tool) {
+			fields = slices.Insert(fields, 0, f)
+		} else {
+			fields = append(fields, f)
+		}
+	}
+	return fields
 }
 
 // String writes the call as Tool(subject).

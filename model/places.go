@@ -50,6 +50,15 @@ func (p Places) Tilde(path string) string {
 	return path
 }
 
+// Short writes a path as briefly as stays clear: from Cwd if it is inside, and otherwise as Tilde does.
+func (p Places) Short(path string) string {
+	_, inConfig := Below(p.ConfigDir, path)
+	if rel, ok := Below(p.Cwd, path); ok && rel != "." && !inConfig && p.Cwd != filepath.Dir(p.Cwd) {
+		return rel
+	}
+	return p.Tilde(path)
+}
+
 // Where writes an origin as "~/.claude/settings.json:14".
 func (p Places) Where(o Origin) string {
 	if o.Line == 0 {

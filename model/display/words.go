@@ -46,19 +46,21 @@ func Ago(then, now time.Time) string {
 	}
 }
 
-// Sentence turns a phrase, such as an error's text, into a sentence.
-func Sentence(phrase string) string {
-	first, size := utf8.DecodeRuneInString(phrase)
-	if size == 0 {
-		return ""
-	}
-	// A name such as defaultMode or permtui keeps its case.
+// Capital starts a phrase with a capital letter, unless it starts with a name such as defaultMode or permtui.
+func Capital(phrase string) string {
 	word, _, _ := strings.Cut(phrase, " ")
-	if word != "permtui" && !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsUpper(r) || r == '.' }) {
-		phrase = string(unicode.ToUpper(first)) + phrase[size:]
-	}
-	if strings.HasSuffix(phrase, ".") || strings.HasSuffix(phrase, "?") {
+	first, size := utf8.DecodeRuneInString(word)
+	isName := word == "permtui" || strings.ContainsFunc(word, func(r rune) bool { return unicode.IsUpper(r) || r == '.' })
+	if isName || first == utf8.RuneError {
 		return phrase
 	}
-	return phrase + "."
+	return string(unicode.ToUpper(first)) + phrase[size:]
+}
+
+// Sentence turns a phrase, such as an error's text, into a sentence.
+func Sentence(phrase string) string {
+	if phrase == "" || strings.HasSuffix(phrase, ".") || strings.HasSuffix(phrase, "?") {
+		return Capital(phrase)
+	}
+	return Capital(phrase) + "."
 }

@@ -40,6 +40,12 @@ func TypingHints() []keys.Hint {
 
 func (p *Pane) clearFilter() {
 	selected := p.Key()
+	if r := p.row(); r != nil && r.Folded {
+		// The row is about to be hidden, so the selection goes to the one that it is folded under.
+		for i := p.shown[p.cursor]; i > 0 && p.rows[i].Folded; i-- {
+			selected = p.rows[i-1].Key
+		}
+	}
 	p.filter.Set("")
 	p.typing = false
 	p.applyFilter(selected)
@@ -52,7 +58,9 @@ func (p *Pane) applyFilter(selected string) {
 		p.match(strings.Fields(strings.ToLower(p.filter.Text())))
 	} else {
 		for i := range p.rows {
-			p.shown = append(p.shown, i)
+			if !p.rows[i].Folded {
+				p.shown = append(p.shown, i)
+			}
 		}
 	}
 	p.layout = nil

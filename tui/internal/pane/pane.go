@@ -24,6 +24,10 @@ type Row struct {
 	Indent          int
 	// Heading rows cannot be selected. They and Command rows, such as "Add a new rule", leave while a filter is on.
 	Heading, Command bool
+	// Folded rows show only when a filter finds them.
+	Folded bool
+	// Inline rows stand outside the columns: the note follows the text.
+	Inline bool
 }
 
 // Content is what a pane's owner says besides the rows.
@@ -75,7 +79,7 @@ func (p *Pane) SetRows(rows []Row) {
 	p.longest.text, p.longest.tag, p.longest.note = 0, 0, 0
 	marks := map[string]bool{}
 	for _, r := range rows {
-		if r.Tag != "" || r.Note != "" {
+		if (r.Tag != "" || r.Note != "") && !r.Inline {
 			p.longest.text = max(p.longest.text, r.Indent+len(r.Text))
 			p.longest.tag, p.longest.note = max(p.longest.tag, text.Width(r.Tag)), max(p.longest.note, len(r.Note))
 		}

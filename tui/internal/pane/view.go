@@ -185,8 +185,9 @@ func (p *Pane) line(r *Row, selected bool, width int) string {
 	}
 	width -= text.Width(lead)
 	lead += text.Repeat(" ", r.Indent)
-	if r.Tag == "" && r.Note == "" {
-		return lead + p.theme.Paint(tone, text.Cut(r.Text, width-r.Indent))
+	if r.Inline || r.Tag == "" && r.Note == "" {
+		line := p.theme.Paint(tone, text.Cut(r.Text, width-r.Indent))
+		return lead + line + p.theme.Paint(r.NoteTone, text.Cut(r.Note, width-r.Indent-text.Width(line)))
 	}
 	textWidth, tagWidth := p.columns(width)
 	line := lead + p.theme.Paint(tone, text.Pad(text.Cut(r.Text, textWidth-r.Indent), textWidth-r.Indent+gutter))

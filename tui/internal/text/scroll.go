@@ -39,3 +39,9 @@ func (s *Scroll) Hidden() string {
 	}
 	return ""
 }
+
+// Around is Window, scrolled as little as it takes to show the lines from one index up to another.
+func (s *Scroll) Around(lines []string, height, from, to int) []string {
+	s.top = min(max(s.top, to-height), from)
+	return s.Window(lines, height)
+}

@@ -1,0 +1,248 @@
+package tui
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"permtui/model"
+	"permtui/store"
+	"permtui/store/history"
+	"permtui/store/storetest"
+)
+
+// user drives the screen as a person would, on a scratch machine. Commands run at once, so nothing sleeps.
+type user struct {
+	*storetest.Env
+	t       testing.TB
+	options Options
+	app     *app
+	// ahead is how far the screen's clock is ahead of the real one.
+	ahead    time.Duration
+	terminal bytes.Buffer
+	quit     bool
+	calls    int
+}
+
+func newUser(t testing.TB) *user {
+	t.Helper()
+	u := &user{Env: storetest.New(t), t: t, options: Options{GrantLifetime: time.Hour}}
+	u.Trust()
+	return u
+}
+
+// with gives a scope's file this text.
+func (u *user) with(scope model.Scope, text string) *user {
+	u.Write(scope, text)
+	return u
+}
+
+// open starts the screen at 80×24, on a tab if one is named.
+func (u *user) open(tab string) *user {
+	u.t.Helper()
+	u.options.Tab = tab
+	if u.options.Store == nil {
+		o := store.Options{Project: u.Project, ManagedDir: u.ManagedDir}
+		if u.Read(model.Flag) != "" {
+			o.Settings = u.Path(model.Flag)
+		}
+		st, err := store.Open(o)
+		u.check(err)
+		u.options.Store = st
+	}
+	w, err := newWorld(u.t.Context(), u.options, &u.terminal, func() time.Time { return time.Now().Add(u.ahead) })
+	u.check(err)
+	u.app, err = newApp(w)
+	u.check(err)
+	u.resize(80, 24)
+	u.run(u.app.Init())
+	return u
+}
+
+func (u *user) check(err error) {
+	u.t.Helper()
+	if err != nil {
+		u.t.Fatal(err)
+	}
+}
+
+func (u *user) send(msg tea.Msg) *user {
+	_, cmd := u.app.Update(msg)
+	u.app.View()
+	u.run(cmd)
+	return u
+}
+
+func (u *user) run(cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case nil:
+	case tea.QuitMsg:
+		u.quit = true
+	case tea.BatchMsg:
+		for _, c := range msg {
+			u.run(c)
+		}
+	default:
+		u.send(msg)
+	}
+}
+
+func (u *user) resize(width, height int) *user {
+	return u.send(tea.WindowSizeMsg{Width: width, Height: height})
+}
+
+func keyMsg(name string) tea.KeyMsg {
+	if name == "space" {
+		name = " "
+	}
+	for t := tea.KeyF20; t <= tea.KeyBackspace; t++ {
+		if t != tea.KeyRunes && t.String() == name {
+			return tea.KeyMsg{Type: t}
+		}
+	}
+	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name)}
+}
+
+// press sends the keys named in a text, which spaces separate.
+func (u *user) press(names string) *user {
+	for name := range strings.FieldsSeq(names) {
+		u.send(keyMsg(name))
+	}
+	return u
+}
+
+func (u *user) write(text string) *user {
+	return u.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text)})
+}
+
+// find selects a row through the filter.
+func (u *user) find(text string) *user { return u.press("/").write(text).press("enter") }
+
+// wait lets a second pass, in which the screen notices what changed outside.
+func (u *user) wait() *user {
+	u.ahead += time.Second
+	return u.send(changedMsg{}).send(pulseMsg{})
+}
+
+// pause lets the guard on the approval keys run out.
+func (u *user) pause() *user {
+	u.ahead += approvalGuard
+	return u
+}
+
+func (u *user) screen() string { return ansi.Strip(u.app.View()) }
+
+// flowing returns the screen as one line, so that a text is found wherever it wraps.
+func (u *user) flowing() string {
+	return strings.Join(strings.Fields(strings.ReplaceAll(u.screen(), "│", " ")), " ")
+}
+
+func (u *user) sees(texts ...string) *user {
+	u.t.Helper()
+	for _, text := range texts {
+		if !strings.Contains(u.flowing(), text) {
+			u.t.Fatalf("the screen lacks %q:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
+
+func (u *user) lacks(texts ...string) *user {
+	u.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(u.flowing(), text) {
+			u.t.Fatalf("the screen has %q:\n%s", text, u.screen())
+		}
+	}
+	return u
+}
+
+func (u *user) fileIs(scope model.Scope, want string) *user {
+	u.t.Helper()
+	if got := u.Read(scope); got != want {
+		u.t.Fatalf("the %s file is\n%s\nwant\n%s\nscreen:\n%s", scope, got, want, u.screen())
+	}
+	return u
+}
+
+// listIs checks a list as it is on disk.
+func (u *user) listIs(scope model.Scope, l model.List, want ...string) *user {
+	u.t.Helper()
+	var got []string
+	for _, e := range model.ParseFile(scope, "", []byte(u.Read(scope))).Entries {
+		if e.List == l {
+			got = append(got, e.Text)
+		}
+	}
+	if !slices.Equal(got, want) {
+		u.t.Fatalf("the %s %s list is %q, want %q\n%s", scope, l, got, want, u.screen())
+	}
+	return u
+}
+
+const testSession = "11111111-2222-3333-4444-555555555555"
+
+// made appends a call and its result to the transcript. denial holds the result row's marks, and is empty if it ran.
+func (u *user) made(call model.Call, age time.Duration, result, denial string) *user {
+	u.calls++
+	quoted := func(text string) []byte {
+		data, err := json.Marshal(text)
+		u.check(err)
+		return data
+	}
+	common := fmt.Sprintf(`"timestamp":%q,"cwd":%s,"sessionId":%q`,
+		time.Now().Add(-age).UTC().Format(time.RFC3339Nano), quoted(u.Project), testSession)
+	rows := fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"toolu_%d","name":%q,"input":%s}]},%s}
+{"type":"user","message":{"content":[{"type":"tool_result","content":%s,"is_error":%t,"tool_use_id":"toolu_%[1]d"}]},%[7]s%[4]s}
+`, u.calls, call.Tool, call.Input, common, quoted(result), denial != "", denial)
+	path := filepath.Join(u.ConfigDir, "projects", history.Folder(u.Project), testSession+".jsonl")
+	u.check(os.MkdirAll(filepath.Dir(path), 0o700))
+	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	u.check(err)
+	_, err = f.WriteString(rows)
+	u.check(err)
+	u.check(f.Close())
+	return u
+}
+
+func bash(command string) model.Call { return model.NewCall("Bash", command) }
+
+func (u *user) ran(command string, times int) *user {
+	for range times {
+		u.made(bash(command), time.Hour, "ok", "")
+	}
+	return u
+}
+
+func (u *user) blocked(call model.Call, age time.Duration, reason string) *user {
+	return u.made(call, age, "Permission for this action was denied by the Claude Code auto mode classifier. Reason: "+reason,
+		`"toolDenialKind":"automode-blocked","permissionDecision":{"decision":"reject","reasonCode":"classifier:auto-mode"},`)
+}
+
+func (u *user) deniedByRule(command string) *user {
+	return u.made(bash(command), time.Minute, "Permission to use Bash with command "+command+" has been denied.",
+		`"toolDenialKind":"permission-rule","permissionDecision":{"decision":"reject","reasonCode":"rule:userSettings"},`)
+}
+
+// withBuiltIn installs a claude that prints these invented built-in rules.
+func (u *user) withBuiltIn() *user {
+	u.FakeDefaults(model.AutoRules{
+		Allow:       []string{"Scratch Work: Anything in a temporary folder."},
+		SoftDeny:    []string{"Wipe: Deleting data.", "Long: " + strings.Repeat("word ", 1000) + "THE END"},
+		HardDeny:    []string{"Leak: Sending secrets away."},
+		Environment: []string{"Place: A laptop."},
+	})
+	return u
+}

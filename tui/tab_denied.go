@@ -1,0 +1,265 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/denial"
+	"permtui/model/display"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/pane"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+)
+
+// approvalGuard is how long approval keys are ignored after the selection or the tab changed by itself.
+const approvalGuard = 200 * time.Millisecond
+
+// denials is one reading of the board.
+type denials struct {
+	rows    []denial.Row
+	skipped string
+	err     error
+	// decisions holds, by row key, what engine makes of the project's newest calls now.
+	decisions map[string]decide.Decision
+	engine    *decide.Engine
+}
+
+// deniedTab is the Recently denied tab.
+type deniedTab struct {
+	*world
+	pane    *pane.Pane
+	reading task[denials]
+	// all holds every row of the latest reading, and rows those that the view shows.
+	all, rows          []denial.Row
+	older, allProjects bool
+	// hooksOffered reports that the user has declined the hooks at an approval.
+	hooksOffered bool
+	// newest is the time of the newest denial seen, and built when the rows were made.
+	newest, built time.Time
+	guardedUntil  time.Time
+}
+
+func newDeniedTab(w *world) *deniedTab {
+	const detailShare = 60
+	t := &deniedTab{world: w}
+	t.pane = pane.New(w.theme, w.keys, t)
+	t.pane.DetailShare = detailShare
+	return t
+}
+
+func (t *deniedTab) title() (long, short, count string) {
+	if n := denial.Unhandled(t.all, t.now()); n > 0 {
+		count = display.Number(n)
+	}
+	return "Recently denied", "Denied", count
+}
+
+func (t *deniedTab) place() keys.Place  { return keys.InDenied }
+func (t *deniedTab) body() *pane.Pane   { return t.pane }
+func (t *deniedTab) reveal(target) bool { return false }
+func (t *deniedTab) guard()             { t.guardedUntil = t.now().Add(approvalGuard) }
+
+// reader returns a function that reads the board, and may run in the background.
+func (t *deniedTab) reader() func() denials {
+	board, source, all, engine, previous := t.board, t.source, t.allProjects, t.engine, t.reading.value
+	return func() denials {
+		const mostExplained = 300
+		d := denials{engine: engine, decisions: map[string]decide.Decision{}}
+		d.rows, d.err = board.Rows(all)
+		d.skipped = board.Skipped(all).String()
+		for _, r := range d.rows[:min(len(d.rows), mostExplained)] {
+			if known, ok := previous.decisions[r.Key]; ok && previous.engine == engine {
+				d.decisions[r.Key] = known
+			} else if engine != nil && inProject(source, r.Denial) {
+				d.decisions[r.Key] = engine.Explain(r.Call, r.Kind.Mode())
+			}
+		}
+		return d
+	}
+}
+
+// load reads the board in the background. then, if it is not nil, follows.
+func (t *deniedTab) load(then func() intent) tea.Cmd {
+	read, before := t.reader(), t.reading.value
+	return t.reading.start(t.ctx, func(context.Context) denials { return read() }, func() intent {
+		// The ages in the rows are exact to the minute.
+		const staleAfter = 15 * time.Second
+		now, selected := t.reading.value, t.pane.Key()
+		bell := t.noteArrivals(now.rows)
+		if now.engine != before.engine || now.skipped != before.skipped || fmt.Sprint(now.err) != fmt.Sprint(before.err) ||
+			!reflect.DeepEqual(now.rows, t.all) || t.now().Sub(t.built) > staleAfter {
+			t.rebuild()
+		}
+		if t.pane.Key() != selected {
+			t.guard()
+		}
+		return intent{cmd: bell, then: then}
+	})
+}
+
+// noteArrivals rings the bell, if that is wanted, when a denial is newer than any that the tab has seen.
+func (t *deniedTab) noteArrivals(rows []denial.Row) tea.Cmd {
+	first := t.newest.IsZero()
+	if first {
+		t.newest = t.now()
+	}
+	i := slices.IndexFunc(rows, func(r denial.Row) bool { return r.Kind != denial.User && r.Time.After(t.newest) })
+	if i < 0 {
+		return nil
+	}
+	t.newest = rows[i].Time
+	if first || !t.options.Bell {
+		return nil
+	}
+	return t.send("\a")
+}
+
+// send writes a control sequence to the terminal.
+func (w *world) send(sequence string) tea.Cmd {
+	terminal := w.terminal
+	return func() tea.Msg {
+		_, _ = io.WriteString(terminal, sequence) // A terminal that fails here also fails to draw, which Run reports.
+		return nil
+	}
+}
+
+func (t *deniedTab) rebuild() {
+	t.all, t.rows, t.built = t.reading.value.rows, t.reading.value.rows, t.now()
+	if !t.older {
+		t.rows = denial.Recent(t.all, t.now())
+	}
+	rows := make([]pane.Row, len(t.rows))
+	for i, r := range t.rows {
+		const longestLine = 400
+		call := callText(r.Call)
+		rows[i] = pane.Row{Key: r.Key, Item: i, Text: call[:min(len(call), longestLine)], Tag: shortAge(t.now().Sub(r.Time))}
+		rows[i].Note, rows[i].NoteTone = deniedNote(r)
+		if r.Repeats > 1 {
+			rows[i].Tag += fmt.Sprintf(" ×%d", r.Repeats)
+		}
+	}
+	t.pane.SetRows(rows)
+}
+
+func shortAge(age time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < 2*day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	}
+	return fmt.Sprintf("%dd", age/day)
+}
+
+func deniedNote(r denial.Row) (string, theme.Tone) {
+	switch r.State {
+	case denial.None:
+		return r.Kind.Label(), theme.Plain
+	case denial.Approved:
+		return "✓ approved once", theme.Good
+	case denial.Retrying:
+		return "↻ " + string(r.State), theme.Good
+	case denial.Ran:
+		return "✓ " + string(r.State), theme.Good
+	case denial.DeniedAgain:
+		return "✗ " + string(r.State), theme.Bad
+	case denial.NotRetried:
+		return "! " + string(r.State), theme.Warn
+	}
+	return string(r.State), theme.Faint
+}
+
+func (t *deniedTab) Banner(d *text.Doc) {
+	t.writeVoids(d, model.Deny)
+	if err := t.reading.value.err; err != nil {
+		d.Flag(theme.Bad, display.Sentence(err.Error()))
+	}
+	switch {
+	case t.hooks.Working():
+	case t.needsHooks():
+		d.Flag(theme.Warn, fmt.Sprintf("Hooks %s: they make approve and retry work. Press %s to install.",
+			t.hooks.Label, t.keys.Key(keys.Hooks)))
+	default:
+		d.Flag(theme.Warn, t.hooks.Advice)
+	}
+	d.Flag(theme.Faint, t.reading.value.skipped)
+	switch {
+	case t.older && t.allProjects:
+		d.Say(theme.Faint, "All projects, with older and handled rows")
+	case t.older:
+		d.Say(theme.Faint, "With older and handled rows")
+	case t.allProjects:
+		d.Say(theme.Faint, "All projects")
+	}
+}
+
+func (t *deniedTab) Describe(item int, d *text.Doc) {
+	if item != pane.None {
+		t.describe(t.rows[item], d)
+		return
+	}
+	if !t.reading.ready {
+		d.Say(theme.Faint, "Reading the transcripts…")
+		return
+	}
+	when := " in the last day"
+	if t.older {
+		when = ""
+	}
+	k := t.keys
+	d.Say(theme.Strong, "No denials"+when+".")
+	d.Gap()
+	d.Say(theme.Plain, fmt.Sprintf("When Claude Code blocks a call, it appears here at once. Press %s to approve it, "+
+		"%s to have Claude retry it, or %s to make a rule for it.", k.Key(keys.Approve), k.Key(keys.Retry), k.Key(keys.MakeRule)))
+	d.Gap()
+	if len(t.all) > 0 {
+		d.Say(theme.Faint, fmt.Sprintf("%s shows %s.", k.Key(keys.Older), display.Count(len(t.all), "older or handled row")))
+	}
+	if !t.allProjects {
+		d.Say(theme.Faint, k.Key(keys.AllProjects)+" shows all projects.")
+	}
+}
+
+func (t *deniedTab) selected() *denial.Row {
+	if item := t.pane.Item(); item != pane.None {
+		return &t.rows[item]
+	}
+	return nil
+}
+
+func (t *deniedTab) hints() []keys.Hint {
+	k := t.keys
+	var hints []keys.Hint
+	if r := t.selected(); r != nil {
+		switch refused := t.ruling(*r).Answer == denial.Refused; {
+		case r.Granted:
+			hints = append(hints, k.Hint(keys.Approve, "withdraw"), k.Hint(keys.Retry, "retry"))
+		case t.blockingRule(*r) != nil:
+			hints = append(hints, k.Hint(keys.Approve, "go to rule"))
+		case !refused:
+			hints = append(hints, k.Hint(keys.Approve, "approve"), k.Hint(keys.Retry, "retry"))
+		}
+		if draftable(*r) {
+			hints = append(hints, k.Hint(keys.MakeRule, "rule"))
+		}
+		dismiss := map[bool]string{false: "dismiss", true: "restore"}[r.State == denial.Dismissed]
+		hints = append(hints, k.Hint(keys.Dismiss, dismiss), k.Hint(keys.View, "view"), k.Hint(keys.Copy, "copy"))
+	}
+	if t.needsHooks() {
+		hints = append(hints, k.Hint(keys.Hooks, "hooks"))
+	}
+	return append(hints, k.Hint(keys.Older, map[bool]string{false: "older", true: "recent"}[t.older]),
+		k.Hint(keys.AllProjects, map[bool]string{false: "all projects", true: "this project"}[t.allProjects]))
+}

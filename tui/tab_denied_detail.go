@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"fmt"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/denial"
+	"permtui/model/display"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+)
+
+// writeCall writes the whole call: every field that an approval covers.
+func writeCall(d *text.Doc, c model.Call) {
+	fields := c.Fields()
+	if len(fields) == 0 || fields[0].Name != model.MainField(c.Tool) {
+		d.Say(theme.Accent, c.Tool)
+	} else {
+		d.Item(theme.Accent, text.Cut(c.Tool, d.Width/2)+"  ", theme.Strong, fields[0].Text+" ")
+		fields = fields[1:]
+	}
+	for _, f := range fields {
+		switch label := display.Line(f.Name) + ": "; {
+		case c.Tool == "Bash" && f.Name == "description":
+			// The model's own account of the command is no part of the approval, and could mislead.
+		case text.Width(label) > d.Width/3 || strings.Contains(f.Text, "\n"):
+			d.Say(theme.Faint, f.Name+":")
+			d.Item(theme.Line, "│ ", theme.Plain, f.Text)
+		default:
+			d.Item(theme.Faint, label, theme.Plain, f.Text+" ")
+		}
+	}
+}
+
+func (t *deniedTab) ruling(r denial.Row) denial.Ruling {
+	return denial.Approval(r.Denial, t.settings, t.builtIn())
+}
+
+// blockingRule returns the deny rule behind a denial of that kind, if it is still there.
+func (t *deniedTab) blockingRule(r denial.Row) *model.Entry {
+	if e := t.reading.value.decisions[r.Key].Rule; r.Kind == denial.Rule && e != nil && e.List == model.Deny {
+		return e
+	}
+	return nil
+}
+
+func (t *deniedTab) describe(r denial.Row, d *text.Doc) {
+	writeCall(d, r.Call)
+	d.Gap()
+	d.Item(theme.Faint, display.Capital(r.Kind.Label())+": ", theme.Plain, r.Reason)
+	d.Gap()
+	ruling := t.ruling(r)
+	t.writeStanding(r, ruling, d)
+	d.Gap()
+	t.writeSession(r, d)
+	if ruling.Answer == denial.Refused && ruling.Rule != "" {
+		d.Gap()
+		d.Say(theme.Faint, "The "+ruling.Source+":")
+		d.Say(theme.Plain, ruling.Rule)
+	}
+}
+
+func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Doc) {
+	decision, explained := t.reading.value.decisions[r.Key]
+	if e := t.blockingRule(r); e != nil {
+		d.Item(theme.Faint, "Rule: ", theme.Plain, fmt.Sprintf("%s · %s · %s", e.Text, e.Scope, t.settings.Places.Where(e.Origin)))
+	} else if r.Kind == denial.Rule && explained {
+		d.Flag(theme.Faint, "No deny rule in these settings matches the call now.")
+	}
+	_, tone := deniedNote(r)
+	switch {
+	case ruling.Answer == denial.Refused && !r.Granted:
+		d.Flag(theme.Bad, ruling.Why)
+		return
+	case r.State == denial.None:
+		d.Say(theme.Plain, r.Advice())
+	default:
+		d.Flag(tone, r.Advice())
+	}
+	if e := decision.Rule; e != nil && e.List != model.Allow && r.State != denial.Ran {
+		d.Flag(theme.Warn, "Approval cannot help on its own. The "+e.List.Noun()+" "+e.Text+" still applies.")
+	}
+	if r.Granted && !t.hooks.Working() {
+		d.Flag(theme.Warn, "The approval has no effect until the hooks work.")
+	}
+}
+
+func (t *deniedTab) writeSession(r denial.Row, d *text.Doc) {
+	const shortID = 8
+	state := map[bool]string{true: "running", false: "ended"}[r.Running]
+	parts := []string{fmt.Sprintf("Session %.*s, %s", shortID, r.Session, state)}
+	if r.Subagent != "" {
+		parts = append(parts, "subagent")
+	}
+	parts = append(parts, t.settings.Places.Tilde(r.Cwd), display.Ago(r.Time, t.now()))
+	if r.Repeats > 1 {
+		parts = append(parts, display.Count(r.Repeats, "time"))
+	}
+	d.Say(theme.Faint, strings.Join(parts, " · "))
+	if pause := r.Pause(); pause != "" {
+		tone := theme.Faint
+		if r.Running && (r.InARow >= denial.PauseInARow-1 || r.InTotal >= denial.PauseInTotal-1) {
+			tone = theme.Warn
+		}
+		d.Say(tone, "Toward auto mode's pause: "+pause)
+	}
+}
