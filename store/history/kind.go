@@ -11,7 +11,7 @@ import (
 const (
 	errorOpen, errorClose = "<tool_use_error>", "</tool_use_error>"
 	// deniedFile is all that marks a denied Read or Edit in Claude Code 2.1.246.
-	deniedFile = errorOpen + "File is in a directory that is denied by your permission settings"
+	deniedFile = "File is in a directory that is denied by your permission settings"
 )
 
 // kindOf says how a result of the row was denied. It is empty for a call that ran, or that the user stopped while it
@@ -44,7 +44,7 @@ func (r *row) kindOf(result block) denial.Kind {
 		return ruleKind(result.text())
 	case r.denialKind == "permission-rule":
 		return denial.Rule
-	case r.decision == "" && result.failed && strings.HasPrefix(result.text(), deniedFile):
+	case r.decision == "" && result.failed() && strings.HasPrefix(result.text(), errorOpen+deniedFile):
 		return denial.Rule
 	}
 	return ""

@@ -39,7 +39,7 @@ func (s *search) follow(path, id string) {
 		s.cursors[path] = &cursor{}
 	}
 	s.cursors[path].follow(path, func(line []byte, _ span) bool {
-		if !mayHoldResult(line) || !bytes.Contains(line, []byte(id)) {
+		if !hintsOf(line).result || !bytes.Contains(line, []byte(id)) {
 			return true
 		}
 		r := parseRow(line)

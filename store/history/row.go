@@ -1,31 +1,11 @@
 package history
 
 import (
-	"bytes"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 )
-
-// Most of a transcript is tool output that nothing here needs, so a line is decoded only if a byte search says that
-// it may matter. Each search starts at a rare byte, which keeps it fast, and ends in a bare quote, which text quoted
-// inside a string does not have. None depends on the spacing or the order of keys.
-
-func mayHoldCall(line []byte) bool   { return bytes.Contains(line, []byte(`_use"`)) }
-func mayHoldResult(line []byte) bool { return bytes.Contains(line, []byte(`_result"`)) }
-func mayHoldMode(line []byte) bool   { return bytes.Contains(line, []byte(`Mode"`)) }
-
-// mayHoldDenial looks for "toolDenialKind", and for "is_error": true, since a denied file has no kind.
-func mayHoldDenial(line []byte) bool {
-	for rest, found := line, true; found; {
-		_, rest, found = bytes.Cut(rest, []byte(`_error"`))
-		if bytes.HasPrefix(bytes.TrimLeft(rest, ": \t"), []byte("true")) {
-			return true
-		}
-	}
-	return bytes.Contains(line, []byte(`DenialKind"`))
-}
 
 // row is the top-level fields of a line that matter here. Its strings share the memory of the whole line, so one that
 // is kept must be cloned.
@@ -83,53 +63,46 @@ func (r *row) time() time.Time {
 
 // block is a call or a result.
 type block struct {
-	id, tool string
-	// input is a call's, and content a result's. Both are raw JSON.
-	input, content string
-	failed         bool
+	id string
+	// tool and input, which is raw JSON, are a call's.
+	tool, input string
+	// raw is a result's whole JSON, whose content is decoded only when it is needed.
+	raw string
 }
 
-func (r *row) calls() []block   { return r.blocks("assistant", "tool_use") }
-func (r *row) results() []block { return r.blocks("user", "tool_result") }
+func (r *row) calls() []block {
+	return r.blocks("assistant", "tool_use", func(item gjson.Result) block {
+		return block{id: item.Get("id").Str, tool: item.Get("name").Str, input: item.Get("input").Raw}
+	})
+}
 
-func (r *row) blocks(role, kind string) []block {
+func (r *row) results() []block {
+	return r.blocks("user", "tool_result", func(item gjson.Result) block {
+		return block{id: item.Get("tool_use_id").Str, raw: item.Raw}
+	})
+}
+
+func (r *row) blocks(role, kind string, parse func(gjson.Result) block) []block {
 	if r.role != role {
 		return nil
 	}
 	var blocks []block
 	gjson.Get(r.message, "content").ForEach(func(_, item gjson.Result) bool {
-		if b, itsKind := parseBlock(item); itsKind == kind && b.id != "" {
-			blocks = append(blocks, b)
+		if item.Get("type").Str == kind {
+			if b := parse(item); b.id != "" {
+				blocks = append(blocks, b)
+			}
 		}
 		return true
 	})
 	return blocks
 }
 
-func parseBlock(item gjson.Result) (b block, kind string) {
-	item.ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-		case "id", "tool_use_id":
-			b.id = value.Str
-		case "name":
-			b.tool = value.Str
-		case "input":
-			b.input = value.Raw
-		case "content":
-			b.content = value.Raw
-		case "is_error":
-			b.failed = value.Bool()
-		}
-		return true
-	})
-	return b, kind
-}
+func (b block) failed() bool { return gjson.Get(b.raw, "is_error").Bool() }
 
 // text returns a result's content, which is a string or a list of text blocks.
 func (b block) text() string {
-	content := gjson.Parse(b.content)
+	content := gjson.Get(b.raw, "content")
 	if !content.IsArray() {
 		return content.Str
 	}

@@ -64,7 +64,8 @@ func (t *transcript) read(holds func(cwd string) bool, calls *tally) bool {
 }
 
 func (t *transcript) take(file *os.File, line []byte, at span, calls *tally) {
-	if mayHoldCall(line) {
+	may := hintsOf(line)
+	if may.call {
 		if len(t.latestCalls) == 2*callsInFlight {
 			t.latestCalls = slices.Delete(t.latestCalls, 0, callsInFlight)
 		}
@@ -73,7 +74,7 @@ func (t *transcript) take(file *os.File, line []byte, at span, calls *tally) {
 			calls.add(parseRow(line))
 		}
 	}
-	if !mayHoldDenial(line) && (t.inARow == 0 || !mayHoldResult(line)) {
+	if !may.denial && (t.inARow == 0 || !may.result) {
 		return
 	}
 	r := parseRow(line)
@@ -81,7 +82,7 @@ func (t *transcript) take(file *os.File, line []byte, at span, calls *tally) {
 	for _, result := range results {
 		// A row's fields speak of its failed results, should it hold several.
 		kind := r.kindOf(result)
-		if kind == "" || len(results) > 1 && !result.failed {
+		if kind == "" || len(results) > 1 && !result.failed() {
 			t.inARow = 0
 		} else if json.Valid(line) {
 			t.takeDenial(file, &r, result, kind, calls)
