@@ -5,7 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/lint"
+	"permtui/model/meaning"
 )
 
 func newAddCmd(a *app) *cobra.Command {
@@ -34,11 +37,27 @@ a malformed rule is refused. Adding what is already there changes nothing.
 		if err != nil {
 			return err
 		}
-		if err := a.apply(change, *dryRun, fmt.Sprintf("%s settings already have the %s %s", scope, list.Noun(), text)); err != nil {
+		change.Notes = append([]string{meaning.Of(list, text, scope, settings.Places)}, change.Notes...)
+		already := fmt.Sprintf("%s settings already have the %s %s", scope, list.Noun(), text)
+		if err := a.apply(change, *dryRun, already); err != nil {
 			return err
+		}
+		if len(change.Edits) > 0 {
+			for _, f := range lint.Draft(settings, a.store.Disk(), list, text, scope, nil) {
+				a.printDraftFinding(f)
+			}
 		}
 		a.warnOfVoids(settings)
 		return nil
 	})
 	return cmd
+}
+
+// printDraftFinding never says "error", since the entry is saved all the same.
+func (a *app) printDraftFinding(f lint.Finding) {
+	if f.Severity == lint.Note {
+		a.errOut.Line("%s %s [%s]", output.Info("note:"), f.Message, f.Code)
+	} else {
+		a.warn("%s [%s]", f.Message, f.Code)
+	}
 }

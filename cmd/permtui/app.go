@@ -16,6 +16,7 @@ import (
 	"permtui/store"
 	"permtui/store/demo"
 	"permtui/store/history"
+	"permtui/tui"
 )
 
 // app is what the commands share: the streams, the global flags, and what is opened on their behalf.
@@ -60,7 +61,7 @@ func (a *app) unconfigured(do action) func(*cobra.Command, []string) error {
 }
 
 func (a *app) configure(cmd *cobra.Command) (err error) {
-	screen := config.Screen{Themes: []string{"auto", "light", "dark", "none"}, CheckKeys: func(map[string][]string) error { return nil }}
+	screen := config.Screen{Themes: tui.Themes(), CheckKeys: tui.CheckKeys}
 	if a.config, err = config.Load(cmd.Flags(), screen); err != nil {
 		return err
 	}

@@ -19,7 +19,7 @@ func newAutoModeCmd(a *app) *cobra.Command {
 		`In auto mode a classifier decides in your place, by rules written as sentences. To
 change those, use add and remove with the lists soft-allow, soft-deny, hard-deny
 and environment.`,
-		newAutoDefaultsCmd(a), newAutoConfigCmd(a), newAutoResetCmd(a))
+		newAutoDefaultsCmd(a), newAutoConfigCmd(a), newAutoCritiqueCmd(a), newAutoResetCmd(a))
 }
 
 func newAutoDefaultsCmd(a *app) *cobra.Command {

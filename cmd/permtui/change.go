@@ -11,6 +11,9 @@ import (
 	"permtui/store"
 )
 
+func dryRunLead() output.Text { return output.Warn("Dry run, nothing saved:") }
+func savedLead() output.Text  { return output.Good("Saved:") }
+
 // apply saves a change, or in a dry run prints its diff. already says why, if the change turns out to change nothing.
 func (a *app) apply(change model.Change, dryRun bool, already string) error {
 	return a.applyShowing(change, dryRun, dryRun, already)
@@ -33,7 +36,7 @@ func (a *app) applyShowing(change model.Change, dryRun, diff bool, already strin
 	case len(plan.Files) == 0:
 		a.out.Line("Nothing to change: %s.", already)
 	case dryRun:
-		a.out.Line("%s %s", output.Warn("Dry run, nothing saved:"), plan.Summary)
+		a.out.Line("%s %s", dryRunLead(), plan.Summary)
 	default:
 		a.printSaved(plan)
 	}
@@ -50,7 +53,7 @@ func (a *app) carryOut(change model.Change, dryRun bool) (store.Plan, error) {
 
 func (a *app) printSaved(plan store.Plan) {
 	paths := output.Map(plan.Files, func(f store.FileChange) string { return a.store.Places().Tilde(f.Path) })
-	a.out.Line("%s %s %s", output.Good("Saved:"), plan.Summary, output.Faint("("+strings.Join(paths, ", ")+")"))
+	a.out.Line("%s %s %s", savedLead(), plan.Summary, output.Faint("("+strings.Join(paths, ", ")+")"))
 }
 
 func (a *app) printDiffs(files []store.FileChange) {

@@ -68,6 +68,13 @@ func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) (
 	return completions, inOrder
 }
 
+// completeRules offers the entries of every list.
+func (a *app) completeRules(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return output.Map(a.offerable(model.Lists()...), func(e model.Entry) cobra.Completion {
+		return cobra.CompletionWithDesc(e.Text, string(e.List))
+	}), inOrder
+}
+
 // offerable returns the entries that a shell can list: those that hold nothing to escape and nothing to mask.
 func (a *app) offerable(lists ...model.List) []model.Entry {
 	var entries []model.Entry

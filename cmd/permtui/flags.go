@@ -50,6 +50,18 @@ func scopeFlag(cmd *cobra.Command, name, usage string) *model.Scope {
 	return flag.declare(cmd, name, usage, described(model.WritableScopes(), model.Scope.Reach))
 }
 
+// anyScopeFlag is --scope for a command that only reads, and so also takes the read-only scopes.
+func anyScopeFlag(cmd *cobra.Command, usage string) *model.Scope {
+	scopes := append(model.WritableScopes(), model.Flag, model.Managed)
+	flag := &choice[model.Scope]{kind: "SCOPE", parse: func(name string) (model.Scope, error) {
+		if !slices.Contains(scopes, model.Scope(name)) {
+			return "", fmt.Errorf("unknown scope %q; use user, project, local, flag or managed", name)
+		}
+		return model.Scope(name), nil
+	}}
+	return flag.declare(cmd, "scope", usage, described(scopes, model.Scope.Reach))
+}
+
 func listFlag(cmd *cobra.Command, name, usage string) *model.List {
 	flag := &choice[model.List]{kind: "LIST", parse: model.ParseList}
 	return flag.declare(cmd, name, usage, described(model.Lists(), model.List.Meaning))
@@ -67,6 +79,7 @@ func dryRunFlag(cmd *cobra.Command) *bool {
 }
 
 const (
+	aboutMode        = "the permission mode (default: the one that a session starts in)"
 	aboutTargetScope = "user, project or local (default: user, or the configured default_scope)"
 	aboutSourceScope = "where it is: user, project or local (default: the default scope, or the only one that has it)"
 )
@@ -81,6 +94,24 @@ func (a *app) targetScope(chosen model.Scope, read []model.Scope) model.Scope {
 		return a.config.DefaultScope
 	}
 	return model.User
+}
+
+// startMode returns the mode to judge in: the chosen one, or else the one that a session starts in.
+func (a *app) startMode(settings *model.Settings, chosen model.Mode) model.Start {
+	switch {
+	case chosen != "":
+		return model.Start{Mode: chosen}
+	case settings.Value(model.DefaultMode) != nil:
+		return settings.StartMode("")
+	}
+	return settings.StartMode(a.transcripts().LatestMode())
+}
+
+func describeMode(start model.Start) string {
+	if start.Why == "" {
+		return string(start.Mode) + " mode"
+	}
+	return fmt.Sprintf("%s mode (%s)", start.Mode, start.Why)
 }
 
 // must stops at a mistake in the command tree, such as a flag that does not exist.

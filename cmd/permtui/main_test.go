@@ -32,7 +32,17 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder},
 	})
+}
+
+// emptyFolder is the script command "empty DIR".
+func emptyFolder(ts *testscript.TestScript, negated bool, args []string) {
+	entries, err := os.ReadDir(ts.MkAbs(args[0]))
+	ts.Check(err)
+	if (len(entries) == 0) == negated {
+		ts.Fatalf("%s holds %v", args[0], entries)
+	}
 }
 
 func setUpScript(env *testscript.Env) error {
@@ -64,10 +74,13 @@ type result struct {
 
 func newMachine(t *testing.T) machine { return machine{storetest.New(t), t} }
 
+func (m machine) scoped(args []string) []string {
+	return append([]string{"--project", m.Project, "--managed-dir", m.ManagedDir}, args...)
+}
+
 func (m machine) run(args ...string) result {
 	var stdout, stderr strings.Builder
-	args = append([]string{"--project", m.Project, "--managed-dir", m.ManagedDir}, args...)
-	status := run(args, strings.NewReader(""), &stdout, &stderr)
+	status := run(m.scoped(args), strings.NewReader(""), &stdout, &stderr)
 	return result{status, stdout.String(), stderr.String()}
 }
 

@@ -1,9 +1,9 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
+
+	"permtui/tui"
 )
 
 func newRootCmd(a *app) *cobra.Command {
@@ -15,26 +15,24 @@ call prompts, changes rules safely, and lets a blocked call through with one key
 
 With no command it opens the screen. The commands do the same jobs for scripts.
 permtui is independent of Anthropic.`,
-		Example: `  permtui                             open the screen for this project
-  permtui --demo                      look around, on sample data
-  permtui why 'npm run build'         see what Claude Code would do, and why
-  permtui add allow 'Bash(npm run *)' stop it asking`,
+		Example: `  permtui                                # open the screen for this project
+  permtui --demo                         # look around, on sample data
+  permtui why 'npm run build'            # see what Claude Code would do, and why
+  permtui add allow 'Bash(npm run *)'    # stop it asking`,
 		Version:           buildVersion(),
 		Args:              takesSubcommand,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
-		RunE: func(*cobra.Command, []string) error {
-			return errors.New("the screen needs a terminal; to print the rules, run 'permtui list'")
-		},
 	}
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	root.SetFlagErrorFunc(flagError)
 	a.addGlobalFlags(root)
+	a.opensScreen(root)
 	addGroup(root, "rules", "Rules and settings:",
 		newListCmd(a), newAddCmd(a), newRemoveCmd(a), newMoveCmd(a), newSetCmd(a), newUnsetCmd(a), newAutoModeCmd(a),
 		newRepairCmd(a), newUndoCmd(a), newLogCmd(a))
-	addGroup(root, "understand", "Understanding them:")
+	addGroup(root, "understand", "Understanding them:", newWhyCmd(a), newLintCmd(a), newSuggestCmd(a), newReplayCmd(a))
 	addGroup(root, "denials", "Denials:", newDenialsCmd(a), newHooksCmd(a), newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
@@ -54,6 +52,11 @@ func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags.StringVar(&a.options.Settings, "settings", "", "a `FILE_OR_JSON` to read as Claude Code reads its own --settings")
 	flags.StringVar(&a.options.ManagedDir, "managed-dir", "", "read the managed policy from `DIR`, and from nowhere else")
 	flags.BoolVar(&a.demo, "demo", false, "use a throwaway copy of sample settings and denials")
+	// The configuration reads these by name.
+	flags.String("theme", "", "the `THEME`: auto, light, dark, or none for no colour")
+	flags.String("claude-path", "", "the `FILE` to run as claude (default: the one on PATH)")
+	must(root.RegisterFlagCompletionFunc("theme", cobra.FixedCompletions(tui.Themes(), inOrder)))
+	must(root.MarkPersistentFlagFilename("claude-path"))
 	must(root.MarkPersistentFlagDirname("project"))
 	must(root.MarkPersistentFlagFilename("settings", "json"))
 	must(root.MarkPersistentFlagDirname("managed-dir"))

@@ -1,0 +1,132 @@
+package demo
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"permtui/model"
+	"permtui/model/denial"
+	"permtui/model/lint"
+	"permtui/model/usage"
+	"permtui/store/approval"
+	"permtui/store/history"
+	"permtui/store/storetest"
+)
+
+type fixture struct {
+	*Sandbox
+	t      *testing.T
+	source history.Source
+	board  *approval.Board
+	terms  approval.Terms
+}
+
+func start(t *testing.T) fixture {
+	t.Helper()
+	env := storetest.New(t)
+	env.FakeClaude("touch " + env.Home + "/claude-ran")
+	s, err := Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
+		if _, err := os.Stat(s.root); !errors.Is(err, fs.ErrNotExist) {
+			t.Errorf("the sandbox is still there: %v", err)
+		}
+		if entries, _ := os.ReadDir(env.Home); len(entries) != 1 {
+			t.Errorf("the real home folder holds %v, want its project alone", entries)
+		}
+	})
+	defaults, err := s.Store().Defaults(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	source := history.Source{ConfigDir: s.configDir(), Roots: s.Store().Roots()}
+	terms := approval.Terms{Settings: s.Store().Load(), Defaults: defaults, Lifetime: time.Hour}
+	return fixture{s, t, source, approval.NewBoard(source), terms}
+}
+
+func (f fixture) rows() []denial.Row {
+	f.t.Helper()
+	rows, err := f.board.Rows(false)
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	return rows
+}
+
+// await returns the row of a command once it is ready.
+func (f fixture) await(command string, ready func(denial.Row) bool) denial.Row {
+	f.t.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		for _, row := range f.rows() {
+			if strings.HasPrefix(row.Call.Subject(), command) && ready(row) {
+				return row
+			}
+		}
+	}
+	f.t.Fatalf("%s never got ready: %+v", command, f.rows())
+	return denial.Row{}
+}
+
+func wakeable(row denial.Row) bool { return row.Wakeable }
+
+func TestTheSettingsAreReadAndHaveProblems(t *testing.T) {
+	f := start(t)
+	settings := f.terms.Settings
+	for _, file := range settings.Files {
+		if _, inside := model.Below(f.root, file.Path); !inside || file.Void != nil || len(file.Entries) == 0 {
+			t.Errorf("%s is outside the sandbox, void or empty: %v", file.Path, file.Void)
+		}
+	}
+	if !settings.Trusted || !f.Store().Hooks(settings).Working() {
+		t.Errorf("trusted: %v, hooks: %+v", settings.Trusted, f.Store().Hooks(settings))
+	}
+	findings := lint.Check(settings, f.Store().Disk())
+	for _, code := range []lint.Code{lint.SingleSlash, lint.Inert, lint.Shadowed, lint.Redundant, lint.Fragment, lint.Broad} {
+		if !slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Code == code }) {
+			t.Errorf("no finding is %s: %+v", code, findings)
+		}
+	}
+}
+
+func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
+	f := start(t)
+	past, _, err := f.source.Calls(t.Context(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := usage.Suggest(f.terms.Settings, f.Store().Disk(), past, model.ModeDefault); len(got) < 3 {
+		t.Errorf("%d calls give only %+v", past.Total, got)
+	}
+	rows := f.rows()
+	for _, kind := range []denial.Kind{denial.Classifier, denial.NoVerdict, denial.Rule, denial.Mode, denial.Hook, denial.User} {
+		if !slices.ContainsFunc(rows, func(r denial.Row) bool { return r.Kind == kind }) {
+			t.Errorf("no denial is of kind %s", kind)
+		}
+	}
+}
+
+func TestThePretendSessionAnswersARetry(t *testing.T) {
+	f := start(t)
+	if err := f.board.Retry(f.await("kubectl", wakeable), f.terms); err != nil {
+		t.Fatal(err)
+	}
+	f.await("kubectl", func(row denial.Row) bool { return row.State == denial.Ran })
+}
+
+func TestTheHardDenyCannotBeApproved(t *testing.T) {
+	f := start(t)
+	err := f.board.Retry(f.await("pg_dump", wakeable), f.terms)
+	if ruling, ok := errors.AsType[*approval.RulingError](err); !ok || ruling.Answer != denial.Refused {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
