@@ -2,7 +2,9 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -22,22 +24,38 @@ func (s *Store) Load() *model.Settings {
 	s.loaded = fingerprint
 	s.mu.Unlock()
 
-	var all []model.File
-	for _, src := range s.writable {
-		f := s.readFile(src)
-		f.Tracked = f.Scope == model.Local && s.suppliedByRepository(f)
-		if last := len(all) - 1; last < 0 || all[last].Scope != f.Scope {
-			all = append(all, f)
-		} else if f.Exists {
-			all = append(all, behind(all[last], f))
-		}
-	}
+	all := s.readWritable()
 	if s.options.inline() {
 		all = append(all, parseText(model.Flag, inlineLabel, []byte(s.options.Settings)))
 	} else if s.options.Settings != "" {
 		all = append(all, s.readFile(source{model.Flag, s.options.Settings}))
 	}
 	return model.NewSettings(s.places, s.trust.Accepted(), append(all, s.readPolicy()...))
+}
+
+// readWritable reads the user, project and local files. A file that symlinks give two names is listed once: otherwise
+// each rule would look like its own duplicate, and a move or a fix would delete the only copy.
+func (s *Store) readWritable() []model.File {
+	var all []model.File
+	for _, src := range s.writable {
+		f := s.readFile(src)
+		f.Tracked = f.Scope == model.Local && s.suppliedByRepository(f)
+		twin := slices.IndexFunc(all, func(other model.File) bool {
+			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
+		})
+		switch secondLocal := len(all) > 0 && all[len(all)-1].Scope == f.Scope; {
+		case twin < 0 && !secondLocal:
+			all = append(all, f)
+		case twin < 0 && f.Exists:
+			all = append(all, behind(all[len(all)-1], f))
+		case f.Scope == model.Local && !secondLocal:
+			cause := fmt.Sprintf("it is a link to the %s settings file, so permtui shows and edits it there", all[twin].Scope)
+			all = append(all, model.File{
+				Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: true, Unread: true, Void: &model.Fault{Cause: cause},
+			})
+		}
+	}
+	return all
 }
 
 // behind drops the values of the start folder's local file that lose to those of the local file at the root.

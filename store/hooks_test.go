@@ -1,0 +1,201 @@
+package store
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+)
+
+// executable makes a stand-in for a permtui binary below the home folder.
+func (r *rig) executable(dir string) string {
+	r.t.Helper()
+	if runtime.GOOS == "windows" {
+		r.t.Skip("the stand-in is a shell script")
+	}
+	path := filepath.Join(r.Home, dir, "permtui")
+	r.WriteFile(path, "#!/bin/sh\n# "+dir)
+	r.ok(os.Chmod(path, 0o755))
+	return path
+}
+
+// runAs makes the Store take a new stand-in for the running program.
+func (r *rig) runAs(dir string) string {
+	r.t.Helper()
+	path := r.executable(dir)
+	r.program = func() (program, error) { return findProgram(path, path), nil }
+	return path
+}
+
+func (r *rig) wantHooks(state HookState, advice ...string) {
+	r.t.Helper()
+	status := r.Hooks(r.Load())
+	if status.State != state || status.Working() != (state == HooksInstalled || state == HooksOtherBinary) {
+		r.t.Fatalf("the hooks are %+v, want %s", status, state)
+	}
+	r.wantText(status.Advice, advice...)
+}
+
+const usersHooks = `{
+	"hooks": {
+		"PreToolUse": [
+			{"matcher": "Bash", "hooks": [{"type": "command", "command": "guard", "args": ["hook", "pre"]}]}
+		],
+		"Stop": []
+	}
+}`
+
+func TestInstalledHooks(t *testing.T) {
+	r := newRig(t)
+	command, _ := json.Marshal(r.runAs("my bin"))
+	r.Write(model.User, `{"a":1}`)
+	r.wantHooks(HooksNotInstalled, "permtui hooks install")
+	r.save(r.InstallHooks(r.Load()))
+	handler := `[{"hooks":[{"type":"command","command":` + string(command)
+	r.wantFile(model.User, `{"a":1,"hooks":{`+
+		`"PermissionDenied":`+handler+`,"args":["hook","denied"],"asyncRewake":true,"timeout":86400}]}],`+
+		`"PreToolUse":`+handler+`,"args":["hook","pre"],"timeout":5}]}]}}`)
+	r.wantHooks(HooksInstalled)
+	if plan := r.save(r.InstallHooks(r.Load())); len(plan.Files) > 0 {
+		t.Errorf("installing twice changes %+v", plan.Files)
+	}
+}
+
+func TestHooksAreRemovedWithoutTrace(t *testing.T) {
+	for _, text := range []string{"absent", "", "{ }", `{"hooks": {}}`, `{"hooks": {"PreToolUse": [ ]}}`, usersHooks} {
+		r := newRig(t)
+		if text != "absent" {
+			r.Write(model.User, text)
+		}
+		for _, dir := range []string{"old", "new"} {
+			r.runAs(dir)
+			r.save(r.InstallHooks(r.Load()))
+		}
+		r.save(r.RemoveHooks(r.Load()))
+		if text != "absent" {
+			r.wantFile(model.User, text)
+		} else if files.Exists(r.Path(model.User)) {
+			t.Error("the file that was made for the hooks is still there")
+		}
+	}
+}
+
+func TestRemovingHooksKeepsWhatCameLater(t *testing.T) {
+	r := newRig(t)
+	r.runAs("bin")
+	r.Write(model.User, usersHooks)
+	r.save(r.InstallHooks(r.Load()))
+	later := strings.NewReplacer(`"Stop"`, `"SessionEnd"`)
+	r.Write(model.User, later.Replace(r.Read(model.User)))
+	r.save(r.RemoveHooks(r.Load()))
+	r.wantFile(model.User, later.Replace(usersHooks))
+	if plan := r.save(r.RemoveHooks(r.Load())); len(plan.Files) > 0 {
+		t.Errorf("removing twice changes %+v", plan.Files)
+	}
+}
+
+func TestHookStates(t *testing.T) {
+	r := newRig(t)
+	old := r.runAs("old")
+	r.save(r.InstallHooks(r.Load()))
+	r.runAs("new")
+	r.wantHooks(HooksOtherBinary, old)
+	r.ok(os.Remove(old))
+	r.wantHooks(HooksBinaryGone, old)
+	r.save(r.InstallHooks(r.Load()))
+	r.wantHooks(HooksInstalled)
+
+	r.Write(model.Project, `{"disableAllHooks": true}`)
+	r.wantHooks(HooksDisabled, "disableAllHooks", "project", "Remove it")
+	r.Write(model.Local, `{"disableAllHooks": false, "allowManagedHooksOnly": true}`)
+	r.wantHooks(HooksInstalled)
+	r.Write(model.Managed, `{"allowManagedHooksOnly": true}`)
+	r.wantHooks(HooksDisabled, "allowManagedHooksOnly", "administrator")
+	r.wantNote(r.save(r.InstallHooks(r.Load())), "allowManagedHooksOnly")
+
+	r.Write(model.User, "{,}")
+	r.wantHooks(HooksVoid, "line 1")
+	_, err := r.InstallHooks(r.Load())
+	r.wantError(err, "line 1")
+}
+
+func TestInstallMendsHooksWrittenByHand(t *testing.T) {
+	r := newRig(t)
+	r.runAs("bin")
+	r.Write(model.User, `{"hooks": {
+		"PermissionDenied": [{"hooks": [{"type": "command", "command": "~/bin/permtui hook denied"}]}],
+		"PreToolUse": [{"matcher": "Bash", "hooks": [
+			{"type": "command", "command": "$HOME/bin/permtui hook pre"}, {"type": "command", "command": "mine"}]}]}}`)
+	r.wantHooks(HooksPartial)
+	r.save(r.InstallHooks(r.Load()))
+	r.wantHooks(HooksInstalled)
+	if hooks := r.Load().File(model.User).Hooks; len(hooks) != 3 || hooks[1].Command != "mine" {
+		t.Errorf("the hooks are %+v", hooks)
+	}
+	r.wantText(r.Read(model.User), `"asyncRewake": true`)
+}
+
+func TestHooksOfTheWrongShapeAreLeftAlone(t *testing.T) {
+	r := newRig(t)
+	r.runAs("bin")
+	const text = `{"hooks": {"PreToolUse": {"Bash": "mine"}}}`
+	r.Write(model.User, text)
+	change, err := r.InstallHooks(r.Load())
+	r.ok(err)
+	_, err = r.Save(change)
+	r.wantError(err, "hooks.PreToolUse must be an array")
+	r.save(r.RemoveHooks(r.Load()))
+	r.wantFile(model.User, text)
+}
+
+func TestHooksSurviveAnUpgradeThroughASymlink(t *testing.T) {
+	r := newRig(t)
+	v1, link := r.executable("cellar/1"), filepath.Join(r.Bin, "permtui")
+	r.Symlink(v1, link)
+	r.program = func() (program, error) { return findProgram(v1, v1), nil }
+	r.save(r.InstallHooks(r.Load()))
+	r.wantHooks(HooksInstalled, link)
+
+	r.ok(os.Remove(link))
+	r.ok(os.Remove(v1))
+	r.Symlink(r.runAs("cellar/2"), link)
+	r.wantHooks(HooksInstalled, link)
+
+	offPath := filepath.Join(r.Home, "opt", "permtui")
+	v3 := r.executable("cellar/3")
+	r.Symlink(v3, offPath)
+	if got := findProgram(v3, offPath).path; got != offPath {
+		t.Errorf("started as %s, the program is known as %s", offPath, got)
+	}
+}
+
+func TestHooksNeverPointAtATemporaryBuild(t *testing.T) {
+	r := newRig(t)
+	for _, dir := range []string{"tmp/go-build123/b001/exe", "cache/ab/" + strings.Repeat("ab", 32) + "-d"} {
+		build := r.runAs(dir)
+		text := r.ReadFile(build)
+		change, err := r.InstallHooks(r.Load())
+		r.ok(err)
+		plan, err := r.Plan(change)
+		r.ok(err)
+		r.wantNote(plan, "temporary build")
+		if r.ReadFile(r.lastingCopy()) == text {
+			t.Error("planning made the copy")
+		}
+		r.save(change, nil)
+		r.ok(os.Remove(build))
+		r.wantHooks(HooksInstalled, r.lastingCopy())
+		if r.ReadFile(r.lastingCopy()) != text {
+			t.Error("the copy is not of this build")
+		}
+	}
+	r.wantNote(r.save(r.RemoveHooks(r.Load())), "You can delete")
+	if isGoBuild("/home/u/go-builds/permtui") {
+		t.Error("a folder of the user's is taken for the go command's")
+	}
+}

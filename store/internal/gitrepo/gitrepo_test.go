@@ -1,0 +1,91 @@
+package gitrepo
+
+import (
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"permtui/store/storetest"
+)
+
+const local = ".claude/settings.local.json"
+
+// git runs each command line in dir, and returns the last one's output.
+func git(t *testing.T, dir string, lines ...string) (out []byte) {
+	t.Helper()
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	for _, line := range lines {
+		args := append([]string{"-C", dir, "-c", "user.name=t", "-c", "user.email=t@example.com"}, strings.Fields(line)...)
+		var err error
+		if out, err = exec.Command("git", args...).CombinedOutput(); err != nil {
+			t.Fatalf("git %s: %v\n%s", line, err, out)
+		}
+	}
+	return out
+}
+
+func TestTracks(t *testing.T) {
+	env := storetest.New(t)
+	for name, steps := range map[string][]string{
+		"version 2":   {"init", "add ."},
+		"version 3":   {"init", "add -N ."},
+		"version 4":   {"init", "add .", "update-index --index-version 4"},
+		"SHA-256":     {"init --object-format=sha256", "add ."},
+		"split index": {"init", "add .", "update-index --split-index"},
+	} {
+		dir := filepath.Join(env.Home, name)
+		for _, file := range []string{".a", ".abcdefgh", ".claude/" + strings.Repeat("long", 50), local, "z"} {
+			env.WriteFile(filepath.Join(dir, file), "")
+		}
+		git(t, dir, steps...)
+		repo, _ := Find(dir)
+		if !repo.Tracks(filepath.Join(dir, local)) || repo.Tracks(filepath.Join(dir, ".claude", "settings.json")) {
+			t.Errorf("%s: wrong answer", name)
+		}
+	}
+}
+
+func TestWorktrees(t *testing.T) {
+	env := storetest.New(t)
+	git(t, env.Project, "commit --allow-empty -m first", "worktree add ../tree")
+	tree := filepath.Join(env.Home, "tree")
+	repo, ok := Find(filepath.Join(tree, "sub"))
+	if !ok || repo.Top != tree || repo.Root != env.Project || !slices.Equal(repo.Checkouts(), []string{env.Project, tree}) {
+		t.Errorf("Find() = %+v with the checkouts %q", repo, repo.Checkouts())
+	}
+
+	env.WriteFile(filepath.Join(tree, local), "{}")
+	if err := Exclude(repo.ExcludeFile("**/"+local), "**/"+local); err != nil {
+		t.Fatal(err)
+	}
+	if status := git(t, tree, "status --porcelain"); len(status) > 0 || repo.ExcludeFile("**/"+local) != "" {
+		t.Errorf("the file is not ignored: %s", status)
+	}
+
+	posing := filepath.Join(env.Home, "download")
+	env.WriteFile(filepath.Join(posing, ".git"), env.ReadFile(filepath.Join(tree, ".git")))
+	if repo, _ := Find(posing); repo.Root != posing {
+		t.Errorf("a copied .git file leads to the root %s", repo.Root)
+	}
+}
+
+func TestASubmoduleIsItsOwnRoot(t *testing.T) {
+	env := storetest.New(t)
+	sub := filepath.Join(env.Project, "lib")
+	env.WriteFile(filepath.Join(sub, ".git"), "gitdir: ../.git/modules/lib\n")
+	if repo, _ := Find(sub); repo.Root != sub {
+		t.Errorf("the root is %s", repo.Root)
+	}
+}
+
+func TestExcludeFollowsNoSymlink(t *testing.T) {
+	env := storetest.New(t)
+	env.Symlink(filepath.Join(env.Home, ".profile"), filepath.Join(env.Project, ".git", "info", "exclude"))
+	if repo, _ := Find(env.Project); repo.ExcludeFile(local) != "" {
+		t.Error("the pattern would be written outside the repository")
+	}
+}

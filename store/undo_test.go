@@ -1,0 +1,164 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+)
+
+func (r *rig) wantNothingToUndo() {
+	r.t.Helper()
+	if plan, err := r.PlanUndo(); !errors.Is(err, ErrNothingToUndo) {
+		r.t.Fatalf("PlanUndo() = %+v, %v", plan, err)
+	}
+}
+
+func TestUndoStepsBackAcrossRestarts(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.User, allowing("A", "B"))
+	r.add(model.Allow, "C", model.User)
+	moved := r.save(r.Load().Move(r.Load().Entries(model.Allow)[:2], model.Deny, model.Project))
+	if moved.Files[0].Scope != model.Project {
+		t.Errorf("a move must add before it removes: %+v", moved.Files)
+	}
+
+	if plan := r.reopen(Options{}).undo(); len(plan.Files) != 2 || plan.Files[0].Scope != model.User {
+		t.Errorf("undoing a move must add before it removes: %+v", plan.Files)
+	}
+	r.wantFile(model.User, allowing("A", "B", "C"))
+	if files.Exists(filepath.Dir(r.Path(model.Project))) {
+		t.Error("the folder that the move made is still there")
+	}
+
+	log, err := r.Log()
+	r.ok(err)
+	if len(log) != 2 || !log[0].Undone || log[1].Undone || log[1].Time.IsZero() {
+		t.Fatalf("Log() = %+v", log)
+	}
+	r.wantText(log[1].Summary+log[1].Files[0].Diff, "Add allow rule C", "\n+"+allowing("A", "B", "C"))
+
+	r.reopen(Options{}).undo()
+	r.wantFile(model.User, allowing("A", "B"))
+	r.wantNothingToUndo()
+}
+
+func TestUndoKeepsLaterEdits(t *testing.T) {
+	remove := model.Edit{Op: model.OpRemove, Scope: model.User, List: model.Allow, Text: "B"}
+	for name, c := range map[string]struct {
+		before       string
+		edits        []model.Edit
+		edited, want string
+	}{
+		"an add": {
+			allowing("A"), []model.Edit{addEdit(model.User, model.Allow, "B")},
+			allowing("A", "B", "Later"), allowing("A", "Later"),
+		},
+		"a removal": {allowing("A", "B", "C"), []model.Edit{remove}, allowing("Z", "A", "C"), allowing("Z", "A", "B", "C")},
+		"a new file": {
+			"", []model.Edit{addEdit(model.User, model.Allow, "B")},
+			`{"model": "x", "permissions": {"allow": ["B"]}}`, `{"model": "x"}`,
+		},
+		"a section's first rule": {
+			"", []model.Edit{addEdit(model.User, model.SoftDeny, "$defaults"), addEdit(model.User, model.SoftDeny, "a")},
+			`{"autoMode": {"soft_deny": ["$defaults", "a", "later"]}}`, `{"autoMode": {"soft_deny": ["$defaults", "later"]}}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			if c.before != "" {
+				r.Write(model.User, c.before)
+			}
+			r.save(editing(c.edits...), nil)
+			r.Write(model.User, c.edited)
+			r.wantNote(r.undo(), "those edits stay")
+			r.wantFile(model.User, c.want)
+		})
+	}
+}
+
+func TestUndoOfWhatIsAlreadyGone(t *testing.T) {
+	r := newRig(t)
+	r.add(model.Allow, "A", model.User)
+	r.Write(model.User, allowing("Other"))
+	r.wantNote(r.undo(), "Nothing of this change is left")
+	r.wantFile(model.User, allowing("Other"))
+	r.wantNothingToUndo()
+}
+
+func TestAChangeThatNoLongerFitsIsRefusedAndPassedOver(t *testing.T) {
+	for reason, spoil := range map[string]func(r *rig){
+		"permissions.defaultMode has been changed again": func(r *rig) {
+			r.Write(model.Local, `{"permissions": {"defaultMode": "dontAsk"}}`)
+		},
+		"no longer exists": func(r *rig) { r.ok(os.RemoveAll(r.Project)) },
+	} {
+		r := newRig(t)
+		r.Write(model.Local, "{}")
+		r.add(model.Allow, "A", model.User)
+		r.save(r.Load().Set(model.DefaultMode, "plan", model.Local))
+		spoil(r)
+		spoilt := r.Read(model.Local)
+
+		plan, err := r.PlanUndo()
+		if err != nil || !plan.Stuck {
+			t.Fatalf("PlanUndo() = %+v, %v", plan, err)
+		}
+		r.wantNote(plan, reason)
+		_, err = r.Undo(plan.ID)
+		r.wantError(err, reason, "nothing was changed")
+		r.wantFile(model.Local, spoilt)
+		r.wantList(model.Allow, "user:A")
+
+		r.undo()
+		r.wantList(model.Allow)
+		if log, _ := r.Log(); !log[0].Skipped || log[0].Undone {
+			t.Errorf("the log has %+v", log[0])
+		}
+	}
+}
+
+func TestUndoWaitsForAVoidFileToBeMended(t *testing.T) {
+	r := newRig(t)
+	id := r.add(model.Allow, "A", model.User).ID
+	r.Write(model.User, allowing("A", "B")+",")
+	_, err := r.Undo(id)
+	r.wantError(err, "line 1")
+	r.Write(model.User, allowing("A", "B"))
+	r.undo()
+	r.wantFile(model.User, allowing("B"))
+}
+
+func TestUndoRefusesWhatWasNotShown(t *testing.T) {
+	r := newRig(t)
+	shown := r.add(model.Allow, "A", model.User)
+	r.add(model.Allow, "B", model.User)
+	_, err := r.Undo(shown.ID)
+	r.wantError(err, "in the meantime")
+	r.wantList(model.Allow, "user:A", "user:B")
+}
+
+func TestUndoElsewhereNamesTheProject(t *testing.T) {
+	r := newRig(t)
+	r.add(model.Deny, "A", model.Project)
+	plan := r.reopen(Options{Project: t.TempDir()}).undo()
+	r.wantNote(plan, "another project, "+filepath.Join("~", "proj"))
+	r.wantList(model.Deny)
+}
+
+func TestUndoAfterACrashInTheMiddleOfAMove(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.User, allowing("A"))
+	r.save(r.Load().Move(r.Load().Entries(model.Allow), "", model.Local))
+	entry := filepath.Join(r.StateDir(), "journal", "00000001.done.json")
+	r.ok(os.Rename(entry, strings.Replace(entry, ".done.", ".pending.", 1)))
+	r.Write(model.User, allowing("A"))
+
+	r.undo()
+	r.wantList(model.Allow, "user:A")
+	r.wantNothingToUndo()
+}
