@@ -131,7 +131,7 @@ func concerned(drafts []*draft, e model.Edit) []*draft {
 	return drafts[:1]
 }
 
-// result returns the file's new bytes, once it is sure that Claude Code will read them.
+// result returns the file's new bytes.
 func (d *draft) result() ([]byte, error) {
 	if d.root == nil {
 		return d.before, nil
@@ -140,10 +140,19 @@ func (d *draft) result() ([]byte, error) {
 	if bytes.Equal(after, d.baseline) {
 		return d.before, nil
 	}
-	if fault := model.ParseFile(d.scope, d.path, after).Void; fault != nil {
-		return nil, fmt.Errorf("%s would not be valid after this change (%w), so nothing was changed", d.path, fault)
+	if len(after) > model.MaxFileBytes {
+		return nil, saveError(d.path, fmt.Errorf("it would be over permtui's limit of %d MiB", model.MaxFileBytes>>20))
 	}
 	return after, nil
+}
+
+// verify makes sure that Claude Code will read a file's new bytes. No change that model makes can fail it, so a preview,
+// which is made on each key press, does without.
+func (s *Store) verify(src source, after []byte) error {
+	if fault := s.interpret(src, after, nil).Void; fault != nil {
+		return saveError(src.path, fmt.Errorf("it would not be valid after this change (%w)", fault))
+	}
+	return nil
 }
 
 // appendRewrite adds the file to rewrites, unless after is what it holds already.

@@ -75,7 +75,7 @@ func fileChange(f journal.File, project string) FileChange {
 		if data == nil {
 			return "/dev/null", ""
 		}
-		return f.Path, strings.ReplaceAll(string(decode(data)), "\r\n", "\n")
+		return display.Line(f.Path), strings.ReplaceAll(string(decode(data)), "\r\n", "\n")
 	}
 	oldLabel, before := side(f.Before)
 	newLabel, after := side(f.After)

@@ -14,6 +14,7 @@ import (
 
 	"permtui/model"
 	"permtui/store/internal/files"
+	"permtui/store/internal/journal"
 	"permtui/store/storetest"
 )
 
@@ -143,6 +144,20 @@ func TestSaveRefusals(t *testing.T) {
 		r.wantError(err, want)
 	}
 	r.wantFile(model.User, "{}")
+}
+
+func TestAChangeMayNotTakeAFilePastTheLimit(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.User, "{}")
+	_, err := r.Plan(editing(addEdit(model.User, model.Allow, strings.Repeat("x", model.MaxFileBytes))))
+	r.wantError(err, "limit of 16 MiB")
+}
+
+func TestAPathCannotForgeDiffLines(t *testing.T) {
+	change := fileChange(journal.File{Path: "a\n+b", RealPath: "a\n+b", After: []byte("{}\n")}, "")
+	if want := "--- /dev/null\n+++ a\\n+b\n@@ -0,0 +1 @@\n+{}\n"; change.Diff != want {
+		t.Errorf("the diff is %q", change.Diff)
+	}
 }
 
 func TestByteOrderMarks(t *testing.T) {

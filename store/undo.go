@@ -113,6 +113,9 @@ func (s *Store) reverse(entry journal.Entry) ([]journal.File, error) {
 			return nil, err
 		}
 		after, err := d.revert(f)
+		if err == nil && !journal.Same(after, f.Before) {
+			err = s.verify(d.source, after)
+		}
 		if err != nil {
 			return nil, err
 		}
