@@ -9,25 +9,15 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
-	"permtui/store/history"
 )
 
 // hostile would clear the screen, set the title, forge a line and reverse what follows, if it were printed as it is.
 const hostile = "\x1b[2J\x1b]0;x\a\u009b2J\r\nforged\u202e\u2066\u200b\x7f\U000e0041"
 
-func quoted(t *testing.T, text string) string {
-	t.Helper()
-	data, err := json.Marshal(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 // newHostileMachine has hostile text in its paths, rules, hooks, built-in rules, calls and reasons.
 func newHostileMachine(t *testing.T) machine {
 	m := newMachine(t)
-	fill := strings.NewReplacer("@", strings.Trim(quoted(t, hostile), `"`)).Replace
+	fill := strings.NewReplacer("@", strings.Trim(quoted(hostile), `"`)).Replace
 	m.FakeClaude("cat <<'END'\n" + fill(`{"allow": ["@: @"], "soft_deny": [], "hard_deny": [], "environment": []}`) + "\nEND")
 	m.Project += hostile
 	m.InitRepo(m.Project)
@@ -38,18 +28,8 @@ func newHostileMachine(t *testing.T) machine {
 		"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/@/permtui", "args": ["hook", "pre"]}]}]}}`))
 	m.Write(model.Project, fill(`{"permissions": {"defaultMode": "@"}}`))
 	m.Write(model.Local, "{\"note\": \"\u202e\u009b\",}")
-	var rows string
-	for _, id := range []string{"a", "b", "c", "denied"} {
-		common := `"cwd":` + quoted(t, m.Project) + `,"sessionId":"s","timestamp":"2026-01-02T03:04:05Z"`
-		use := fill(`{"type":"tool_use","id":"` + id + `","name":"Bash","input":{"command":"make test '@'"}}`)
-		rows += `{"type":"assistant",` + common + `,"message":{"content":[` + use + "]}}\n"
-		if id == "denied" {
-			common += `,"toolDenialKind":"automode-blocked"`
-		}
-		result := fill(`{"type":"tool_result","tool_use_id":"` + id + `","content":"Reason: @"}`)
-		rows += `{"type":"user",` + common + `,"message":{"content":[` + result + "]}}\n"
-	}
-	m.WriteFile(filepath.Join(m.ConfigDir, "projects", history.Folder(m.Project), "s.jsonl"), rows)
+	calls := slices.Repeat([]string{"make test '" + hostile + "'", "cargo check '" + hostile + "'"}, 12)
+	m.WriteFile(transcriptPath(m.ConfigDir, m.Project), transcript(m.Project, "auto", hostile, calls...))
 	return m
 }
 

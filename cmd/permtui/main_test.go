@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"permtui/store/history"
 	"permtui/store/storetest"
 )
 
@@ -32,8 +34,45 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder, "session": session},
 	})
+}
+
+// session is the script command "session MODE COMMAND...", which writes a transcript in which the commands ran.
+func session(ts *testscript.TestScript, _ bool, args []string) {
+	project := filepath.Join(ts.Getenv("HOME"), "proj")
+	path := transcriptPath(ts.Getenv("CLAUDE_CONFIG_DIR"), project)
+	ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
+	ts.Check(os.WriteFile(path, []byte(transcript(project, args[0], "", args[1:]...)), 0o644))
+}
+
+func transcriptPath(configDir, project string) string {
+	return filepath.Join(configDir, "projects", history.Folder(project), "session.jsonl")
+}
+
+// transcript returns a session of Bash calls. If there is a reason, the classifier blocks the last call with it.
+func transcript(project, mode, reason string, commands ...string) string {
+	var rows string
+	add := func(fields, block string) {
+		rows += fmt.Sprintf(`{%s,"cwd":%s,"sessionId":"session","timestamp":"2026-01-02T03:04:05Z",`+
+			`"message":{"content":[%s]}}`+"\n", fields, quoted(project), block)
+	}
+	add(`"type":"user","permissionMode":`+quoted(mode), "")
+	for i, command := range commands {
+		add(`"type":"assistant"`, fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%s}}`,
+			i, quoted(command)))
+		fields := `"type":"user"`
+		if reason != "" && i == len(commands)-1 {
+			fields += `,"toolDenialKind":"automode-blocked"`
+		}
+		add(fields, fmt.Sprintf(`{"type":"tool_result","tool_use_id":"t%d","content":%s}`, i, quoted("Reason: "+reason)))
+	}
+	return rows
+}
+
+func quoted(text string) string {
+	data, _ := json.Marshal(text) // A string always encodes.
+	return string(data)
 }
 
 // emptyFolder is the script command "empty DIR".
@@ -97,10 +136,18 @@ func (m machine) succeed(args ...string) result {
 // report runs a command with --json, whatever its status, and decodes what it prints.
 func report[T any](m machine, args ...string) T {
 	m.t.Helper()
-	var value T
 	r := m.run(append(args, "--json")...)
-	if err := json.Unmarshal([]byte(r.stdout), &value); err != nil {
-		m.t.Fatalf("permtui %q: %v\n%s%s", args, err, r.stdout, r.stderr)
+	if r.stdout == "" {
+		m.t.Fatalf("permtui %q: %s", args, r.stderr)
+	}
+	return decode[T](m.t, r.stdout)
+}
+
+func decode[T any](t *testing.T, text string) T {
+	t.Helper()
+	var value T
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatalf("%v in %s", err, text)
 	}
 	return value
 }

@@ -127,12 +127,13 @@ func newWhyLine(text string, e *model.Entry) whyLine {
 func (a *app) printDecision(d decide.Decision, start model.Start) {
 	certainty := ""
 	if !d.Certain {
-		certainty = ", but not for certain,"
+		certainty = " (not certain)"
 	}
 	a.out.Line("%s%s in %s", verdictText(d.Verdict), certainty, describeMode(start))
-	for _, s := range d.Steps {
-		a.out.Line("")
-		a.out.Line("  %s  %s", verdictText(s.Verdict), output.Strong(cmp.Or(s.Part, "as a whole")))
+	for i, s := range d.Steps {
+		if i == 0 || s.Part != d.Steps[i-1].Part || s.Verdict != d.Steps[i-1].Verdict {
+			a.out.Line("\n  %s  %s", verdictText(s.Verdict), output.Strong(s.Part))
+		}
 		a.printReason("    ", s.Text, s.Entry)
 	}
 	if len(d.Doubts) > 0 {
@@ -161,7 +162,7 @@ func (a *app) printDecision(d decide.Decision, start model.Start) {
 func (a *app) printReason(indent, text string, e *model.Entry) {
 	a.out.Line("%s%s", indent, text)
 	if e != nil {
-		a.out.Line("%s%s", indent, output.Faint(string(e.Scope)+" settings, "+a.store.Places().Where(e.Origin)))
+		a.out.Line("%s  %s", indent, output.Faint(string(e.Scope)+" settings, "+a.store.Places().Where(e.Origin)))
 	}
 }
 

@@ -81,7 +81,7 @@ func Load(flags *pflag.FlagSet, screen Screen) (Config, error) {
 		}
 	}
 	var err error
-	if c.Keys, err = parseKeys(v.Get(keysKey)); err == nil {
+	if c.Keys, err = parseKeys(v.Get(keysKey)); len(c.Keys) > 0 {
 		err = screen.CheckKeys(c.Keys)
 	}
 	if err != nil {

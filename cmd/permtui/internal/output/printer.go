@@ -84,7 +84,7 @@ func (p *Printer) Table(indent string, rows [][]Text) {
 		b.WriteString(indent)
 		for c, cell := range row {
 			b.WriteString(cell)
-			if c < len(row)-1 && cell+strings.Repeat(" ", widths[c]) != "" {
+			if c < len(row)-1 && (cell != "" || widths[c] > 0) {
 				b.WriteString(strings.Repeat(" ", max(widths[c]-ansi.StringWidth(cell), 0)+2))
 			}
 		}
