@@ -164,7 +164,7 @@ func (e *editor) write(d *text.Doc) {
 	case e.mistake != nil:
 		d.Flag(theme.Bad, display.Sentence(e.mistake.Error()))
 	default:
-		d.Say(theme.Plain, display.Mask(meaning.Of(e.list, e.text(), e.scope, e.settings.Places)))
+		d.Brief(theme.Plain, display.Mask(meaning.Of(e.list, e.text(), e.scope, e.settings.Places)))
 	}
 	e.input.writeCompletions(d)
 	for _, f := range e.warnings.value {

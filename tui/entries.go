@@ -32,7 +32,7 @@ func (w *world) entryRow(e model.Entry, item int) pane.Row {
 			row.Note = text.Sign(row.NoteTone) + " suspended in auto mode; " + findings[0].Short
 		}
 	case w.suspension(e) != "":
-		row.Note = "suspended in auto mode"
+		row.Note = text.Sign(theme.Faint) + " suspended in auto mode"
 	case e.Scope.ReadOnly():
 		row.Note = "read-only"
 	default:
@@ -159,7 +159,7 @@ func (w *world) askDelete(entries []model.Entry) intent {
 	change, err := w.settings.Remove(entries...)
 	return confirm(w, title, change, err, func(d *text.Doc) {
 		if len(entries) == 1 {
-			d.Add(w.theme.Paint(theme.Strong, text.Cut(entries[0].Text, d.Width)))
+			d.Brief(theme.Strong, entries[0].Text)
 		}
 	})
 }

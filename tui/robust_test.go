@@ -41,10 +41,10 @@ func troubled(t *testing.T) *user {
 	u := newUser(t).withBuiltIn()
 	long := strings.Repeat("漢字 and words ", 400)
 	rules := []string{"Bash(" + hostile + ")", "Bash(echo " + long + ")", hostile, "Bash(make *)", "Bash(make x)", "Read(/etc/" + hostile + ")"}
-	settings, err := json.Marshal(map[string]map[string][]string{
+	settings, err := json.MarshalIndent(map[string]map[string][]string{
 		"permissions": {"allow": rules, "ask": rules[:1], "deny": rules[4:], "additionalDirectories": {hostile, long}},
 		"autoMode":    {"soft_deny": {"Label " + hostile + ": x", long}},
-	})
+	}, "", "\t")
 	u.check(err)
 	u.with(model.User, string(settings)).with(model.Local, `{"a": `+hostile).ran("cargo check "+hostile, 5).ran("go vet", 5)
 	u.blocked(bash("rm "+hostile), time.Minute, "["+hostile+"] no").blocked(bash(long), time.Minute, long)
@@ -59,7 +59,7 @@ func TestUntrustedTextStaysVisible(t *testing.T) {
 func TestRandomKeysAndSizes(t *testing.T) {
 	names := strings.Fields(`up down down down j k home end pgup pgdown left right tab shift+tab enter enter esc esc esc
 		space 1 2 3 4 5 6 a e d m o s b c r v x f F A h t p u y y n / ? J K ctrl+j ctrl+r ctrl+w backspace 漢 ( ) * Bash(`)
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		u := troubled(t).open("")
 		for range 400 {

@@ -36,7 +36,7 @@ func (u *user) withHooks() *user { return u.open("denied").press("h y").pause() 
 func TestApproveThenRan(t *testing.T) {
 	call := bash("./deploy.sh staging")
 	u := newUser(t).withBuiltIn().blocked(call, time.Minute, "[Wipe] It deletes data.").withHooks()
-	u.sees("Recently denied 1", "./deploy.sh staging", "[Wipe] It deletes data.", "Session 11111111, ended", "1 of 3", "1 of 20")
+	u.sees("Recently denied 1", "./deploy.sh staging", "[Wipe] It deletes data", "Session 11111111, ended", "1 of 3", "1 of 20")
 	u.press("enter").sees("approved once", "past the classifier", "claude --resume "+testSession).lacks("Recently denied 1")
 	u.press("enter").sees("withdrawn").granted(call, false)
 	u.press("r").granted(bash("./deploy.sh production"), false).granted(call, true).granted(call, false)

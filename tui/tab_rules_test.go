@@ -78,7 +78,7 @@ func TestToolNamesComplete(t *testing.T) {
 	u := newUser(t).with(model.User, `{"permissions":{"ask":["mcp__tracker__list"]}}`).open("allow")
 	u.press("a w e").sees("WebFetch WebSearch").press("tab").sees("› Web ").press("tab").sees("› WebFetch(")
 	u.press("tab").sees("› WebSearch").press("ctrl+u m c tab").sees("› mcp__tracker")
-	u.press("ctrl+u r e a d tab tab").write("(.env)").sees("› Read(.env)")
+	u.press("ctrl+u r e a d tab").write("(.env)").sees("› Read(.env)")
 }
 
 func TestEditingKeepsOddCharacters(t *testing.T) {
@@ -126,9 +126,9 @@ func TestMoveAndBulk(t *testing.T) {
 }
 
 func TestUsageOrderImpactAndSuggestions(t *testing.T) {
-	u := newUser(t).with(model.User, someRules).ran("make test", 3).ran("cargo check", 12).open("allow")
-	u.sees("Bash(npm run *) user unused", "Bash(make test) user 3 uses")
-	u.press("o o").sees("by uses", "3 uses Bash(npm run *)").find("make").sees("last used 1 hour ago", "since")
+	u := newUser(t).with(model.User, strings.Replace(someRules, "npm run", "npm ci", 1)).ran("make test", 3).ran("cargo check", 12).open("allow")
+	u.sees("Bash(npm ci *) user unused", "Bash(make test) user 3 uses")
+	u.press("o o").sees("by uses", "3 uses Bash(npm ci *)").find("make").sees("last used 1 hour ago", "since")
 
 	u.press("4 a").write("Bash(make *)").sees("3 that ran would be denied")
 	u.press("ctrl+r").sees("3× allow → deny make test").press("esc").sees("› Bash(make *)").press("esc")

@@ -60,43 +60,14 @@ func Sign(tone theme.Tone) string {
 	return "·"
 }
 
-// Diff appends a unified diff without its headers. Changed lines are shown whole. Of the lines around them only the
-// nearest are shown, and cut to fit.
-func (d *Doc) Diff(unified string) {
-	_, hunks, found := strings.Cut("\n"+strings.TrimSuffix(unified, "\n"), "\n@@")
-	if !found {
-		return
+// Brief is Say for a paragraph that may be very long, and must leave room for what follows.
+func (d *Doc) Brief(tone theme.Tone, raw string) {
+	const mostLines = 3
+	lines := Wrap(Cut(raw, mostLines*d.Width), d.Width)
+	if len(lines) > mostLines {
+		lines = append(lines[:mostLines-1], Clip(strings.Join(lines[mostLines-1:], " "), d.Width))
 	}
-	lines := strings.Split(hunks, "\n")[1:]
-	changed := func(i int) bool {
-		return i >= 0 && i < len(lines) && (strings.HasPrefix(lines[i], "+") || strings.HasPrefix(lines[i], "-"))
-	}
-	shown := -1
-	for i, line := range lines {
-		near := strings.HasPrefix(line, " ") && (changed(i-1) || changed(i+1))
-		if !changed(i) && !near {
-			continue
-		}
-		if shown >= 0 && shown < i-1 && !strings.HasPrefix(lines[i-1], `\`) {
-			d.Say(theme.Faint, "  ⋮")
-		}
-		shown = i
-		d.diffLine(line[0], strings.TrimSuffix(line[1:], "\r"))
-	}
-}
-
-func (d *Doc) diffLine(sign byte, body string) {
-	tabs := len(body) - len(strings.TrimLeft(body, "\t"))
-	body = Repeat("  ", tabs) + body[tabs:]
-	if body == "" {
-		body = " "
-	}
-	switch sign {
-	case '+':
-		d.Item(theme.Good, "+ ", theme.Good, body)
-	case '-':
-		d.Item(theme.Bad, "- ", theme.Bad, body)
-	default:
-		d.Add(d.Theme.Paint(theme.Faint, Cut("  "+body, d.Width)))
+	for _, line := range lines {
+		d.Add(d.Theme.Paint(tone, line))
 	}
 }
