@@ -193,7 +193,7 @@ func (a *app) hints() []keys.Hint {
 	var hints []keys.Hint
 	if len(body.Marked()) > 0 || body.Filtered() {
 		hints = append(hints, k.Hint(keys.Back, "clear"))
-	} else if a.current != deniedIndex || body.Item() == pane.None {
+	} else {
 		hints = append(hints, k.Pair(keys.PreviousTab, keys.NextTab, "tabs"))
 	}
 	hints = append(hints, a.tab().hints()...)

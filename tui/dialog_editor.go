@@ -11,7 +11,6 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
-	"permtui/model/meaning"
 	"permtui/tui/internal/field"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
@@ -164,7 +163,7 @@ func (e *editor) write(d *text.Doc) {
 	case e.mistake != nil:
 		d.Flag(theme.Bad, display.Sentence(e.mistake.Error()))
 	default:
-		d.Brief(theme.Plain, display.Mask(meaning.Of(e.list, e.text(), e.scope, e.settings.Places)))
+		d.Brief(theme.Plain, display.Mask(e.meaningBeside(e.warnings.value, e.list, e.text(), e.scope)))
 	}
 	e.input.writeCompletions(d)
 	for _, f := range e.warnings.value {

@@ -50,7 +50,7 @@ func (l *findingList) describe(f lint.Finding, d *text.Doc) {
 		d.Item(theme.Good, "Fix: ", theme.Plain, f.Fix.Summary)
 		d.Gap()
 	}
-	where := l.settings.Places.Where(f.Origin)
+	where := l.where(f.Origin)
 	if f.List != "" {
 		where = string(f.List) + " list · " + where
 	}

@@ -48,8 +48,8 @@ func (s *suggestions) refresh() tea.Cmd {
 
 func (s *suggestions) Banner(d *text.Doc) {
 	if s.history.Total > 0 {
-		d.Say(theme.Faint, fmt.Sprintf("From %s since %s, judged in default mode.",
-			display.Count(s.history.Total, "call"), s.history.Since.Local().Format(dateFormat)))
+		d.Say(theme.Faint, fmt.Sprintf("From %s in the last %s, judged in default mode.",
+			display.Count(s.history.Total, "call"), display.Span(s.now().Sub(s.history.Since))))
 	}
 }
 

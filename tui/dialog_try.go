@@ -150,6 +150,9 @@ func (t *try) verdict(m model.Mode, nameWidth int) string {
 		name = t.theme.Paint(theme.Accent, "▸ "+text.Pad(string(m), nameWidth))
 	}
 	d := t.judging.value.decisions[m]
+	if d.Mode != m {
+		return name + t.theme.Paint(theme.Faint, "disabled")
+	}
 	word := string(d.Verdict)
 	if !d.Certain && d.Verdict != model.VerdictClassifier {
 		word += "?"
@@ -179,13 +182,13 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 	}
 	for _, s := range decision.Steps {
 		label := text.Pad(string(s.Verdict), len(model.VerdictClassifier)+1)
-		if len(decision.Steps) > 1 && s.Part != "" {
+		if s.Part != "" && s.Part != call.Subject() && s.Part != call.String() {
 			d.Item(verdictTone(s.Verdict), label, theme.Strong, s.Part)
 			label = text.Repeat(" ", len(label))
 		}
 		d.Item(verdictTone(s.Verdict), label, theme.Plain, s.Text)
 		if s.Entry != nil {
-			d.Item(theme.Plain, text.Repeat(" ", len(label)), theme.Faint, t.settings.Places.Where(s.Entry.Origin))
+			d.Item(theme.Plain, text.Repeat(" ", len(label)), theme.Faint, t.where(s.Entry.Origin))
 		}
 	}
 	d.Gap()

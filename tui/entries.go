@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -57,17 +58,17 @@ func (w *world) useCount(e model.Entry) string {
 
 // describeEntry writes what an entry means, what is wrong with it, and where it is.
 func (w *world) describeEntry(e model.Entry, d *text.Doc) {
-	const longestInList = 30
+	findings := w.findingsOf[entryKey(e)]
 	if e.List.IsAuto() {
 		d.Say(theme.Plain, e.Text)
 	} else {
-		if !d.Tight || len(e.Text) > longestInList {
+		// Where room is short, a text that surely fits its row is not repeated.
+		if !d.Tight || len(e.Text) > d.Width/3 {
 			d.Say(theme.Strong, e.Text)
 		}
-		d.Say(theme.Plain, meaning.Of(e.List, e.Text, e.Scope, w.settings.Places))
+		d.Say(theme.Plain, w.meaningBeside(findings, e.List, e.Text, e.Scope))
 	}
 	d.Gap()
-	findings := w.findingsOf[entryKey(e)]
 	has := func(code lint.Code) bool {
 		return slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Code == code })
 	}
@@ -84,18 +85,29 @@ func (w *world) describeEntry(e model.Entry, d *text.Doc) {
 		d.Flag(theme.Faint, "Read-only. "+e.Scope.WhyReadOnly())
 	}
 	d.Gap()
-	d.Say(theme.Faint, w.settings.Places.Where(e.Origin)+w.useText(e))
+	d.Say(theme.Faint, w.where(e.Origin)+w.useText(e))
+}
+
+// meaningBeside says what an entry means. If one of its findings gives the same reason, that is left to the finding.
+func (w *world) meaningBeside(findings []lint.Finding, l model.List, entry string, scope model.Scope) string {
+	whole := meaning.Of(l, entry, scope, w.settings.Places)
+	first, reason, found := strings.Cut(whole, ". ")
+	if found && slices.ContainsFunc(findings, func(f lint.Finding) bool { return strings.Contains(f.Message, reason) }) {
+		return first + "."
+	}
+	return whole
 }
 
 func (w *world) useText(e model.Entry) string {
 	if w.useCount(e) == "" {
 		return ""
 	}
-	use, since := w.uses.Of(e), w.history.Since.Local().Format(dateFormat)
+	use, span := w.uses.Of(e), display.Span(w.now().Sub(w.history.Since))
 	if use.Matches == 0 {
-		return " · no use in the history since " + since
+		return " · no use in " + span + " of history"
 	}
-	return fmt.Sprintf(" · last used %s · %s since %s", display.Ago(use.Last, w.now()), display.Count(use.Matches, "use"), since)
+	return fmt.Sprintf(" · last used %s · %s in %s of history",
+		display.Ago(use.Last, w.now()), display.Count(use.Matches, "use"), span)
 }
 
 // chosenEntries returns the marked entries of a pane, or else the selected one. entryAt returns nil for an item that

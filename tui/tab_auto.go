@@ -85,12 +85,12 @@ func (t *autoTab) rebuild() {
 }
 
 // autoLabelWidth lines up the counts of the sections and the state of the switch.
-const autoLabelWidth = 20
+const autoLabelWidth = 22
 
 func (t *autoTab) sectionRow(l model.List) pane.Row {
-	section, sign := t.settings.Section(l), "⊕ "
+	section, sign := t.settings.Section(l), "[+] "
 	if t.unfolded[l] {
-		sign = "⊖ "
+		sign = "[-] "
 	}
 	row := pane.Row{Key: string(l), Text: text.Pad(sign+l.Title(), autoLabelWidth), Tone: theme.Strong, NoteTone: theme.Faint, Inline: true}
 	row.Note = "built-in"
@@ -110,10 +110,10 @@ func (t *autoTab) sectionRow(l model.List) pane.Row {
 }
 
 func (t *autoTab) switchRow() pane.Row {
-	row := pane.Row{Key: "switch", Text: text.Pad("○ "+string(model.ClassifyAllShell), autoLabelWidth), NoteTone: theme.Faint, Inline: true}
+	row := pane.Row{Key: "switch", Text: text.Pad("( ) "+string(model.ClassifyAllShell), autoLabelWidth), NoteTone: theme.Faint, Inline: true}
 	row.Note = "off · on would slow every shell command"
 	if t.settings.On(model.ClassifyAllShell) {
-		row.Text = text.Pad("● "+string(model.ClassifyAllShell), autoLabelWidth)
+		row.Text = text.Pad("(•) "+string(model.ClassifyAllShell), autoLabelWidth)
 		row.Note = "on · shell commands wait for the classifier"
 	}
 	return row
@@ -149,7 +149,7 @@ func (t *autoTab) Banner(d *text.Doc) {
 	}
 	for _, f := range t.settings.Files {
 		if f.AutoModeLine > 0 && (f.Scope == model.Project || f.Scope == model.Local) {
-			where := t.settings.Places.Where(model.Origin{File: f.Path, Line: f.AutoModeLine})
+			where := t.where(model.Origin{File: f.Path, Line: f.AutoModeLine})
 			d.Flag(theme.Warn, fmt.Sprintf("The autoMode in %s is ignored in %s settings.", where, f.Scope))
 		}
 	}

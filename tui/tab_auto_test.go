@@ -8,12 +8,12 @@ import (
 
 func TestAutoModeListsSectionsAndWholeRules(t *testing.T) {
 	u := newUser(t).withBuiltIn().with(model.User, `{"autoMode":{"soft_deny":["$defaults","Mine: No drops."]}}`).open("auto")
-	u.sees("Add a new rule… ⊕ Soft allow 1 built-in · 0 custom ⊕ Soft deny 2 built-in · 1 custom ⊕ Hard deny",
+	u.sees("Add a new rule… [+] Soft allow 1 built-in · 0 custom [+] Soft deny 2 built-in · 1 custom [+] Hard deny",
 		"classifyAllShell off", "never see read-only commands").lacks("Wipe")
 	u.press("down down enter").sees("Mine: No drops. user", "Wipe: Deleting data. built-in")
 	u.press("down down down").sees("more lines").lacks("THE END").press("J J J J J J J J J J J J").sees("THE END")
 	u.press("d").sees("Read-only").press("v end").sees("In full", "THE END")
-	u.press("esc").find("secrets").sees("▸ Leak").press("esc").sees("▸ ⊕ Hard deny")
+	u.press("esc").find("secrets").sees("▸ Leak").press("esc").sees("▸ [+] Hard deny")
 }
 
 func TestTheFirstCustomRuleKeepsTheBuiltInOnes(t *testing.T) {

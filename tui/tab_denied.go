@@ -6,6 +6,7 @@ import (
 	"io"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -22,6 +23,9 @@ import (
 
 // approvalGuard is how long approval keys are ignored after the selection or the tab changed by itself.
 const approvalGuard = 200 * time.Millisecond
+
+// mostExplained bounds the rows that are held against the rules before they are selected.
+const mostExplained = 200
 
 // denials is one reading of the board.
 type denials struct {
@@ -46,6 +50,10 @@ type deniedTab struct {
 	// newest is the time of the newest denial seen, and built when the rows were made.
 	newest, built time.Time
 	guardedUntil  time.Time
+	// rulings remembers, by row and denial, what holds under the settings and built-in rules beside it.
+	rulings        map[string]denial.Ruling
+	rulingsFor     *model.Settings
+	rulingsBuiltIn *model.AutoRules
 }
 
 func newDeniedTab(w *world) *deniedTab {
@@ -72,7 +80,6 @@ func (t *deniedTab) guard()             { t.guardedUntil = t.now().Add(approvalG
 func (t *deniedTab) reader() func() denials {
 	board, source, all, engine, previous := t.board, t.source, t.allProjects, t.engine, t.reading.value
 	return func() denials {
-		const mostExplained = 300
 		d := denials{engine: engine, decisions: map[string]decide.Decision{}}
 		d.rows, d.err = board.Rows(all)
 		d.skipped = board.Skipped(all).String()
@@ -133,6 +140,9 @@ func (w *world) send(sequence string) tea.Cmd {
 }
 
 func (t *deniedTab) rebuild() {
+	if t.rulingsFor != t.settings || t.rulingsBuiltIn != t.builtIn() {
+		t.rulings, t.rulingsFor, t.rulingsBuiltIn = map[string]denial.Ruling{}, t.settings, t.builtIn()
+	}
 	t.all, t.rows, t.built = t.reading.value.rows, t.reading.value.rows, t.now()
 	if !t.older {
 		t.rows = denial.Recent(t.all, t.now())
@@ -143,6 +153,9 @@ func (t *deniedTab) rebuild() {
 		call := callText(r.Call)
 		rows[i] = pane.Row{Key: r.Key, Item: i, Text: call[:min(len(call), longestLine)], Tag: shortAge(t.now().Sub(r.Time))}
 		rows[i].Note, rows[i].NoteTone = deniedNote(r)
+		if r.State == denial.None && i < mostExplained && t.firm(r) {
+			rows[i].Note = "cannot be approved"
+		}
 		if r.Repeats > 1 {
 			rows[i].Tag += fmt.Sprintf(" ×%d", r.Repeats)
 		}
@@ -150,17 +163,13 @@ func (t *deniedTab) rebuild() {
 	t.pane.SetRows(rows)
 }
 
+// shortAge writes an age as "now", "5m", "3h" or "2d".
 func shortAge(age time.Duration) string {
-	const day = 24 * time.Hour
-	switch {
-	case age < time.Minute:
+	if age < time.Minute {
 		return "now"
-	case age < time.Hour:
-		return fmt.Sprintf("%dm", age/time.Minute)
-	case age < 2*day:
-		return fmt.Sprintf("%dh", age/time.Hour)
 	}
-	return fmt.Sprintf("%dd", age/day)
+	number, unit, _ := strings.Cut(display.Span(age), " ")
+	return number + unit[:1]
 }
 
 func deniedNote(r denial.Row) (string, theme.Tone) {
@@ -248,10 +257,12 @@ func (t *deniedTab) hints() []keys.Hint {
 			hints = append(hints, k.Hint(keys.Approve, "withdraw"), k.Hint(keys.Retry, "retry"))
 		case t.blockingRule(*r) != nil:
 			hints = append(hints, k.Hint(keys.Approve, "go to rule"))
+		case !refused && r.State == denial.Ran:
+			hints = append(hints, k.Hint(keys.Approve, "approve again"))
 		case !refused:
 			hints = append(hints, k.Hint(keys.Approve, "approve"), k.Hint(keys.Retry, "retry"))
 		}
-		if draftable(*r) {
+		if draftable(*r) && !t.firm(*r) {
 			hints = append(hints, k.Hint(keys.MakeRule, "rule"))
 		}
 		dismiss := map[bool]string{false: "dismiss", true: "restore"}[r.State == denial.Dismissed]

@@ -34,7 +34,18 @@ func writeCall(d *text.Doc, c model.Call) {
 }
 
 func (t *deniedTab) ruling(r denial.Row) denial.Ruling {
-	return denial.Approval(r.Denial, t.settings, t.builtIn())
+	ruling, known := t.rulings[r.Key+r.ID]
+	if !known {
+		ruling = denial.Approval(r.Denial, t.settings, t.builtIn())
+		t.rulings[r.Key+r.ID] = ruling
+	}
+	return ruling
+}
+
+// firm reports whether a hard deny or managed auto mode rule is behind a block.
+func (t *deniedTab) firm(r denial.Row) bool {
+	ruling := t.ruling(r)
+	return ruling.Answer == denial.Refused && ruling.Rule != ""
 }
 
 // blockingRule returns the deny rule behind a denial of that kind, if it is still there.
@@ -48,23 +59,22 @@ func (t *deniedTab) blockingRule(r denial.Row) *model.Entry {
 func (t *deniedTab) describe(r denial.Row, d *text.Doc) {
 	writeCall(d, r.Call)
 	d.Gap()
-	d.Item(theme.Faint, display.Capital(r.Kind.Label())+": ", theme.Plain, r.Reason)
+	d.Item(theme.Faint, "Reason: ", theme.Plain, r.Reason)
 	d.Gap()
 	ruling := t.ruling(r)
 	t.writeStanding(r, ruling, d)
 	d.Gap()
 	t.writeSession(r, d)
-	if ruling.Answer == denial.Refused && ruling.Rule != "" {
+	if t.firm(r) {
 		d.Gap()
-		d.Say(theme.Faint, "The "+ruling.Source+":")
-		d.Say(theme.Plain, ruling.Rule)
+		d.Item(theme.Faint, "Rule: ", theme.Plain, ruling.Rule)
 	}
 }
 
 func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Doc) {
 	decision, explained := t.reading.value.decisions[r.Key]
 	if e := t.blockingRule(r); e != nil {
-		d.Item(theme.Faint, "Rule: ", theme.Plain, fmt.Sprintf("%s · %s · %s", e.Text, e.Scope, t.settings.Places.Where(e.Origin)))
+		d.Item(theme.Faint, "Rule: ", theme.Plain, fmt.Sprintf("%s · %s · %s", e.Text, e.Scope, t.where(e.Origin)))
 	} else if r.Kind == denial.Rule && explained {
 		d.Flag(theme.Faint, "No deny rule in these settings matches the call now.")
 	}
@@ -87,17 +97,19 @@ func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Do
 }
 
 func (t *deniedTab) writeSession(r denial.Row, d *text.Doc) {
-	const shortID = 8
-	state := map[bool]string{true: "running", false: "ended"}[r.Running]
-	parts := []string{fmt.Sprintf("Session %.*s, %s", shortID, r.Session, state)}
-	if r.Subagent != "" {
-		parts = append(parts, "subagent")
-	}
-	parts = append(parts, t.settings.Places.Tilde(r.Cwd), display.Ago(r.Time, t.now()))
+	when := display.Capital(r.Kind.Label()) + " " + display.Ago(r.Time, t.now())
 	if r.Repeats > 1 {
-		parts = append(parts, display.Count(r.Repeats, "time"))
+		when += ", " + display.Count(r.Repeats, "time") + " in all"
 	}
-	d.Say(theme.Faint, strings.Join(parts, " · "))
+	const shortID = 8
+	session := fmt.Sprintf("Session %.*s, %s", shortID, r.Session, map[bool]string{true: "running", false: "ended"}[r.Running])
+	if r.Subagent != "" {
+		session += ", from a subagent"
+	}
+	if r.Cwd != t.settings.Places.Cwd {
+		session += " · in " + t.settings.Places.Tilde(r.Cwd)
+	}
+	d.Say(theme.Faint, when+" · "+session)
 	if pause := r.Pause(); pause != "" {
 		tone := theme.Faint
 		if r.Running && (r.InARow >= denial.PauseInARow-1 || r.InTotal >= denial.PauseInTotal-1) {

@@ -11,11 +11,11 @@ import (
 func draftable(r denial.Row) bool { return r.Kind != denial.Rule && r.Kind != denial.Hook }
 
 func (t *deniedTab) draftRule(r denial.Row) intent {
-	switch ruling := t.ruling(r); {
+	switch {
 	case !draftable(r):
 		return warn("No new rule can let this call run. " + r.Kind.Remedy())
-	case ruling.Answer == denial.Refused && ruling.Rule != "":
-		return warn(ruling.Why + " permtui drafts no rule to get around it.")
+	case t.firm(r):
+		return warn(t.ruling(r).Why + " permtui drafts no rule to get around it.")
 	}
 	st, s := t.store, t.settings
 	return await("Drafting…", func() ([]string, error) {

@@ -128,9 +128,9 @@ func TestMoveAndBulk(t *testing.T) {
 func TestUsageOrderImpactAndSuggestions(t *testing.T) {
 	u := newUser(t).with(model.User, strings.Replace(someRules, "npm run", "npm ci", 1)).ran("make test", 3).ran("cargo check", 12).open("allow")
 	u.sees("Bash(npm ci *) user unused", "Bash(make test) user 3 uses")
-	u.press("o o").sees("by uses", "3 uses Bash(npm ci *)").find("make").sees("last used 1 hour ago", "since")
+	u.press("o o").sees("by uses", "3 uses Bash(npm ci *)").find("make").sees("last used 1 hour ago", "3 uses in 1 hour of history")
 
-	u.press("4 a").write("Bash(make *)").sees("3 that ran would be denied")
+	u.press("4 a").write("Bash(make *)").sees("3 past calls that ran would be denied")
 	u.press("ctrl+r").sees("3× allow → deny make test").press("esc").sees("› Bash(make *)").press("esc")
 
 	u.press("2 s").sees("cargo check", "12 prompts fewer").press("enter").sees("12 past calls would no longer prompt")

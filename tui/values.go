@@ -31,7 +31,7 @@ func (w *world) describeKey(k model.Key, d *text.Doc) {
 		} else if effective == nil || v != *effective {
 			state = "overridden"
 		}
-		d.Say(theme.Faint, fmt.Sprintf("%s in %s · %s", v.Text, w.settings.Places.Where(v.Origin), state))
+		d.Say(theme.Faint, fmt.Sprintf("%s in %s · %s", v.Text, w.where(v.Origin), state))
 	}
 	if effective == nil && len(w.settings.Values(k)) == 0 {
 		d.Say(theme.Faint, "No file sets it.")

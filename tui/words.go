@@ -15,8 +15,6 @@ import (
 // tallestForm bounds a dialog that keeps one height while its content changes.
 const tallestForm = 26
 
-const dateFormat = "2 Jan 2006"
-
 const readOnlyCaveat = "Auto mode rules never see read-only commands, such as ls or cat, nor calls that an allow " +
 	"rule lets through. A deny rule is the stronger block: it stops a call in every mode."
 
@@ -31,6 +29,12 @@ func (w *world) fitted(width, height int, write func(d *text.Doc)) []string {
 		write(d)
 	}
 	return d.Lines
+}
+
+// where writes an origin as briefly as stays clear, such as ".claude/settings.json:14".
+func (w *world) where(o model.Origin) string {
+	o.File = w.settings.Places.Short(o.File)
+	return w.settings.Places.Where(o)
 }
 
 // pathOf names a file, and the file that it really is when a symlink leads elsewhere.
@@ -52,7 +56,9 @@ func (w *world) scopeLine(label string, scopes []model.Scope, chosen model.Scope
 			line += " " + string(s) + " "
 		}
 	}
-	line += w.theme.Paint(theme.Faint, text.Cut("  for "+chosen.Reach(), width-text.Width(line)))
+	if reach := "  for " + chosen.Reach(); text.Width(line+reach) <= width {
+		line += w.theme.Paint(theme.Faint, reach)
+	}
 	f := w.settings.File(chosen)
 	if f == nil || f.RealPath == "" {
 		return []string{line}

@@ -31,19 +31,24 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
+// Span writes a length of time in the largest unit that says enough, and as at least a minute.
+func Span(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d < time.Hour:
+		return Count(max(int(d/time.Minute), 1), "minute")
+	case d < 2*day:
+		return Count(int(d/time.Hour), "hour")
+	}
+	return Count(int(d/day), "day")
+}
+
 // Ago says roughly how long before now something happened.
 func Ago(then, now time.Time) string {
-	const day = 24 * time.Hour
-	switch age := now.Sub(then); {
-	case age < time.Minute:
+	if now.Sub(then) < time.Minute {
 		return "just now"
-	case age < time.Hour:
-		return Count(int(age/time.Minute), "minute") + " ago"
-	case age < 2*day:
-		return Count(int(age/time.Hour), "hour") + " ago"
-	default:
-		return Count(int(age/day), "day") + " ago"
 	}
+	return Span(now.Sub(then)) + " ago"
 }
 
 // Capital starts a phrase with a capital letter, unless it starts with a name such as defaultMode or permtui.

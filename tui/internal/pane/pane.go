@@ -68,7 +68,7 @@ type Pane struct {
 
 // New makes an empty pane.
 func New(t *theme.Theme, k *keys.Map, c Content) *Pane {
-	const usualDetailShare = 25
+	const usualDetailShare = 32
 	return &Pane{theme: t, keys: k, content: c, marks: map[string]bool{}, DetailShare: usualDetailShare}
 }
 

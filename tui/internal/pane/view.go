@@ -16,6 +16,7 @@ const (
 	sideBySideWidth = 130
 	widestDetail    = 90
 	narrowestDetail = 10
+	lowestDetail    = 4
 	// roomyHeight is the height from which a detail has empty lines between its paragraphs.
 	roomyHeight = 10
 	gutter      = 2
@@ -40,6 +41,7 @@ func (p *Pane) arrange() *layout {
 		l.filterLines = 1
 	}
 	room := p.height - len(l.banner) - l.filterLines
+	share := max(room*p.DetailShare/100, lowestDetail)
 	switch {
 	case len(p.rows) == 0:
 		l.detailHeight = room
@@ -48,11 +50,11 @@ func (p *Pane) arrange() *layout {
 		l.listWidth, l.listHeight, l.detailHeight = p.width-l.detailWidth-3, room, room
 	default:
 		// The detail also takes the lines that a short list leaves empty.
-		l.detailHeight = min(max(room*p.DetailShare/100, 3, room-2-len(p.shown)), room-2)
+		l.detailHeight = min(max(share, room-2-len(p.shown)), room-2)
 	}
 	l.detail = p.describe(l)
 	if len(p.rows) > 0 && !l.sideBySide {
-		l.detailHeight = min(l.detailHeight, max(len(l.detail), room*p.DetailShare/100, 3))
+		l.detailHeight = min(l.detailHeight, max(len(l.detail), share))
 		l.listHeight = room - l.detailHeight - 1
 	}
 	p.layout = l
@@ -141,6 +143,9 @@ func (p *Pane) place() string {
 				at++
 			}
 		}
+	}
+	if at == 0 {
+		return strings.Join(append(parts, display.Count(total, "row")), " · ")
 	}
 	return strings.Join(append(parts, display.Number(at)+" of "+display.Number(total)), " · ")
 }
