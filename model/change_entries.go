@@ -74,7 +74,7 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 		return s.Move([]Entry{e}, e.List, scope)
 	case f.Scope != e.Scope:
 		added, err := s.Add(e.List, text, scope)
-		change.Edits, change.Notes = append(added.Edits, removal(e)), added.Notes
+		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{removal(e)}), added.Notes
 		return change, err
 	case text == e.Text:
 	case f.has(e.List, text):

@@ -71,7 +71,7 @@ type Hook struct {
 }
 
 // Fault is a mistake in a settings file. Line and Column count from 1, and are 0 when it has no place.
-type Fault struct {
+type Fault struct { //nolint:errname // It is mostly a record in a File, and an error only from Decode.
 	Line, Column int
 	Cause        string
 	// List is the list that the fault lies in, if any.

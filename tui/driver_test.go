@@ -99,8 +99,8 @@ func (u *user) run(cmd tea.Cmd) {
 	}
 }
 
-func (u *user) resize(width, height int) *user {
-	return u.send(tea.WindowSizeMsg{Width: width, Height: height})
+func (u *user) resize(width, height int) {
+	u.send(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
 func keyMsg(name string) tea.KeyMsg {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/model/meaning"
@@ -22,17 +21,17 @@ func (w *world) entryRow(e model.Entry, item int) pane.Row {
 	if e.Standing != model.Active {
 		row.Tone = theme.Faint
 	}
-	findings := w.findingsOf[row.Key]
+	findings, suspended := w.findingsOf[row.Key], w.suspensions[row.Key] != ""
 	switch {
 	case e.Standing != model.Active:
 		row.Note, row.NoteTone = text.Sign(theme.Warn)+" "+string(e.Standing), theme.Warn
 	case len(findings) > 0:
 		row.NoteTone = severityTone(findings[0].Severity)
 		row.Note = text.Sign(row.NoteTone) + " " + findings[0].Short
-		if w.suspension(e) != "" && findings[0].Code != lint.Suspended {
+		if suspended && findings[0].Code != lint.Suspended {
 			row.Note = text.Sign(row.NoteTone) + " suspended in auto mode; " + findings[0].Short
 		}
-	case w.suspension(e) != "":
+	case suspended:
 		row.Note = text.Sign(theme.Faint) + " suspended in auto mode"
 	case e.Scope.ReadOnly():
 		row.Note = "read-only"
@@ -40,10 +39,6 @@ func (w *world) entryRow(e model.Entry, item int) pane.Row {
 		row.Note = w.useCount(e)
 	}
 	return row
-}
-
-func (w *world) suspension(e model.Entry) string {
-	return decide.Suspended(w.settings, e)
 }
 
 func (w *world) useCount(e model.Entry) string {
@@ -79,7 +74,7 @@ func (w *world) describeEntry(e model.Entry, d *text.Doc) {
 		d.Flag(theme.Warn, e.Standing.Meaning())
 	}
 	if !has(lint.Suspended) {
-		d.Flag(theme.Faint, display.Sentence(w.suspension(e)))
+		d.Flag(theme.Faint, w.suspensions[entryKey(e)])
 	}
 	if e.Scope.ReadOnly() {
 		d.Flag(theme.Faint, "Read-only. "+e.Scope.WhyReadOnly())

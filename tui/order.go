@@ -12,38 +12,28 @@ import (
 type order string
 
 const (
-	fileOrder  order = "as in the files"
-	nameOrder  order = "by name"
-	usesOrder  order = "by uses, the most first"
-	recentUsed order = "by last use, the latest first"
+	fileOrder   order = "as in the files"
+	nameOrder   order = "by name"
+	usesOrder   order = "by uses, the most first"
+	recentOrder order = "by last use, the latest first"
 )
 
-func (w *world) sorted(entries []model.Entry, o order) []model.Entry {
-	type ranked struct {
-		entry *model.Entry
-		rank  int64
-		name  string
-	}
-	if o == fileOrder {
-		return entries
-	}
-	all := make([]ranked, len(entries))
-	for i := range entries {
-		all[i].entry = &entries[i]
+// inOrder returns the positions of entries, sorted.
+func (w *world) inOrder(entries []model.Entry, o order) []int {
+	positions, ranks, names := make([]int, len(entries)), make([]int64, len(entries)), make([]string, len(entries))
+	for i, e := range entries {
+		positions[i] = i
 		switch {
 		case o == nameOrder:
-			all[i].name = strings.ToLower(entries[i].Text)
-		case w.uses == nil:
-		case o == usesOrder:
-			all[i].rank = int64(w.uses.Of(entries[i]).Matches)
-		default:
-			all[i].rank = w.uses.Of(entries[i]).Last.Unix()
+			names[i] = strings.ToLower(e.Text)
+		case o == usesOrder && w.uses != nil:
+			ranks[i] = int64(w.uses.Of(e).Matches)
+		case o == recentOrder && w.uses != nil:
+			ranks[i] = w.uses.Of(e).Last.Unix()
 		}
 	}
-	slices.SortStableFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(b.rank, a.rank), cmp.Compare(a.name, b.name)) })
-	sorted := make([]model.Entry, len(all))
-	for i, r := range all {
-		sorted[i] = *r.entry
-	}
-	return sorted
+	slices.SortFunc(positions, func(a, b int) int {
+		return cmp.Or(cmp.Compare(ranks[b], ranks[a]), strings.Compare(names[a], names[b]), a-b)
+	})
+	return positions
 }

@@ -14,10 +14,12 @@ import (
 // rulesTab is the Allow, the Ask or the Deny tab.
 type rulesTab struct {
 	*world
-	list    model.List
-	pane    *pane.Pane
-	order   order
+	list  model.List
+	pane  *pane.Pane
+	order order
+	// entries and their rows are in the order of the files.
 	entries []model.Entry
+	rows    []pane.Row
 }
 
 func newRulesTab(w *world, l model.List) *rulesTab {
@@ -34,11 +36,19 @@ func (t *rulesTab) place() keys.Place { return keys.InRules }
 func (t *rulesTab) body() *pane.Pane  { return t.pane }
 
 func (t *rulesTab) rebuild() {
-	t.entries = t.sorted(t.settings.Entries(t.list), t.order)
-	rows := make([]pane.Row, 0, len(t.entries)+1)
-	rows = append(rows, pane.Row{Key: "add", Item: len(t.entries), Text: "+ Add a new rule…", Command: true})
+	t.entries = t.settings.Entries(t.list)
+	t.rows = make([]pane.Row, len(t.entries))
 	for i, e := range t.entries {
-		rows = append(rows, t.entryRow(e, i))
+		t.rows[i] = t.entryRow(e, i)
+	}
+	t.arrange()
+}
+
+func (t *rulesTab) arrange() {
+	rows := make([]pane.Row, 0, len(t.rows)+1)
+	rows = append(rows, pane.Row{Key: "add", Item: len(t.entries), Text: "+ Add a new rule…", Command: true})
+	for _, i := range t.inOrder(t.entries, t.order) {
+		rows = append(rows, t.rows[i])
 	}
 	t.pane.SetRows(rows)
 }
@@ -91,8 +101,8 @@ func (t *rulesTab) act(a keys.Action) intent {
 	case a == keys.Add || a == keys.Edit && t.pane.Item() == len(t.entries):
 		return intent{open: newEditor(t.world, t.list, "", t.options.DefaultScope)}
 	case a == keys.Order:
-		t.order = next([]order{fileOrder, nameOrder, usesOrder, recentUsed}, t.order, 1)
-		t.rebuild()
+		t.order = next([]order{fileOrder, nameOrder, usesOrder, recentOrder}, t.order, 1)
+		t.arrange()
 		return tell("Ordered " + string(t.order) + ".")
 	case a == keys.Suggest && t.list == model.Allow:
 		return intent{open: newSuggestions(t.world)}

@@ -63,8 +63,9 @@ func (t *workspaceTab) rebuild() {
 	add(workspaceItem{kind: workspaceAdd}, pane.Row{Key: "add", Text: "+ Add a directory…", Command: true})
 	add(workspaceItem{kind: workspaceCwd},
 		pane.Row{Key: "cwd", Text: places.Tilde(places.Cwd), Note: "working directory", NoteTone: theme.Faint})
-	for _, e := range t.sorted(t.settings.Entries(model.Directory), t.order) {
-		add(workspaceItem{kind: workspaceDirectory, entry: &e}, t.entryRow(e, 0))
+	directories := t.settings.Entries(model.Directory)
+	for _, i := range t.inOrder(directories, t.order) {
+		add(workspaceItem{kind: workspaceDirectory, entry: &directories[i]}, t.entryRow(directories[i], 0))
 	}
 	heading("Modes and hooks")
 	for _, k := range model.Keys() {

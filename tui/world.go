@@ -47,12 +47,14 @@ type world struct {
 type snapshot struct {
 	settings *model.Settings
 	hooks    store.HookStatus
-	// engine and the findings are missing from the first snapshot, which the first frame waits for.
+	// engine and all below it are missing from the first snapshot, which the first frame waits for.
 	engine             *decide.Engine
 	findings, silenced []lint.Finding
 	silences           []lint.Silence
 	silenceErr         error
-	findingsOf         map[string][]lint.Finding
+	// findingsOf holds each entry's findings by its entryKey, and suspensions why auto mode ignores it.
+	findingsOf  map[string][]lint.Finding
+	suspensions map[string]string
 }
 
 func newWorld(ctx context.Context, o Options, terminal io.Writer, now func() time.Time) (*world, error) {
@@ -73,13 +75,18 @@ func newWorld(ctx context.Context, o Options, terminal io.Writer, now func() tim
 }
 
 func readSnapshot(st *store.Store) *snapshot {
-	s := &snapshot{settings: st.Load(), findingsOf: map[string][]lint.Finding{}}
+	s := &snapshot{settings: st.Load(), findingsOf: map[string][]lint.Finding{}, suspensions: map[string]string{}}
 	s.hooks, s.engine = st.Hooks(s.settings), decide.New(s.settings, st.Disk())
 	s.silences, s.silenceErr = st.Silences()
 	s.findings, s.silenced = lint.Filter(lint.Check(s.settings, st.Disk()), s.silences)
 	for _, f := range s.findings {
 		if f.Entry != nil {
 			s.findingsOf[entryKey(*f.Entry)] = append(s.findingsOf[entryKey(*f.Entry)], f)
+		}
+	}
+	for _, e := range s.settings.Entries(model.Allow) {
+		if why := s.engine.Suspended(e); why != "" {
+			s.suspensions[entryKey(e)] = why
 		}
 	}
 	return s

@@ -2,20 +2,23 @@ package text
 
 import (
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"permtui/model/display"
 	"permtui/tui/internal/theme"
 )
 
 func TestWrapFitsAndHidesNothing(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"a", "word", " ", "  ", "\n", "漢", "é", "e\u0301", "\x1b[1m", "--long-option-name", "\t"})
-	rapid.Check(t, func(t *rapid.T) {
-		raw, width := strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""), rapid.IntRange(2, 30).Draw(t, "width")
+	pieces := []string{"a", "word", " ", "  ", "\n", "漢", "é", "e\u0301", "\x1b[1m", "--long-option-name", "\t"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 2000 {
+		raw, width := "", 2+random.IntN(30)
+		for range random.IntN(20) {
+			raw += pieces[random.IntN(len(pieces))]
+		}
 		lines := Wrap(raw, width)
 		for _, line := range lines {
 			if Width(line) > width {
@@ -26,7 +29,7 @@ func TestWrapFitsAndHidesNothing(t *testing.T) {
 		if got, want := ink(strings.Join(lines, "")), ink(display.Block(raw)); got != want {
 			t.Fatalf("got %q, want %q", got, want)
 		}
-	})
+	}
 }
 
 func TestCut(t *testing.T) {
