@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,29 +23,23 @@ var runners = sync.OnceValue(func() map[string][]string {
 })
 
 const runnerList = `bash -c, bash, sh -c, sh, zsh -c, fish -c, dash -c, ksh -c, pwsh -Command, powershell -Command,
-	cmd /c, python -c, python, node -e, node, deno eval, deno run, bun -e, tsx, ruby -e, perl -e, php -r, lua -e,
+	cmd /c, python -c, python -m, python, node -e, node, deno eval, deno run, bun -e, tsx, ruby -e, perl -e, php -r, lua -e,
 	osascript -e, npx, npx -y, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, uv run, pipx run,
 	poetry run, pipenv run, bundle exec, devbox run, direnv exec, mise exec, sudo, doas, su -c, ssh, env, xargs,
 	timeout, time, nice, nohup, command, Invoke-Expression, iex, Start-Process`
 
-// checkReach reports an allow rule that allows far more than a command, and one that auto mode suspends.
-func (c *checker) checkReach(r *rule) []Finding {
+// broad reports an allow rule that allows far more than a command.
+func broad(r *rule) []Finding {
 	if r.List != model.Allow {
 		return nil
-	}
-	var findings []Finding
-	if what := anyCode(r); what != "" {
-		findings = append(findings, about(r.Entry, Broad, Warning, "runs any code", "This allows "+what+", so an agent "+
-			"can run any code without asking, and can get around deny rules that way. Allow the commands that you need."))
+	} else if what := anyCode(r); what != "" {
+		return []Finding{about(r.Entry, Broad, Warning, "runs any code", "This allows "+what+", so an agent can run "+
+			"any code without asking, and can get around deny rules that way. Allow the commands that you need.")}
 	} else if runsPermtui(r) {
-		findings = append(findings, about(r.Entry, Broad, Warning, "lets an agent run permtui", "This lets an agent "+
-			"change your permissions with permtui, without asking. Allow only the commands that read, such as permtui list."))
+		return []Finding{about(r.Entry, Broad, Warning, "lets an agent run permtui", "This lets an agent change your "+
+			"permissions with permtui, without asking. Allow only the commands that read, such as permtui list.")}
 	}
-	if why := r.suspension(); why != "" && c.settings.Disabling(model.ModeAuto) == nil {
-		findings = append(findings, about(r.Entry, Suspended, Note, "suspended in auto mode",
-			why+" The classifier decides its calls there; the other modes use the rule."))
-	}
-	return findings
+	return nil
 }
 
 // anyCode names what an allow rule matches that runs arbitrary code, or returns "".
@@ -60,6 +55,10 @@ func anyCode(r *rule) string {
 	}
 	for _, program := range programs(r) {
 		for _, way := range runners()[bareName(program)] {
+			// Nearly every build tool can be made to run code, so a rule for all of one, such as npm *, is let be.
+			if way != "" && way[1] != '-' && strings.TrimSpace(start) == program && r.suspension() == "" {
+				continue
+			}
 			for _, code := range []string{"", ".py", ".js", ".sh"} {
 				if r.command.Match(program + way + " " + anything + code) {
 					return fmt.Sprintf("%q", program+way+" …"+code)
@@ -73,20 +72,29 @@ func anyCode(r *rule) string {
 // programs returns how a command rule's matches can start, up to the end of the program's name. Where a wildcard cuts
 // the name short, they are its completions among the runners and permtui.
 func programs(r *rule) []string {
+	const (
+		// leaders stand before the program that they run.
+		leaders      = "sudo doas env xargs nohup nice time command go uv poetry run"
+		mostPrograms = 16
+	)
 	start := r.command.Literals[0]
 	words := strings.Split(start, " ")
-	at := slices.IndexFunc(words, func(w string) bool { return !strings.Contains(w, "=") })
-	if at < 0 {
-		return nil
-	}
-	written := strings.Join(words[:at+1], " ")
-	found := []string{written}
-	if written == start && r.command.Kind == pattern.Wildcard {
-		typed := words[at][strings.LastIndexByte(words[at], '/')+1:]
-		for way := range strings.SplitSeq(runnerList+", permtui", ",") {
-			if rest, ok := strings.CutPrefix(strings.Fields(way)[0], typed); ok && typed != "" {
-				found = append(found, written+rest)
+	var found []string
+	for at, word := range words {
+		if strings.Contains(word, "=") {
+			continue
+		}
+		written := strings.Join(words[:at+1], " ")
+		found = append(found, written)
+		if typed := word[strings.LastIndexByte(word, '/')+1:]; typed != "" && written == start && r.command.Kind == pattern.Wildcard {
+			for _, name := range append(slices.Sorted(maps.Keys(runners())), "permtui") {
+				if rest, ok := strings.CutPrefix(name, typed); ok {
+					found = append(found, written+rest)
+				}
 			}
+		}
+		if !among(leaders, word) || len(found) > mostPrograms {
+			break
 		}
 	}
 	return found

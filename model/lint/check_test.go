@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"permtui/model"
+	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
 )
 
@@ -33,14 +34,14 @@ func TestFileFindings(t *testing.T) {
 		{true, texts{model.User: rules, model.Managed: `{"allowManagedPermissionRulesOnly": true}`},
 			"error ignored-here + warning ignored-here"},
 	} {
-		if got := brief(check(parsed(c.trusted, c.texts))); got != c.want {
+		if got := brief(check(modeltest.Parse(c.trusted, c.texts))); got != c.want {
 			t.Errorf("%v\n got %s\nwant %s", c.texts, got, c.want)
 		}
 	}
 }
 
 func TestRepairIsOnlyOffered(t *testing.T) {
-	s := parsed(true, map[model.Scope]string{model.User: `{"a": 1,}`})
+	s := modeltest.Parse(true, map[model.Scope]string{model.User: `{"a": 1,}`})
 	s.File(model.User).Repairable = true
 	if findings := check(s); brief(findings) != "error invalid-file repair" || len(lint.FixAll(s, findings).Edits) > 0 {
 		t.Error(brief(findings))
@@ -48,7 +49,7 @@ func TestRepairIsOnlyOffered(t *testing.T) {
 }
 
 func TestFixAllKeepsOneOfEquals(t *testing.T) {
-	s := settingsOf("allow Bash(make:*)", "allow Bash(make *)", "allow Bash(make:*)", "allow Bash(make a)",
+	s := modeltest.Settings("allow Bash(make:*)", "allow Bash(make *)", "allow Bash(make:*)", "allow Bash(make a)",
 		"allow Bash(done)", "allow Bash(done)", "deny Write(a)", "deny Edit(a)", "deny Edit(a)", "deny Write(b)")
 	var left []string
 	for _, e := range s.With(lint.FixAll(s, check(s))).File(model.User).Entries {
@@ -61,7 +62,7 @@ func TestFixAllKeepsOneOfEquals(t *testing.T) {
 
 func TestNoTextHoldsASecret(t *testing.T) {
 	const rule = "Bash(PGPASSWORD=hunter2 psql *)"
-	s := settingsOf("allow "+rule, "allow "+rule, "allow Bash(PGPASSWORD=hunter2 psql -l)", "deny bash(PGPASSWORD=hunter2 a)",
+	s := modeltest.Settings("allow "+rule, "allow "+rule, "allow Bash(PGPASSWORD=hunter2 psql -l)", "deny bash(PGPASSWORD=hunter2 a)",
 		"soft-deny Logins: never use PGPASSWORD=hunter2", "directory /a/password=hunter2")
 	findings := append(check(s), lint.Critique(s, nil)...)
 	shown := lint.FixAll(s, findings).Summary
@@ -77,7 +78,7 @@ func TestNoTextHoldsASecret(t *testing.T) {
 }
 
 func TestDraft(t *testing.T) {
-	s := settingsOf("allow Bash(make *)", "project allow Bash(go vet)", "deny Bash(helm *)", "directory ~/notes")
+	s := modeltest.Settings("allow Bash(make *)", "project allow Bash(go vet)", "deny Bash(helm *)", "directory ~/notes")
 	editing := &s.Entries(model.Allow)[0]
 	for _, c := range []struct {
 		list        model.List
@@ -99,7 +100,7 @@ func TestDraft(t *testing.T) {
 		{model.Directory, "~/gone", nil, "warning missing-directory", "does not exist"},
 		{model.HardDeny, "Load: never run uptime", nil, "warning unreachable", "cannot stop uptime"},
 	} {
-		findings := lint.Draft(s, disk{}, c.list, c.text, model.User, c.replacing)
+		findings := lint.Draft(s, modeltest.Disk{}, c.list, c.text, model.User, c.replacing)
 		if got := brief(findings); got != c.want || got != "" && findings[0].Short != c.short {
 			t.Errorf("%s %s: got %s, %+v", c.list, c.text, got, findings)
 		}
@@ -108,7 +109,7 @@ func TestDraft(t *testing.T) {
 
 func TestFilter(t *testing.T) {
 	const leak = "Bash(PGPASSWORD=hunter2 psql)"
-	findings := check(settingsOf("allow "+leak, "allow Write(a)", "allow Write(b)", "hard-deny A: b"))
+	findings := check(modeltest.Settings("allow "+leak, "allow Write(a)", "allow Write(b)", "hard-deny A: b"))
 	for want, silences := range map[string][]lint.Silence{
 		"":                  {{Code: lint.Broad}, {Code: lint.Secret, Rule: "Write(a)"}},
 		"Write(a) Write(b)": {{Code: lint.Inert}},
@@ -150,19 +151,19 @@ func manyRules(n int) *model.Settings {
 	for i := range entries {
 		entries[i] = fmt.Sprintf(forms[i%len(forms)], i)
 	}
-	return settingsOf(entries...)
+	return modeltest.Settings(entries...)
 }
 
 func BenchmarkCheck(b *testing.B) {
 	s := manyRules(10_000)
 	for b.Loop() {
-		lint.Check(s, disk{})
+		lint.Check(s, modeltest.Disk{})
 	}
 }
 
 func BenchmarkDraft(b *testing.B) {
 	s := manyRules(10_000)
 	for b.Loop() {
-		lint.Draft(s, disk{}, model.Allow, "Bash(cargo check *)", model.User, nil)
+		lint.Draft(s, modeltest.Disk{}, model.Allow, "Bash(cargo check *)", model.User, nil)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"permtui/model"
+	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
 )
 
@@ -48,7 +49,7 @@ project soft-deny A: b → error ignored-here`
 }
 
 func TestCritiqueCountsDroppedDefaults(t *testing.T) {
-	s := settingsOf("soft-deny A: b", "environment C: d")
+	s := modeltest.Settings("soft-deny A: b", "environment C: d")
 	for defaults, want := range map[*model.AutoRules]string{
 		nil:                            "the built-in soft deny list",
 		{SoftDeny: []string{"x", "y"}}: "2 built-in soft deny rules",

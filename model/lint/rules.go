@@ -24,8 +24,10 @@ func (c *checker) checkRule(r *rule) []Finding {
 	f := c.flawOf(r)
 	if f != nil {
 		findings = append(findings, c.flawed(r, f))
-		if f.Effect != flaw.Partial {
+		if f.Effect == flaw.Dead {
 			return findings
+		} else if f.Effect == flaw.Misses {
+			return append(findings, broad(r)...)
 		}
 	}
 	if by := c.rules.shadowing(r); by != nil {
@@ -34,7 +36,12 @@ func (c *checker) checkRule(r *rule) []Finding {
 	if r.coveredBy != nil {
 		findings = append(findings, c.redundant(r))
 	}
-	return append(findings, c.checkReach(r)...)
+	findings = append(findings, broad(r)...)
+	if why := r.suspension(); why != "" && c.settings.Disabling(model.ModeAuto) == nil {
+		findings = append(findings, about(r.Entry, Suspended, Note, "suspended in auto mode",
+			why+" The classifier decides its calls there; the other modes use the rule."))
+	}
+	return findings
 }
 
 // flawOf adds to the flaws of a rule's text those that depend on the disk and on the rules before it.
@@ -63,6 +70,9 @@ func malformed(r *rule) *flaw.Flaw {
 	if end := strings.LastIndexByte(rest, ')'); end >= 0 {
 		specifier, after = rest[:end], strings.Trim(rest[end+1:], " ,;")
 	}
+	if strings.HasSuffix(specifier, "*") && strings.Trim(after, ": *") == "" {
+		after = ""
+	}
 	meant := model.Rule{Tool: tool, Specifier: specifier + after}
 	if _, err := model.ParseRule(r.List, meant.String()); err == nil && strings.Trim(after, ": *") == "" &&
 		(!parens || !meant.Bare()) {
@@ -88,7 +98,7 @@ func (c *checker) flawed(r *rule, f *flaw.Flaw) Finding {
 	switch {
 	case dead && (r.List == model.Allow || twin != nil):
 		return finding.fixedBy(deletion(r.Entry, true))
-	case twin == nil && meant != nil && (r.List != model.Allow || anyCode(meant) == ""):
+	case twin == nil && meant != nil && len(broad(meant)) == 0:
 		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
 	case !exposed && f.Effect != flaw.Partial:
 		return finding.fixedBy(deletion(r.Entry, false))

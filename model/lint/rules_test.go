@@ -4,13 +4,14 @@ import (
 	"testing"
 
 	"permtui/model"
+	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
 )
 
 func check(s *model.Settings) []lint.Finding {
-	return lint.Check(s, disk{
-		paths: []string{project + "/src/a.go", project + "/tmp/", home + "/notes/", "/data/sets/"},
-		links: map[string]string{home + "/keys/work": "/mnt/work"},
+	return lint.Check(s, modeltest.Disk{
+		Paths: []string{modeltest.Project + "/src/a.go", modeltest.Project + "/tmp/", modeltest.Home + "/notes/", "/data/sets/"},
+		Links: map[string]string{modeltest.Home + "/keys/work": "/mnt/work"},
 	})
 }
 
@@ -35,6 +36,8 @@ directory ~/notes ‖ soft-deny $defaults ‖ soft-deny Billing: do not touch it
 func TestFlawedRules(t *testing.T) {
 	runTable(t, `
 deny Bash(rm -rf /)* → error malformed to Bash(rm -rf /*)
+deny Bash(eval *)* → error malformed to Bash(eval *)
+deny Bash(> /dev/sd*) → error misplaced-wildcard to Edit(//dev/sd*)
 deny bash(ls) → error malformed to Bash(ls)
 allow Bash(ls → warning malformed to Bash(ls)
 allow mcp__* → warning malformed delete
@@ -104,6 +107,10 @@ allow Bash(node:*) → warning broad + note suspended
 allow Bash(.venv/bin/python3.12 *) → warning broad + note suspended
 allow Bash(py*) → warning broad + note suspended
 allow Bash(bash -c *) → warning broad + note suspended
+allow Bash(sudo sh -c *) → warning broad + note suspended
+allow Bash(* | *) → warning misplaced-wildcard delete + warning broad
+allow Bash(npm *) ‖ allow Bash(git *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *)
+allow Bash(go run ./cmd/permtui *) → warning broad
 allow Bash(uv run *) → warning broad
 allow Bash(permtui *) → warning broad
 allow Bash(~/go/bin/permtui add:*) → warning broad

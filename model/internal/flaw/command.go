@@ -104,7 +104,7 @@ func (c *command) operators() *Flaw {
 		f.Kind, f.Effect = Inert, Dead
 	}
 	switch {
-	case strings.Count(c.line.Bare, ">")+strings.Count(c.line.Bare, "<") < strings.Count(c.example, ">")+strings.Count(c.example, "<"):
+	case c.redirects():
 		f.Short, f.Cause = "redirections are not matched",
 			"Claude Code removes a command's redirections before it tries this rule. Edit and Read rules guard their files."
 		return c.withTarget(f)
@@ -113,6 +113,11 @@ func (c *command) operators() *Flaw {
 		return f.instead(c.rule.Tool, strings.ReplaceAll(pattern.Escape(c.line.Bare), standIn, "*"))
 	}
 	return f
+}
+
+// redirects reports whether the example is one command with a redirection.
+func (c *command) redirects() bool {
+	return len(c.line.Parts) == 1 && strings.ContainsAny(c.example, "<>")
 }
 
 // withTarget proposes the rule that guards the file that the example writes.
@@ -142,7 +147,7 @@ func (c *command) allowedOperators() *Flaw {
 	}
 	f := newFlaw(Wildcard, Misses, "spans several commands",
 		"Claude Code splits a line at |, && and ; before it tries a wildcard, and this fits no single command."+advice)
-	if len(c.line.Parts) == 1 && strings.ContainsAny(c.example, "<>") {
+	if c.redirects() {
 		f.Short, f.Cause = "redirections are not matched",
 			"Claude Code removes a command's redirections before it tries a wildcard. Leave them out of the rule."
 	}
@@ -155,13 +160,14 @@ func (c *command) allowedOperators() *Flaw {
 
 // opaque finds the allow rules for commands that Claude Code never lets a wildcard allow.
 func (c *command) opaque() *Flaw {
+	// A wildcard after $ may well stand for HOME, which is fine.
 	if c.list != model.Allow || c.line.Invalid || c.line.Opaque == "" || c.Kind == pattern.Exact ||
 		strings.Contains(c.example, "$"+standIn) {
 		return nil
 	}
 	f := newFlaw(Wildcard, Misses, "only an exact rule works",
 		"No wildcard allows a line with %s. Only a rule for the exact line does.", c.line.Opaque)
-	if stem, ok := c.Stem(); ok && strings.Contains(stem, " ") && !strings.Contains(stem, "*") {
+	if stem, ok := c.Stem(); ok && strings.ContainsAny(strings.TrimPrefix(stem, "."), "./") && !strings.Contains(stem, "*") {
 		return f.instead(c.rule.Tool, pattern.Escape(stem))
 	}
 	return f

@@ -12,8 +12,10 @@ import (
 const (
 	// dispatchers take options and then a subcommand, whose name never holds a colon.
 	dispatchers = `git gh docker podman kubectl oc helm terraform aws gcloud az cargo go npm pip systemctl`
+	// copiers take host:path.
+	copiers = `scp rsync rclone`
 	// colonUsers take words such as host:path, test:unit and image:tag.
-	colonUsers = `scp rsync rclone chown run rake rails task artisan gradle ./gradlew mvn ./mvnw yarn pnpm bun composer
+	colonUsers = copiers + ` chown run rake rails task artisan gradle ./gradlew mvn ./mvnw yarn pnpm bun composer
 		nx turbo mise just make pull tag cp`
 	// globUsers are often given a lone star, for the shell to expand.
 	globUsers = `rm ls cat chmod chown chgrp cp mv du wc add`
@@ -30,11 +32,11 @@ func (c *command) prefixMarker() *Flaw {
 		strings.HasSuffix(last, "://") || len(words) == 1 && strings.HasSuffix(last, "/")
 	switch {
 	case meansWildcard(words):
-		if !strings.HasSuffix(text, "*") {
-			text += "*"
+		f := newFlaw(Wildcard, Misses, "* is literal before :*", "In a rule that ends in :*, every other * matches only a star.")
+		if among(copiers, words[0]) { // The colon ends a host's name, and must stay.
+			return f.instead(c.rule.Tool, text+":**")
 		}
-		return newFlaw(Wildcard, Misses, "* is literal before :*",
-			"In a rule that ends in :*, every other * matches only a star.").instead(c.rule.Tool, text)
+		return f.instead(c.rule.Tool, strings.TrimSuffix(text, "*")+"*")
 	case halfWord:
 		return newFlaw(Wildcard, Misses, ":* needs a whole word",
 			":* matches only after a space, so it cannot complete %q.", last).instead(c.rule.Tool, text+"*")
