@@ -6,6 +6,7 @@ import (
 	"permtui/model"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/pane"
+	"permtui/tui/internal/theme"
 )
 
 // tab is one of the six tabs.
@@ -141,7 +142,12 @@ func (a *app) carryOut(in intent) tea.Cmd {
 			then := in.wait.run()
 			return resultMsg(func() intent {
 				a.waiting = nil
-				return then()
+				next := then()
+				if next.say.tone == theme.Bad {
+					// The keys typed ahead were meant for the screen that success would have brought.
+					a.queued = nil
+				}
+				return next
 			})
 		})
 	}
