@@ -48,7 +48,8 @@ func newDrafter(places model.Places) *drafter {
 			uninstall revoke login logout token secret secrets credentials password prod production permtui`),
 		exactOnly: words(`api exec x dlx run eval install i add ci update upgrade get create edit set config checkout
 			switch branch tag gc reflog filter-branch update-ref submodule bisect clone cp tool sync
-			curl wget sed awk find tee tar ln env printenv export xargs psql mysql sqlite3 redis-cli mongosh echo printf cat`),
+			curl wget sed awk find tee tar ln env printenv export xargs psql mysql sqlite3 redis-cli mongosh echo printf cat
+			nc ncat netcat socat telnet ftp sftp deno lua osascript pwsh powershell open touch`),
 		checkers: words(`pytest jest vitest mocha rspec phpunit tsc eslint prettier stylelint mypy pyright flake8 pylint
 			black isort gofmt goimports staticcheck rustfmt rubocop shellcheck hadolint yamllint markdownlint mkdir`),
 		groups: words(`gh glab aws az gcloud compose container image volume network system stash remote worktree mod pr
