@@ -62,8 +62,13 @@ func (p *preview) write(d *text.Doc) {
 	}
 }
 
+const replaying = "Replaying the history…"
+
 func (p *preview) writeImpact(d *text.Doc) {
 	if !p.impact.ready {
+		if p.impact.running {
+			d.Say(theme.Faint, "↺ "+replaying)
+		}
 		return
 	}
 	tone := theme.Faint
@@ -97,6 +102,9 @@ func (p *preview) hints() []keys.Hint {
 // changedCalls opens the list of the past calls whose verdict the change would alter.
 func (p *preview) changedCalls() intent {
 	impact := p.impact.value
+	if p.impact.running {
+		return tell(replaying)
+	}
 	if impact.Changed == 0 {
 		return tell("No past call would get another verdict.")
 	}
