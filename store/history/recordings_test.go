@@ -11,6 +11,7 @@ import (
 
 	"permtui/model/denial"
 	"permtui/store/history"
+	"permtui/store/history/historytest"
 )
 
 const mockReason = "[Mock Rule] mock says no"
@@ -57,19 +58,10 @@ func recording(t testing.TB, name string) string {
 	return string(data)
 }
 
-// sourceWith makes a source whose only transcript has this text.
-func sourceWith(t testing.TB, text string) (source history.Source, path string) {
-	t.Helper()
-	source = history.Source{ConfigDir: t.TempDir()}
-	path = filepath.Join(source.ConfigDir, "projects", "-home-u-proj", "session.jsonl")
-	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	check(t, os.WriteFile(path, []byte(text), 0o600))
-	return source, path
-}
-
 func denialsIn(t testing.TB, text string) []denial.Denial {
 	t.Helper()
-	source, _ := sourceWith(t, text)
+	source := history.Source{ConfigDir: t.TempDir()}
+	historytest.New(t, source.ConfigDir, "one", project).Append(text)
 	return refresh(t, history.NewReader(source))
 }
 
@@ -149,16 +141,19 @@ func FuzzTranscript(f *testing.F) {
 	for name := range recordings {
 		f.Add(recording(f, name), 1500)
 	}
+	source := history.Source{ConfigDir: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string, cut int) {
 		// A part that is valid JSON is taken for a whole line, so the cut goes elsewhere.
 		cut = min(max(cut, 0), len(text))
 		if last := text[strings.LastIndex(text[:cut], "\n")+1 : cut]; json.Valid([]byte(strings.TrimPrefix(last, "\uFEFF"))) {
 			cut -= len(last)
 		}
-		source, path := sourceWith(t, text[:cut])
+		s := historytest.New(t, source.ConfigDir, "one", project)
+		defer os.Remove(s.Path)
+		s.Append(text[:cut])
 		growing := history.NewReader(source)
 		refresh(t, growing)
-		check(t, os.WriteFile(path, []byte(text), 0o600))
+		s.Append(text[cut:])
 		got, want := refresh(t, growing), refresh(t, history.NewReader(source))
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("in two parts: %+v\nat once: %+v", got, want)

@@ -18,7 +18,7 @@ import (
 const repository = "../../.."
 
 // patience bounds every wait. It is long, since a pass never waits it out and a loaded machine may need it.
-const patience = 90 * time.Second
+const patience = 60 * time.Second
 
 // Tests point the environment at a scratch machine, so what the tools need is taken first.
 var (

@@ -1,0 +1,129 @@
+//go:build linux
+
+package e2e
+
+import (
+	"encoding/json"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"permtui/model/denial"
+	"permtui/store/history"
+)
+
+// The jail's folders, as seen from inside.
+const (
+	jailHome    = "/home/u"
+	jailProject = jailHome + "/proj"
+	jailConfig  = jailHome + "/.claude"
+	jailPermtui = jailHome + "/bin/permtui"
+	// jailMark is set for a test that runs inside.
+	jailMark = "E2E_IN_JAIL"
+)
+
+// jail makes the command that runs a program in the jail, with no network and dir/home as its home.
+func jail(dir string, args ...string) *exec.Cmd {
+	return tool(filepath.Join(repository, ".ci", "claude", "jail"), append([]string{dir}, args...)...)
+}
+
+// newJail makes a jail's folder, in which Claude Code starts without a question.
+func newJail(t testing.TB) string {
+	dir := t.TempDir()
+	const keyEnd = "y-key-for-local-mock" // The last 20 characters of the jail's made-up key.
+	onboarded, err := json.Marshal(object{
+		"hasCompletedOnboarding": true,
+		"customApiKeyResponses":  object{"approved": []string{keyEnd}},
+		"projects":               object{jailProject: object{"hasTrustDialogAccepted": true}},
+	})
+	check(t, err)
+	check(t, os.MkdirAll(filepath.Join(dir, "home", "bin"), 0o700))
+	check(t, os.WriteFile(filepath.Join(dir, "home", ".claude.json"), onboarded, 0o600))
+	return dir
+}
+
+// inJail reports whether the test runs inside the jail. Outside it runs the same test inside, from a copy of the test
+// binary, so that the API, both terminals and both programs share the jail's loopback and process numbers.
+func inJail(t *testing.T) bool {
+	if os.Getenv(jailMark) != "" {
+		return true
+	}
+	if os.Getenv("CLAUDE_BIN") == "" {
+		t.Skip("set CLAUDE_BIN=$(.ci/claude/install) to test with the real Claude Code")
+	}
+	dir := newJail(t)
+	self, err := os.Executable()
+	check(t, err)
+	for name, path := range map[string]string{"permtui": program(t), "test": self} {
+		data, err := os.ReadFile(path)
+		check(t, err)
+		check(t, os.WriteFile(filepath.Join(dir, "home", "bin", name), data, 0o700))
+	}
+	out, err := jail(dir, "env", jailMark+"=1", jailHome+"/bin/test", "-test.v", "-test.timeout=8m",
+		"-test.run=^"+t.Name()+"$").CombinedOutput()
+	t.Logf("in the jail:\n%s", out)
+	if err != nil || !strings.Contains(string(out), "--- PASS") {
+		t.Fatalf("the test failed in the jail: %v", err)
+	}
+	return false
+}
+
+// claude is the real Claude Code in a terminal. It is for use inside the jail.
+type claude struct {
+	*terminal
+	reader *history.Reader
+}
+
+func startClaude(t *testing.T, mode string) *claude {
+	listener, err := net.Listen("tcp", strings.TrimPrefix(os.Getenv("ANTHROPIC_BASE_URL"), "http://"))
+	check(t, err)
+	server := &http.Server{Handler: new(scriptedAPI)}
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { _ = server.Close() })
+	// The emulator takes a byte of the title's "✳" for the title's end, and prints the rest.
+	t.Setenv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1")
+	c := &claude{
+		terminal: openTerminal(t, exec.Command("claude", "--permission-mode", mode)),
+		reader:   history.NewReader(history.Source{ConfigDir: jailConfig}),
+	}
+	c.await(claudePrompt)
+	return c
+}
+
+// claudePrompt is in the line below Claude Code's prompt, in every mode but the default.
+const claudePrompt = "shift+tab to cycle"
+
+// say types a message once the session is idle, and sends it.
+func (c *claude) say(text string) {
+	c.t.Helper()
+	until(c.t, "Claude Code is idle", c.idle)
+	before := strings.Count(c.screen(), text)
+	c.send("\x1b[200~" + text + "\x1b[201~")
+	c.awaitFrame("the message is typed", func(screen string) bool { return strings.Count(screen, text) > before })
+	c.send("\r")
+}
+
+func (c *claude) idle() bool {
+	for _, live := range (history.Source{ConfigDir: jailConfig}).Live() {
+		return live.Idle()
+	}
+	return false
+}
+
+// denials returns those in the transcripts now, the newest first.
+func (c *claude) denials() []denial.Denial {
+	_, err := c.reader.Refresh(c.t.Context(), nil)
+	check(c.t, err)
+	return c.reader.Denials()
+}
+
+// awaitDenial waits for the nth denial, and for its turn to end.
+func (c *claude) awaitDenial(n int) denial.Denial {
+	c.t.Helper()
+	until(c.t, "the call is denied", func() bool { return len(c.denials()) >= n && c.idle() })
+	return c.denials()[0]
+}
