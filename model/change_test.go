@@ -1,0 +1,139 @@
+package model_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"permtui/model"
+)
+
+// maker makes a change from the settings.
+type maker func(*model.Settings) (model.Change, error)
+
+// changeCase is a change and what comes of it: a list's entries and a part of a note, or else a part of an error.
+type changeCase struct {
+	files      texts
+	make       maker
+	want, note string
+	refusal    string
+}
+
+func checkChanges(t *testing.T, l model.List, cases map[string]changeCase) {
+	t.Helper()
+	for name, c := range cases {
+		s := c.files.trusted()
+		change, err := c.make(s)
+		if err != nil || c.refusal != "" {
+			if err == nil || c.refusal == "" || !strings.Contains(err.Error(), c.refusal) {
+				t.Errorf("%s: the error is %v, want %q", name, err, c.refusal)
+			}
+			continue
+		}
+		got, notes := listed(s.With(change).Entries(l)), strings.Join(change.Notes, " ")
+		if got != c.want || !strings.Contains(notes, c.note) {
+			t.Errorf("%s: got %q with the notes %q, want %q and %q", name, got, notes, c.want, c.note)
+		}
+	}
+}
+
+func adding(l model.List, text string, scope model.Scope) maker {
+	return func(s *model.Settings) (model.Change, error) { return s.Add(l, text, scope) }
+}
+
+func removing(l model.List, text string) maker {
+	return func(s *model.Settings) (model.Change, error) { return s.Remove(s.Find(l, text)...) }
+}
+
+func replacing(l model.List, text, with string, scope model.Scope) maker {
+	return func(s *model.Settings) (model.Change, error) { return s.Replace(s.Find(l, text)[0], with, scope) }
+}
+
+func moving(from, to model.List, scope model.Scope) maker {
+	return func(s *model.Settings) (model.Change, error) { return s.Move(s.Entries(from), to, scope) }
+}
+
+func denying(scope model.Scope, rules ...string) texts {
+	return texts{scope: permissions(`"deny": ["` + strings.Join(rules, `", "`) + `"]`)}
+}
+
+func TestChangingEntries(t *testing.T) {
+	const deny, user = model.Deny, model.User
+	two := denying(user, "Read", "Edit")
+	checkChanges(t, deny, map[string]changeCase{
+		"add":            {files: two, make: adding(deny, "Read", model.Local), want: "user:Read user:Edit local:Read"},
+		"add again":      {files: two, make: adding(deny, "Read", user), want: "user:Read user:Edit"},
+		"add malformed":  {make: adding(deny, "Bash(ls", user), refusal: "clos"},
+		"add too long":   {make: adding(deny, strings.Repeat("A", model.MaxRuleBytes+1), user), refusal: "64 KiB"},
+		"add to managed": {make: adding(deny, "Read", model.Managed), refusal: "read-only"},
+		"add to void":    {files: texts{user: "{"}, make: adding(deny, "Read", user), refusal: "ignores the whole file"},
+		"add under policy": {
+			files: texts{model.Managed: `{"allowManagedPermissionRulesOnly": true}`},
+			make:  adding(deny, "Read", user), want: "user:Read", note: "managed policy",
+		},
+		"remove twins":       {files: denying(user, "Read", "Edit", "Read"), make: removing(deny, "Read"), want: "user:Edit"},
+		"remove malformed":   {files: denying(user, "Bash("), make: removing(deny, "Bash(")},
+		"remove a flag rule": {files: denying(model.Flag, "Read"), make: removing(deny, "Read"), refusal: "read-only"},
+		"replace":            {files: two, make: replacing(deny, "Read", "Grep", user), want: "user:Grep user:Edit"},
+		"replace by a twin":  {files: two, make: replacing(deny, "Read", "Edit", user), want: "user:Edit", note: "become one"},
+		"replace elsewhere":  {files: two, make: replacing(deny, "Read", "Grep", model.Local), want: "user:Edit local:Grep"},
+	})
+}
+
+func TestMoves(t *testing.T) {
+	const deny, user, project = model.Deny, model.User, model.Project
+	checkChanges(t, deny, map[string]changeCase{
+		"to another list": {
+			files: texts{model.Local: permissions(`"ask": ["Read"]`)}, make: moving(model.Ask, deny, ""), want: "local:Read",
+		},
+		"to where it is": {files: denying(user, "Read"), make: moving(deny, deny, user), want: "user:Read"},
+		"a path to the user": {
+			files: denying(project, "Edit(/src/**)"), make: moving(deny, "", user),
+			want: "user:Edit(~/proj/src/**)", note: "keep its meaning",
+		},
+		"a path from the user": {
+			files: denying(user, "Read(/key)"), make: moving(deny, "", project), want: "project:Read(~/.claude/key)",
+		},
+		"a path with the same anchor": {
+			files: denying(project, "Read(/a)"), make: moving(deny, "", model.Local), want: "local:Read(/a)",
+		},
+		"what has no anchor": {
+			files: denying(project, "Read(//etc)", "Read(a)", "Bash(/bin/x)"), make: moving(deny, "", user),
+			want: "user:Read(//etc) user:Read(a) user:Bash(/bin/x)",
+		},
+		"to another kind of list": {files: denying(user, "Read"), make: moving(deny, model.HardDeny, ""), refusal: "another kind"},
+		"out of a policy":         {files: denying(model.Managed, "Read"), make: moving(deny, "", user), refusal: "read-only"},
+	})
+}
+
+func TestAMoveAddsEverythingBeforeItRemoves(t *testing.T) {
+	change, err := moving(model.Deny, "", model.Local)(denying(model.User, "Read", "Edit").trusted())
+	var ops []model.Op
+	for _, e := range change.Edits {
+		ops = append(ops, e.Op)
+	}
+	if want := []model.Op{model.OpAdd, model.OpAdd, model.OpRemove, model.OpRemove}; !slices.Equal(ops, want) || err != nil {
+		t.Errorf("the edits are %v, %v", ops, err)
+	}
+}
+
+func TestSetAndUnset(t *testing.T) {
+	setting := func(k model.Key, value string, scope model.Scope) maker {
+		return func(s *model.Settings) (model.Change, error) { return s.Set(k, value, scope) }
+	}
+	plan := permissions(`"defaultMode": "plan"`)
+	checkChanges(t, model.Deny, map[string]changeCase{
+		"an unknown value":   {make: setting(model.DefaultMode, "fast", model.User), refusal: "must be default"},
+		"an ignored value":   {make: setting(model.DefaultMode, "auto", model.Local), refusal: "set it in the user scope"},
+		"an ignored key":     {make: setting(model.AutoModeDuringPlan, "false", model.Project), refusal: "user or local"},
+		"under a higher one": {files: texts{model.Local: plan}, make: setting(model.DefaultMode, "auto", model.User), note: "wins"},
+		"a disabled mode": {
+			files: texts{model.Managed: `{"disableAutoMode": "disable"}`},
+			make:  setting(model.DefaultMode, "auto", model.User), note: "disable that mode",
+		},
+		"unset over a lower one": {
+			files: texts{model.User: plan, model.Local: plan}, note: "plan from user settings still applies",
+			make: func(s *model.Settings) (model.Change, error) { return s.Unset(model.DefaultMode, model.Local) },
+		},
+	})
+}

@@ -1,0 +1,97 @@
+package model_test
+
+import (
+	"strings"
+	"testing"
+
+	"permtui/model"
+)
+
+func TestFaultsThatVoidAFile(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n  \"a\": 1,\n}":                       "line 2, column 9: a trailing comma",
+		"{\n  // note\n}":                         "line 2, column 3: a comment",
+		"{\"a\": [\"é\"\n \"b\"]}":                "line 2, column 2: a comma is missing",
+		"{\"é\": \"C:\\Users\"}":                  "line 1, column 11: a backslash",
+		"{\"a\": \"open\n}":                       "closing quote may be missing",
+		"{\"a\": [1]\n":                           "line 1, column 10: the file ends too early",
+		"{}\r\n{}":                                "line 2, column 1: there is more text",
+		"\xfe\xff\x00{\x00}":                      "UTF-16BE",
+		"[]":                                      "must hold an object, not an array",
+		`{"permissions": null}`:                   "permissions must be an object",
+		`{"cleanupPeriodDays": "30"}`:             `cleanupPeriodDays must be a number, not "30"`,
+		`{"useAutoModeDuringPlan": "false"}`:      "must be true or false",
+		`{"disableAutoMode": true}`:               `must be "disable", not true`,
+		permissions(`"defaultMode": "Plan"`):      `not "Plan"`,
+		permissions(`"deny": "Read"`):             "permissions.deny must be an array",
+		`{"autoMode": {"hard_deny": ["a", 1]}}`:   "an entry of autoMode.hard_deny must be a string",
+		strings.Repeat("[", model.MaxDepth+1):     "deeper than permtui's limit",
+		strings.Repeat(" ", model.MaxFileBytes+1): "over permtui's limit",
+	} {
+		f := model.ParseFile(model.User, "file", []byte(text))
+		if f.Void == nil || !strings.Contains(f.Void.Error(), want) || f.Unread != strings.Contains(want, "limit") {
+			t.Errorf("%.40q: Void = %v and Unread = %v, want %q", text, f.Void, f.Unread, want)
+		}
+	}
+}
+
+func TestOddFilesThatAreRead(t *testing.T) {
+	clean := permissions(`"deny": ["A"]`)
+	for text, want := range map[string]string{
+		"":                     "",
+		" \r\n":                "",
+		"\xef\xbb\xbf" + clean: "user:A",
+		"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00": "user:A",
+
+		permissions("\"deny\": [\"caf\xe9\"]"):             "user:caf\ufffd",
+		permissions(`"deny": ["A"], "deny": ["B"]`):        "user:B",
+		permissions(`"deny": 1, "d\u0065ny": ["B"]`):       "user:B",
+		permissions(`"Deny": ["A"]`):                       "",
+		permissions(`"deny": [null, "Bash(", ["B"], "A"]`): "user:Bash( user:A",
+		`{"text": "` + strings.Repeat("[", 500) + `"}`:     "",
+	} {
+		f := model.ParseFile(model.User, "file", []byte(text))
+		if got := listed(f.Entries); got != want || f.Void != nil {
+			t.Errorf("%.60q: got %q and %v, want %q", text, got, f.Void, want)
+		}
+	}
+}
+
+func TestAManagedFileLosesOnlyItsInvalidKey(t *testing.T) {
+	f := model.ParseFile(model.Managed, "file", []byte(`{"model": 1, "permissions": {"deny": ["A"]}}`))
+	if f.Void != nil || listed(f.Entries) != "managed:A" || len(f.Skipped) != 1 {
+		t.Errorf("got %+v", f)
+	}
+}
+
+func TestPlacesInAFile(t *testing.T) {
+	f := model.ParseFile(model.User, "file", []byte(strings.Join([]string{
+		`{"permissions": {"deny": ["Hidden"]},`,
+		`"permissions": {"ask": ["A", 7,`,
+		`"A"]},`,
+		`"hooks": {"Stop": [{"matcher": "m", "hooks": [{"command": "c", "args": ["x"]}]}]}}`,
+	}, "\r\n")))
+	if e := f.Entries[1]; e.Line != 3 || e.Nth != 1 || e.File != "file" {
+		t.Errorf("the second entry is %+v", e)
+	}
+	if len(f.Skipped) != 1 || f.Skipped[0].Line != 2 || len(f.Overridden) != 1 || f.Overridden[0].Line != 1 {
+		t.Errorf("skipped %+v, overridden %+v", f.Skipped, f.Overridden)
+	}
+	if h := f.Hooks[0]; h.Event != "Stop" || h.Matcher != "m" || h.Command != "c" || h.Args[0] != "x" || h.Line != 4 {
+		t.Errorf("the hook is %+v", h)
+	}
+}
+
+func FuzzParseFile(f *testing.F) {
+	for _, seed := range []string{
+		permissions(`"allow": ["A", 1], "defaultMode": "plan"`), `{"hooks": {"a": [{"hooks": [{}]}]},}`, "\xff\xfe{\x00",
+	} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file := model.ParseFile(model.User, "file", data)
+		if file.Void != nil && (file.Void.Cause == "" || len(file.Entries)+len(file.Values)+len(file.Hooks) > 0) {
+			t.Errorf("a void file is %+v", file)
+		}
+	})
+}
