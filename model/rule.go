@@ -44,6 +44,8 @@ func ParseRule(l List, text string) (Rule, error) {
 		return malformed(len(text), "the closing parenthesis is missing")
 	case parens && end < len(rest)-1:
 		return malformed(len(tool)+end+2, "nothing may follow the closing parenthesis")
+	case parens && (end-len(strings.TrimRight(rest[:end], `\`)))%2 == 1:
+		return malformed(len(tool)+end, `this backslash hides the closing parenthesis; write \\ for a backslash`)
 	case parens && end == 0:
 		return malformed(len(tool)+1, "the parentheses are empty; write %s alone to match every call", tool)
 	case unicode.IsLower(rune(tool[0])) && !strings.Contains(tool, "_"):

@@ -23,6 +23,8 @@ type Decision struct {
 	Fix []string
 	// NoFix says why no allow rule would make the call run, and what would help.
 	NoFix string
+	// Obstacle says what would still stop the call, or prompt, after a PreToolUse hook had answered allow.
+	Obstacle string
 }
 
 // Step is the outcome for a call or one part of it.
@@ -60,8 +62,19 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 		if d.Fix = j.fix(); d.Fix == nil {
 			d.NoFix = j.noFix(r)
 		}
+		d.Obstacle = j.obstacleToHook(r)
 	}
 	return d
+}
+
+func (j *judgement) obstacleToHook(r ruling) string {
+	switch {
+	case r.rule != nil || r.firm:
+		return j.step(r).Text
+	case j.mode == model.ModePlan:
+		return "In plan mode, a hook's approval does not make a call run."
+	}
+	return ""
 }
 
 func (j *judgement) steps(final ruling) []Step {

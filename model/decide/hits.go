@@ -51,6 +51,9 @@ func (e *Engine) allHits(set *ruleSet, req *request) []hit {
 // callRules returns the rules of a set that match a call as a whole.
 func (e *Engine) callRules(set *ruleSet, req *request) []*rule {
 	found := set.forTool(req.tool)
+	if req.tool == toolMonitor && set.restrictive() {
+		found = append(found, set.forTool(toolBash)...)
+	}
 	for _, r := range set.on(byParam, req.tool) {
 		if text, ok := req.field(r.param.Field); ok && r.param.Value.Match(text) {
 			found = append(found, r)
@@ -128,8 +131,10 @@ func (s *ruleSet) forLine(req *request) []*rule {
 	switch {
 	case !s.restrictive() && (line.Piped || line.Grouped || line.Background):
 		return nil
+	case !s.restrictive() && (line.Opaque != "" || strings.Contains(line.Bare, " ; ")):
+		return s.equalTo(nil, text, line.Opaque == "")
 	case !s.restrictive():
-		return s.equalTo(s.equalTo(nil, text, line.Opaque == ""), line.Bare, line.Opaque == "")
+		return s.equalTo(s.equalTo(nil, text, true), line.Bare, true)
 	case line.Piped || line.Dynamic || len(req.parts) == 1 && len(req.parts[0].Words)+len(req.parts[0].Assigns) == 0:
 		return s.forCommand(nil, line.Bare)
 	case s.list == model.Deny:

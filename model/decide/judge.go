@@ -13,6 +13,10 @@ type ruling struct {
 	why string
 	// remedy says what would help, where no allow rule can.
 	remedy string
+	// firm marks a built-in check that a hook's approval does not lift.
+	firm bool
+	// onlyIfSimple marks a free command in a line that is not simple, where its fate depends on how Claude Code runs.
+	onlyIfSimple bool
 	// doubt says why the ruling may be wrong.
 	doubt string
 }
@@ -71,7 +75,7 @@ func (j *judgement) decide() ruling {
 	if (req.tool == toolEdit || req.tool == toolWrite) && j.disk.IsLink(req.file.paths[0]) {
 		return ruling{
 			verdict: model.VerdictDeny, why: "Claude Code refuses to write to a path that is itself a symlink.",
-			remedy: "Have Claude edit the file that the link leads to.",
+			remedy: "Have Claude edit the file that the link leads to.", firm: true,
 		}
 	}
 	for h := range j.hits(j.ask, req) {
@@ -96,7 +100,7 @@ func (j *judgement) decide() ruling {
 func (j *judgement) refuseRemoval(p *part, what string) ruling {
 	r := ruling{
 		verdict: model.VerdictAsk, part: p, why: "This is a critical removal: it could delete " + what + ".",
-		remedy: "No rule or mode allows a critical removal. Name a narrower path.",
+		remedy: "No rule or mode allows a critical removal. Name a narrower path.", firm: true,
 	}
 	if j.auto {
 		r.verdict = model.VerdictDeny
@@ -119,7 +123,7 @@ func (j *judgement) firstUsable(rules []*rule) *rule {
 func protectedWrite(name string, p *part) ruling {
 	return ruling{
 		part: p, why: "This writes to " + name + ", which Claude Code protects.",
-		remedy: "No allow rule covers a protected path. Approve the call when asked.",
+		remedy: "No allow rule covers a protected path. Approve the call when asked.", firm: true,
 	}
 }
 
@@ -132,6 +136,9 @@ func planRefusal(what string) ruling {
 
 func (j *judgement) decideFile() ruling {
 	a := j.req.file
+	if j.inMemory(a.paths) {
+		return allowed("Claude reads and writes its own memory of the project without a rule.")
+	}
 	if name := a.protected(); name != "" {
 		return protectedWrite(name, nil)
 	}

@@ -26,14 +26,28 @@ func (j *judgement) decideLine() ruling {
 				"and allow that.",
 		}
 	}
-	result := allowed("Every part is allowed.")
-	for i := range req.parts {
-		switch r := j.decidePart(&req.parts[i]); {
-		case r.verdict != model.VerdictAllow:
+	return j.decideParts()
+}
+
+func (j *judgement) decideParts() ruling {
+	result := allowed("The line runs no command.")
+	for i := range j.req.parts {
+		switch r := j.decidePart(&j.req.parts[i]); {
+		case r.verdict != model.VerdictAllow && !r.onlyIfSimple:
 			return r
-		case result.rule == nil:
+		case !result.onlyIfSimple && (r.onlyIfSimple || result.rule == nil):
 			result = r
 		}
+	}
+	switch {
+	case !result.onlyIfSimple:
+	case j.auto:
+		// The recordings say deny. That would promise a protection that most sessions do not have.
+		result.doubt = "Where an app answers Claude Code's prompts, as with the Agent SDK, auto mode refuses a line " +
+			"that has " + j.req.line.Complex + " unless rules allow every part."
+	default:
+		result.doubt = "A line that has " + j.req.line.Complex + " prompts where an app answers for Claude Code, as " +
+			"with the Agent SDK. In a terminal it may run without a rule."
 	}
 	return result
 }
@@ -109,8 +123,10 @@ func (j *judgement) decideCommand(p *part) ruling {
 	default:
 		return ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
 	}
-	if what := j.req.line.Complex; what != "" {
-		return ruling{why: "This " + free + ", but it needs a rule because the line has " + what + "."}
+	r, what := allowed("This "+free+", so it needs no rule."), j.req.line.Complex
+	if what != "" && !j.auto {
+		r = ruling{why: "This " + free + ", but it needs a rule because the line has " + what + "."}
 	}
-	return allowed("This " + free + ", so it needs no rule.")
+	r.onlyIfSimple = what != ""
+	return r
 }

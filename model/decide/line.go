@@ -43,12 +43,15 @@ func (e *Engine) readLine(req *request) {
 	const mostDirs = 8
 	line := shell.Parse(req.subject)
 	req.line, req.parts = &line, make([]part, len(line.Parts))
-	dirs, moves, tracked := []string{req.cwd}, 0, false
+	dirs, moves, tracked, leaves := []string{req.cwd}, 0, false, false
 	for i := range req.parts {
 		p := &req.parts[i]
 		p.Part, p.dirs = line.Parts[i], dirs
 		p.files = p.Files()
-		p.stays = p.files.Program == "cd" && p.Text == "cd "+req.cwd && len(p.Redirects) == 0
+		p.stays = p.Program() == "cd" && len(p.Redirects) == 0 && e.withHome(p.AllowForms()[0].Text) == "cd "+req.cwd
+		if line.Dynamic && strings.HasPrefix(p.Program(), "[") {
+			p.denyForms = []string{} // In a line that it cannot analyse, Claude Code takes no test for a command.
+		}
 		e.findAccesses(p, moves > 0 && !tracked)
 		if !p.changesDir() {
 			continue
@@ -57,17 +60,20 @@ func (e *Engine) readLine(req *request) {
 		if len(p.files.Paths) == 0 || len(dirs) == mostDirs {
 			continue
 		}
-		to := e.withHome(p.files.Paths[0].Value)
-		dir := e.absolute(to, dirs[len(dirs)-1])
+		to := p.files.Paths[0].Value
+		dir := e.absolute(e.withHome(to), dirs[len(dirs)-1])
+		leaves = leaves || dir != req.cwd || strings.Contains(to, "..")
 		// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
-		tracked = i == 0 && line.Chained && (filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")) &&
+		first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.stays })
+		tracked = first && line.Chained &&
+			(filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")) &&
 			e.inWorkspace([]string{dir})
 		if dirs = append(slices.Clip(dirs), dir); tracked {
 			dirs = dirs[1:]
 		}
 	}
 	if moves > 0 {
-		limitAfterCd(req, moves, tracked, dirs[len(dirs)-1] != req.cwd)
+		limitAfterCd(req, moves, tracked, leaves)
 	}
 }
 
@@ -131,7 +137,7 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 	case writes && (glob >= 0 || strings.Contains(path, "{")):
 		a.problem = "The wildcard in " + word.Raw + " hides which files would change."
 		return a
-	case strings.ContainsAny(path, "$`") || len(path) > 1 && path[0] == '~' && path[1] != '/':
+	case writes && word.Unknown, strings.ContainsAny(path, "$`") || len(path) > 1 && path[0] == '~' && path[1] != '/':
 		a.problem = "The path " + word.Raw + " cannot be checked before the line runs."
 		return a
 	case climbsBack(path):

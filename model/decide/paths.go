@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
@@ -181,6 +183,22 @@ func (e *Engine) inWorkspace(paths []string) bool {
 		}
 	}
 	return true
+}
+
+// inMemory reports whether every spelling of a path lies in Claude's memory folder for the project.
+func (e *Engine) inMemory(paths []string) bool {
+	places := e.settings.Places
+	if !within(places.ConfigDir, paths[0]) {
+		return false
+	}
+	project := strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '-'
+	}, places.Root)
+	dir := filepath.Join(places.ConfigDir, "projects", project, "memory")
+	return within(dir, paths[0]) && within(e.disk.Resolve(dir), paths[len(paths)-1])
 }
 
 // within reports whether a clean path is dir or lies inside it.

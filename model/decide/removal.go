@@ -27,7 +27,7 @@ func (e *Engine) criticalRemoval(req *request, lookInScripts bool) (p *part, wha
 		for _, word := range p.files.Paths {
 			if word.Unknown {
 				what = computedTarget(word)
-			} else if !computed {
+			} else if !computed && !strings.Contains(word.Raw, ",") {
 				what = e.criticalTarget(e.withHome(word.Value), p.dirs)
 			}
 			if what != "" {

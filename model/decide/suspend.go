@@ -8,12 +8,14 @@ import (
 	"permtui/model/internal/shell"
 )
 
-// launchers are the commands that run any code they are given.
+// launchers are the commands that run any code they are given. The list holds what Claude Code was seen to suspend.
 var launchers = [...]string{
-	"python", "node", "deno", "tsx", "bun", "ruby", "perl", "php", "lua", "npx", "bunx", "bash", "sh", "zsh", "fish",
-	"dash", "ash", "ksh", "pwsh", "osascript", "ssh", "sudo", "doas", "su", "env", "eval", "exec", "xargs", "timeout",
-	"nohup", "npm run", "yarn run", "pnpm run", "bun run", "deno run", "npm exec", "yarn exec", "pnpm exec", "yarn dlx",
-	"pnpm dlx",
+	"python", "py", "pypy", "node", "nodejs", "deno", "tsx", "bun", "ruby", "perl", "php", "lua", "tclsh", "expect",
+	"osascript", "npx", "pnpx", "bunx", "bash", "sh", "zsh", "fish", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "pwsh",
+	"powershell", "cmd", "busybox", "ssh", "sudo", "doas", "su", "pkexec", "chroot", "env", "eval", "exec", "xargs",
+	"parallel", "timeout", "nohup", "nice", "time", "command", "stdbuf", "strace",
+	"npm run", "yarn run", "pnpm run", "bun run", "deno run", "deno task", "deno eval", "npm exec", "yarn exec",
+	"pnpm exec", "npm x", "bun x", "yarn dlx", "pnpm dlx", "pnpm tsx",
 }
 
 // Suspended says in a sentence why auto mode ignores an entry. It is empty if auto mode uses it, and for any entry
@@ -71,7 +73,7 @@ func looseLauncher(words []string) string {
 	if len(words) == 0 {
 		return ""
 	}
-	program := words[0][strings.LastIndexByte(words[0], '/')+1:]
+	program := strings.TrimSuffix(strings.ToLower(words[0][strings.LastIndexByte(words[0], '/')+1:]), ".exe")
 	found, rest := "", words
 	for _, launcher := range launchers {
 		name, verb, _ := strings.Cut(launcher, " ")
@@ -86,6 +88,9 @@ func looseLauncher(words []string) string {
 		case len(words) > 1 && words[1] == verb:
 			found, rest = launcher, words[2:]
 		}
+	}
+	if found == "timeout" && len(rest) > 0 && rest[0][0] >= '0' && rest[0][0] <= '9' {
+		rest = rest[1:]
 	}
 	if found != "" && (strings.HasSuffix(program, "*") || leavesOpen(skipAssignments(rest))) {
 		return found
@@ -103,7 +108,7 @@ func cutsShort(word, name string) bool {
 func leavesOpen(args []string) bool {
 	exact := !slices.ContainsFunc(args, func(a string) bool { return strings.Contains(a, "*") })
 	switch {
-	case len(args) == 0 || strings.HasPrefix(args[0], "*"):
+	case len(args) == 0 || strings.HasPrefix(strings.TrimLeft(args[0], "./~"), "*"):
 		return true
 	case args[0] == "-m" && len(args) > 1:
 		return !exact && (!strings.Contains(args[1], ".") || strings.Contains(args[1], "*"))

@@ -15,17 +15,36 @@ func needsPerson(tool string) bool { return tool == "AskUserQuestion" || tool ==
 // beside those for files and the shell.
 func needsApproval(tool string) bool {
 	switch tool {
-	case toolWebFetch, "WebSearch", toolSkill, "Artifact", "EnterWorktree", "ShareOnboardingGuide", "Workflow":
+	case toolWebFetch, "WebSearch", "Artifact", "EnterWorktree", "ShareOnboardingGuide", "Workflow":
 		return true
 	}
 	return false
 }
 
 // preapprovedSites holds the documentation sites that WebFetch was seen to read without a rule.
-const preapprovedSites = `docs.python.org developer.mozilla.org`
+const preapprovedSites = `
+	agentskills.io angular.io asp.net blazor.net bun.sh cloud.google.com code.claude.com cypress.io d3js.org
+	dev.mysql.com devcenter.heroku.com developer.android.com developer.apple.com developer.mozilla.org
+	doc.rust-lang.org docs.aws.amazon.com docs.djangoproject.com docs.flutter.dev docs.netlify.com docs.oracle.com
+	docs.python.org docs.spring.io docs.swift.org docs.unity.com docs.unrealengine.com dotnet.microsoft.com
+	en.cppreference.com expressjs.com fastapi.tiangolo.com flask.palletsprojects.com getbootstrap.com git-scm.com
+	github.com/anthropics gradle.org graphql.org hibernate.org httpd.apache.org jestjs.io jquery.com jupyter.org
+	keras.io kotlinlang.org kubernetes.io laravel.com learn.microsoft.com matplotlib.org maven.apache.org
+	modelcontextprotocol.io nextjs.org nginx.org nodejs.org numpy.org pandas.pydata.org platform.claude.com
+	prisma.io pytorch.org react.dev reactnative.dev reactrouter.com redis.io redux.js.org requests.readthedocs.io
+	ruby-doc.org scikit-learn.org selenium.dev spark.apache.org symfony.com tailwindcss.com threejs.org
+	tomcat.apache.org vercel.com/docs vuejs.org webpack.js.org www.ansible.com www.docker.com www.mongodb.com
+	www.php.net www.postgresql.org www.sqlite.org www.tensorflow.org www.terraform.io www.typescriptlang.org`
 
 func preapproved(url string) bool {
-	return slices.Contains(strings.Fields(preapprovedSites), pattern.Host(url))
+	host := pattern.Host(url)
+	_, path, _ := strings.Cut(url, host)
+	for site := range strings.FieldsSeq(preapprovedSites) {
+		if folder, ok := strings.CutPrefix(site, host); ok && (folder == "" || folder[0] == '/' && strings.HasPrefix(path+"/", folder+"/")) {
+			return true
+		}
+	}
+	return false
 }
 
 // toolDefault rules on a call that no rule matches, of a tool that uses neither files nor the shell.
@@ -40,7 +59,10 @@ func (j *judgement) toolDefault() ruling {
 	case tool == toolWebFetch && preapproved(j.req.subject):
 		return allowed("This is one of the documentation sites that Claude Code fetches without a rule.")
 	case tool == toolSkill:
-		open.doubt = "Claude Code runs a skill that asks for no extra tools without a prompt."
+		return ruling{
+			verdict: model.VerdictAllow, why: "A skill that only gives instructions needs no rule.",
+			doubt: "A skill that brings its own tool permissions or hooks asks first.",
+		}
 	case isMCP(tool) || needsApproval(tool):
 	case slices.Contains(model.Tools(), tool):
 		return allowed(tool + " needs no permission.")

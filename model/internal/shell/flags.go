@@ -20,7 +20,7 @@ const (
 // exactlyReadOnly reports a command that is read-only with just these arguments.
 func exactlyReadOnly(command string) bool {
 	switch command {
-	case "pwd", "whoami", "arch", "help", "ifconfig", "ip addr", "node -v", "node --version", "python --version",
+	case "pwd", "whoami", "arch", "ifconfig", "ip addr", "node -v", "node --version", "python --version",
 		"python3 --version", "claude -h", "claude --help":
 		return true
 	}
@@ -55,6 +55,8 @@ func flagsOf(command string) names {
 			--initial-tab --invert-match --label= --line-buffered --line-number --line-regexp --max-count#
 			--no-filename --no-group-separator --no-ignore-case --no-messages --null --null-data --only-matching
 			--perl-regexp --quiet --recursive --regexp= --silent --text --version --with-filename --word-regexp`
+	case "help":
+		return `-d -s`
 	case "hostname":
 		return `-a -A -d -f -i -I -s --fqdn`
 	case "jq":
@@ -143,7 +145,7 @@ func flagsOf(command string) names {
 	case "git merge-base":
 		return `--all --fork-point --independent --is-ancestor --octopus`
 	case "git reflog":
-		return `-n# --after= --all --author= --before= --branches --committer= --decorate --graph --grep=
+		return `-n# --after= --all --author= --before= --branches --committer= --date= --decorate --graph --grep=
 			--max-count# --no-decorate --oneline --remotes --since= --tags --until=`
 	case "git remote":
 		return `-v --verbose`

@@ -20,7 +20,7 @@ func (p Part) AllowForms() []Form {
 	}
 	p = p.asSeen()
 	forms := []Form{{Text: p.Text}}
-	if i := slices.IndexFunc(p.Assigns, func(a Word) bool { return !harmless(a.Raw) }); i > 0 {
+	if i := slices.IndexFunc(p.Assigns, risky); i > 0 {
 		return append(forms, Form{Text: p.Text[p.Assigns[i].offset:]})
 	} else if i == 0 {
 		return forms
@@ -29,7 +29,8 @@ func (p Part) AllowForms() []Form {
 	if text := words[0].Value + p.Text[words[0].offset+len(words[0].Raw):]; text != p.Text {
 		forms = append(forms, Form{Text: text})
 	}
-	if len(words) > 1 && words[0].Raw == "xargs" && !isOption(words[1]) {
+	if len(words) > 1 && words[0].Raw == "xargs" && !isOption(words[1]) && !writers.has(words[1].Value) &&
+		!xargsHides.has(words[1].Value) {
 		forms = append(forms, Form{Text: p.Text[words[1].offset:], Inexact: true})
 	}
 	return forms
@@ -52,17 +53,18 @@ func (p Part) asSeen() Part {
 	return joined(slices.Clone(p.Assigns), words)
 }
 
-func harmless(assignment string) bool {
-	name, value, _ := strings.Cut(assignment, "=")
+// risky reports an assignment that hides its command from allow rules.
+func risky(assignment Word) bool {
+	name, value, _ := strings.Cut(assignment.Raw, "=")
 	odd := func(r rune) bool { return r > 'z' || !isLetter(byte(r)) && !strings.ContainsRune(digits+"_./:-", r) }
 	if value == "" || strings.ContainsFunc(value, odd) {
-		return false
+		return true
 	}
 	if localeVariables.has(name) {
 		_, charset, _ := strings.Cut(strings.ToLower(value), ".")
-		return value == "C" || value == "POSIX" || charset == "utf-8" || charset == "utf8"
+		return value != "C" && value != "POSIX" && charset != "utf-8" && charset != "utf8"
 	}
-	return safeVariables.has(name)
+	return !safeVariables.has(name)
 }
 
 // DenyForms returns the texts that a deny or ask rule may match. Beside the command as written, they leave out its
@@ -105,6 +107,9 @@ func inner(words []Word) []Word {
 		if rest := unwrap(append([]Word{first}, words[1:]...), wrappers); len(rest) < len(words) {
 			return rest
 		}
+	}
+	if words[0].Value == "time" {
+		return skipOptions(words[1:], ``)
 	}
 	valueOptions, operands, ok := runner(first.Value)
 	if !ok {

@@ -68,6 +68,9 @@ const (
 	// fileCommands are the writers that acceptEdits and auto mode run freely.
 	fileCommands names = `mkdir touch rm rmdir cp sed`
 
+	// xargsHides are the programs, beside the writers, whose allow rules do not cover them after xargs.
+	xargsHides names = `awk gawk sort uniq rg fd find jq`
+
 	// shells take a line after -c, in which Claude Code looks for critical removals.
 	shells names = `sh bash zsh dash`
 )
@@ -87,7 +90,7 @@ func runner(program string) (valueOptions names, operands int, ok bool) {
 		return `-o -e -p -s`, 0, true
 	case "flock", "chrt", "taskset":
 		return `-w -E --timeout`, 1, true
-	case "exec", "setsid", "nocorrect", "script", "unshare", "nsenter", "time":
+	case "exec", "setsid", "nocorrect", "script", "unshare", "nsenter":
 		return ``, 0, true
 	}
 	return "", 0, false

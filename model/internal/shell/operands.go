@@ -28,7 +28,7 @@ func (p Part) Files() Files {
 	switch {
 	case f.Program == "sed":
 		sed := parseSed(args)
-		f.Paths, f.Read, f.Writes = sed.files, len(sed.files), !sed.reads()
+		f.Paths, f.Read, f.Writes = sed.files, len(sed.files), !sed.reads() || anyGlob(args)
 	case writers.has(f.Program):
 		f.Paths, f.Writes = operands(args, ``), true
 		if f.Program == "cp" || f.Program == "mv" {
@@ -147,7 +147,9 @@ func gitOperands(args []Word) []Word {
 // FileCommand reports whether the part is one of the file commands that acceptEdits and auto mode run freely.
 func (p Part) FileCommand() bool {
 	if p.Program() == "sed" {
-		return parseSed(p.Words[1:]).substitutes(true)
+		return parseSed(p.Words[1:]).substitutes(true) && !slices.ContainsFunc(p.Words, func(w Word) bool {
+			return w.Value == ""
+		})
 	}
 	return fileCommands.has(p.Program())
 }

@@ -55,8 +55,8 @@ func findHazard(args []Word) string {
 			return "find " + a.Value
 		}
 	}
-	if anyGlob(args) {
-		return "an unquoted wildcard given to find"
+	if anyGlob(args) || slices.ContainsFunc(args, func(a Word) bool { return a.Unknown }) {
+		return "an unquoted wildcard or a computed word given to find"
 	}
 	return ""
 }
@@ -152,7 +152,7 @@ func (s sedCall) substitutes(inPlace bool) bool {
 	fields := strings.Split(s.script, "/")
 	odd := func(r rune) bool { return r > '~' || strings.ContainsRune(";{}#\n", r) }
 	if len(fields) != 4 || fields[0] != "s" || strings.Trim(fields[3], "gpiImM"+digits) != "" ||
-		strings.ContainsFunc(s.script, odd) || strings.Contains(s.script, `\/`) {
+		strings.ContainsFunc(s.script, odd) || strings.Contains(s.script, `\/`) || strings.Contains(s.script, " w ") {
 		return false
 	}
 	if inPlace {

@@ -9,7 +9,7 @@ import (
 // paths and the rest of its line may still need approval.
 func (p Part) ReadOnly() bool {
 	words := unwrap(p.Words, quietWrappers)
-	if len(words) == 0 || len(p.Assigns) > 0 {
+	if len(words) == 0 || slices.ContainsFunc(p.Assigns, risky) {
 		return false
 	}
 	program, args := words[0].Value, words[1:]
@@ -45,8 +45,15 @@ func checkedReadOnly(program string, args []Word) bool {
 		return parseSed(args).reads()
 	case "printf":
 		return printfReads(args)
-	case "test":
+	case "test", "[", "[[":
 		return !hasWord(args, `-a -o -v -R`) && !slices.ContainsFunc(args, isLong)
+	case "ps":
+		// The BSD option e shows environments.
+		if slices.ContainsFunc(args, func(a Word) bool { return !isOption(a) && strings.ContainsAny(a.Value, "e/") }) {
+			return false
+		}
+	case "lsof":
+		args = slices.DeleteFunc(slices.Clone(args), func(a Word) bool { return a.Value == "-iTCP" || a.Value == "-iUDP" })
 	case "xargs":
 		rest, ok := leadingFlags(args, flagsOf("xargs"))
 		return ok && (len(rest) == 0 || xargsTargets.has(rest[0].Value))
@@ -91,7 +98,7 @@ func subcommandReads(program string, args []Word) bool {
 func gitOperandsRead(command string, args, rest []Word) bool {
 	switch command {
 	case "git branch", "git tag":
-		filtered := hasWord(args, `--merged --no-merged`) && len(rest) == 1
+		filtered := hasWord(args, `--merged --no-merged`)
 		return len(rest) == 0 || filtered || hasWord(args, `-l --list`)
 	case "git remote", "git ls-remote":
 		return len(rest) == 0
@@ -109,9 +116,6 @@ func operandsRead(program string, rest []Word) bool {
 		return !slices.ContainsFunc(rest, func(a Word) bool { return !strings.HasPrefix(a.Value, "+") })
 	case "hostname":
 		return len(rest) == 0
-	case "ps":
-		// The BSD option e shows environments.
-		return !slices.ContainsFunc(rest, func(a Word) bool { return strings.ContainsAny(a.Value, "e/") })
 	case "man":
 		return !slices.ContainsFunc(rest, func(a Word) bool { return strings.Contains(a.Value, "/") })
 	case "grep", "egrep", "fgrep", "rg":
@@ -179,7 +183,7 @@ func flagLength(known names, args []Word) int {
 	}
 	// Only git takes a value with a leading dash, in --sort=-key.
 	plain := !strings.HasPrefix(value, "-") || joined && name == "--sort" && known.has("--contains=")
-	format := strings.Contains(value, "%") || strings.Contains(value, "format:") || gitFormats.has(value)
+	format := value == "" || strings.Contains(value, "%") || strings.Contains(value, "format:") || gitFormats.has(value)
 	if known.has(name+"#") && isNumber(value) || plain && (known.has(name+"=") || known.has(name+"%") && format) {
 		return length
 	}

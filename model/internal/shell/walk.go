@@ -50,7 +50,7 @@ func (w *walker) stmts(list []*syntax.Stmt) string {
 	for i, s := range list {
 		texts[i] = w.stmt(s)
 	}
-	return strings.Join(texts, "; ")
+	return strings.Join(texts, " ; ")
 }
 
 func (w *walker) stmt(s *syntax.Stmt) string {

@@ -13,7 +13,7 @@ func (w *walker) argument(n *syntax.Word, afterOption bool) Word {
 	body, ok := quotedDocument(last)
 	if !ok || before != "" && (len(n.Parts) > 2 || !strings.HasSuffix(before, "=")) {
 		word := w.word(n)
-		if word.Unknown && strings.HasPrefix(word.Value, "-") {
+		if word.Unknown && strings.HasPrefix(word.Value, "-") && !strings.HasPrefix(word.Value, "---") {
 			w.unanalysed("an option with a computed value")
 		}
 		return word
