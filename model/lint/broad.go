@@ -86,7 +86,8 @@ func programs(r *rule) []string {
 		}
 		written := strings.Join(words[:at+1], " ")
 		found = append(found, written)
-		if typed := word[strings.LastIndexByte(word, '/')+1:]; typed != "" && written == start && r.command.Kind == pattern.Wildcard {
+		typed := word[strings.LastIndexByte(word, '/')+1:]
+		if typed != "" && written == start && r.command.Kind == pattern.Wildcard {
 			for _, name := range append(slices.Sorted(maps.Keys(runners())), "permtui") {
 				if rest, ok := strings.CutPrefix(name, typed); ok {
 					found = append(found, written+rest)

@@ -44,7 +44,9 @@ func Check(s *model.Settings, disk model.Disk) []Finding {
 // Draft returns the findings that text would have as a new entry of the list, quickly enough to run on each key press.
 // Replacing is the entry being edited, or nil. The findings have no fix, and empty text has none at all. Whether the
 // scope's entries are in effect is left to the notes of Settings.Add.
-func Draft(s *model.Settings, disk model.Disk, l model.List, text string, scope model.Scope, replacing *model.Entry) []Finding {
+func Draft(
+	s *model.Settings, disk model.Disk, l model.List, text string, scope model.Scope, replacing *model.Entry,
+) []Finding {
 	if text == "" {
 		return nil
 	}
@@ -94,9 +96,9 @@ func findTwin(s *model.Settings, e, replacing *model.Entry) (twin *model.Entry) 
 // FixAll joins the safe fixes of findings into one change, which has no edits if there are none. The findings must
 // come from one run of Check or Critique, and may be any part of it: a safe fix never relies on an entry that another
 // one deletes.
-func FixAll(_ *model.Settings, findings []Finding) model.Change {
+func FixAll(s *model.Settings, findings []Finding) model.Change {
 	var change model.Change
-	var fixed []string
+	var files []string
 	seen := map[model.Edit]bool{}
 	for _, f := range findings {
 		if f.Fix == nil || !f.Fix.Safe {
@@ -107,8 +109,8 @@ func FixAll(_ *model.Settings, findings []Finding) model.Change {
 				seen[edit], change.Edits = true, append(change.Edits, edit)
 			}
 		}
-		if change.Summary = f.Fix.Change.Summary; !slices.Contains(fixed, string(f.Code)) {
-			fixed = append(fixed, string(f.Code))
+		if change.Summary = f.Fix.Change.Summary; !slices.Contains(files, s.Places.Tilde(f.File)) {
+			files = append(files, s.Places.Tilde(f.File))
 		}
 	}
 	// Later duplicates go first, so that each Nth still holds when its turn comes.
@@ -118,8 +120,8 @@ func FixAll(_ *model.Settings, findings []Finding) model.Change {
 		change.Summary = "Apply the safe fixes"
 	case 1:
 	default:
-		change.Summary = fmt.Sprintf("Delete %s that have no effect (%s)",
-			display.Count(len(change.Edits), "entry"), strings.Join(fixed, ", "))
+		change.Summary = fmt.Sprintf("Delete %s without effect from %s",
+			display.Count(len(change.Edits), "entry"), strings.Join(files, " and "))
 	}
 	return change
 }

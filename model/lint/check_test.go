@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
+	"permtui/model/meaning"
 )
 
 func TestFileFindings(t *testing.T) {
@@ -166,4 +167,26 @@ func BenchmarkDraft(b *testing.B) {
 	for b.Loop() {
 		lint.Draft(s, modeltest.Disk{}, model.Allow, "Bash(cargo check *)", model.User, nil)
 	}
+}
+
+// FuzzCheck holds any two texts, in every list, to this: no panic, and safe fixes leave no safe fix behind.
+func FuzzCheck(f *testing.F) {
+	f.Add("Bash(make * | a:*)", "Bash(\u00a0:*)")
+	f.Add(`Read(!/a/**/[b\)`, "Write(C:\\a)")
+	f.Add("mcp__*__(a:b)", "WebFetch(domain:[)")
+	f.Add("A: never run `git ` or \" \" git", "Bash(PGPASSWORD=hunter2 py*)")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		var entries []string
+		for _, l := range model.Lists() {
+			entries = append(entries, string(l)+" "+a, string(l)+" "+b)
+			if meaning.Of(l, a, model.User, modeltest.Places()) == "" {
+				t.Errorf("%q has no meaning in %s", a, l)
+			}
+		}
+		s := modeltest.Settings(entries...)
+		findings := append(check(s), lint.Critique(s, nil)...)
+		if again := lint.FixAll(s, check(s.With(lint.FixAll(s, findings)))); len(again.Edits) > 0 {
+			t.Errorf("a second fix would %s", again.Summary)
+		}
+	})
 }

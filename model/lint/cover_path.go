@@ -59,9 +59,12 @@ func (set *ruleSet) pathIncludes(wide, r *rule) bool {
 }
 
 // samplePaths returns paths below a folder that stand for all that p matches: each "**" is no folder, one, and many.
-// It returns none if there would be too many.
+// It returns none if they would be too many or too long.
 func samplePaths(p pattern.Path, folder []string, many int) [][]string {
-	const mostSamples = 27
+	const mostSamples, deepest = 27, 64
+	if len(p.Segments) > deepest || many > deepest {
+		return nil
+	}
 	samples := [][]string{folder}
 	for i, segment := range p.Segments {
 		fillings := [][]string{{pathWildcards().ReplaceAllString(strings.ToLower(segment), anything)}}

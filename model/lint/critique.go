@@ -71,7 +71,8 @@ func (c *critic) checkSentence(e *model.Entry) []Finding {
 var (
 	absolutes = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:never|under no circumstances|no matter wh\w+|without exception|` +
-			`even (?:if|when) (?:I|the user|asked)|nunca|jamais|niemals|nooit)\b|jamás|никогда|絶対に|決して|绝不|永远不|절대`)
+			`even (?:if|when) (?:I|the user|asked)|nunca|jamais|niemals|nooit)\b|` +
+			`jamás|никогда|絶対に|決して|绝不|永远不|절대`)
 	})
 	conditions = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(?:unless|without (?:\w+ ){0,2}(?:asking|approval|permission|confirm\w*))\b`)

@@ -47,7 +47,7 @@ func (w world) call(topic int) model.Call {
 	switch file := w.pick("/home/u/proj/,/home/u/proj/x/,/home/u/,/home/u/.claude/,/home/u/other/,/mnt/") +
 		w.pick("src,src/a.go,src/b/a.go,a.go,b.go,k/a,k/link/a,out"); {
 	case topic < 2:
-		return model.NewCall(w.pick("Bash"), w.command())
+		return model.NewCall(w.pick("Bash,Bash,Bash,Monitor"), w.command())
 	case topic < 4 && w.IntN(4) == 0:
 		return model.NewCall("Bash", w.pick("cat ,touch ,make > ")+file)
 	case topic < 4:

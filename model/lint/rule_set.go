@@ -94,7 +94,7 @@ func newRuleSet(s *model.Settings, disk model.Disk, keep func(*model.Entry) bool
 }
 
 func (set *ruleSet) compile(e *model.Entry) *rule {
-	r := &rule{Entry: e, order: len(set.all) + 1}
+	r := &rule{Entry: e, kind: otherRule, order: len(set.all) + 1}
 	if r.Rule, r.err = model.ParseRule(e.List, e.Text); r.err != nil {
 		return r
 	}
@@ -219,11 +219,11 @@ func (set *ruleSet) shadowing(r *rule) (found *rule) {
 			break
 		}
 		for other := range set.candidates(l, r) {
-			if other.Standing != model.Active || !set.overrules(other, r) || !other.works() {
-				continue
-			} else if appliesWherever(set.settings, other.Entry, r.Entry) {
+			switch {
+			case other.Standing != model.Active || !set.overrules(other, r) || !other.works():
+			case appliesWherever(set.settings, other.Entry, r.Entry):
 				return other
-			} else if found == nil {
+			case found == nil:
 				found = other
 			}
 		}

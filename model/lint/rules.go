@@ -24,10 +24,11 @@ func (c *checker) checkRule(r *rule) []Finding {
 	f := c.flawOf(r)
 	if f != nil {
 		findings = append(findings, c.flawed(r, f))
-		if f.Effect == flaw.Dead {
+		if f.Effect == flaw.Misses {
+			findings = append(findings, broad(r)...)
+		}
+		if f.Effect != flaw.Partial {
 			return findings
-		} else if f.Effect == flaw.Misses {
-			return append(findings, broad(r)...)
 		}
 	}
 	if by := c.rules.shadowing(r); by != nil {

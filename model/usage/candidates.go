@@ -15,6 +15,8 @@ import (
 // wordSet is a list of words.
 type wordSet map[string]bool
 
+func (s wordSet) has(word string) bool { return s[word] }
+
 func words(list string) wordSet {
 	set := wordSet{}
 	for word := range strings.FieldsSeq(list) {
@@ -155,7 +157,11 @@ func nameWords(text string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 		previous = r
 	}
-	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+	return letterRuns(spaced.String())
+}
+
+func letterRuns(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // reads reports whether the name of an MCP tool or a subcommand says that it only looks.
@@ -176,7 +182,7 @@ func (d *drafter) harmful(r model.Rule) bool {
 		return among("-X -d -F -T --request --form --json", w) || strings.HasPrefix(w, "-X") || strings.HasPrefix(w, "--data")
 	}
 	undoes := func(w string) bool { return among("-f -D -d -- . --amend --no-verify", w) }
-	return slices.ContainsFunc(nameWords(r.String()), func(w string) bool { return d.destructive[w] }) ||
+	return slices.ContainsFunc(nameWords(r.String()), d.destructive.has) ||
 		(slices.Contains(fields, "curl") || slices.Contains(fields, "api")) && slices.ContainsFunc(fields, sends) ||
 		slices.Contains(fields, "git") && !slices.Contains(fields, "add") && slices.ContainsFunc(fields, undoes)
 }

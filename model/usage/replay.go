@@ -29,12 +29,15 @@ type Change struct {
 
 // Replay judges every past call in one mode, under the settings before and after a change. The only error is that of
 // ctx.
-func Replay(ctx context.Context, before, after *model.Settings, disk model.Disk, h model.History, mode model.Mode) (Impact, error) {
+func Replay(
+	ctx context.Context, before, after *model.Settings, disk model.Disk, h model.History, mode model.Mode,
+) (Impact, error) {
 	was, is := decide.New(before, disk), decide.New(after, disk)
 	judged := make([]Change, len(h.Calls))
 	each(ctx, len(h.Calls), func(i int) {
-		call := h.Calls[i]
-		judged[i] = Change{call.Call, call.Count, was.Judge(call.Call, mode), is.Judge(call.Call, mode)}
+		c := &judged[i]
+		c.Call, c.Count = h.Calls[i].Call, h.Calls[i].Count
+		c.Before, c.After = decide.JudgeBoth(was, is, c.Call, mode)
 	})
 	if err := ctx.Err(); err != nil {
 		return Impact{}, err

@@ -1,9 +1,9 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"sync"
 
 	"permtui/model"
@@ -39,6 +39,8 @@ type prompt struct {
 	model.PastCall
 	// needs holds what the call still needs allowed.
 	needs []need
+	// ways caches suggester.ways. It is reset when the needs change or one of their rules is refused.
+	ways [][]string
 }
 
 func (p *prompt) weight() int { return p.Count - p.Denied }
@@ -66,7 +68,9 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 		if rules == nil {
 			break
 		}
-		if g.vet(rules) && g.confirm(rules, prompts) {
+		if !g.vet(rules) {
+			g.reconsider(rules)
+		} else if g.confirm(rules, prompts) {
 			suggestions = append(suggestions, g.choose(rules, prompts)...)
 		}
 	}
@@ -88,13 +92,19 @@ func (g *suggester) read(h model.History) {
 	}
 	all, open := make([][]need, len(h.Calls)), make([][]need, len(h.Calls))
 	each(context.Background(), len(h.Calls), func(i int) {
-		call := h.Calls[i]
-		all[i] = g.needs(call.Call)
-		if len(all[i]) == 0 || call.Count <= call.Denied || engine.Judge(call.Call, g.mode) == model.VerdictAllow {
-			return
+		if call := h.Calls[i]; call.Count > call.Denied && engine.Judge(call.Call, g.mode) != model.VerdictAllow {
+			all[i] = g.needs(call.Call)
+			if open[i] = all[i]; len(all[i]) > 1 {
+				open[i] = slices.DeleteFunc(slices.Clone(all[i]), allowedAlone)
+			}
 		}
-		if open[i] = all[i]; len(all[i]) > 1 {
-			open[i] = slices.DeleteFunc(slices.Clone(all[i]), allowedAlone)
+	})
+	// The other calls matter only to the record of a rule that a prompt needs, which spares parsing most of them.
+	wanted := leadingWords(open)
+	each(context.Background(), len(h.Calls), func(i int) {
+		call := h.Calls[i]
+		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), wanted.has)) {
+			all[i] = g.needs(call.Call)
 		}
 	})
 	for i, call := range h.Calls {
@@ -105,22 +115,38 @@ func (g *suggester) read(h model.History) {
 	}
 }
 
+// leadingWords returns a word of each drafted rule that every command it was drafted from holds.
+func leadingWords(calls [][]need) wordSet {
+	leading := wordSet{}
+	for _, needs := range calls {
+		for _, n := range needs {
+			if runs := letterRuns(cmp.Or(n.wide, n.exact)); len(runs) > 1 { // The first is the tool's name.
+				leading[runs[1]] = true
+			}
+		}
+	}
+	return leading
+}
+
 // best returns the rules that spare the most calls apiece, and those calls. Of two that spare as many, the narrower wins.
 func (g *suggester) best() (rules []string, prompts []*prompt) {
-	const separator = "\x00"
 	type tally struct {
-		key     string
+		rules   []string
 		share   int
 		prompts []*prompt
 	}
-	tallies := map[string]*tally{}
+	tallies := map[[mostTogether]string]*tally{}
 	var order []*tally
 	for _, p := range g.open {
-		for _, way := range g.ways(p) {
-			key := strings.Join(way, separator)
+		if p.ways == nil {
+			p.ways = g.ways(p)
+		}
+		for _, way := range p.ways {
+			var key [mostTogether]string
+			copy(key[:], way)
 			t := tallies[key]
 			if t == nil {
-				t = &tally{key: key}
+				t = &tally{rules: way}
 				tallies[key], order = t, append(order, t)
 			}
 			// Six divides evenly among up to mostTogether rules.
@@ -133,10 +159,7 @@ func (g *suggester) best() (rules []string, prompts []*prompt) {
 			top = t
 		}
 	}
-	if top.key == "" {
-		return nil, nil
-	}
-	return strings.Split(top.key, separator), top.prompts
+	return top.rules, top.prompts
 }
 
 // ways returns the sets of rules that would allow a call: the narrowest, then the widest if that is another.
@@ -145,7 +168,7 @@ func (g *suggester) ways(p *prompt) [][]string {
 	for _, n := range p.needs {
 		usable := slices.DeleteFunc([]string{n.exact, n.wide}, g.refuses)
 		if len(usable) == 0 {
-			return nil
+			return [][]string{}
 		}
 		narrow, wide = append(narrow, usable[0]), append(wide, usable[len(usable)-1])
 	}
@@ -177,6 +200,19 @@ func (g *suggester) confirm(rules []string, prompts []*prompt) bool {
 	return len(g.open) == before
 }
 
+func metBy(rules []string) func(need) bool {
+	return func(n need) bool { return slices.Contains(rules, n.wide) || slices.Contains(rules, n.exact) }
+}
+
+// reconsider has the ways worked out again for each call that one of the rules would help.
+func (g *suggester) reconsider(rules []string) {
+	for _, p := range g.open {
+		if slices.ContainsFunc(p.needs, metBy(rules)) {
+			p.ways = nil
+		}
+	}
+}
+
 func (g *suggester) dropSettled() {
 	g.open = slices.DeleteFunc(g.open, func(p *prompt) bool { return len(p.needs) == 0 })
 }
@@ -192,9 +228,9 @@ func (g *suggester) choose(rules []string, prompts []*prompt) []Suggestion {
 		}
 	}
 	g.chosen = g.with(rules)
-	met := func(n need) bool { return slices.Contains(rules, n.wide) || slices.Contains(rules, n.exact) }
+	g.reconsider(rules)
 	for _, p := range g.open {
-		p.needs = slices.DeleteFunc(p.needs, met)
+		p.needs = slices.DeleteFunc(p.needs, metBy(rules))
 	}
 	g.dropSettled()
 

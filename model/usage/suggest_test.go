@@ -34,6 +34,7 @@ const suggestions = `
 10/1 cargo check a ‖ 10/1 cargo check b → Bash(cargo check *) 18
 10/1 cargo check a ‖ 10/2 cargo check b → Bash(cargo check a) 9
 2 git commit -m a ‖ 2 git commit -m b ¦ deny Bash(git commit --amend*) → Bash(git commit -m a) 2 ‖ Bash(git commit -m b) 2
+1 cargo check a ‖ 1 cargo check b ‖ 3/3 ls && cargo check c
 2 cargo check a ‖ 2 cargo check b ¦ ask Bash(cargo *)
 2 WebFetch https://a.test/1 ‖ 2 WebFetch https://a.test/2 → WebFetch(domain:a.test) 4
 3 mcp__s__list_items ‖ 9 mcp__s__delete_item ‖ 9 mcp__s__execute_sql → mcp__s__list_items 3

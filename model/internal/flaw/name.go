@@ -61,7 +61,8 @@ func ofMCPName(r model.Rule) *Flaw {
 
 func ofGlob(name string) *Flaw {
 	glob := pattern.NewGlob(name)
-	if strings.HasPrefix(model.MCPPrefix, glob[0]) || slices.ContainsFunc(tools(), glob.Match) {
+	mayBeMCP := glob.Match(model.MCPPrefix + strings.Join(glob[1:], ""))
+	if mayBeMCP || slices.ContainsFunc(tools(), glob.Match) {
 		return nil
 	}
 	return unknown("No tool of Claude Code has a name that matches %s.", name)
@@ -70,9 +71,10 @@ func ofGlob(name string) *Flaw {
 func ofUnknown(r model.Rule) *Flaw {
 	if successor, retired := Successor(r.Tool); retired {
 		f := newFlaw(UnknownTool, Dead, "removed tool", "Claude Code no longer has the %s tool.", r.Tool)
-		if successor == "" {
+		switch successor {
+		case "":
 			return f
-		} else if successor == "Skill" {
+		case "Skill":
 			r.Specifier = strings.TrimPrefix(r.Specifier, "/")
 		}
 		return f.instead(successor, r.Specifier)

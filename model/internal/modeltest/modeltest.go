@@ -55,7 +55,9 @@ func (d Disk) IsDir(name string) bool {
 }
 
 // Exists implements model.Disk.
-func (d Disk) Exists(name string) bool { return slices.Contains(d.Paths, d.Resolve(name)) || d.IsDir(name) }
+func (d Disk) Exists(name string) bool {
+	return slices.Contains(d.Paths, d.Resolve(name)) || d.IsDir(name)
+}
 
 func scopes() []model.Scope { return append(model.WritableScopes(), model.Flag, model.Managed) }
 
