@@ -25,8 +25,13 @@ func Of(l model.List, text string, scope model.Scope, places model.Places) strin
 	if mistake, ok := errors.AsType[*model.RuleError](err); ok {
 		return "Claude Code skips this rule: " + mistake.Cause + "."
 	}
-	if f := flaw.Of(l, rule); f != nil && (f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool) {
+	switch f := flaw.Of(l, rule); {
+	case f == nil:
+	case f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool:
 		return "Matches nothing. " + f.Cause
+	case f.Effect == flaw.Misses && !model.TakesPath(rule.Tool):
+		// To spell the pattern out would promise calls that it misses.
+		return "Matches next to nothing. " + f.Cause
 	}
 	if model.TakesPath(rule.Tool) && !rule.Bare() && rule.Specifier != "*" {
 		if _, isParam := flaw.Param(l, rule); !isParam {

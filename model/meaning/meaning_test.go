@@ -15,6 +15,7 @@ var places = model.Places{Home: "/home/u", ConfigDir: "/home/u/.claude", Cwd: "/
 const table = `
 user allow Bash(npm run *) → Allows "npm run", and any command that starts with "npm run ".
 user ask Bash(git push:*) → Asks before "git push", and any command that starts with "git push ".
+user allow Bash(source *) → Matches next to nothing. No wildcard allows a line with
 user deny Bash(du) → Denies the exact command "du", with no further arguments.
 user allow Bash(ls*) → Allows any command that starts with "ls".
 user deny Bash(git * --force*) → Denies any command that starts with "git " and later holds " --force".
