@@ -10,6 +10,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // runners holds, by program, the ways to start a command whose further words are code or another command.
@@ -44,7 +45,7 @@ func broad(r *rule) []Finding {
 
 // anyCode names what an allow rule matches that runs arbitrary code, or returns "".
 func anyCode(r *rule) string {
-	if r.kind == toolRule && among("Bash PowerShell Monitor", r.Tool) {
+	if r.kind == toolRule && wordlist.Has("Bash PowerShell Monitor", r.Tool) {
 		return "every command"
 	} else if r.kind != commandRule || r.command.Kind == pattern.Exact {
 		return ""
@@ -94,7 +95,7 @@ func programs(r *rule) []string {
 				}
 			}
 		}
-		if !among(leaders, word) || len(found) > mostPrograms {
+		if !wordlist.Has(leaders, word) || len(found) > mostPrograms {
 			break
 		}
 	}
@@ -119,7 +120,7 @@ func runsPermtui(r *rule) bool {
 		}
 		arguments := strings.Fields(strings.TrimPrefix(r.command.Literals[0], program))
 		if r.command.Match(program+" add "+anything) ||
-			slices.ContainsFunc(arguments, func(w string) bool { return among(changing+" reset uninstall", w) }) {
+			slices.ContainsFunc(arguments, func(w string) bool { return wordlist.Has(changing+" reset uninstall", w) }) {
 			return true
 		}
 	}

@@ -85,7 +85,8 @@ func findTwin(s *model.Settings, e, replacing *model.Entry) (twin *model.Entry) 
 	for i := range s.Files {
 		for j := range s.Files[i].Entries {
 			other := &s.Files[i].Entries[j]
-			if other.Text == e.Text && other.List == e.List && !same(other, replacing) && (twin == nil || other.File == e.File) {
+			if other.Text == e.Text && other.List == e.List && !same(other, replacing) &&
+				(twin == nil || other.File == e.File) {
 				twin = other
 			}
 		}

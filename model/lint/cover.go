@@ -7,6 +7,7 @@ import (
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
 )
 
 // anything stands for what a wildcard matches. No pattern spells it out, so one that matches a text with anything in
@@ -67,7 +68,7 @@ func toolReplaces(wide, r *rule) bool {
 		return false
 	case r.Tool == "Bash" && r.kind != toolRule: // Only a pattern allows the commands of Monitor.
 		return wide.Tool == r.Tool && r.List != model.Allow
-	case among("Bash Read Edit Write NotebookEdit", r.Tool):
+	case wordlist.Has("Bash Read Edit Write NotebookEdit", r.Tool):
 		return wide.Tool == r.Tool && (r.List != model.Allow || r.Tool == "Bash" || wide.Bare() || !r.Bare())
 	}
 	return true

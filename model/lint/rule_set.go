@@ -10,6 +10,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // kind says which of a rule's patterns is in use.
@@ -134,7 +135,8 @@ func (set *ruleSet) add(r *rule) {
 	case set.firstPath[f] == 0:
 		set.firstPath[f] = r.order
 	}
-	if fixed := r.path.Fixed(); r.path.Anchor == pattern.AtSettings && len(fixed) > 0 && among(systemFolders, fixed[0]) &&
+	fixed := r.path.Fixed()
+	if r.path.Anchor == pattern.AtSettings && len(fixed) > 0 && wordlist.Has(systemFolders, fixed[0]) &&
 		!set.disk.Exists(filepath.Join(set.start(r), fixed[0])) {
 		set.systemPaths[r.File] = true
 	}

@@ -3,12 +3,11 @@ package lint
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 const (
@@ -21,8 +20,6 @@ const (
 	configNames = `settings.json settings.local.json CLAUDE.md .credentials.json keybindings.json history.jsonl agents
 		commands hooks output-styles permtui plans plugins projects rules skills todos`
 )
-
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // singleSlash finds a pattern with one leading slash that was not meant to start where that does.
 func (c *checker) singleSlash(r *rule) *flaw.Flaw {
@@ -40,7 +37,8 @@ func (c *checker) singleSlash(r *rule) *flaw.Flaw {
 	switch {
 	case c.looksAbsolute(r, anchor, fixed):
 		f.Instead = r.Tool + "(/" + r.Specifier + ")"
-	case r.Scope != model.User || among(configNames, first) || first != "" && c.disk.Exists(filepath.Join(anchor, first)):
+	case r.Scope != model.User || wordlist.Has(configNames, first) ||
+		first != "" && c.disk.Exists(filepath.Join(anchor, first)):
 		return nil
 	case first != "":
 		f.Instead = r.Tool + "(." + r.Specifier + ")"
@@ -65,5 +63,5 @@ func (c *checker) looksAbsolute(r *rule, anchor string, fixed []string) bool {
 	case c.disk.Exists(filepath.Join(anchor, fixed[0])):
 		return false
 	}
-	return among(systemFolders, fixed[0]) || among(sharedFolders, fixed[0]) && c.rules.systemPaths[r.File]
+	return wordlist.Has(systemFolders, fixed[0]) || wordlist.Has(sharedFolders, fixed[0]) && c.rules.systemPaths[r.File]
 }

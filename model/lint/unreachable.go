@@ -10,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // critic examines the sentences of auto mode.
@@ -34,7 +35,12 @@ func (emptyDisk) Exists(string) bool         { return false }
 func (c *critic) unreachable(e *model.Entry) []Finding {
 	var commands, rules []string
 	var change model.Change
+	seen := map[mention]bool{}
 	for _, m := range mentions(e.Text) {
+		if seen[m] {
+			continue
+		}
+		seen[m] = true
 		call := model.NewCall("Bash", m.command)
 		passes := decide.ReadOnly(m.command) || m.certain && len(c.engine().Matches(call)) > 0
 		if !passes || c.engine().Judge(call, model.ModeAuto) != model.VerdictAllow || slices.Contains(commands, m.command) {
@@ -94,7 +100,7 @@ func mentions(sentence string) []mention {
 	for i := 0; i < len(words); i++ {
 		command, quoted := strings.Trim(words[i], "`\""), words[i][0] == '`'
 		// A program such as git is read-only or not by its subcommand, and any command by its options.
-		if among("git docker", words[i]) && i+1 < len(words) {
+		if wordlist.Has("git docker", words[i]) && i+1 < len(words) {
 			i++
 			command += " " + words[i]
 		}
@@ -103,14 +109,14 @@ func mentions(sentence string) []mention {
 		}
 		named := i+1 < len(words) && strings.HasPrefix(words[i+1], "command")
 		switch {
-		case among("run runs running execute executing invoke call calling use using", strings.ToLower(command)):
+		case wordlist.Has("run runs running execute executing invoke call calling use using", strings.ToLower(command)):
 			cued = true
 			continue
-		case among("the or and nor", command):
+		case wordlist.Has("the or and nor", command):
 			continue
-		case named || !among(commonWords, command) && (cued || quoted || !isProse(command)):
+		case named || !wordlist.Has(commonWords, command) && (cued || quoted || !isProse(command)):
 			found = append(found, mention{command: command, certain: quoted})
-			cued = cued && among(englishWords+" ls pwd whoami", command)
+			cued = cued && wordlist.Has(englishWords+" ls pwd whoami", command)
 			continue
 		}
 		cued = false
@@ -119,6 +125,6 @@ func mentions(sentence string) []mention {
 }
 
 func isProse(command string) bool {
-	return among(englishWords, command) ||
+	return wordlist.Has(englishWords, command) ||
 		slices.Contains([]string{"git branch", "git tag", "git remote", "git diff", "docker images", "docker logs"}, command)
 }

@@ -10,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
 )
 
 // wordSet is a list of words.
@@ -122,7 +123,7 @@ func (d *drafter) stemLength(fields []string) int {
 		return at + 1
 	case d.interpreters[program] && path.Ext(next[0]) != "" && next[0][0] != '-', program == "npx" && d.checkers[next[0]]:
 		return at + 2
-	case next[0] == "run" && (d.checkers[next[1]] || isName(next[1]) && among("npm pnpm yarn bun", program)):
+	case next[0] == "run" && (d.checkers[next[1]] || isName(next[1]) && wordlist.Has("npm pnpm yarn bun", program)):
 		return at + 3
 	case program == "git" && next[0] == "add", program == "kubectl" && next[0] == "get":
 		return at + 2
@@ -130,13 +131,12 @@ func (d *drafter) stemLength(fields []string) int {
 		return 0
 	case !d.groups[program] && !d.groups[next[0]]:
 		return at + 2
-	case isName(next[1]) && !d.exactOnly[next[1]] && next[0] != "api" && (!among("aws az gcloud", program) || reads(next[1])):
+	case isName(next[1]) && !d.exactOnly[next[1]] && next[0] != "api" &&
+		(!wordlist.Has("aws az gcloud", program) || reads(next[1])):
 		return at + 3
 	}
 	return 0
 }
-
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // isName reports whether a word can be a subcommand, as opposed to an option, a file or a value.
 func isName(word string) bool {
@@ -168,8 +168,8 @@ func letterRuns(text string) []string {
 func reads(name string) bool {
 	const looking = `get list ls search read find view show describe fetch lookup resolve status docs snapshot screenshot`
 	own := nameWords(name[strings.LastIndex(name, "__")+1:])
-	return slices.ContainsFunc(own, func(w string) bool { return among(looking, w) }) &&
-		!slices.ContainsFunc(own, func(w string) bool { return among("and or create update write replace", w) })
+	return slices.ContainsFunc(own, func(w string) bool { return wordlist.Has(looking, w) }) &&
+		!slices.ContainsFunc(own, func(w string) bool { return wordlist.Has("and or create update write replace", w) })
 }
 
 // harmful reports whether a drafted rule is for something that cannot be taken back, or that reaches other people.
@@ -179,9 +179,9 @@ func (d *drafter) harmful(r model.Rule) bool {
 	}
 	fields := strings.Fields(r.Specifier)
 	sends := func(w string) bool {
-		return among("-X -d -F -T --request --form --json", w) || strings.HasPrefix(w, "-X") || strings.HasPrefix(w, "--data")
+		return wordlist.Has("-d -F -T --request --form --json", w) || strings.HasPrefix(w, "-X") || strings.HasPrefix(w, "--data")
 	}
-	undoes := func(w string) bool { return among("-f -D -d -- . --amend --no-verify", w) }
+	undoes := func(w string) bool { return wordlist.Has("-f -D -d -- . --amend --no-verify", w) }
 	return slices.ContainsFunc(nameWords(r.String()), d.destructive.has) ||
 		(slices.Contains(fields, "curl") || slices.Contains(fields, "api")) && slices.ContainsFunc(fields, sends) ||
 		slices.Contains(fields, "git") && !slices.Contains(fields, "add") && slices.ContainsFunc(fields, undoes)
@@ -193,7 +193,7 @@ func (d *drafter) folder(file string) string {
 	dir := filepath.Dir(d.places.Expand(file))
 	names := pattern.Names(filepath.ToSlash(dir))
 	_, holdsHome := model.Below(dir, d.places.Home)
-	if holdsHome || len(names) < shallowest || among("etc proc sys dev root run", names[0]) ||
+	if holdsHome || len(names) < shallowest || wordlist.Has("etc proc sys dev root run", names[0]) ||
 		slices.ContainsFunc(names, func(name string) bool { return name[0] == '.' }) {
 		return ""
 	}

@@ -7,6 +7,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
 )
 
 // standIn takes the place of each wildcard in the command that shows what a pattern was written for.
@@ -38,8 +39,6 @@ func ofCommand(l model.List, r model.Rule) *Flaw {
 	return nil
 }
 
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
-
 func (c *command) spacing() *Flaw {
 	text := strings.TrimSpace(strings.TrimSuffix(c.rule.Specifier, ":*"))
 	switch {
@@ -67,7 +66,7 @@ func (c *command) fragment() *Flaw {
 	stem, _ := c.Stem()
 	switch {
 	case !fixed:
-	case among(closers, first) || among(openers, first) && c.line.Invalid:
+	case wordlist.Has(closers, first) || wordlist.Has(openers, first) && c.line.Invalid:
 		return newFlaw(Fragment, Dead, short, "%q belongs to the shell's syntax and starts no complete command here. "+
 			"Claude Code judges the commands inside a loop or a test, not its lines.", first)
 	case strings.HasPrefix(first, "__NEW_LINE_"):

@@ -8,6 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // Kind sorts flaws. Its values are the codes of the findings that report them.
@@ -118,7 +119,7 @@ func Param(l model.List, r model.Rule) (pattern.Param, bool) {
 
 // namesMainField reports whether p names the input that Claude Code refuses to compare as a parameter.
 func namesMainField(tool string, p pattern.Param) bool {
-	return p.Field == model.MainField(tool) && among("command file_path notebook_path path url", p.Field)
+	return p.Field == model.MainField(tool) && wordlist.Has("command file_path notebook_path path url", p.Field)
 }
 
 func ofParam(r model.Rule) *Flaw {

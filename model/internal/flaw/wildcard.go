@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 const (
@@ -32,8 +33,9 @@ func (c *command) prefixMarker() *Flaw {
 		strings.HasSuffix(last, "://") || len(words) == 1 && strings.HasSuffix(last, "/")
 	switch {
 	case meansWildcard(words):
-		f := newFlaw(Wildcard, Misses, "* is literal before :*", "In a rule that ends in :*, every other * matches only a star.")
-		if among(copiers, words[0]) { // The colon ends a host's name, and must stay.
+		f := newFlaw(Wildcard, Misses, "* is literal before :*",
+			"In a rule that ends in :*, every other * matches only a star.")
+		if wordlist.Has(copiers, words[0]) { // The colon ends a host's name, and must stay.
 			return f.instead(c.rule.Tool, text+":**")
 		}
 		return f.instead(c.rule.Tool, strings.TrimSuffix(text, "*")+"*")
@@ -46,7 +48,7 @@ func (c *command) prefixMarker() *Flaw {
 
 // meansWildcard reports whether a star among the words is unlikely to be a glob that the shell expands.
 func meansWildcard(words []string) bool {
-	takesGlobs := slices.ContainsFunc(words, func(w string) bool { return among(globUsers, w) })
+	takesGlobs := slices.ContainsFunc(words, func(w string) bool { return wordlist.Has(globUsers, w) })
 	for i, word := range words {
 		if strings.Contains(word, "*") && (i == 0 || !takesGlobs && !strings.ContainsAny(word, `./"'`)) {
 			return true
@@ -71,7 +73,7 @@ func (c *command) innerColon() *Flaw {
 			"Anywhere but at the end, the colon of :* is literal, so the command would need one after %q.", before).
 			instead(c.rule.Tool, meant)
 	}
-	if len(words) > 1 && among(dispatchers, words[0]) && strings.Contains(words[1], ":") && plainWords(words[1][:1]) &&
+	if len(words) > 1 && wordlist.Has(dispatchers, words[0]) && strings.Contains(words[1], ":") && plainWords(words[1][:1]) &&
 		words[1][0] != '-' {
 		return newFlaw(Wildcard, Misses, "the colon is literal",
 			"A colon does not part the words of a command, and %s has no subcommand %q.", words[0],
@@ -86,7 +88,7 @@ func plainWords(text string) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" -_", r)
 	}
 	return text != "" && !strings.ContainsFunc(text, odd) && !strings.HasSuffix(text, "localhost") &&
-		!slices.ContainsFunc(strings.Fields(text), func(w string) bool { return among(colonUsers, w) })
+		!slices.ContainsFunc(strings.Fields(text), func(w string) bool { return wordlist.Has(colonUsers, w) })
 }
 
 // subcommand finds a wildcard between a program and its subcommand.
@@ -94,7 +96,7 @@ func (c *command) subcommand() *Flaw {
 	words := strings.Fields(c.example)
 	star := slices.Index(words, standIn)
 	isName := func(w string) bool { return !strings.HasPrefix(w, "-") && !strings.Contains(w, standIn) }
-	if star < 1 || !among(dispatchers, words[0]) || slices.ContainsFunc(words[1:star], isName) ||
+	if star < 1 || !wordlist.Has(dispatchers, words[0]) || slices.ContainsFunc(words[1:star], isName) ||
 		!slices.ContainsFunc(words[star:], isName) {
 		return nil
 	}
