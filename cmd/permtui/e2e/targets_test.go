@@ -1,0 +1,166 @@
+//go:build linux
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"permtui/model"
+	"permtui/store/history/historytest"
+)
+
+// BenchmarkTargets measures each speed target once, beside its yardstick, and prints the table of docs/performance.md.
+// It fails if a target is missed.
+func BenchmarkTargets(b *testing.B) {
+	var t table
+	part := func(name string, measure func(*testing.B, *table)) {
+		b.Run(name, func(b *testing.B) { measure(b, &t) })
+	}
+	part("start", measureStart)
+	part("hook", measureHook)
+	part("keys", measureKeys)
+	part("lint", measureLint)
+	part("history", measureHistory)
+	fmt.Printf("\n%s\n\nMeasured on %s.\n\n", &t, hardware())
+	if t.missed > 0 {
+		b.Errorf("%d of the targets were missed", t.missed)
+	}
+}
+
+func hardware() string {
+	name := runtime.GOARCH
+	info, _ := os.ReadFile("/proc/cpuinfo")
+	if match := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); match != nil {
+		name = string(match[1])
+	}
+	return fmt.Sprintf("%d cores of %s, under Linux, built with %s", runtime.NumCPU(), name, runtime.Version())
+}
+
+// firstRule is on the screen once the generated rules are.
+const firstRule = "Bash(npm run task0 *)"
+
+func (w workload) openScreen() *terminal {
+	args := w.args("--tab", "allow")
+	return openTerminal(w.b, exec.Command(args[0], args[1:]...))
+}
+
+func measureStart(b *testing.B, t *table) {
+	const rounds, work = 5, "First frame, with 443 rules and 10,000 calls of history"
+	if os.Getenv("CLAUDE_BIN") == "" {
+		b.Skip("the yardstick is the real Claude Code: set CLAUDE_BIN")
+	}
+	w := newWorkload(b, generatedSettings(443))
+	w.makeHistory(10_000)
+	jailDir := newJail(b)
+	var ours, claudes []time.Duration
+	peak := 0.0
+	for range rounds + 1 {
+		screen := w.openScreen()
+		ours = append(ours, screen.await(firstRule).Sub(screen.started))
+		time.Sleep(2 * time.Second) // The history is read meanwhile, and counts towards the peak.
+		peak = max(peak, peakMiB(screen.cmd.Process.Pid))
+		screen.kill()
+
+		began := time.Now()
+		check(b, jail(jailDir, "true").Run())
+		jailTime := time.Since(began)
+		claude := openTerminal(b, jail(jailDir, "claude", "--permission-mode", "auto"))
+		claudes = append(claudes, claude.await(claudePrompt).Sub(claude.started)-jailTime)
+		claude.send("/exit\r")
+		time.Sleep(time.Second)
+		claude.kill()
+	}
+	t.addRatio(work, "Claude Code's time to its prompt", 0.1, median(ours[1:]), median(claudes[1:]))
+	t.add("Its memory, once the history is read", "at most 40 MiB", fmt.Sprintf("%.0f MiB", peak), peak <= 40)
+}
+
+func measureHook(b *testing.B, t *table) {
+	w := newWorkload(b, "{}")
+	source := filepath.Join(w.Home, "empty.go")
+	w.WriteFile(source, "package main\n\nfunc main() {}\n")
+	empty, err := build("empty", source)
+	check(b, err)
+	input := historytest.New(b, w.ConfigDir, "one", w.Project).HookInput("PreToolUse", "toolu_1", deploy)
+	times := sideBySide(b, 300,
+		job{args: []string{w.permtui, "hook", "pre"}, input: input}, job{args: []string{empty}, input: input})
+	t.addRatio("`hook pre` with no grant", "an empty Go program", 2.5, times[0], times[1])
+}
+
+func measureKeys(b *testing.B, t *table) {
+	const down, backspace, target = "\x1b[B", "\x7f", 16 * time.Millisecond
+	screen := newWorkload(b, generatedSettings(10_000)).openScreen()
+	screen.await(firstRule)
+	time.Sleep(3 * time.Second) // The findings arrive meanwhile.
+	press := func(keys ...string) (waits []time.Duration) {
+		for i, key := range keys {
+			// Uneven pauses keep the presses from falling in step with the frames.
+			time.Sleep(time.Duration(60+i*7%11) * time.Millisecond)
+			before := screen.screen()
+			sent := screen.send(key)
+			drawn := screen.awaitFrame("the key shows", func(now string) bool { return now != before })
+			waits = append(waits, drawn.Sub(sent))
+		}
+		return waits
+	}
+	moving := median(press(slices.Repeat([]string{down}, 41)...))
+	tabs := median(press(slices.Repeat([]string{"4", "2"}, 15)...))
+	press("/")
+	filter := median(press(slices.Repeat([]string{"b", "a", "s", "h", backspace, backspace, backspace, backspace}, 5)...))
+	t.add("Key press to frame, 10,000 rules", "under 16 ms",
+		fmt.Sprintf("%s to move, %s to change tab, %s to filter", short(moving), short(tabs), short(filter)),
+		max(moving, tabs, filter) < target)
+}
+
+func measureLint(b *testing.B, t *table) {
+	took := sideBySide(b, 3, newWorkload(b, generatedSettings(10_000)).job("lint"))[0]
+	t.add("`lint` on 10,000 rules", "under a second", short(took), took < time.Second)
+}
+
+func measureHistory(b *testing.B, t *table) {
+	const calls = 40_000
+	settings, rules := largeSettings(b)
+	w := newWorkload(b, settings)
+	files := w.makeHistory(calls)
+	replay := []string{"replay", "--add", string(model.Allow) + ":Bash(npm test *)", "--mode", "default"}
+
+	times := sideBySide(b, 11, w.job("denials"), command(append([]string{"grep", "-cF", "toolDenialKind"}, files...)...))
+	t.addRatio("`denials` on 108 MB of history", "`grep -cF`", 2, times[0], times[1])
+	times = sideBySide(b, 3, w.job(replay...), w.job("suggest"), command(append([]string{"jq", "empty"}, files...)...))
+	t.addRatio("`replay` on that history, with "+rules, "`jq empty`", 0.5, times[0], times[2])
+	t.addRatio("`suggest` on the same", "`jq empty`", 0.5, times[1], times[2])
+
+	large := newWorkload(b, settings)
+	large.makeHistory(10 * calls)
+	for _, args := range [][]string{{"denials"}, replay, {"suggest"}} {
+		times := sideBySide(b, 3, large.job(args...), w.job(args...))
+		t.addRatio("`"+args[0]+"` on ten times the history", "the time", 12, times[0], times[1])
+	}
+	few, many := w.job(replay...).peakMiB(b), large.job(replay...).peakMiB(b)
+	t.add("Memory of `replay` on ten times the history", "at most 2 ×, as it follows the distinct calls",
+		fmt.Sprintf("%.2f × (%.0f MiB against %.0f MiB)", many/few, many, few), many <= 2*few)
+	measureIdle(large, t)
+}
+
+func measureIdle(w workload, t *table) {
+	const period = 10 * time.Second
+	screen := w.openScreen()
+	pid := screen.cmd.Process.Pid
+	share := func(period time.Duration) float64 {
+		before := processorTime(w.b, pid)
+		time.Sleep(period)
+		return float64(processorTime(w.b, pid)-before) / float64(period)
+	}
+	screen.await("Allow")
+	until(w.b, "the history is read", func() bool { return share(2*time.Second) < 0.2 })
+	idle := share(period)
+	t.add("An open, idle screen, with those 4,000 transcripts", "under 2% of a core",
+		fmt.Sprintf("%.1f%%", 100*idle), idle < 0.02)
+}
