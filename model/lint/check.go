@@ -57,7 +57,9 @@ func Draft(
 	c := checker{settings: s, disk: disk}
 	var findings []Finding
 	if l.IsRule() {
-		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool { return !same(other, replacing) })
+		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool {
+			return mayCover(other.Text, text) && !same(other, replacing)
+		})
 		r := c.rules.compile(e)
 		c.rules.markRedundant(r)
 		findings = c.checkRule(r)
@@ -73,6 +75,24 @@ func Draft(
 		findings[i].Fix = nil
 	}
 	return finish(findings)
+}
+
+// mayCover spares a draft the compiling of most rules. It is false for a Bash rule with a plain word that the draft
+// lacks.
+func mayCover(rule, draft string) bool {
+	specifier, isBash := strings.CutPrefix(rule, "Bash(")
+	if !isBash {
+		return true
+	}
+	if end := strings.IndexAny(specifier, `*:\)`); end >= 0 {
+		specifier = specifier[:end]
+	}
+	for word := range strings.FieldsSeq(specifier) {
+		if !strings.Contains(draft, word) {
+			return false
+		}
+	}
+	return true
 }
 
 // same reports whether a and b are one entry, even if its file was read again in between. b may be nil.

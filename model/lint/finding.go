@@ -120,7 +120,8 @@ type Finding struct {
 	List model.List
 	// Rule is the text of Entry.
 	Rule string
-	// Entry is the entry concerned, with no secret masked. It is nil for a finding about a file, a key or a whole list.
+	// Entry is the entry concerned, with no secret masked, and is not to be modified. It is nil for a finding about a
+	// file, a key or a whole list.
 	Entry *model.Entry
 	// Short is a few words for a row, such as "covered by Bash(make *)".
 	Short string

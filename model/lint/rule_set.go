@@ -85,9 +85,9 @@ func newRuleSet(s *model.Settings, disk model.Disk, keep func(*model.Entry) bool
 	set := &ruleSet{settings: s, disk: disk, byList: map[model.List][]*rule{},
 		firstPath: map[family]int{}, lastNegation: map[family]int{}, systemPaths: map[string]bool{}}
 	for _, f := range s.Files {
-		for _, e := range f.Entries {
-			if e.List.IsRule() && (keep == nil || keep(&e)) {
-				set.add(set.compile(&e))
+		for i := range f.Entries {
+			if e := &f.Entries[i]; e.List.IsRule() && (keep == nil || keep(e)) {
+				set.add(set.compile(e))
 			}
 		}
 	}
