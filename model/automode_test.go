@@ -74,7 +74,9 @@ func TestSwitchingBuiltInRules(t *testing.T) {
 		"off by removing":   {files: mine("$defaults a"), make: removing(l, "$defaults"), want: "user:a", note: "no longer apply"},
 		"off with no rule":  {files: mine("$defaults"), make: off, refusal: "add a custom"},
 		"off, held by more": {files: softDeny(texts{user: "$defaults a", model.Flag: "$defaults"}), make: off, refusal: "flag"},
-		"reset":             {files: softDeny(texts{user: "a", model.Flag: "f"}), make: (*model.Settings).ResetAutoMode, want: "flag:f"},
+		"reset": {
+			files: softDeny(texts{user: "a", model.Flag: "f"}), make: (*model.Settings).ResetAutoMode, want: "flag:f",
+		},
 	})
 }
 

@@ -39,7 +39,7 @@ func TestOddFilesThatAreRead(t *testing.T) {
 	clean := permissions(`"deny": ["A"]`)
 	for text, want := range map[string]string{
 		"":                     "",
-		" \r\n":                "",
+		"\t\r\n":               "",
 		"\xef\xbb\xbf" + clean: "user:A",
 		"\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00": "user:A",
 

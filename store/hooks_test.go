@@ -143,12 +143,12 @@ func TestInstallMendsHooksWrittenByHand(t *testing.T) {
 func TestHooksOfTheWrongShapeAreLeftAlone(t *testing.T) {
 	r := newRig(t)
 	r.runAs("bin")
-	const text = `{"hooks": {"PreToolUse": {"Bash": "mine"}}}`
+	const text = `{"hooks": {"PermissionDenied": {"Bash": "mine"}}}`
 	r.Write(model.User, text)
 	change, err := r.InstallHooks(r.Load())
 	r.ok(err)
 	_, err = r.Save(change)
-	r.wantError(err, "hooks.PreToolUse must be an array")
+	r.wantError(err, "hooks.PermissionDenied must be an array")
 	r.save(r.RemoveHooks(r.Load()))
 	r.wantFile(model.User, text)
 }

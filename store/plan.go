@@ -95,9 +95,9 @@ func (s *Store) fileNotes(f journal.File, outside bool) []string {
 	}
 	switch {
 	case f.Before == nil:
-		note("This creates %s.", path)
+		note("%s is a new file.", path)
 	case f.After == nil:
-		note("This removes %s, which permtui created.", path)
+		note("%s is removed, since permtui created it.", path)
 	case hasByteOrderMark(f.Before) && !hasByteOrderMark(f.After):
 		note("The file has a byte-order mark, and is saved as plain UTF-8 without it.")
 	}

@@ -26,7 +26,9 @@ func checkSeeded(t *testing.T, property func(*rapid.T)) {
 	rapid.Check(t, property)
 }
 
-var drawText = rapid.SampledFrom([]string{"A", "B", "Bash(a && b)", `Read("\x")`, "日本語", "\x1b[31m\u202e", "", "$defaults"})
+var drawText = rapid.SampledFrom([]string{
+	"A", "B", "Bash(a && b)", `Read("\x")`, "日本語", "\x1b[31m\u202e", "", "$defaults",
+})
 
 // bystanders are members that no edit concerns, written as no encoder would write them.
 var bystanders = []string{`"z\u0065ta" :  1.50e+1`, "\"latin\":\"caf\xe9\\/\"", `"env":{ "allow" : [ "A" ,"B" ] }`}
@@ -35,12 +37,12 @@ var bystanders = []string{`"z\u0065ta" :  1.50e+1`, "\"latin\":\"caf\xe9\\/\"", 
 func drawFile(t *rapid.T) string {
 	settings := map[string]any{"zz": 0}
 	for _, l := range model.Lists() {
-		if texts := rapid.Ptr(rapid.SliceOfN(drawText, 0, 4), true).Draw(t, string(l)); texts != nil && rapid.Bool().Draw(t, "has") {
+		if rapid.Bool().Draw(t, "has "+string(l)) {
 			section, _ := settings[l.Path()[0]].(map[string][]string)
 			if section == nil {
 				section = map[string][]string{}
 			}
-			section[l.Path()[1]] = append([]string{}, *texts...)
+			section[l.Path()[1]] = append([]string{}, rapid.SliceOfN(drawText, 0, 4).Draw(t, string(l))...)
 			settings[l.Path()[0]] = section
 		}
 	}

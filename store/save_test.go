@@ -290,7 +290,7 @@ func TestANewLocalFileIsIgnoredByGit(t *testing.T) {
 	r := newRig(t)
 	exclude := filepath.Join(r.Project, ".git", "info", "exclude")
 	r.WriteFile(exclude, "*.log")
-	r.wantNote(r.add(model.Allow, "A", model.Local), "creates", "makes git ignore it")
+	r.wantNote(r.add(model.Allow, "A", model.Local), "is a new file", "makes git ignore it")
 	r.undo()
 	r.add(model.Allow, "A", model.Local)
 	if got := r.ReadFile(exclude); got != "*.log\n"+localPattern+"\n" {
