@@ -2,46 +2,16 @@ package decide_test
 
 import (
 	"encoding/json"
-	"path"
+	"runtime"
 	"slices"
-	"strings"
 	"testing"
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/internal/modeltest"
 )
 
-var places = model.Places{
-	Home: "/home/u", ConfigDir: "/home/u/.claude", Cwd: "/home/u/proj", Root: "/home/u/proj", FlagDir: "/home/u/flag",
-}
-
-// fakeDisk holds files, and symlinks with absolute targets.
-type fakeDisk struct {
-	files []string
-	links map[string]string
-}
-
-func (d fakeDisk) Resolve(name string) string {
-	resolved := "/"
-	for element := range strings.SplitSeq(name, "/") {
-		if resolved = path.Join(resolved, element); d.IsLink(resolved) {
-			resolved = d.Resolve(d.links[resolved])
-		}
-	}
-	return resolved
-}
-
-func (d fakeDisk) IsLink(name string) bool { return d.links[name] != "" }
-
-func (d fakeDisk) IsDir(name string) bool {
-	dir := strings.TrimSuffix(d.Resolve(name), "/") + "/"
-	below := func(file string) bool { return strings.HasPrefix(file, dir) }
-	return dir == "/tmp/" || below(places.Cwd+"/") || slices.ContainsFunc(d.files, below)
-}
-
-func (d fakeDisk) Exists(name string) bool {
-	return d.IsDir(name) || slices.Contains(d.files, d.Resolve(name))
-}
+var places = modeltest.Places()
 
 func withAllowed(s *model.Settings, rules []string) *model.Settings {
 	data, _ := json.Marshal(map[string]map[string][]string{"permissions": {"allow": rules}})
@@ -66,4 +36,38 @@ func checkDecision(
 	if d.Fix != nil && decide.New(withAllowed(s, d.Fix), disk).Judge(call, mode) != model.VerdictAllow {
 		t.Errorf("%s: the fix %q does not work once it is saved", name, d.Fix)
 	}
+}
+
+func texts(d decide.Decision) []string {
+	var all []string
+	for _, s := range d.Steps {
+		all = append(all, s.Text)
+	}
+	return all
+}
+
+// explain judges a call, written as for ParseCall, under entries written as for modeltest.Settings.
+func explain(t *testing.T, mode model.Mode, text string, entries ...string) decide.Decision {
+	t.Helper()
+	return explainUnder(t, modeltest.Settings(entries...), mode, text)
+}
+
+func explainUnder(t *testing.T, s *model.Settings, mode model.Mode, text string) decide.Decision {
+	t.Helper()
+	call := parseCall(t, text)
+	d := decide.New(s, modeltest.Disk{}).Explain(call, mode)
+	checkDecision(t, text, s, modeltest.Disk{}, call, mode, d)
+	return d
+}
+
+func parseCall(t *testing.T, text string) model.Call {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the test machine has POSIX paths")
+	}
+	call, err := decide.ParseCall(text, places)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return call
 }

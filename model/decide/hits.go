@@ -135,7 +135,9 @@ func (s *ruleSet) forLine(req *request) []*rule {
 		return s.equalTo(nil, text, line.Opaque == "")
 	case !s.restrictive():
 		return s.equalTo(s.equalTo(nil, text, true), line.Bare, true)
-	case line.Piped || line.Dynamic || len(req.parts) == 1 && len(req.parts[0].Words)+len(req.parts[0].Assigns) == 0:
+	case line.Piped && !line.Dynamic:
+		return s.forCommand(nil, line.Piping())
+	case line.Dynamic || line.Grouped || len(req.parts) == 1 && len(req.parts[0].Words)+len(req.parts[0].Assigns) == 0:
 		return s.forCommand(nil, line.Bare)
 	case s.list == model.Deny:
 		return s.equalTo(s.equalTo(nil, text, true), line.Bare, true)
@@ -169,7 +171,7 @@ func (e *Engine) partRules(set *ruleSet, req *request, p *part) []*rule {
 func (e *Engine) commandRules(set *ruleSet, p *part) []*rule {
 	var found []*rule
 	if set.restrictive() {
-		if p.denyForms == nil {
+		if p.denyForms == nil && !p.hidden {
 			p.denyForms = p.DenyForms()
 		}
 		for _, text := range p.denyForms {
@@ -179,7 +181,7 @@ func (e *Engine) commandRules(set *ruleSet, p *part) []*rule {
 	}
 	for _, form := range p.AllowForms() {
 		for _, r := range set.forCommand(nil, e.withHome(form.Text)) {
-			if !form.Inexact || r.command.Kind != pattern.Exact {
+			if !form.Inexact || r.command.Kind != pattern.Exact && !p.readsUnseen {
 				found = append(found, r)
 			}
 		}

@@ -86,7 +86,7 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 		}
 		switch {
 		case a.problem != "":
-			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name the files plainly."}, true
+			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name each file by its full path."}, true
 		case j.reaches(p, &a):
 		case j.inWorkspace(a.paths):
 			return ruling{why: "The output goes to " + j.short(a.paths[0]) + ", which no Edit rule allows."}, true
@@ -116,6 +116,9 @@ func (j *judgement) decideCommand(p *part) ruling {
 		return allowed("This stays in the working directory.")
 	case len(p.Words) == 0:
 		return allowed("This only sets a variable.")
+	case p.readsUnseen:
+		return ruling{why: "xargs supplies the files, so Claude Code cannot hold them against your Read rules. Only " +
+			"a rule that starts with xargs allows this."}
 	case p.ReadOnly():
 		free = "is a read-only command"
 	case j.editsFreely() && p.FileCommand():

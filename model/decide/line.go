@@ -2,7 +2,6 @@ package decide
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"permtui/model/internal/shell"
@@ -17,6 +16,10 @@ type part struct {
 	dirs []string
 	// stays marks a cd to the working directory as it is spelled, which Claude Code drops from the line.
 	stays bool
+	// hidden marks what deny and ask rules do not see: such a cd, and a test in a line that cannot be analysed.
+	hidden bool
+	// readsUnseen marks a reader that gets its paths from xargs, where Read rules restrict some paths.
+	readsUnseen bool
 	// limit says why the line's cd keeps any rule from allowing the part, as a sentence.
 	limit string
 
@@ -40,60 +43,23 @@ func (e *Engine) withHome(text string) string {
 }
 
 func (e *Engine) readLine(req *request) {
-	const mostDirs = 8
 	line := shell.Parse(req.subject)
 	req.line, req.parts = &line, make([]part, len(line.Parts))
-	dirs, moves, tracked, leaves := []string{req.cwd}, 0, false, false
+	guarded := e.deny.guardsReads() || e.ask.guardsReads()
+	r := route{dirs: []string{req.cwd}}
 	for i := range req.parts {
 		p := &req.parts[i]
-		p.Part, p.dirs = line.Parts[i], dirs
-		p.files = p.Files()
+		p.Part, p.dirs = line.Parts[i], r.dirs
+		p.files, p.readsUnseen = p.Files(), guarded && p.ReadsPiped()
 		p.stays = p.Program() == "cd" && len(p.Redirects) == 0 && e.withHome(p.AllowForms()[0].Text) == "cd "+req.cwd
-		if line.Dynamic && strings.HasPrefix(p.Program(), "[") {
-			p.denyForms = []string{} // In a line that it cannot analyse, Claude Code takes no test for a command.
-		}
-		e.findAccesses(p, moves > 0 && !tracked)
-		if !p.changesDir() {
-			continue
-		}
-		moves++
-		if len(p.files.Paths) == 0 || len(dirs) == mostDirs {
-			continue
-		}
-		to := p.files.Paths[0].Value
-		dir := e.absolute(e.withHome(to), dirs[len(dirs)-1])
-		leaves = leaves || dir != req.cwd || strings.Contains(to, "..")
-		// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
-		first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.stays })
-		tracked = first && line.Chained &&
-			(filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")) &&
-			e.inWorkspace([]string{dir})
-		if dirs = append(slices.Clip(dirs), dir); tracked {
-			dirs = dirs[1:]
+		p.hidden = p.stays && len(line.Parts) > 1 || line.Dynamic && strings.HasPrefix(p.Program(), "[")
+		e.findAccesses(p, r.moves > 0 && !r.followed)
+		if p.changesDir() {
+			e.move(&r, req, i)
 		}
 	}
-	if moves > 0 {
-		limitAfterCd(req, moves, tracked, leaves)
-	}
-}
-
-// limitAfterCd marks the parts that Claude Code will not allow in a line that changes folder.
-func limitAfterCd(req *request, moves int, tracked, leaves bool) {
-	for i := range req.parts {
-		p := &req.parts[i]
-		switch {
-		case moves > 1 && p.changesDir():
-			p.limit = "The line changes folder more than once."
-		case leaves && p.Runs("git"):
-			p.limit = "The line changes folder and runs git, which could run that folder's hooks."
-		case !tracked && p.files.Writes:
-			p.limit = "The line changes folder, so what this writes cannot be checked."
-		}
-		for k := range p.accesses {
-			if a := &p.accesses[k]; a.redirect && !tracked {
-				a.problem = "The line changes folder, so where the output goes cannot be checked."
-			}
-		}
+	if r.moves > 0 {
+		e.limitAfterCd(req, r)
 	}
 }
 
@@ -115,7 +81,8 @@ func (e *Engine) findAccesses(p *part, adrift bool) {
 		}
 		a := e.operand(r.Target, p.dirs, r.Writes)
 		a.reads, a.redirect = !r.Writes, r.Writes
-		if r.Writes && strings.HasPrefix(r.Target.Raw, "~") || !r.Writes && (r.Target.Glob || adrift) {
+		tilde := strings.HasPrefix(r.Target.Raw, "~") && a.protected() == ""
+		if r.Writes && tilde || !r.Writes && (r.Target.Glob || adrift) {
 			a.problem = "The file " + r.Target.Raw + " cannot be checked before the line runs."
 		}
 		p.accesses = append(p.accesses, a)
@@ -146,6 +113,7 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 		path = path[:strings.LastIndexByte(path[:glob], '/')+1]
 	}
 	path = strings.ReplaceAll(path, "\x00", "_")
+	a.relative = !filepath.IsAbs(path) && !strings.HasPrefix(path, "~")
 	a.paths = e.spellings(e.absolute(path, dirs[0]))
 	for _, dir := range dirs[1:] {
 		a.elsewhere = append(a.elsewhere, e.spellings(e.absolute(path, dir))...)

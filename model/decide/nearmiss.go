@@ -105,7 +105,7 @@ func (j *judgement) resembles(tool, text string) bool {
 
 func (j *judgement) commandMisses(set *ruleSet, p *part, m *misses) {
 	const mostWords = 12
-	if len(p.Words) == 0 {
+	if len(p.Words) == 0 || p.hidden {
 		return
 	}
 	matching := j.commandRules(set, p)

@@ -21,6 +21,8 @@ type access struct {
 	reads, writes bool
 	// redirect marks the target of ">", which the workspace alone does not make free.
 	redirect bool
+	// relative marks a path that depends on the current folder.
+	relative bool
 	// problem says why Claude Code cannot check the path, as a sentence.
 	problem string
 }
@@ -245,7 +247,7 @@ func protectedName(path string) string {
 // protected returns the name that makes an access a write to a protected path, or "".
 func (a *access) protected() string {
 	for _, path := range a.paths {
-		if a.writes {
+		if a.writes && a.problem == "" {
 			if name := protectedName(path); name != "" {
 				return name
 			}

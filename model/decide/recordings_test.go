@@ -14,6 +14,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/internal/modeltest"
 )
 
 var recordings = flag.String("recordings", "testdata/*.jsonl", "glob of the recordings to compare the engine with")
@@ -33,6 +34,9 @@ type recording struct {
 
 func readRecordings(t testing.TB, path string) []recording {
 	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("the recordings have POSIX paths")
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -79,9 +83,6 @@ func (r recording) settings() *model.Settings {
 }
 
 func TestRecordings(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the recordings have POSIX paths")
-	}
 	paths, _ := filepath.Glob(*recordings)
 	if len(paths) == 0 {
 		t.Fatal("no recordings match", *recordings)
@@ -103,7 +104,7 @@ func TestRecordings(t *testing.T) {
 
 func checkRecording(t *testing.T, r recording, listed bool) (agrees bool) {
 	t.Helper()
-	settings, disk := r.settings(), fakeDisk{files: r.Files, links: r.Symlinks}
+	settings, disk := r.settings(), modeltest.Disk{Paths: r.Files, Links: r.Symlinks}
 	engine, call := decide.New(settings, disk), model.Call{Tool: r.Tool, Input: r.Input}
 	mode, _ := model.ParseMode(r.Mode)
 	d := engine.Explain(call, mode)
@@ -118,10 +119,23 @@ func checkRecording(t *testing.T, r recording, listed bool) (agrees bool) {
 	return agrees
 }
 
-func texts(d decide.Decision) []string {
-	var all []string
-	for _, s := range d.Steps {
-		all = append(all, s.Text)
+func (r recording) explain() decide.Decision {
+	engine := decide.New(r.settings(), modeltest.Disk{Paths: r.Files})
+	return engine.Explain(model.Call{Tool: r.Tool, Input: r.Input}, model.Mode(r.Mode))
+}
+
+func TestObstacleIsWhatAHookCannotLift(t *testing.T) {
+	for _, r := range readRecordings(t, "testdata/special/hook-allows.jsonl") {
+		if d := r.explain(); (d.Obstacle == "") != (r.Verdict == model.VerdictAllow) {
+			t.Errorf("%s: with a hook that allows, the verdict is %s, but the obstacle is %q", r.ID, r.Verdict, d.Obstacle)
+		}
 	}
-	return all
+}
+
+func TestWhatRunsWithoutAnAppIsInDoubt(t *testing.T) {
+	for _, r := range readRecordings(t, "testdata/special/no-app.jsonl") {
+		if d := r.explain(); r.Verdict == model.VerdictAllow && d.Verdict != r.Verdict && d.Certain {
+			t.Errorf("%s runs when no app answers prompts, but %s is given as certain", r.ID, d.Verdict)
+		}
+	}
 }

@@ -26,7 +26,7 @@ func (e *Engine) criticalRemoval(req *request, lookInScripts bool) (p *part, wha
 		computed := slices.ContainsFunc(p.files.Paths, func(w shell.Word) bool { return w.Unknown })
 		for _, word := range p.files.Paths {
 			if word.Unknown {
-				what = computedTarget(word)
+				what = computedTarget(word, slices.ContainsFunc(p.Words, isRecursive))
 			} else if !computed && !strings.Contains(word.Raw, ",") {
 				what = e.criticalTarget(e.withHome(word.Value), p.dirs)
 			}
@@ -38,15 +38,19 @@ func (e *Engine) criticalRemoval(req *request, lookInScripts bool) (p *part, wha
 	return nil, ""
 }
 
+func isRecursive(w shell.Word) bool {
+	return strings.HasPrefix(w.Value, "-") && strings.ContainsAny(w.Value, "rR") && w.Value != "--force"
+}
+
 // computedTarget judges an operand with a variable or a substitution.
-func computedTarget(word shell.Word) string {
+func computedTarget(word shell.Word, recursive bool) string {
 	text := strings.ReplaceAll(word.Raw, `"`, "")
 	head, rest, slash := strings.Cut(word.Value, "/")
 	switch {
 	case !strings.HasPrefix(text, "$") || strings.Trim(head, "\x00") != "" || strings.Contains(text, ":?"):
 	case slash && (rest == "" || rest[0] == '*' || rest[0] == 0):
 		return "anything, if " + text + " turns out to start with an empty value"
-	case !slash && (strings.HasPrefix(text, "$(") || text == "$PWD"):
+	case !slash && recursive && (strings.HasPrefix(text, "$(") || text == "$PWD"):
 		return "whatever " + text + " turns out to be"
 	}
 	return ""

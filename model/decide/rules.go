@@ -90,6 +90,9 @@ func (s *ruleSet) put(kind shelfKind, name string, r *rule) {
 	s.shelves[shelf{kind, name}] = append(s.on(kind, name), r)
 }
 
+// guardsReads reports whether the set has any Read rule. Claude Code is then stricter with paths that it cannot see.
+func (s *ruleSet) guardsReads() bool { return len(s.on(bySpecifier, toolRead))+len(s.on(wholeTool, toolRead)) > 0 }
+
 func (s *ruleSet) clone() *ruleSet {
 	shelves := maps.Clone(s.shelves)
 	for key, rules := range shelves {

@@ -55,6 +55,9 @@ type Part struct {
 	Nested bool
 	// Stage is the command with its redirections, if it is a stage of a pipe.
 	Stage string
+
+	// fed reports that a pipe leads into the command.
+	fed bool
 }
 
 // Word is a word of a command, or an assignment before it.
@@ -72,6 +75,23 @@ type Word struct {
 type Redirect struct {
 	Target Word
 	Writes bool
+}
+
+// Piping returns a piped line as deny and ask rules see it: its commands, with no operator between them but "|".
+func (l Line) Piping() string {
+	var b strings.Builder
+	for _, p := range l.Parts {
+		switch {
+		case p.Nested:
+			continue
+		case p.fed:
+			b.WriteString(" | ")
+		case b.Len() > 0:
+			b.WriteString("\n")
+		}
+		b.WriteString(p.Text)
+	}
+	return b.String()
 }
 
 // Program returns the unquoted first word, or "" for a part that only assigns or redirects.

@@ -36,9 +36,30 @@ func (p Part) Files() Files {
 		}
 	case readers.has(f.Program) || f.Program == "git" || f.Program == "pushd":
 		f.Paths = readOperands(f.Program, args)
+		if len(f.Paths) == 0 && searchesHere(f.Program, args) {
+			f.Paths = []Word{literal(".")}
+		}
 		f.Read = len(f.Paths)
 	}
 	return f
+}
+
+// searchesHere reports a command that reads the current folder when it is given no path.
+func searchesHere(program string, args []Word) bool {
+	recursive := func(a Word) bool { return hasShort(a, "rR") || a.Value == "--recursive" }
+	return names(`ls find rg fd fdfind`).has(program) ||
+		strings.HasSuffix(program, "grep") && slices.ContainsFunc(args, recursive)
+}
+
+// ReadsPiped reports whether xargs hands the part's input, as paths, to a command that reads them.
+func (p Part) ReadsPiped() bool {
+	words := p.Command()
+	if len(words) == 0 || words[0].Value != "xargs" {
+		return false
+	}
+	words = inner(words)
+	return len(words) > 0 && readers.has(words[0].Value) ||
+		len(words) > 1 && words[0].Value == "git" && names(`diff grep`).has(words[1].Value)
 }
 
 func readOperands(program string, args []Word) []Word {

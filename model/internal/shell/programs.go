@@ -25,6 +25,8 @@ func uncheckable(p Part) string {
 		if first := args[0].Value; first == "find" || first == "jq" || first == "awk" && len(args) == 1 {
 			return "xargs before " + first
 		}
+	case program == "timeout" && len(args) > 0:
+		return "timeout with arguments that it does not understand"
 	case program == "set" && slices.ContainsFunc(args, func(a Word) bool { return hasShort(a, "ak") }):
 		return "a shell option that changes assignments"
 	case program == "test" && len(args) == 3 && args[1].Value == "=":

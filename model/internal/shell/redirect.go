@@ -27,6 +27,7 @@ func (w *walker) redirect(r *syntax.Redirect) (Redirect, bool) {
 		w.document(r)
 		return Redirect{}, false
 	case syntax.WordHdoc:
+		w.line.Unusual = "a here-string"
 		w.word(r.Word)
 		return Redirect{}, false
 	}
@@ -50,6 +51,9 @@ func (w *walker) document(r *syntax.Redirect) {
 		if r.Hdoc != nil {
 			w.substitutions(r.Hdoc)
 		}
+	}
+	if r.Hdoc != nil && strings.Contains("\n"+r.Hdoc.Lit(), "\n"+strings.Trim(w.source(r.Word), `'"\`)+" ") {
+		w.unanalysed("a here-document with a line that starts like its end marker")
 	}
 	rest, _, _ := strings.Cut(w.src[min(int(r.Word.End().Offset()), len(w.src)):], "\n")
 	if strings.TrimSpace(rest) != "" {

@@ -46,11 +46,16 @@ func (w *walker) stmts(list []*syntax.Stmt) string {
 	if len(list) == 1 {
 		return w.stmt(list[0])
 	}
-	texts := make([]string, len(list))
+	var b strings.Builder
 	for i, s := range list {
-		texts[i] = w.stmt(s)
+		if i > 0 && list[i-1].Semicolon.IsValid() {
+			b.WriteString(" ; ")
+		} else if i > 0 {
+			b.WriteString("\n")
+		}
+		b.WriteString(w.stmt(s))
 	}
-	return strings.Join(texts, " ; ")
+	return b.String()
 }
 
 func (w *walker) stmt(s *syntax.Stmt) string {
@@ -86,7 +91,7 @@ func (w *walker) command(cmd syntax.Command) string {
 	case *syntax.BinaryCmd:
 		w.line.Chained = w.line.Chained && c.Op == syntax.AndStmt
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
-			return w.stage(c.X) + " " + c.Op.String() + " " + w.stage(c.Y)
+			return w.pipe(c)
 		}
 		return w.stmt(c.X) + " " + c.Op.String() + " " + w.stmt(c.Y)
 	case *syntax.TimeClause:
@@ -101,6 +106,19 @@ func (w *walker) command(cmd syntax.Command) string {
 		w.blocks--
 	}
 	return w.source(cmd)
+}
+
+func (w *walker) pipe(c *syntax.BinaryCmd) string {
+	from := w.stage(c.X)
+	next := len(w.line.Parts)
+	to := w.stage(c.Y)
+	for i := next; i < len(w.line.Parts); i++ {
+		if p := &w.line.Parts[i]; !p.Nested {
+			p.fed = true
+			break
+		}
+	}
+	return from + " " + c.Op.String() + " " + to
 }
 
 func (w *walker) stage(s *syntax.Stmt) string {

@@ -1,0 +1,66 @@
+package decide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// route is where a line's cd commands take it.
+type route struct {
+	// dirs holds the folders that the next command may run in.
+	dirs  []string
+	moves int
+	// followed reports that Claude Code checks later paths from the new folder, and not from the first.
+	followed bool
+	// absolute reports a destination that is written out in full, without quotes.
+	absolute bool
+	// leaves reports a destination other than the working directory.
+	leaves bool
+}
+
+// move adds the cd that is the line's i-th part.
+func (e *Engine) move(r *route, req *request, i int) {
+	const mostDirs = 8
+	r.moves++
+	paths := req.parts[i].files.Paths
+	if len(paths) == 0 || len(r.dirs) == mostDirs {
+		return
+	}
+	to := paths[0].Value
+	dir := e.absolute(e.withHome(to), r.dirs[len(r.dirs)-1])
+	r.leaves = r.leaves || dir != req.cwd || strings.Contains(to, "..") || strings.HasPrefix(to, "~")
+	r.absolute = filepath.IsAbs(paths[0].Raw)
+	// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
+	first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.stays })
+	anchored := filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")
+	r.followed = first && anchored && req.line.Chained && e.inWorkspace([]string{dir})
+	if r.dirs = append(slices.Clip(r.dirs), dir); r.followed {
+		r.dirs = r.dirs[1:]
+	}
+}
+
+// limitAfterCd marks what Claude Code will not allow in a line that changes folder.
+func (e *Engine) limitAfterCd(req *request, r route) {
+	for i := range req.parts {
+		p := &req.parts[i]
+		switch {
+		case r.moves > 1 && p.changesDir():
+			p.limit = "The line changes folder more than once."
+		case r.leaves && p.Runs("git"):
+			p.limit = "The line changes folder and runs git, which could run that folder's hooks."
+		case !r.followed && p.files.Writes:
+			p.limit = "The line changes folder, so what this writes cannot be checked."
+		}
+		if r.followed || p.changesDir() {
+			continue
+		}
+		for k := range p.accesses {
+			if a := &p.accesses[k]; a.redirect {
+				a.problem = "The line changes folder, so where the output goes cannot be checked."
+			} else if a.relative && !r.absolute && e.deny.guardsReads() {
+				a.problem = "The line changes folder, so what this reads cannot be held against your Read deny rules."
+			}
+		}
+	}
+}

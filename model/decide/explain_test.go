@@ -1,0 +1,169 @@
+package decide_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/internal/modeltest"
+)
+
+func TestStepsNameEachPartAndItsRule(t *testing.T) {
+	d := explain(t, model.ModeDefault, "npm test | tail -5 && make && git push",
+		"allow Bash(npm *)", "project ask Bash(git push *)")
+	var got []string
+	for _, s := range d.Steps {
+		place := "-"
+		if s.Entry != nil {
+			place = places.Where(s.Entry.Origin)
+		}
+		got = append(got, fmt.Sprint(s.Part, ": ", s.Verdict, " ", place))
+	}
+	want := []string{"npm test: allow /user.json:1", "tail -5: allow -", "make: ask -", "git push: ask /project.json:1"}
+	if !slices.Equal(got, want) || d.Rule.Text != "Bash(git push *)" || !d.Certain {
+		t.Errorf("steps %q, rule %v, certain %v", got, d.Rule, d.Certain)
+	}
+}
+
+func TestNearMisses(t *testing.T) {
+	for _, c := range []struct{ entry, call, want string }{
+		{"allow Bash(git add *)", "git -C dir add .", "because of `-C dir`"},
+		{"allow Bash(terraform:*)", "TF_LOG=1 terraform plan", "because of `TF_LOG=1`"},
+		{"allow Bash(make *)", "sudo make install", "because of `sudo`"},
+		{"allow Bash(npm run build)", "npm run build --watch", "because of `--watch`"},
+		{"allow Bash(npm run build)", `npm run "build"`, "with its quotes"},
+		{"allow Bash(npm run test:*)", "npm run test:unit", "Bash(npm run test*) would match"},
+		{"allow Bash(kubectl -n * top *)", "kubectl -n dev top", "needs one more argument"},
+		{"allow Bash(git -C * commit:*)", "git -C x commit", "other stars are literal"},
+		{"allow Bash(make *)", "make $(nproc)", "a line that has a nested command"},
+		{"allow Bash(make *", "make all", "closing parenthesis is missing"},
+		{"allow mcp__*", "mcp__db__query", "malformed rule"},
+		{"allow Edit", "Write a.txt", "covers only the Edit tool"},
+		{"allow Read(/opt/data/**)", "/opt/data/a.csv", "write `//opt/data/**`"},
+		{"allow WebFetch(domain:example.com)", "https://www.example.com", "does not cover subdomains"},
+		{"allow WebFetch(https://example.com)", "https://example.com", "write WebFetch(domain:example.com)"},
+		{"deny Bash(git push *)", "git -C . push", "because of `-C .`"},
+		{"deny Bash(du)", "du -sh .", "because of `-sh .`"},
+		{"deny Bash(curl *)", `bash -c "curl example.com"`, "does not see inside"},
+		{"deny Bash(git clean:* --force)", "git clean -d --force", ":* works only at the end"},
+		{"deny Read(/.env)", ".env", "starts at ~/.claude; write `./.env`"},
+		{"deny Write(keys/**)", "Write keys/a", "write Edit(keys/**)"},
+	} {
+		d := explain(t, model.ModeDefault, c.call, c.entry)
+		if len(d.NearMisses) != 1 || !strings.Contains(d.NearMisses[0].Text, c.want) {
+			t.Errorf("%s under %s: want one near miss with %q, got %+v", c.call, c.entry, c.want, d.NearMisses)
+		}
+	}
+}
+
+func TestUnrelatedRulesAreNoNearMisses(t *testing.T) {
+	d := explain(t, model.ModeDefault, "ls && git commit -m push",
+		"allow Bash(git status *)", "allow Bash(ls *)", "deny Bash(git push *)", "deny Bash(rm *)", "ask Read(.env)")
+	if len(d.NearMisses) > 0 {
+		t.Errorf("got %+v", d.NearMisses)
+	}
+}
+
+func TestRulesThatAreNotInUseAreNearMisses(t *testing.T) {
+	const rule = `{"permissions": {"allow": ["Bash(python *)"]}}`
+	for want, files := range map[string]map[model.Scope]string{
+		"waiting for trust":  {model.Project: rule},
+		"dropped by policy":  {model.User: rule, model.Managed: `{"allowManagedPermissionRulesOnly": true}`},
+		"Auto mode suspends": {model.User: rule},
+		"ignores every rule": {model.User: rule + ","},
+	} {
+		d := explainUnder(t, modeltest.Parse(false, files), model.ModeAuto, "python a.py")
+		if len(d.NearMisses) != 1 || !strings.Contains(d.NearMisses[0].Text, want) {
+			t.Errorf("want one near miss with %q, got %+v", want, d.NearMisses)
+		}
+	}
+}
+
+func TestFixAndDrafts(t *testing.T) {
+	for _, c := range []struct{ call, fix, drafts string }{
+		{"npm run build --watch", "Bash(npm run build --watch)",
+			"Bash(npm run build --watch), Bash(npm run build *), Bash(npm run *)"},
+		{"ls && make -j4 | tail", "Bash(make -j4)", "Bash(make -j4), Bash(make *)"},
+		{"ls && make -j4", "Bash(make -j4)", "Bash(make -j4), Bash(make *)"},
+		{"make | sh", "Bash(make), Bash(sh)", "Bash(make), Bash(sh)"},
+		{"make > out.txt", "Bash(make), Edit(~/proj/out.txt)", "Bash(make), Edit(~/proj/out.txt)"},
+		{"eslint *.js", "Bash(eslint *)", "Bash(eslint *)"},
+		{"make $(nproc)", `Bash(make $\(nproc\))`, `Bash(make $\(nproc\))`},
+		{"git commit -m \"$(cat <<'E'\na\nb\nE\n)\"", "Bash(git commit -m *)", "Bash(git commit -m *), Bash(git commit *)"},
+		{"Edit app/[id]/a.ts", `Edit(~/proj/app/\\[id\\]/a.ts)`,
+			`Edit(~/proj/app/\\[id\\]/a.ts), Edit(~/proj/app/\\[id\\]/**)`},
+		{"https://example.com/a", "WebFetch(domain:example.com)", "WebFetch(domain:example.com)"},
+		{"mcp__db__query", "mcp__db__query", "mcp__db__query"},
+	} {
+		if got := strings.Join(explain(t, model.ModeDefault, c.call).Fix, ", "); got != c.fix {
+			t.Errorf("%s: the fix is %s, want %s", c.call, got, c.fix)
+		}
+		drafts := decide.New(modeltest.Settings(), modeltest.Disk{}).Drafts(parseCall(t, c.call), model.ModeDefault)
+		if got := strings.Join(drafts, ", "); got != c.drafts {
+			t.Errorf("%s: the drafts are %s, want %s", c.call, got, c.drafts)
+		}
+	}
+}
+
+func TestDraftsLeaveOutWhatAutoModeSuspends(t *testing.T) {
+	drafts := decide.New(modeltest.Settings(), modeltest.Disk{}).Drafts(parseCall(t, "npm run build"), model.ModeAuto)
+	if want := []string{"Bash(npm run build)", "Bash(npm run build *)"}; !slices.Equal(drafts, want) {
+		t.Errorf("got %q, want %q", drafts, want)
+	}
+}
+
+func TestNoFixSaysWhatWouldHelp(t *testing.T) {
+	for _, c := range []struct {
+		mode       model.Mode
+		call, want string
+	}{
+		{model.ModeDefault, "curl a", "Narrow or delete it"},
+		{model.ModeDefault, "scp a b", "Only an administrator"},
+		{model.ModeDefault, "Write .git/config", "protected path"},
+		{model.ModeDefault, "make &", "put it in a script"},
+		{model.ModeDefault, "cd src && git status", "a command of its own"},
+		{model.ModeBypass, "rm -rf ~", "critical removal"},
+		{model.ModePlan, "Edit a.txt", "Leave plan mode"},
+		{model.ModeAuto, "bash -x a.sh", "soft allow rule"},
+	} {
+		d := explain(t, c.mode, c.call, "deny Bash(curl *)", "managed deny Bash(scp *)")
+		if !strings.Contains(d.NoFix, c.want) {
+			t.Errorf("%s: got %q and %q, want %q", c.call, d.Fix, d.NoFix, c.want)
+		}
+	}
+}
+
+func TestDoubts(t *testing.T) {
+	hook := func(event, matcher, command string) string {
+		return fmt.Sprintf(`"hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": %q}]}]}`,
+			event, matcher, command)
+	}
+	for _, c := range []struct{ settings, call, want string }{
+		{hook("PreToolUse", "Edit|Bash", "guard"), "ls", "PreToolUse hook"},
+		{hook("PreToolUse", "mcp__.*", "guard"), "mcp__db__query", "PreToolUse hook"},
+		{hook("PreToolUse", "Edit", "guard"), "ls", ""},
+		{hook("PreToolUse", "", "/bin/permtui hook pre"), "ls", ""},
+		{hook("PreToolUse", "", "guard") + `, "disableAllHooks": true`, "ls", ""},
+		{hook("PreToolUse", "", "guard") + `, "permissions": {"deny": ["Bash"]}`, "ls", ""},
+		{hook("PermissionRequest", "", "guard"), "make", "PermissionRequest hook"},
+		{hook("PermissionRequest", "", "guard"), "ls", ""},
+		{hook("PostToolUse", "", "format"), "make", ""},
+		{`"sandbox": {"enabled": true}`, "make", "sandbox"},
+		{`"sandbox": {"enabled": true}`, "a.txt", ""},
+		{`"permissions": {"defaultMode": "auto"}`, "make", "classifier"},
+		{`"permissions": {"defaultMode": "auto"}`, "rm -rf ~", "two minutes"},
+		{`"policyHelper": {}`, "ls", "policyHelper"},
+		{`"a": ` + strings.Repeat("[", 300), "ls", "could not read"},
+		{``, `make "a`, "syntax error"},
+		{``, "PowerShell dir", "PowerShell"},
+	} {
+		s := modeltest.Parse(true, map[model.Scope]string{model.Managed: "{" + c.settings + "}"})
+		d := explainUnder(t, s, "", c.call)
+		if d.Certain != (c.want == "") || !strings.Contains(strings.Join(d.Doubts, " "), c.want) {
+			t.Errorf("%s under %.60s: certain is %v with %q, want %q", c.call, c.settings, d.Certain, d.Doubts, c.want)
+		}
+	}
+}
