@@ -53,7 +53,7 @@ func (c Section) BuiltIn() bool { return len(c.Markers) > 0 || len(c.Custom) == 
 // AutoConfig returns the rules that the classifier is given, as "claude auto-mode config" prints them.
 func (s *Settings) AutoConfig(defaults *AutoRules) AutoRules {
 	expand := func(l List) []string {
-		entries, rules, expanded := s.Active(l), []string{}, false
+		entries, rules, expanded := withoutMergedRepeats(s.Active(l)), []string{}, false
 		if len(entries) == 0 {
 			return append(rules, defaults.Of(l)...)
 		}
@@ -67,6 +67,21 @@ func (s *Settings) AutoConfig(defaults *AutoRules) AutoRules {
 		return rules
 	}
 	return AutoRules{expand(SoftAllow), expand(SoftDeny), expand(HardDeny), expand(Environment)}
+}
+
+// withoutMergedRepeats drops what Claude Code drops when it merges a list from several managed files: every managed
+// entry that repeats an earlier one. Any other repeat stays.
+func withoutMergedRepeats(entries []Entry) []Entry {
+	first := slices.IndexFunc(entries, func(e Entry) bool { return e.Scope == Managed })
+	if first < 0 || entries[first].File == entries[len(entries)-1].File {
+		return entries
+	}
+	seen := map[string]bool{}
+	return slices.DeleteFunc(entries, func(e Entry) bool {
+		repeat := seen[e.Text]
+		seen[e.Text] = e.Scope == Managed
+		return repeat
+	})
 }
 
 // Label returns the name that a rule's sentence starts with: the text before its first colon, less any bracketed
@@ -109,9 +124,13 @@ func (s *Settings) SetBuiltIn(l List, on bool) (Change, error) {
 		return Change{}, fmt.Errorf("add a custom %s first: with none, Claude Code always uses the built-in rules", l.Noun())
 	}
 	if section.BuiltIn() {
-		change.Notes = []string{fmt.Sprintf("The built-in %s rules will no longer apply, only the custom ones.", title)}
+		change.Notes = []string{builtInLost(l)}
 	}
 	return change, nil
+}
+
+func builtInLost(l List) string {
+	return fmt.Sprintf("The built-in %s rules will no longer apply, only the custom ones.", strings.ToLower(l.Title()))
 }
 
 // ResetAutoMode removes the whole autoMode key from the user file.
@@ -126,13 +145,16 @@ func (s *Settings) ResetAutoMode() (Change, error) {
 	return change, nil
 }
 
-// lastRuleNotes says what will apply in each section that loses the user's last custom rule.
-func lastRuleNotes(before, after *Settings) []string {
+// sectionNotes says what will apply in each section that loses its built-in rules, or the user's last custom rule.
+func sectionNotes(before, after *Settings) []string {
 	var notes []string
 	mine := func(e Entry) bool { return e.Scope == User }
 	for _, l := range AutoLists() {
 		was, is := before.Section(l), after.Section(l)
 		if !slices.ContainsFunc(was.Custom, mine) || slices.ContainsFunc(is.Custom, mine) {
+			if was.BuiltIn() && !is.BuiltIn() {
+				notes = append(notes, builtInLost(l))
+			}
 			continue
 		}
 		then := "the built-in rules alone will apply"

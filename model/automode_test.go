@@ -36,6 +36,19 @@ func TestAutoConfig(t *testing.T) {
 	}
 }
 
+func TestAutoConfigDropsRepeatsAmongManagedFiles(t *testing.T) {
+	file := func(scope model.Scope, path, words string) model.File {
+		return model.ParseFile(scope, path, []byte(softDeny(texts{scope: words})[scope]))
+	}
+	files := []model.File{file(model.User, "u", "a a"), file(model.Managed, "base", "a a b"), file(model.Managed, "drop-in", "c c a")}
+	for count, want := range map[int]string{2: "a a a a b", 3: "a a a b c"} {
+		config := model.NewSettings(model.Places{}, true, files[:count]).AutoConfig(nil)
+		if got := strings.Join(config.SoftDeny, " "); got != want {
+			t.Errorf("with %d files: got %q, want %q", count, got, want)
+		}
+	}
+}
+
 func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 	const l, user, managed = model.SoftDeny, model.User, model.Managed
 	mine := func(words string) texts { return softDeny(texts{user: words}) }
@@ -46,6 +59,12 @@ func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 		"off by policy":  {files: softDeny(texts{managed: "m"}), make: adding(l, "a", user), want: "user:a managed:m"},
 		"beside an ignored list": {
 			files: softDeny(texts{model.Local: "l"}), make: adding(l, "a", user), want: "user:$defaults user:a local:l",
+		},
+		"on by a flag": {
+			files: softDeny(texts{model.Flag: "$defaults"}), make: adding(l, "a", user), want: "user:$defaults user:a flag:$defaults",
+		},
+		"the marker overwritten": {
+			files: mine("$defaults a"), make: replacing(l, "$defaults", "b", user), want: "user:b user:a", note: "no longer apply",
 		},
 		"in a project": {make: adding(l, "a", model.Project), refusal: "CLAUDE.md"},
 		"a blank rule": {make: adding(l, " ", user), refusal: "empty"},

@@ -38,7 +38,8 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	if f.has(l, text) {
 		return change, nil
 	}
-	if l.IsAuto() && len(s.Active(l)) == 0 {
+	firstInFile := !slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.List == l })
+	if l.IsAuto() && firstInFile && s.Section(l).BuiltIn() {
 		change.Edits = []Edit{{Op: OpAdd, Scope: f.Scope, List: l, Text: DefaultsMarker}}
 		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
 	}
@@ -58,7 +59,7 @@ func (s *Settings) Remove(entries ...Entry) (Change, error) {
 		return s.SetBuiltIn(first.List, false)
 	}
 	change := Change{Summary: "Delete " + describe(entries), Edits: removals(entries)}
-	change.Notes = lastRuleNotes(s, s.With(change))
+	change.Notes = sectionNotes(s, s.With(change))
 	return change, nil
 }
 
@@ -73,17 +74,34 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 	case f.Scope != e.Scope && text == e.Text:
 		return s.Move([]Entry{e}, e.List, scope)
 	case f.Scope != e.Scope:
-		added, err := s.Add(e.List, text, scope)
+		added, err := s.ensure(e.List, text, scope)
 		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{removal(e)}), added.Notes
+		if e.Text = text; s.Places.reanchor(e, f.Scope) != text {
+			change.Notes = append(change.Notes, fmt.Sprintf("In %s settings a single slash starts at %s instead.",
+				f.Scope, s.Places.Tilde(s.Places.Anchor(f.Scope))))
+		}
 		return change, err
 	case text == e.Text:
 	case f.has(e.List, text):
-		change.Edits = []Edit{removal(e)}
+		change.Edits = []Edit{{Op: OpAdd, Scope: e.Scope, List: e.List, Text: text}, removal(e)}
 		change.Notes = []string{"The list already has that text, so the two become one."}
 	default:
 		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
 	}
+	if e.List.IsAuto() {
+		change.Notes = append(change.Notes, sectionNotes(s, s.With(change))...)
+	}
 	return change, nil
+}
+
+// ensure is Add for a change that goes on to remove the entry elsewhere. It has its edit even if the list holds the
+// text now, since that copy may be gone by the time the change is saved.
+func (s *Settings) ensure(l List, text string, scope Scope) (Change, error) {
+	change, err := s.Add(l, text, scope)
+	if err == nil && len(change.Edits) == 0 {
+		change.Edits = []Edit{{Op: OpAdd, Scope: s.File(scope).Scope, List: l, Text: text}}
+	}
+	return change, err
 }
 
 func (f *File) has(l List, text string) bool {

@@ -27,7 +27,7 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 		}
 	}
 	change.Edits = append(change.Edits, removals(moved)...)
-	change.Notes = append(slices.Compact(change.Notes), lastRuleNotes(s, s.With(change))...)
+	change.Notes = append(slices.Compact(change.Notes), sectionNotes(s, s.With(change))...)
 	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), destination(list, scope, entries[0]))
 	return change, nil
 }
@@ -53,7 +53,7 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 		return Change{}, fmt.Errorf("%q belongs to its section and cannot be moved to another", DefaultsMarker)
 	}
 	text := s.Places.reanchor(e, scope)
-	added, err := s.Add(list, text, scope)
+	added, err := s.ensure(list, text, scope)
 	if text != e.Text {
 		added.Notes = append(added.Notes, fmt.Sprintf(
 			"A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, e.Text, text))

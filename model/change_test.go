@@ -117,6 +117,18 @@ func TestAMoveAddsEverythingBeforeItRemoves(t *testing.T) {
 	}
 }
 
+func TestAMoveDoesNotRelyOnACopyThatMayGo(t *testing.T) {
+	const rule = `{"permissions": {"deny": ["Read(a)"]}}`
+	change, err := moving(model.Deny, model.Deny, model.Local)(texts{model.User: rule, model.Local: rule}.trusted())
+	if err != nil {
+		t.Fatal(err)
+	}
+	left := texts{model.User: rule}.trusted().With(change).Entries(model.Deny)
+	if len(left) != 1 || left[0].Scope != model.Local {
+		t.Errorf("the rules are %v, want one in local settings", left)
+	}
+}
+
 func TestSetAndUnset(t *testing.T) {
 	setting := func(k model.Key, value string, scope model.Scope) maker {
 		return func(s *model.Settings) (model.Change, error) { return s.Set(k, value, scope) }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 )
@@ -70,7 +71,11 @@ func stringOf(v *hujson.Value) (string, bool) {
 	if v == nil || v.Value.Kind() != '"' {
 		return "", false
 	}
-	return v.Value.(hujson.Literal).String(), true
+	literal := v.Value.(hujson.Literal)
+	if bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
+		return string(literal[1 : len(literal)-1]), true // A third of the time of a long file goes on decoding otherwise.
+	}
+	return literal.String(), true
 }
 
 // tooDeep returns the offset at which text nests deeper than MaxDepth, or -1.

@@ -88,8 +88,8 @@ func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Do
 	default:
 		d.Flag(tone, r.Advice())
 	}
-	if e := decision.Rule; e != nil && e.List != model.Allow && r.State != denial.Ran {
-		d.Flag(theme.Warn, "Approval cannot help on its own. The "+e.List.Noun()+" "+e.Text+" still applies.")
+	if decision.Obstacle != "" && r.State != denial.Ran {
+		d.Flag(theme.Warn, "Approval cannot help on its own. "+decision.Obstacle)
 	}
 	if r.Granted && !t.hooks.Working() {
 		d.Flag(theme.Warn, "The approval has no effect until the hooks work.")
