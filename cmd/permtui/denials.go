@@ -33,13 +33,13 @@ func newDenialsCmd(a *app) *cobra.Command {
 		Use:        "denials",
 		SuggestFor: []string{"denied", "blocked", "approve", "retry"},
 		Short:      "Print the calls that Claude Code denied",
-		Long: `Print the calls that Claude Code denied in this project, of every kind and age, the
-newest first. They come from its transcripts, so nothing needs setting up.
+		Long: `Print the calls that Claude Code denied in this project, of every kind and age,
+the newest first. They come from its transcripts, so nothing needs setting up.
 
 The kinds are classifier, no-verdict, rule, mode, hook, unattended and user.
 No command approves a call: open the screen with 'permtui --tab denied'.`,
 		Example: `  permtui denials
-  permtui denials --all --json | jq -r '.denials[] | select(.kind == "classifier") | .reason'`,
+  permtui denials --all --json | jq -r '.denials[].reason'`,
 		Args: takes(),
 	}
 	asJSON, all := jsonFlag(cmd), cmd.Flags().Bool("all", false, "read the sessions of every project")

@@ -29,17 +29,18 @@ const (
 func newHookCmd() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook pre|denied",
-		Short: "Answer one of Claude Code's hooks (Claude Code runs this, not you)",
-		Long: `Claude Code runs these once 'permtui hooks install' has added them to your settings.
-Each reads the hook's JSON on standard input.
+		Short: "Answer one of the two hooks; Claude Code runs this",
+		Long: `Claude Code runs these once 'permtui hooks install' has added them to your
+settings. Each reads the hook's JSON on standard input.
 
 'hook pre' runs before every tool call. If you approved that exact call on the
-screen, it uses up the approval and answers "allow". In every other case, failures
-included, it prints nothing and exits with 0.
+screen, it uses up the approval and answers "allow". In every other case,
+failures included, it prints nothing and exits with 0.
 
-'hook denied' runs when auto mode denies a call, and waits. If you retry the call on
-the screen, it exits with 2, which wakes the session. It ends with its session.`,
-		Example:   `  permtui hooks install    have Claude Code run both`,
+'hook denied' runs when auto mode denies a call, and waits until its session
+ends. If you retry the call on the screen, it exits with 2, which wakes the
+session.`,
+		Example:   `  permtui hooks install  # have Claude Code run both`,
 		ValidArgs: []string{hookPre, hookDenied},
 		RunE: func(*cobra.Command, []string) error {
 			return usageError{fmt.Errorf("name the hook: %s or %s", hookPre, hookDenied)}

@@ -47,6 +47,11 @@ type Row struct {
 	Repeats int
 	// Counts are the session's, as they are now.
 	Counts
+	Status
+}
+
+// Status is the part of a row that changes without a new denial.
+type Status struct {
 	// Running reports that the session still runs, and Wakeable that a hook waits there to pass on a retry.
 	Running, Wakeable bool
 
@@ -58,26 +63,40 @@ type Row struct {
 }
 
 // Handled reports whether the row is approved or dismissed, and so needs no attention.
-func (r Row) Handled() bool { return r.State != None && r.State != DeniedAgain && r.State != Expired }
+func (s Status) Handled() bool { return s.State != None && s.State != DeniedAgain && s.State != Expired }
 
 // Recent returns the rows of the default view: the last day's unhandled denials but the user's own, approvals in
 // progress, and calls that ran in the last few minutes.
 func Recent(rows []Row, now time.Time) []Row {
-	const day, afterglow = 24 * time.Hour, 10 * time.Minute
-	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool {
-		switch {
-		case r.Granted || r.State == Retrying:
-			return false
-		case r.State == Ran:
-			return now.Sub(r.Used) > afterglow
+	var recent []Row
+	for i := range rows {
+		if rows[i].recent(now) {
+			recent = append(recent, rows[i])
 		}
-		return r.State == Dismissed || r.Kind == User || now.Sub(r.Time) > day
-	})
+	}
+	return recent
+}
+
+func (r *Row) recent(now time.Time) bool {
+	const day, afterglow = 24 * time.Hour, 10 * time.Minute
+	switch {
+	case r.Granted || r.State == Retrying:
+		return true
+	case r.State == Ran:
+		return r.Used.After(now.Add(-afterglow))
+	}
+	return r.State != Dismissed && r.Kind != User && r.Time.After(now.Add(-day))
 }
 
 // Unhandled counts the rows of the default view that are neither approved nor dismissed.
 func Unhandled(rows []Row, now time.Time) int {
-	return len(slices.DeleteFunc(Recent(rows, now), Row.Handled))
+	count := 0
+	for i := range rows {
+		if !rows[i].Handled() && rows[i].recent(now) {
+			count++
+		}
+	}
+	return count
 }
 
 // Urgent reports whether there is an unhandled classifier block under an hour old.

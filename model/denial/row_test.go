@@ -58,7 +58,8 @@ func TestStateAndAdvice(t *testing.T) {
 
 func TestViews(t *testing.T) {
 	row := func(key string, kind Kind, age time.Duration, state State) Row {
-		return Row{Key: key, Denial: Denial{Kind: kind, Time: ago(age)}, State: state, Granted: state == Approved, Used: ago(age)}
+		status := Status{State: state, Granted: state == Approved, Used: ago(age)}
+		return Row{Key: key, Denial: Denial{Kind: kind, Time: ago(age)}, Status: status}
 	}
 	rows := []Row{
 		row("fresh rule", Rule, time.Minute, None),

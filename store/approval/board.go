@@ -27,8 +27,8 @@ type Board struct {
 // view is the denials of one project, or of all.
 type view struct {
 	reader *history.Reader
-	// folded holds the rows without what changes between two denials: their state, and their session's.
-	folded []denial.Row
+	// rows is what Rows last returned, so it is copied before it is changed.
+	rows []denial.Row
 }
 
 // NewBoard makes the Board of a project. It reads nothing until Rows is called.
@@ -41,8 +41,9 @@ func NewBoard(project history.Source) *Board {
 }
 
 // Rows returns the rows of the project, or of all projects, of every kind and age, the newest first. The first call
-// reads the whole history; later ones read what is new, and are cheap enough to poll. If only the decisions cannot be
-// read, it returns the rows with the error.
+// reads the whole history; later ones read what is new, and are cheap enough to poll. While nothing changes they return
+// the same slice, which the caller must not change. If only the decisions cannot be read, it returns the rows with the
+// error.
 func (b *Board) Rows(all bool) ([]denial.Row, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -52,24 +53,35 @@ func (b *Board) Rows(all bool) ([]denial.Row, error) {
 		return nil, err
 	}
 	if changed {
-		v.folded = fold(v.reader)
+		v.rows = fold(v.reader)
 	}
 	err = b.readRecords()
-	rows, alive, now := slices.Clone(v.folded), b.waiters.alive(), time.Now()
-	for i := range rows {
-		row := &rows[i]
-		live, runs := v.reader.Live(row.Session)
-		row.Wakeable = alive[row.Key]
-		row.Running = runs || row.Wakeable
-		if rec, decided := b.records[row.Key]; decided {
-			retry := denial.NoResult
-			if rec.UsedBy != "" {
-				retry = v.reader.Outcome(row.Session, rec.UsedBy)
-			}
-			*row = row.With(rec, retry, live.Idle(), now)
+	alive, now, shared := b.waiters.alive(), time.Now(), !changed
+	for i := range v.rows {
+		status := v.status(&v.rows[i], b.records, alive[v.rows[i].Key], now)
+		if status == v.rows[i].Status {
+			continue
 		}
+		if shared {
+			v.rows, shared = slices.Clone(v.rows), false
+		}
+		v.rows[i].Status = status
 	}
-	return rows, err
+	return v.rows, err
+}
+
+func (v *view) status(row *denial.Row, all records, wakeable bool, now time.Time) denial.Status {
+	live, runs := v.reader.Live(row.Session)
+	status := denial.Status{Running: runs || wakeable, Wakeable: wakeable}
+	rec, decided := all[row.Key]
+	if !decided {
+		return status
+	}
+	retry := denial.NoResult
+	if rec.UsedBy != "" {
+		retry = v.reader.Outcome(row.Session, rec.UsedBy)
+	}
+	return denial.Row{Denial: row.Denial, Status: status}.With(rec, retry, live.Idle(), now).Status
 }
 
 // Skipped counts what Rows has had to leave out.

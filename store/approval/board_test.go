@@ -215,3 +215,20 @@ func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
 		t.Error("looking created the state folder")
 	}
 }
+
+func TestRowsAreSharedUntilTheyChange(t *testing.T) {
+	w := newWorld(t)
+	row := w.block(deploy, "no")
+	old := time.Now().Add(-time.Hour)
+	w.check(os.Chtimes(filepath.Dir(w.session.Path), old, old))
+	rows := func() []denial.Row {
+		rows, err := w.board.Rows(false)
+		w.check(err)
+		return rows
+	}
+	first, second := rows(), rows()
+	w.check(w.board.Dismiss(row))
+	if third := rows(); &first[0] != &second[0] || second[0].State != denial.None || third[0].State != denial.Dismissed {
+		t.Errorf("got %p %q, %p, then %q", first, second[0].State, second, third[0].State)
+	}
+}

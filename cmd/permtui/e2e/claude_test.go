@@ -48,7 +48,7 @@ func TestRetryRunsABlockedCallOnce(t *testing.T) {
 	pressed := screen.send("r")
 	until(t, "the command has run", func() bool { return exists(target) })
 	t.Logf("from r to effect: %v", time.Since(pressed).Round(time.Millisecond))
-	screen.await(denial.Row{State: denial.Ran}.Advice())
+	screen.await(denial.Row{Status: denial.Status{State: denial.Ran}}.Advice())
 
 	check(t, os.Remove(target))
 	c.say("RUN touch " + target)
