@@ -109,16 +109,20 @@ func Denied(ctx context.Context, configDir string, input io.Reader) (message str
 	return wakeMessage(in), nil
 }
 
-// findHost returns the Claude Code process that a session runs in. Where no file says, it is the hook's parent, unless
-// the hook is an orphan already.
+// findHost returns the Claude Code process that a session runs in. Where no file says, it is the hook's parent. There is
+// none if Claude Code crashed before the hook had started.
 func findHost(source history.Source, session string, parent process.ID) (process.ID, bool) {
 	if source.SessionOf(parent.PID) == session {
 		return parent, true
 	}
-	if live, runs := source.Live()[session]; runs {
-		return live.ID, true
+	crashed := parent.PID == 1
+	for _, live := range source.Claimed() {
+		if live.Session == session && live.Running() {
+			return live.ID, true
+		}
+		crashed = crashed || live.Session == session
 	}
-	return parent, parent.PID != 1
+	return parent, !crashed
 }
 
 // await reports whether the waiter was woken while its session lasts.

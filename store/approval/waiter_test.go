@@ -104,6 +104,15 @@ func TestAWaiterLeavesInSilence(t *testing.T) {
 	}
 }
 
+func TestNothingWaitsForASessionThatHasCrashed(t *testing.T) {
+	w := newWorld(t)
+	w.session.RunIn(1<<30, "busy")
+	input := w.session.HookInput("PermissionDenied", "toolu_1", deploy)
+	if message, err := Denied(t.Context(), w.env.ConfigDir, strings.NewReader(input)); message != "" || err != nil {
+		t.Errorf("got %q, %v", message, err)
+	}
+}
+
 func TestAKilledWaiterIsNotWoken(t *testing.T) {
 	w := newRunningWorld(t)
 	row, gone := w.block(deploy, "no"), waiter{}

@@ -23,6 +23,17 @@ func (l Live) Idle() bool { return l.Status == "idle" || l.Status == "" }
 // Live returns the sessions that run, of every project, by their ids.
 func (s Source) Live() map[string]Live {
 	sessions := map[string]Live{}
+	for _, live := range s.Claimed() {
+		if live.Running() {
+			sessions[live.Session] = live
+		}
+	}
+	return sessions
+}
+
+// Claimed returns every session whose file says that it runs. The file outlives a crash.
+func (s Source) Claimed() []Live {
+	var claimed []Live
 	dir := filepath.Join(s.ConfigDir, "sessions")
 	entries, _ := os.ReadDir(dir) // Without the folder no session is known to run.
 	for _, entry := range entries {
@@ -30,12 +41,11 @@ func (s Source) Live() map[string]Live {
 		if !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
-		// The file outlives a crash.
-		if live, ok := readLive(filepath.Join(dir, entry.Name())); ok && live.Running() {
-			sessions[live.Session] = live
+		if live, ok := readLive(filepath.Join(dir, entry.Name())); ok {
+			claimed = append(claimed, live)
 		}
 	}
-	return sessions
+	return claimed
 }
 
 // SessionOf returns the id of the session that a running process is in now. It is empty when that is not known.
