@@ -102,7 +102,7 @@ func matchesSubject(r *rule, req *request) bool {
 // forCommand appends the Bash rules that match one text.
 func (s *ruleSet) forCommand(found []*rule, text string) []*rule {
 	squeezed := pattern.Squeeze(text)
-	for _, rules := range [2][]*rule{s.on(byProgram, pattern.FirstWord(text)), s.on(anyProgram, "")} {
+	for _, rules := range s.candidates(squeezed) {
 		for _, r := range rules {
 			if exact := r.command.Kind == pattern.Exact; exact && r.command.Match(text) ||
 				!exact && r.command.MatchSqueezed(squeezed) {
@@ -115,11 +115,13 @@ func (s *ruleSet) forCommand(found []*rule, text string) []*rule {
 
 // equalTo appends the exact rules, and the ":*" rules if wanted, that spell out the very text.
 func (s *ruleSet) equalTo(found []*rule, text string, prefixes bool) []*rule {
-	for _, r := range s.on(byProgram, pattern.FirstWord(text)) {
-		c := r.command
-		if c.Kind == pattern.Exact && c.Match(text) ||
-			c.Kind == pattern.Prefix && prefixes && c.Literals[0] == pattern.Squeeze(text) {
-			found = append(found, r)
+	squeezed := pattern.Squeeze(text)
+	for _, rules := range s.candidates(squeezed) {
+		for _, r := range rules {
+			c := r.command
+			if c.Kind == pattern.Exact && c.Match(text) || c.Kind == pattern.Prefix && prefixes && c.Literals[0] == squeezed {
+				found = append(found, r)
+			}
 		}
 	}
 	return found

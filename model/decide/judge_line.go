@@ -78,7 +78,7 @@ func (j *judgement) decidePart(p *part) ruling {
 // obstacle finds what keeps a part from being allowed, whatever Bash rule matches it.
 func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 	if p.limit != "" {
-		return ruling{why: p.limit, remedy: "No narrow rule lifts that limit. Run the cd as a command of its own."}, true
+		return ruling{why: p.limit, remedy: "No narrow rule lifts that limit. Run each as a command of its own."}, true
 	}
 	for _, a := range p.accesses {
 		if name := a.protected(); name != "" {

@@ -2,6 +2,7 @@ package decide
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"permtui/model/internal/shell"
@@ -20,7 +21,7 @@ type part struct {
 	hidden bool
 	// readsUnseen marks a reader that gets its paths from xargs, where Read rules restrict some paths.
 	readsUnseen bool
-	// limit says why the line's cd keeps any rule from allowing the part, as a sentence.
+	// limit says why the rest of the line keeps any narrow rule from allowing the part, as a sentence.
 	limit string
 
 	denyForms []string
@@ -60,6 +61,24 @@ func (e *Engine) readLine(req *request) {
 	}
 	if r.moves > 0 {
 		e.limitAfterCd(req, r)
+	}
+	limitBeforeGit(req)
+}
+
+// limitBeforeGit marks the writes that could make the working directory look like a repository to the line's git.
+func limitBeforeGit(req *request) {
+	if len(req.parts) < 2 || !slices.ContainsFunc(req.parts, func(p part) bool { return p.Runs("git") }) {
+		return
+	}
+	for i := range req.parts {
+		p := &req.parts[i]
+		for _, a := range p.accesses {
+			for _, name := range []string{"HEAD", "objects", "refs", "hooks"} {
+				if a.writes && len(a.paths) > 0 && within(filepath.Join(req.cwd, name), a.paths[0]) {
+					p.limit = "The line writes to " + name + " and runs git, which could take it for a repository's."
+				}
+			}
+		}
 	}
 }
 

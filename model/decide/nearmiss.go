@@ -134,7 +134,7 @@ func (j *judgement) commandMisses(set *ruleSet, p *part, m *misses) {
 			note(set.forCommand(nil, inner.Text), "does not see inside the text given to "+p.Program()+".")
 		}
 	}
-	for _, r := range set.on(byProgram, p.Program()) {
+	for _, r := range set.forProgram(p.Program()) {
 		note([]*rule{r}, wildcardMiss(r, p.Text))
 	}
 }

@@ -2,9 +2,10 @@ package decide
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"permtui/model"
 	"permtui/model/internal/shell"
@@ -13,7 +14,7 @@ import (
 // request is a call, taken apart. It does not depend on the mode.
 type request struct {
 	tool    string
-	fields  map[string]json.RawMessage
+	input   []byte
 	subject string
 	cwd     string
 
@@ -25,8 +26,7 @@ type request struct {
 }
 
 func (e *Engine) request(call model.Call) *request {
-	req := &request{tool: model.CurrentName(call.Tool), cwd: cmp.Or(call.Cwd, e.settings.Places.Cwd)}
-	_ = json.Unmarshal(call.Input, &req.fields) // An input that is no object has no fields.
+	req := &request{tool: model.CurrentName(call.Tool), input: call.Input, cwd: cmp.Or(call.Cwd, e.settings.Places.Cwd)}
 	req.subject, _ = req.field(model.MainField(req.tool))
 	switch req.tool {
 	case toolBash, toolMonitor:
@@ -44,14 +44,11 @@ func (e *Engine) request(call model.Call) *request {
 
 // field returns the text of a string, number or boolean of the input.
 func (r *request) field(name string) (text string, ok bool) {
-	raw := r.fields[name]
-	if len(raw) == 0 || strings.IndexByte("{[n", raw[0]) >= 0 {
+	value := gjson.GetBytes(r.input, gjson.Escape(name))
+	if name == "" || value.Type == gjson.Null || value.Type == gjson.JSON {
 		return "", false
 	}
-	if json.Unmarshal(raw, &text) != nil {
-		text = string(raw)
-	}
-	return text, true
+	return value.String(), true
 }
 
 // label names the call in a step that concerns all of it.

@@ -3,6 +3,7 @@ package decide
 import (
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"permtui/model"
@@ -50,14 +51,13 @@ type shelf struct {
 type shelfKind int
 
 const (
-	wholeTool     shelfKind = iota // bare and (*) rules, by tool
-	manyTools                      // bare rules for a glob or an MCP server
-	bySpecifier                    // rules with a specifier, by tool; not those for Bash
-	byParam                        // parameter rules, by tool
-	byProgram                      // Bash rules, by their first word
-	anyProgram                     // Bash rules with a wildcard in their first word
-	negatedPaths                   // "!path" rules, by tool
-	malformedRule                  // entries that Claude Code skips
+	wholeTool      shelfKind = iota // bare and (*) rules, by tool
+	manyTools                       // bare rules for a glob or an MCP server
+	bySpecifier                     // rules with a specifier, by tool; not those for Bash
+	byParam                         // parameter rules, by tool
+	byLeadingWords                  // Bash rules, by the fixed words, up to two, that they start with
+	negatedPaths                    // "!path" rules, by tool
+	malformedRule                   // entries that Claude Code skips
 )
 
 // ruleSet is the compiled rules of one list.
@@ -91,7 +91,9 @@ func (s *ruleSet) put(kind shelfKind, name string, r *rule) {
 }
 
 // guardsReads reports whether the set has any Read rule. Claude Code is then stricter with paths that it cannot see.
-func (s *ruleSet) guardsReads() bool { return len(s.on(bySpecifier, toolRead))+len(s.on(wholeTool, toolRead)) > 0 }
+func (s *ruleSet) guardsReads() bool {
+	return len(s.on(bySpecifier, toolRead))+len(s.on(wholeTool, toolRead)) > 0
+}
 
 func (s *ruleSet) clone() *ruleSet {
 	shelves := maps.Clone(s.shelves)
@@ -130,11 +132,7 @@ func (s *ruleSet) addSpecific(r *rule) {
 	switch r.Tool {
 	case toolBash:
 		r.command = pattern.NewCommand(r.Specifier)
-		if program, fixed := r.command.Program(); fixed {
-			s.put(byProgram, program, r)
-		} else {
-			s.put(anyProgram, "", r)
-		}
+		s.put(byLeadingWords, leadingWords(r.command), r)
 		return
 	case toolPowerShell:
 		r.command = pattern.NewCommand(canonicalPowerShell(r.Specifier))
@@ -152,4 +150,48 @@ func (s *ruleSet) addSpecific(r *rule) {
 // isContentField reports the field that a tool's own specifier matches, and a parameter rule never does.
 func isContentField(tool, field string) bool {
 	return field == model.MainField(tool) && tool != toolAgent
+}
+
+// leadingWords returns the first two words of every command that a pattern matches, or as many as are fixed.
+func leadingWords(c pattern.Command) string {
+	text := pattern.Squeeze(c.Literals[0])
+	if c.Kind == pattern.Wildcard {
+		text = text[:max(strings.LastIndexByte(text, ' '), 0)]
+	}
+	_, two := firstWords(text)
+	return two
+}
+
+// firstWords returns the first word of a squeezed text, and its first two.
+func firstWords(text string) (one, two string) {
+	one, rest, more := strings.Cut(text, " ")
+	if second, _, _ := strings.Cut(rest, " "); more && second != "" {
+		return one, text[:len(one)+1+len(second)]
+	}
+	return one, one
+}
+
+// candidates returns the shelves of Bash rules that could match a squeezed text, the most particular first.
+func (s *ruleSet) candidates(text string) (shelves [3][]*rule) {
+	one, two := firstWords(text)
+	if two != one {
+		shelves[0] = s.on(byLeadingWords, two)
+	}
+	if one != "" {
+		shelves[1] = s.on(byLeadingWords, one)
+	}
+	shelves[2] = s.on(byLeadingWords, "")
+	return shelves
+}
+
+// forProgram returns every Bash rule that starts with a program, in the order of the list.
+func (s *ruleSet) forProgram(program string) []*rule {
+	var found []*rule
+	for key, rules := range s.shelves {
+		if key.kind == byLeadingWords && pattern.FirstWord(key.name) == program {
+			found = append(found, rules...)
+		}
+	}
+	slices.SortFunc(found, func(a, b *rule) int { return a.order - b.order })
+	return found
 }

@@ -172,5 +172,5 @@ func (p Part) FileCommand() bool {
 			return w.Value == ""
 		})
 	}
-	return fileCommands.has(p.Program())
+	return fileCommands.has(p.Program()) && (p.Program() != "touch" || !hasWord(p.Words, `-d --date`))
 }
