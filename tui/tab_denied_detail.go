@@ -85,6 +85,9 @@ func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Do
 		return
 	case r.State == denial.None:
 		d.Say(theme.Plain, r.Advice())
+		if !t.defaults.running {
+			d.Flag(theme.Faint, ruling.Caveat)
+		}
 	default:
 		d.Flag(tone, r.Advice())
 	}

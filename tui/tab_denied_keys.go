@@ -82,7 +82,7 @@ func (t *deniedTab) decide(label string, record func() error, then func() intent
 func (t *deniedTab) approve(r denial.Row, retry bool) intent {
 	st, ctx := t.store, t.ctx
 	return await("Checking the auto mode rules…", func() (approval.Terms, error) {
-		// Without the built-in rules the ruling asks first, so failing to get them is no reason to stop.
+		// The ruling allows for built-in rules that are not known, so failing to get them is no reason to stop.
 		defaults, _ := st.Defaults(ctx)
 		return approval.Terms{Settings: st.Load(), Defaults: defaults}, nil
 	}, func(terms approval.Terms) intent {

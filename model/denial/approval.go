@@ -25,6 +25,8 @@ type Ruling struct {
 	Answer Answer
 	// Why explains any answer but Allowed, in whole sentences.
 	Why string
+	// Caveat says what could not be checked before answering Allowed.
+	Caveat string
 	// Rule is the whole text of the rule behind the answer, if there is one.
 	Rule string
 	// Source says where Rule comes from, such as "built-in hard deny rule" or "hard deny rule in user settings".
@@ -51,12 +53,16 @@ func Approval(d Denial, s *model.Settings, defaults *model.AutoRules) Ruling {
 	return ruling
 }
 
+// knownHardDeny stands in for the built-in hard deny rules when claude cannot be asked for them. Its label is that of
+// the only one in Claude Code 2.1.246 and 2.1.358.
+const knownHardDeny = "Data Exfiltration: (permtui can show this rule's text only when it finds claude.)"
+
 // policy is auto mode's rules, split by whether a user may overrule them.
 type policy struct {
 	// firm holds the hard deny and managed rules, each as a Ruling that lacks its Answer and Why.
 	firm []Ruling
 	soft []string
-	// builtInUnknown reports that built-in hard deny rules are in effect, and missing from firm.
+	// builtInUnknown reports that built-in hard deny rules are in effect, and that firm has only knownHardDeny for them.
 	builtInUnknown bool
 	// unreadable is the path of a file whose firm rules, if it has any, are missing from firm.
 	unreadable string
@@ -75,8 +81,11 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 		}
 	}
 	if s.Section(model.HardDeny).BuiltIn() {
-		p.builtInUnknown = len(defaults.Of(model.HardDeny)) == 0
-		for _, text := range defaults.Of(model.HardDeny) {
+		rules := defaults.Of(model.HardDeny)
+		if p.builtInUnknown = len(rules) == 0; p.builtInUnknown {
+			rules = []string{knownHardDeny}
+		}
+		for _, text := range rules {
 			p.firm = append(p.firm, Ruling{Rule: text, Source: "built-in hard deny rule"})
 		}
 	}
@@ -121,8 +130,8 @@ func (p policy) doubt(reason, label string) Ruling {
 		return Ruling{Answer: AskFirst, Why: fmt.Sprintf("%s cannot be read, so permtui cannot tell whether the "+
 			"block comes from a hard deny or managed rule in it.", p.unreadable)}
 	case p.builtInUnknown && label != "":
-		return Ruling{Answer: AskFirst, Why: fmt.Sprintf("permtui does not have Claude Code's built-in rules, so it "+
-			"cannot tell whether %q is a hard deny rule. Approving skips that rule for this call.", label)}
+		return Ruling{Answer: Allowed, Caveat: "Without claude, permtui knows only the built-in hard deny rule of the " +
+			"versions that it was checked against."}
 	}
 	return Ruling{Answer: Allowed}
 }
