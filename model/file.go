@@ -6,6 +6,10 @@ import "fmt"
 const (
 	MaxFileBytes = 16 << 20
 	MaxDepth     = 200
+	// maxValues bounds the memory of a parsed file, which is some hundred bytes a value however short the value is.
+	maxValues = 500_000
+	// maxFaults bounds each list of faults in a File.
+	maxFaults    = 100
 	MaxRuleBytes = 64 << 10
 )
 
@@ -103,7 +107,7 @@ type File struct {
 	Tracked bool
 	// Superseded reports that a managed source of higher rank replaces this one.
 	Superseded bool
-	// HasKeys reports that the file's top-level object is not empty.
+	// HasKeys reports that the file holds a key, which makes a managed source outrank lower ones.
 	HasKeys bool
 	// AutoModeLine is the line of the file's autoMode key, or 0.
 	AutoModeLine int

@@ -59,9 +59,9 @@ func (p *parser) parse(data []byte) *Fault {
 		return nil
 	}
 	p.indexLines()
-	if at := tooDeep(p.text); at >= 0 {
+	if at, cause := pastLimit(p.text); cause != "" {
 		p.overLimit = true
-		return p.fault(at, "the nesting is deeper than permtui's limit of %d", MaxDepth)
+		return p.fault(at, "%s", cause)
 	}
 	if !json.Valid(p.text) {
 		at, cause := syntaxFault(p.text)
@@ -75,7 +75,11 @@ func (p *parser) parse(data []byte) *Fault {
 	if !ok {
 		return p.fault(root.StartOffset, "the file must hold an object, not %s", kindName(root.Value.Kind()))
 	}
-	p.file.HasKeys = len(top.Members) > 0
+	// That one key only says where to look for a policy, and does not make its source the winner.
+	p.file.HasKeys = slices.ContainsFunc(top.Members, func(m hujson.ObjectMember) bool {
+		name, _ := stringOf(&m.Name)
+		return name != "wslInheritsWindowsSettings"
+	})
 	return p.read(&root)
 }
 
@@ -150,6 +154,9 @@ func (p *parser) readList(root *hujson.Value, l List) *Fault {
 			seen[text]++
 			continue
 		}
+		if l.IsRule() && len(p.file.Skipped) >= maxFaults {
+			continue
+		}
 		fault := p.wrongType(element, "an entry of "+name, aString)
 		fault.List = l
 		// Only the three rule lists are sifted entry by entry; the others must be valid as a whole.
@@ -185,7 +192,7 @@ func (p *parser) noteOverridden(root *hujson.Value) {
 	note := func(object *hujson.Value, key string, l List) {
 		winner := find(object, key)
 		for _, m := range members(object) {
-			hidden := len(members(&m.Value))+len(elements(&m.Value)) > 0
+			hidden := len(members(&m.Value))+len(elements(&m.Value)) > 0 && len(p.file.Overridden) < maxFaults
 			if name, _ := stringOf(&m.Name); name == key && hidden && m.Value.StartOffset != winner.StartOffset {
 				fault := p.fault(m.Name.StartOffset, "%q appears again on line %d, and only the last one counts",
 					key, p.origin(winner).Line)

@@ -4,8 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"permtui/model/display"
 
 	"github.com/tailscale/hujson"
 )
@@ -78,9 +81,9 @@ func stringOf(v *hujson.Value) (string, bool) {
 	return literal.String(), true
 }
 
-// tooDeep returns the offset at which text nests deeper than MaxDepth, or -1.
-func tooDeep(text []byte) int {
-	depth, quoted := 0, false
+// pastLimit finds where text nests too deep or has too many values. The cause is empty if it does neither.
+func pastLimit(text []byte) (offset int, cause string) {
+	depth, values, quoted := 0, 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case quoted && c == '\\':
@@ -90,13 +93,19 @@ func tooDeep(text []byte) int {
 		case quoted:
 		case c == '[' || c == '{':
 			if depth++; depth > MaxDepth {
-				return i
+				return i, fmt.Sprintf("the nesting is deeper than permtui's limit of %d", MaxDepth)
 			}
+			values++
 		case c == ']' || c == '}':
 			depth--
+		case c == ',':
+			values++
+		}
+		if values > maxValues {
+			return i, "the file has more values than permtui's limit of " + display.Number(maxValues)
 		}
 	}
-	return -1
+	return 0, ""
 }
 
 // syntaxFault finds the first mistake in invalid JSON, and names it in the terms of someone who edits by hand.

@@ -95,3 +95,16 @@ func FuzzParseFile(f *testing.F) {
 		}
 	})
 }
+
+func TestManyValuesCostLittle(t *testing.T) {
+	file := func(values int) model.File {
+		text := `{"permissions": {"deny": [` + strings.Repeat("0,", values) + `"Read"]}}`
+		return model.ParseFile(model.User, "f", []byte(text))
+	}
+	if f := file(100_000); len(f.Entries) != 1 || len(f.Skipped) != 100 {
+		t.Errorf("got %d entries and %d faults, want 1 and 100", len(f.Entries), len(f.Skipped))
+	}
+	if f := file(8_000_000); !f.Unread || !strings.Contains(f.Void.Cause, "500,000") {
+		t.Errorf("got %v, want a refusal that names the limit", f.Void)
+	}
+}
