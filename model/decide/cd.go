@@ -57,9 +57,10 @@ func (e *Engine) limitAfterCd(req *request, r route) {
 		}
 		for k := range p.accesses {
 			if a := &p.accesses[k]; a.redirect {
-				a.problem = "The line changes folder, so where the output goes cannot be checked."
+				a.problem, p.adrift = "The line changes folder, so where the output goes cannot be checked.", true
 			} else if a.relative && !r.absolute && e.deny.guardsReads() {
 				a.problem = "The line changes folder, so what this reads cannot be held against your Read deny rules."
+				p.adrift = true
 			}
 		}
 	}

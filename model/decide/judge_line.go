@@ -57,11 +57,15 @@ func (j *judgement) spelledOut() bool {
 	if j.req.line.Opaque != "" {
 		return true
 	}
+	// Claude Code goes by the first path that fails, and the rule lifts that failure unless a cd caused it.
+	failed := false
 	for i := range j.req.parts {
 		p := &j.req.parts[i]
-		if _, blocked := j.obstacle(p); blocked && (p.limit != "" || len(j.req.parts) == 1) {
+		_, blocked := j.obstacle(p)
+		if blocked && (p.limit != "" || len(j.req.parts) == 1 || p.adrift && !failed) {
 			return false
 		}
+		failed = failed || blocked
 	}
 	return true
 }
@@ -85,8 +89,11 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 			return protectedWrite(name, p), true
 		}
 		switch {
+		case a.problem != "" && p.adrift:
+			return ruling{why: a.problem, remedy: "No narrow rule lifts that limit. Give cd a full path, or run it as a " +
+				"command of its own."}, true
 		case a.problem != "":
-			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name each file by its full path."}, true
+			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name the files plainly."}, true
 		case j.reaches(p, &a):
 		case j.inWorkspace(a.paths):
 			return ruling{why: "The output goes to " + j.short(a.paths[0]) + ", which no Edit rule allows."}, true

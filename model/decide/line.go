@@ -21,6 +21,8 @@ type part struct {
 	hidden bool
 	// readsUnseen marks a reader that gets its paths from xargs, where Read rules restrict some paths.
 	readsUnseen bool
+	// adrift marks a part with a path that the line's cd makes uncertain.
+	adrift bool
 	// limit says why the rest of the line keeps any narrow rule from allowing the part, as a sentence.
 	limit string
 
