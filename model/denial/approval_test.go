@@ -22,7 +22,7 @@ func settings(files map[model.Scope]string) *model.Settings {
 
 func TestApproval(t *testing.T) {
 	type files = map[model.Scope]string
-	hard := files{model.User: `"hard_deny":["$defaults","No Prod DB: never touch it.","本番禁止：触らない","Release: never."]`}
+	hard := files{model.User: `"hard_deny":["$defaults","No Prod DB: never.","本番禁止：触らない","Release: never."]`}
 	managed := files{model.Managed: `"soft_deny":["$defaults","Org Freeze: no deploys."]`}
 	for _, c := range []struct {
 		name     string

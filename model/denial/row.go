@@ -63,7 +63,9 @@ type Status struct {
 }
 
 // Handled reports whether the row is approved or dismissed, and so needs no attention.
-func (s Status) Handled() bool { return s.State != None && s.State != DeniedAgain && s.State != Expired }
+func (s Status) Handled() bool {
+	return s.State != None && s.State != DeniedAgain && s.State != Expired
+}
 
 // Recent returns the rows of the default view: the last day's unhandled denials but the user's own, approvals in
 // progress, and calls that ran in the last few minutes.

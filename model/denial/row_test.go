@@ -87,7 +87,8 @@ func TestViews(t *testing.T) {
 }
 
 func TestPause(t *testing.T) {
-	if none, some := (Counts{}).Pause(), (Counts{2, 7}).Pause(); none != "" || some != "2 of 3 blocks in a row, 7 of 20 in total" {
+	none, some := Counts{}.Pause(), Counts{2, 7}.Pause()
+	if none != "" || some != "2 of 3 blocks in a row, 7 of 20 in total" {
 		t.Errorf("got %q and %q", none, some)
 	}
 }

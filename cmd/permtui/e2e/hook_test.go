@@ -98,7 +98,9 @@ func TestHookPreFailsInSilence(t *testing.T) {
 	} {
 		silent(fmt.Sprintf("input %.20q", bad), bad, "hook", "pre")
 	}
-	for _, args := range []string{"hook pre --bogus", "hook --bogus pre", "--bogus hook pre", "hook pre more", "hook pre --project"} {
+	for _, args := range []string{
+		"hook pre --bogus", "hook --bogus pre", "--bogus hook pre", "hook pre more", "hook pre --project",
+	} {
 		silent(args, input, strings.Fields(args)...)
 	}
 	version := filepath.Join(state.Dir(b.env.ConfigDir), "version")
