@@ -16,9 +16,9 @@ import (
 
 func newAutoModeCmd(a *app) *cobra.Command {
 	return newParentCmd("auto-mode", "Read, check or reset the rules of auto mode",
-		`In auto mode a classifier decides in your place, by rules written as sentences. To
-change those, use add and remove with the lists soft-allow, soft-deny, hard-deny
-and environment.`,
+		`In auto mode a classifier decides in your place, by rules written as sentences.
+To change those, use add and remove with the lists soft-allow, soft-deny,
+hard-deny and environment.`,
 		newAutoDefaultsCmd(a), newAutoConfigCmd(a), newAutoCritiqueCmd(a), newAutoResetCmd(a))
 }
 
@@ -26,7 +26,7 @@ func newAutoDefaultsCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "defaults",
 		Short: "Print the built-in rules",
-		Long:  "Print the built-in rules of your own Claude Code. permtui asks it once, and again\nwhen it is upgraded.",
+		Long:  "Print the built-in rules of your own Claude Code. permtui asks it once, and\nagain when it is upgraded.",
 		Example: `  permtui auto-mode defaults --label git
   permtui auto-mode defaults --json`,
 		Args: takes(),
@@ -54,8 +54,9 @@ func newAutoConfigCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "config",
 		Short: "Print the rules that the classifier is given",
-		Long: `Print the rules in effect: those of the user, --settings and managed files, and the
-built-in ones where they apply. With --json, the output is Claude Code's own.`,
+		Long: `Print the rules in effect: those of the user, --settings and managed files, and
+the built-in ones where they apply. With --json, the output is Claude Code's
+own.`,
 		Example: `  permtui auto-mode config
   permtui auto-mode config --json | jq .hard_deny`,
 		Args: takes(),
@@ -117,8 +118,8 @@ func newAutoResetCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reset",
 		Short: "Remove all your auto mode settings",
-		Long: `Remove the autoMode key from your user settings, after showing the diff and asking.
-Rules from managed settings or --settings stay. undo brings yours back.`,
+		Long: `Remove the autoMode key from your user settings, after showing the diff and
+asking. Rules from managed settings or --settings stay. undo brings yours back.`,
 		Example: `  permtui auto-mode reset
   permtui auto-mode reset --yes`,
 		Args: takes(),

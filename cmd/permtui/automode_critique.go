@@ -20,11 +20,13 @@ func newAutoCritiqueCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "critique",
 		Short: "Find what is wrong with your auto mode rules",
-		Long: `Check the custom rules, offline: a missing label, a soft deny that promises "never",
-a rule about a command that the classifier never sees, a tool pattern where a
-sentence belongs, duplicates and dropped defaults. The exit status is as for lint.
+		Long: `Check the custom rules, offline: a missing label, a soft deny that promises
+"never", a rule about a command that the classifier never sees, a tool pattern
+where a sentence belongs, duplicates and dropped defaults. The exit status is as
+for lint.
 
---claude runs Claude Code's own critique instead. That asks a model, on your account.`,
+--claude runs Claude Code's own critique instead. That asks a model, on your
+account.`,
 		Example: `  permtui auto-mode critique
   permtui auto-mode critique --claude`,
 		Args: takes(),

@@ -57,7 +57,7 @@ func completeNewEntry(_ *cobra.Command, args []string, _ string) ([]cobra.Comple
 }
 
 // completeEntries offers the writable entries of the list in args[0], in the scope of --scope if that is given.
-func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	scope := model.Scope(cmd.Flag("scope").Value.String())
 	var completions []cobra.Completion
 	for _, e := range a.offerable(model.List(args[0])) {

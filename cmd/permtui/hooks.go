@@ -18,8 +18,8 @@ type hooksReport struct {
 func newHooksCmd(a *app) *cobra.Command {
 	return newParentCmd("hooks", "Install, check or remove the hooks that approving needs",
 		`Approve and retry reach Claude Code through two hooks in your user settings: one
-waits after a denial and wakes the session, and one lets an approved call through
-once. Everything else in permtui works without them.`,
+waits after a denial and wakes the session, and one lets an approved call
+through once. Everything else in permtui works without them.`,
 		newHooksInstallCmd(a), newHooksStatusCmd(a), newHooksUninstallCmd(a))
 }
 

@@ -22,11 +22,11 @@ func newLintCmd(a *app) *cobra.Command {
 		Use:        "lint",
 		SuggestFor: []string{"check", "problems"},
 		Short:      "Find rules that are broken, dead, too broad or leak a secret",
-		Long: `Report what is wrong with the settings: where, what follows from it, and the fix.
-The exit status is 1 if there is an error or a warning; notes do not count.
+		Long: `Report what is wrong with the settings: where, what follows from it, and the
+fix. The exit status is 1 if there is an error or a warning; notes do not count.
 
---fix applies the fixes that change no verdict, as one step of undo. The others are
-only offered.`,
+--fix applies the fixes that change no verdict, as one step of undo. The others
+are only offered.`,
 		Example: `  permtui lint
   permtui lint --fix --dry-run
   permtui lint --scope project --ignore broad    # in CI`,

@@ -20,8 +20,9 @@ func newSilenceCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "silence CODE [RULE]",
 		Short: "Stop reporting a code, for one rule or for all",
-		Long: `Stop reporting the findings with a code, in lint and on the screen, in every project.
-RULE is a rule's exact text, or for a finding about a whole file, the file's path.`,
+		Long: `Stop reporting the findings with a code, in lint and on the screen, in every
+project. RULE is a rule's exact text, or for a finding about a whole file, the
+file's path.`,
 		Example: `  permtui lint silence suspended
   permtui lint silence broad 'Bash(python3 *)'`,
 		Args:              takes("CODE", "[RULE]"),

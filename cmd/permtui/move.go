@@ -11,8 +11,9 @@ func newMoveCmd(a *app) *cobra.Command {
 		Use:     "move LIST TEXT",
 		Aliases: []string{"mv"},
 		Short:   "Move a rule to another scope or list",
-		Long: `Move an entry to another scope, another list, or both, as one step of undo. A path
-rule whose meaning depends on its file is rewritten so that it keeps that meaning.
+		Long: `Move an entry to another scope, another list, or both, as one step of undo. A
+path rule whose meaning depends on its file is rewritten so that it keeps that
+meaning.
 
 ` + aboutLists,
 		Example: `  permtui move allow 'Bash(npm test)' --scope local --to project

@@ -14,8 +14,9 @@ func newRepairCmd(a *app) *cobra.Command {
 		Use:   "repair",
 		Short: "Mend a settings file that is not valid JSON",
 		Long: `Claude Code ignores a settings file with a comment or a stray comma, deny rules
-included. Where the mistake has only one reading, mend it and print the diff. Every
-rule in the file then takes effect, so read the diff first, with --dry-run.`,
+included. Where the mistake has only one reading, mend it and print the diff.
+Every rule in the file then takes effect, so read the diff first, with
+--dry-run.`,
 		Example: `  permtui repair --dry-run
   permtui repair --scope project`,
 		Args: takes(),

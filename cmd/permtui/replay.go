@@ -31,11 +31,12 @@ func newReplayCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay",
 		Short: "Show what a change would have done to past calls",
-		Long: `Judge every call in the project's transcripts twice, with the rules as they are and
-with a change, in one mode. A rule is added as if to your user settings, and removed
-from every file. Nothing is saved, and no call is run.`,
+		Long: `Judge every call in the project's transcripts twice, with the rules as they are
+and with a change, in one mode. A rule is added as if to your user settings, and
+removed from every file. Nothing is saved, and no call is run.`,
 		Example: `  permtui replay --add 'allow:Bash(npm run *)'
-  permtui replay --add 'deny:Bash(git push *)' --remove 'ask:Bash(git push *)' --mode auto`,
+  permtui replay --add 'deny:Bash(git push *)' --remove 'ask:Bash(git push *)'
+  permtui replay --mode auto --json`,
 		Args: takes(),
 	}
 	asJSON, chosen := jsonFlag(cmd), modeFlag(cmd, aboutMode)
@@ -104,7 +105,7 @@ func (a *app) printImpact(impact usage.Impact) {
 }
 
 // completeListedRules offers the rules that exist, as LIST:RULE.
-func (a *app) completeListedRules(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func (a *app) completeListedRules(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var completions []cobra.Completion
 	for _, e := range a.offerable(append(model.RuleLists(), model.Directory)...) {
 		if listed := string(e.List) + ":" + e.Text; strings.HasPrefix(listed, typed) {

@@ -10,15 +10,16 @@ func newRootCmd(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "permtui",
 		Short: "See, explain and change Claude Code's permissions",
-		Long: `permtui shows Claude Code's permission rules from every settings file, explains why a
-call prompts, changes rules safely, and lets a blocked call through with one key.
+		Long: `permtui shows Claude Code's permission rules from every settings file, explains
+why a call prompts, changes rules safely, and lets a blocked call through with
+one key.
 
 With no command it opens the screen. The commands do the same jobs for scripts.
 permtui is independent of Anthropic.`,
-		Example: `  permtui                                # open the screen for this project
-  permtui --demo                         # look around, on sample data
-  permtui why 'npm run build'            # see what Claude Code would do, and why
-  permtui add allow 'Bash(npm run *)'    # stop it asking`,
+		Example: `  permtui                             # open the screen for this project
+  permtui --demo                      # look around, on sample data
+  permtui why 'npm test'              # see what Claude Code would do, and why
+  permtui add allow 'Bash(npm test)'  # stop it asking`,
 		Version:           buildVersion(),
 		Args:              takesSubcommand,
 		SilenceErrors:     true,

@@ -13,7 +13,7 @@ func aboutKeys() string {
 	var b strings.Builder
 	b.WriteString("The keys, and their values:\n")
 	for _, key := range model.Keys() {
-		fmt.Fprintf(&b, "\n    %-35s%s", key, strings.Join(key.Choices(), ", "))
+		fmt.Fprintf(&b, "\n    %s: %s", key, strings.Join(key.Choices(), ", "))
 	}
 	return b.String()
 }
@@ -22,7 +22,7 @@ func newSetCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "set KEY VALUE",
 		Short: "Set the default mode or a switch",
-		Long:  "Set the default mode or a switch. A value that Claude Code ignores in the scope is\nrefused.\n\n" + aboutKeys(),
+		Long:  "Set the default mode or a switch. A value that Claude Code ignores in the scope\nis refused.\n\n" + aboutKeys(),
 		Example: `  permtui set defaultMode acceptEdits --scope local
   permtui set disableBypassPermissionsMode disable`,
 		Args:              takes("KEY", "VALUE"),

@@ -32,9 +32,9 @@ func newSuggestCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "suggest",
 		Short: "Find the allow rules that would spare the most prompts",
-		Long: `Read the project's transcripts, and print the few narrow allow rules that would have
-spared the most prompts. No suggestion is broad or destructive, undoes a deny or
-ask rule, or covers calls that were often denied. Nothing is added.`,
+		Long: `Read the project's transcripts, and print the few narrow allow rules that would
+have spared the most prompts. No suggestion is broad or destructive, undoes a
+deny or ask rule, or covers calls that were often denied. Nothing is added.`,
 		Example: `  permtui suggest
   permtui suggest --mode auto --json`,
 		Args: takes(),

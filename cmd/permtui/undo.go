@@ -15,8 +15,8 @@ func newUndoCmd(a *app) *cobra.Command {
 		Use:   "undo",
 		Short: "Take back the latest change",
 		Long: `Take back the latest change that permtui made, from the screen or a command, in
-any project. Run it again to go further back. Edits that other programs have made
-since are kept.`,
+any project. Run it again to go further back. Edits that other programs have
+made since are kept.`,
 		Example: `  permtui undo --dry-run
   permtui undo`,
 		Args: takes(),

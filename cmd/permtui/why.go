@@ -41,9 +41,10 @@ func newWhyCmd(a *app) *cobra.Command {
 		Use:        "why [COMMAND]",
 		SuggestFor: []string{"try", "explain"},
 		Short:      "Say what Claude Code would do with a call, and why",
-		Long: `Predict the verdict on a call: allow, ask, deny, or classifier where auto mode decides.
-Name the rule behind each part of it, the rules that nearly match, and the narrowest
-rule that would let it run. Nothing is run, and the exit status is 0 for any verdict.
+		Long: `Predict the verdict on a call: allow, ask, deny, or classifier where auto mode
+decides. Name the rule behind each part of it, the rules that nearly match, and
+the narrowest rule that would let it run. Nothing is run, and the exit status is
+0 for any verdict.
 
 COMMAND is a Bash command, in quotes. With --tool it is that tool's path, URL or
 other subject; or give the tool's whole input with --input.`,

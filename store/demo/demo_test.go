@@ -108,7 +108,8 @@ func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
 		t.Errorf("%d calls give only %+v", past.Total, got)
 	}
 	rows := f.rows()
-	for _, kind := range []denial.Kind{denial.Classifier, denial.NoVerdict, denial.Rule, denial.Mode, denial.Hook, denial.User} {
+	kinds := []denial.Kind{denial.Classifier, denial.NoVerdict, denial.Rule, denial.Mode, denial.Hook, denial.User}
+	for _, kind := range kinds {
 		if !slices.ContainsFunc(rows, func(r denial.Row) bool { return r.Kind == kind }) {
 			t.Errorf("no denial is of kind %s", kind)
 		}
