@@ -1,6 +1,8 @@
 package main
 
 import (
+	_ "embed"
+	"io"
 	"slices"
 	"strings"
 
@@ -12,6 +14,20 @@ import (
 )
 
 const inOrder = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+
+//go:embed complete.bash
+var bashRuleCompletion string
+
+// addCompletionCmd adds cobra's completion command, with a Bash script that can also complete rules.
+func addCompletionCmd(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	bash, _, err := root.Find([]string{"completion", "bash"})
+	must(err)
+	bash.PostRunE = func(cmd *cobra.Command, _ []string) error {
+		_, err := io.WriteString(cmd.OutOrStdout(), bashRuleCompletion)
+		return err
+	}
+}
 
 func described[T ~string](names []T, describe func(T) string) []cobra.Completion {
 	return output.Map(names, func(name T) cobra.Completion {
@@ -62,7 +78,7 @@ func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) (
 	var completions []cobra.Completion
 	for _, e := range a.offerable(model.List(args[0])) {
 		if !e.Scope.ReadOnly() && (scope == "" || scope == e.Scope) && strings.HasPrefix(e.Text, typed) {
-			completions = append(completions, cobra.CompletionWithDesc(e.Text, string(e.Scope)))
+			completions = append(completions, e.Text)
 		}
 	}
 	return completions, inOrder
@@ -70,9 +86,7 @@ func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) (
 
 // completeRules offers the entries of every list.
 func (a *app) completeRules(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return output.Map(a.offerable(model.Lists()...), func(e model.Entry) cobra.Completion {
-		return cobra.CompletionWithDesc(e.Text, string(e.List))
-	}), inOrder
+	return output.Map(a.offerable(model.Lists()...), func(e model.Entry) string { return e.Text }), inOrder
 }
 
 // offerable returns the entries that a shell can list: those that hold nothing to escape and nothing to mask.

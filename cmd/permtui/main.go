@@ -29,6 +29,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	addCompletionCmd(root)
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		err = a.out.Err()

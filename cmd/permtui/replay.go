@@ -109,7 +109,7 @@ func (a *app) completeListedRules(_ *cobra.Command, _ []string, typed string) ([
 	var completions []cobra.Completion
 	for _, e := range a.offerable(append(model.RuleLists(), model.Directory)...) {
 		if listed := string(e.List) + ":" + e.Text; strings.HasPrefix(listed, typed) {
-			completions = append(completions, cobra.CompletionWithDesc(listed, string(e.Scope)))
+			completions = append(completions, listed)
 		}
 	}
 	return completions, inOrder
