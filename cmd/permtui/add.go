@@ -1,7 +1,9 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +36,9 @@ a malformed rule is refused. Adding what is already there changes nothing.
 		}
 		text, scope := args[1], a.targetScope(*chosen, list.Scopes())
 		change, err := settings.Add(list, text, scope)
-		if err != nil {
+		if mistake, ok := errors.AsType[*model.RuleError](err); ok && text != "" {
+			return fmt.Errorf("%s, column %d: %w", text, utf8.RuneCountInString(text[:mistake.Offset])+1, err)
+		} else if err != nil {
 			return err
 		}
 		change.Notes = append([]string{meaning.Of(list, text, scope, settings.Places)}, change.Notes...)

@@ -30,7 +30,7 @@ func (a *app) explain(cmd *cobra.Command, err error) {
 		a.offerRepair(void.File)
 	}
 	if errors.Is(err, store.ErrNoClaude) {
-		a.errOut.Line("The built-in rules come from Claude Code. Install it, or name it with PERMTUI_CLAUDE_PATH.")
+		a.errOut.Line("This needs Claude Code. Install it, or give its path in PERMTUI_CLAUDE_PATH.")
 	}
 	if errors.As(err, new(usageError)) {
 		a.errOut.Line("See '%s --help'.", cmd.CommandPath())

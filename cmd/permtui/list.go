@@ -71,6 +71,9 @@ ignores. Without LIST, also print the mode and the switches that are in effect.
 			lists, keys = []model.List{list}, nil
 		}
 		a.warnOfVoids(settings)
+		if settings.On(model.PolicyHelper) {
+			a.warn("a policyHelper program can replace the managed policy. permtui does not run it, so rules may be missing.")
+		}
 		report := newListReport(settings, lists, keys)
 		if *asJSON {
 			return a.out.JSON(report)
