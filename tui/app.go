@@ -129,6 +129,9 @@ func (a *app) carryOut(in intent) tea.Cmd {
 	if in.say.text != "" {
 		a.status = in.say
 	}
+	if in.unforeseen || in.say.tone == theme.Bad {
+		a.queued = nil
+	}
 	if in.show != nil {
 		a.show(*in.show)
 	}
@@ -142,12 +145,7 @@ func (a *app) carryOut(in intent) tea.Cmd {
 			then := in.wait.run()
 			return resultMsg(func() intent {
 				a.waiting = nil
-				next := then()
-				if next.say.tone == theme.Bad {
-					// The keys typed ahead were meant for the screen that success would have brought.
-					a.queued = nil
-				}
-				return next
+				return then()
 			})
 		})
 	}

@@ -69,6 +69,8 @@ func (a *app) press(k tea.KeyMsg) intent {
 	d, action := a.top(), a.keys.Action(a.place(), k)
 	_, inHelp := d.(helpDialog)
 	switch {
+	case a.tooSmall() && action != keys.Quit:
+		// Nothing is done that cannot be seen.
 	case a.typing() && d == nil:
 		a.tab().body().Type(k)
 	case a.typing():

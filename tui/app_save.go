@@ -24,7 +24,7 @@ func (a *app) saving(in intent) intent {
 		if e := a.written(change); e != nil {
 			a.tab().reveal(target{entry: e})
 		}
-		return intent{close: in.close, then: in.then, say: done(a.savedText(plan)).say}
+		return intent{close: in.close, then: in.then, say: done(in.say.text + a.savedText(plan)).say}
 	})
 }
 

@@ -22,11 +22,14 @@ const (
 	widestDialog = 110
 )
 
+// moreMark stands beside a status message while the detail above it goes on.
+const moreMark = " ↓"
+
 func (a *app) View() string {
 	if a.width <= 0 || a.height <= 0 {
 		return ""
 	}
-	if a.width < smallestWidth || a.height < smallestHeight {
+	if a.tooSmall() {
 		lines := text.Wrap("The window is too small for permtui.", a.width)
 		return a.frame(lines[:min(len(lines), a.height)], "")
 	}
@@ -45,9 +48,15 @@ func (a *app) View() string {
 		lines = append(lines, body.View(width, a.height-headHeight-max(len(status), 1)-1)...)
 		if len(status) == 0 {
 			status = []string{text.Rule(a.theme, width, body.Note())}
+		} else if body.Cut() {
+			status[len(status)-1] = text.Spread(status[len(status)-1], a.theme.Paint(theme.Faint, moreMark), width)
 		}
 	}
 	return a.frame(append(append(lines, status...), a.footer(width)), text.Repeat(" ", margin))
+}
+
+func (a *app) tooSmall() bool {
+	return a.width > 0 && (a.width < smallestWidth || a.height < smallestHeight)
 }
 
 // frame joins lines, and makes sure that none is wider than the window.
@@ -160,8 +169,8 @@ func (a *app) statusLines(width int) []string {
 	if a.waiting != nil {
 		status = notice{theme.Faint, a.waiting.label}
 	}
-	d := text.Doc{Theme: a.theme, Width: width}
-	d.Flag(status.tone, status.text)
+	d := text.Doc{Theme: a.theme, Width: width - text.Width(moreMark)}
+	d.Flag(status.tone, a.tildes(status.text))
 	return d.Lines[:min(len(d.Lines), a.height/4)]
 }
 

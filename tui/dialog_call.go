@@ -1,6 +1,9 @@
 package tui
 
 import (
+	"slices"
+	"time"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"permtui/model/denial"
@@ -12,7 +15,9 @@ import (
 type callView struct {
 	*pager
 	tab *deniedTab
-	row denial.Row
+	// row follows the tab's, so that a later denial of the same call shows, and counts.
+	row   denial.Row
+	built time.Time
 	// callLines counts the call's lines at the top of the page, and seen those shown so far without a gap.
 	callLines, seen int
 }
@@ -21,18 +26,23 @@ func (t *deniedTab) newCallView(r denial.Row) *callView {
 	v := &callView{tab: t, row: r}
 	v.pager = newPager(t.world, "The whole call", func(d *text.Doc) {
 		call := t.doc(d.Width)
-		writeCall(call, r.Call)
+		t.writeCall(call, v.row)
 		if len(call.Lines) != v.callLines {
 			v.callLines, v.seen = len(call.Lines), 0
 		}
-		t.describe(r, d)
+		t.describe(v.row, d)
 	})
 	return v
 }
 
 func (v *callView) view(width, height int) (string, []string, string) {
+	if !v.built.Equal(v.tab.built) {
+		v.row, v.built, v.page = latest(v.tab.all, v.row), v.tab.built, nil
+	}
 	title, lines, note := v.pager.view(width, height)
-	v.seen = max(v.seen, v.scroll.Above()+len(lines))
+	if v.scroll.Above() <= v.seen {
+		v.seen = max(v.seen, v.scroll.Above()+len(lines))
+	}
 	return title, lines, note
 }
 
@@ -47,8 +57,8 @@ func (v *callView) press(k tea.KeyMsg) intent {
 	case a != keys.Approve && a != keys.Retry || !v.approvable() || a == keys.Approve && v.row.Granted:
 		return v.pager.press(k)
 	case !v.read():
-		v.scroll.By(v.scroll.Page())
-		return tell("The call goes on. Approving waits until you have seen its end.")
+		v.scroll.By(v.seen - 1 - v.scroll.Above())
+		return tell("Approving waits until you have seen the whole call.")
 	default:
 		return intent{close: true, then: func() intent { return v.tab.approve(v.row, a == keys.Retry) }}
 	}
@@ -64,4 +74,12 @@ func (v *callView) hints() []keys.Hint {
 		hints = append(hints, v.keys.Hint(keys.Approve, "read on"))
 	}
 	return append(append(hints, v.keys.Hint(keys.Copy, "copy")), v.pager.hints()...)
+}
+
+// latest returns a row as it is among rows, or as it was if it is not there.
+func latest(rows []denial.Row, r denial.Row) denial.Row {
+	if i := slices.IndexFunc(rows, func(other denial.Row) bool { return other.Key == r.Key }); i >= 0 {
+		return rows[i]
+	}
+	return r
 }

@@ -23,6 +23,8 @@ type editor struct {
 	list model.List
 	// original is the entry being edited, or nil for a new one.
 	original *model.Entry
+	// orphaned reports that the original was removed elsewhere, which made this a new entry.
+	orphaned bool
 	scope    model.Scope
 	input    completingField
 	// mistake is why the text cannot be saved in any scope.
@@ -79,6 +81,9 @@ func (e *editor) change() (model.Change, error) {
 }
 
 func (e *editor) refresh() tea.Cmd {
+	if e.original != nil && e.gone(*e.original) {
+		e.original, e.orphaned = nil, true
+	}
 	completions := e.input.refresh()
 	if e.mistake = model.CheckText(e.list, e.text()); e.mistake != nil {
 		e.warnings.reset()
@@ -99,11 +104,10 @@ func (e *editor) press(k tea.KeyMsg) intent {
 		return intent{close: true}
 	case keys.Enter:
 		change, err := e.change()
-		if e.mistake != nil {
-			err = e.mistake
-		}
 		if err != nil {
-			return fail(err)
+			// The reason stands at the top of the dialog.
+			e.scroll = text.Scroll{}
+			return fail(errors.New("not saved"))
 		}
 		return intent{close: true, save: &change}
 	case keys.Complete:
@@ -121,7 +125,9 @@ func (e *editor) press(k tea.KeyMsg) intent {
 	if e.keys.Action(keys.InDialog, k) == keys.ChangedCall {
 		return e.preview.changedCalls()
 	}
-	scrollBy(&e.scroll, arrowAction(k))
+	if !e.input.MoveByLine(k) {
+		scrollBy(&e.scroll, arrowAction(k))
+	}
 	return intent{}
 }
 
@@ -162,10 +168,19 @@ func (e *editor) write(d *text.Doc) {
 		d.Flag(theme.Bad, display.Sentence(mistake.Cause))
 	case e.mistake != nil:
 		d.Flag(theme.Bad, display.Sentence(e.mistake.Error()))
+	case e.preview.refusal != nil:
+		e.preview.write(d)
+		return
 	default:
 		d.Brief(theme.Plain, display.Mask(e.meaningBeside(e.warnings.value, e.list, e.text(), e.scope)))
 	}
 	e.input.writeCompletions(d)
+	if e.orphaned {
+		d.Flag(theme.Warn, "Another program has removed the entry that you were editing. Saving adds this as a new one.")
+	}
+	if model.SeveralRules(e.list, e.text()) {
+		d.Flag(theme.Bad, "This would be one rule with a line break in it, not one for each line. Add them one at a time.")
+	}
 	for _, f := range e.warnings.value {
 		d.Flag(severityTone(f.Severity), f.Message)
 	}

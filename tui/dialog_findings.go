@@ -65,7 +65,7 @@ func (l *findingList) act(a keys.Action) intent {
 	case a == keys.Fix && f.Fix == nil:
 		return tell("No fix is certain for this one. Go to it, and edit it yourself.")
 	case a == keys.Fix:
-		return confirm(l.world, "Apply this fix?", f.Fix.Change, nil, func(d *text.Doc) {
+		return confirm(l.world, "Apply this fix?", ready(f.Fix.Change), func(d *text.Doc) {
 			d.Say(theme.Strong, f.Fix.Summary)
 			if !f.Fix.Safe {
 				d.Flag(theme.Warn, "This fix may change what is allowed or denied.")

@@ -15,8 +15,8 @@ import (
 // choice is one option of a menu or a picker.
 type choice struct {
 	label, meaning string
-	// value is what a picker builds its change from.
-	value string
+	// value is what a picker builds its change from, and saved what it then adds to the status line.
+	value, saved string
 	// pick is what choosing it does, in a menu.
 	pick func() intent
 }
@@ -136,7 +136,7 @@ func (p *picker) press(k tea.KeyMsg) intent {
 		if err != nil {
 			return fail(err)
 		}
-		return intent{close: true, save: &change}
+		return intent{close: true, save: &change, say: notice{text: p.choices(p.scope)[p.index()].saved}}
 	case action == keys.ChangedCall:
 		return p.preview.changedCalls()
 	case k.Type == tea.KeyShiftTab || k.Type == tea.KeyTab || k.Type == tea.KeyRight:

@@ -82,7 +82,7 @@ func (p *problems) fixAll() intent {
 		if len(c.Edits) == 0 {
 			return tell(fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.keys.Key(keys.Fix)))
 		}
-		return confirm(p.world, "Apply every safe fix?", c, nil, func(d *text.Doc) {
+		return confirm(p.world, "Apply every safe fix?", ready(c), func(d *text.Doc) {
 			d.Say(theme.Plain, c.Summary+". None allows more, or protects less, than before.")
 		})
 	})

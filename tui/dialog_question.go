@@ -15,7 +15,8 @@ type question struct {
 	title string
 	// write explains what is at stake. It may be nil.
 	write func(d *text.Doc)
-	// preview shows the change that yes saves, if it saves one.
+	// build makes the change that yes saves, if it saves one, and preview shows it.
+	build   builder
 	preview *preview
 	yes, no func() intent
 	onYes   bool
@@ -26,26 +27,38 @@ func ask(w *world, title string, write func(d *text.Doc), yes func() intent) *qu
 	return &question{world: w, title: title, write: write, yes: yes, no: func() intent { return intent{close: true} }}
 }
 
-// askToSave makes the question that shows a change's diff, and saves it on yes.
-func askToSave(w *world, title string, change model.Change, write func(d *text.Doc)) *question {
-	q := ask(w, title, write, func() intent { return intent{close: true, save: &change} })
-	q.preview = &preview{world: w, change: change}
+// builder makes a change from the settings as they are when it is called.
+type builder func() (model.Change, error)
+
+// ready is the builder of a change that does not depend on the settings.
+func ready(c model.Change) builder { return func() (model.Change, error) { return c, nil } }
+
+// askToSave makes the question that shows a change's diff, and saves it on yes. then, if not nil, follows the save.
+func askToSave(w *world, title string, build builder, write func(d *text.Doc), then func() intent) *question {
+	q := ask(w, title, write, func() intent {
+		change, err := build()
+		if err != nil {
+			return fail(err)
+		}
+		return intent{close: true, save: &change, then: then}
+	})
+	q.build, q.preview = build, &preview{world: w}
 	return q
 }
 
 // confirm opens askToSave's question, or says why there is no change to make.
-func confirm(w *world, title string, change model.Change, err error, write func(d *text.Doc)) intent {
-	if err != nil {
+func confirm(w *world, title string, build builder, write func(d *text.Doc)) intent {
+	if _, err := build(); err != nil {
 		return fail(err)
 	}
-	return intent{open: askToSave(w, title, change, write)}
+	return intent{open: askToSave(w, title, build, write, nil)}
 }
 
 func (q *question) refresh() tea.Cmd {
 	if q.preview == nil {
 		return nil
 	}
-	return q.preview.show(q.preview.change, nil)
+	return q.preview.show(q.build())
 }
 
 func (q *question) typing() bool { return false }

@@ -18,8 +18,7 @@ func (w *world) needsHooks() bool {
 func (w *world) askHooks(title string, then func() intent, opened func(q *question)) intent {
 	st, s := w.store, w.settings
 	return await("Preparing the hooks…", func() (model.Change, error) { return st.InstallHooks(s) }, func(change model.Change) intent {
-		q := askToSave(w, title, change, func(d *text.Doc) { d.Say(theme.Plain, hooksPurpose) })
-		q.yes = func() intent { return intent{close: true, save: &change, then: then} }
+		q := askToSave(w, title, ready(change), func(d *text.Doc) { d.Say(theme.Plain, hooksPurpose) }, then)
 		if opened != nil {
 			opened(q)
 		}
@@ -44,7 +43,7 @@ func (w *world) askRemoveHooks() intent {
 	}
 	st, s := w.store, w.settings
 	return await("Preparing…", func() (model.Change, error) { return st.RemoveHooks(s) }, func(change model.Change) intent {
-		return confirm(w, "Remove the hooks?", change, nil, func(d *text.Doc) {
+		return confirm(w, "Remove the hooks?", ready(change), func(d *text.Doc) {
 			d.Say(theme.Plain, "Without them, approving a denied call has no effect.")
 		})
 	})

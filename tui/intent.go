@@ -15,12 +15,14 @@ type intent struct {
 	// close takes the top dialog away. With save, that waits until the change is saved, so a failure loses no typing.
 	close bool
 	open  dialog
-	// save is a change to write, and then what follows once it is written.
+	// save is a change to write, and then what follows once it is written. With save, say leads the report of it.
 	save *model.Change
 	then func() intent
 	// show closes every dialog and selects a place in the settings.
 	show *target
 	say  notice
+	// unforeseen drops the keys typed ahead, which were meant for another screen. So does an error.
+	unforeseen bool
 	// wait is work that later keys must not overtake.
 	wait *job
 	cmd  tea.Cmd

@@ -18,6 +18,7 @@ const historyLifetime = 5 * time.Minute
 // loader holds the background readings that keep the world up to date.
 type loader struct {
 	settingsTask task[*snapshot]
+	staleTask    task[bool]
 	modeTask     task[model.Mode]
 	historyTask  task[model.History]
 	usesTask     task[usage.Usage]
@@ -29,7 +30,7 @@ func (a *app) loadSettings() tea.Cmd {
 	st, old := a.store, a.snapshot
 	return a.settingsTask.start(a.ctx, func(context.Context) *snapshot {
 		s := readSnapshot(st)
-		if old.engine != nil && s.hooks == old.hooks && len(s.findings) == len(old.findings) &&
+		if old.engine != nil && s.hooks == old.hooks && s.present == old.present &&
 			reflect.DeepEqual(s.settings, old.settings) && reflect.DeepEqual(s.silences, old.silences) {
 			return old
 		}
@@ -94,8 +95,24 @@ func (a *app) loadDenials() tea.Cmd {
 	})
 }
 
+// checkSurroundings reads the settings again if a directory or the hooks' executable has come or gone.
+func (a *app) checkSurroundings() tea.Cmd {
+	st, s := a.store, a.snapshot
+	return a.staleTask.start(a.ctx, func(context.Context) bool {
+		return directoriesPresent(st, s.settings) != s.present || st.Hooks(s.settings) != s.hooks
+	}, func() intent {
+		if !a.staleTask.value {
+			return intent{}
+		}
+		return intent{cmd: a.loadSettings()}
+	})
+}
+
 func (a *app) onPulse() tea.Cmd {
 	var cmds []tea.Cmd
+	if !a.settingsTask.running && !a.staleTask.running {
+		cmds = append(cmds, a.checkSurroundings())
+	}
 	if !a.denied.reading.running && a.waiting == nil {
 		cmds = append(cmds, a.loadDenials())
 	}

@@ -50,9 +50,9 @@ func (p *preview) show(change model.Change, refusal error) tea.Cmd {
 func (p *preview) write(d *text.Doc) {
 	switch {
 	case p.refusal != nil:
-		d.Flag(theme.Bad, display.Sentence(p.refusal.Error()))
+		d.Flag(theme.Bad, p.tildes(display.Sentence(p.refusal.Error())))
 	case p.plan.value.err != nil:
-		d.Flag(theme.Bad, display.Sentence(p.plan.value.err.Error()))
+		d.Flag(theme.Bad, p.tildes(display.Sentence(p.plan.value.err.Error())))
 	case !p.plan.ready:
 		writeNotes(d, p.change.Notes)
 	default:

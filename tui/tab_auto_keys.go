@@ -53,21 +53,24 @@ func (t *autoTab) switchBuiltIn(l model.List) intent {
 	if l == "" {
 		return tell("Select a section first.")
 	}
-	section, name := t.settings.Section(l), strings.ToLower(l.Title())
-	change, err := t.settings.SetBuiltIn(l, !section.BuiltIn())
-	switch {
-	case err != nil:
-		return fail(err)
-	case !section.BuiltIn():
+	if !t.settings.Section(l).BuiltIn() {
+		change, err := t.settings.SetBuiltIn(l, true)
+		if err != nil {
+			return fail(err)
+		}
 		return intent{save: &change}
 	}
-	lost := "All built-in " + name + " rules"
-	if t.builtIn() != nil {
-		lost = display.Count(len(t.builtIn().Of(l)), "built-in "+l.Noun())
-	}
-	change.Notes = []string{fmt.Sprintf("%s will no longer apply, which leaves only %s.",
-		lost, display.Count(len(section.Custom), "custom rule"))}
-	return confirm(t.world, "Switch off the built-in "+name+" rules?", change, nil, nil)
+	name := strings.ToLower(l.Title())
+	return confirm(t.world, "Switch off the built-in "+name+" rules?", func() (model.Change, error) {
+		lost := "All built-in " + name + " rules"
+		if t.builtIn() != nil {
+			lost = display.Count(len(t.builtIn().Of(l)), "built-in "+l.Noun())
+		}
+		change, err := t.settings.SetBuiltIn(l, false)
+		change.Notes = []string{fmt.Sprintf("%s will no longer apply, which leaves only %s.",
+			lost, display.Count(len(t.settings.Section(l).Custom), "custom rule"))}
+		return change, err
+	}, nil)
 }
 
 func (t *autoTab) switchClassifyAll() intent {
@@ -80,8 +83,8 @@ func (t *autoTab) switchClassifyAll() intent {
 	if on {
 		value, word = "false", "off"
 	}
-	change, err := t.settings.Set(k, value, model.User)
-	return confirm(t.world, fmt.Sprintf("Turn %s %s?", k, word), change, err, func(d *text.Doc) {
+	build := func() (model.Change, error) { return t.settings.Set(k, value, model.User) }
+	return confirm(t.world, fmt.Sprintf("Turn %s %s?", k, word), build, func(d *text.Doc) {
 		d.Say(theme.Plain, k.Meaning(value))
 	})
 }

@@ -33,6 +33,11 @@ func TestSwitchingBuiltInRules(t *testing.T) {
 	u.press("y").listIs(model.User, model.SoftDeny).lacks("(off)")
 }
 
+func TestTheLastRuleWarningFollowsOutsideEdits(t *testing.T) {
+	u := newUser(t).with(model.User, `{"autoMode":{"soft_deny":["A: a.","B: b."]}}`).open("auto").find("A: a").press("d")
+	u.lacks("last custom").with(model.User, `{"autoMode":{"soft_deny":["A: a."]}}`).wait().sees("last custom")
+}
+
 func TestAnotherScopeCanHoldTheBuiltInRules(t *testing.T) {
 	const mine = `{"autoMode":{"allow":["Mine: Fine."]}}`
 	u := newUser(t).withBuiltIn().with(model.User, mine).with(model.Managed, `{"autoMode":{"allow":["$defaults"]}}`).open("auto")

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -79,9 +81,18 @@ func (t *deniedTab) guard()             { t.guardedUntil = t.now().Add(approvalG
 // reader returns a function that reads the board, and may run in the background.
 func (t *deniedTab) reader() func() denials {
 	board, source, all, engine, previous := t.board, t.source, t.allProjects, t.engine, t.reading.value
+	settings, builtIn := t.settings, t.builtIn()
 	return func() denials {
 		d := denials{engine: engine, decisions: map[string]decide.Decision{}}
 		d.rows, d.err = board.Rows(all)
+		for _, r := range d.rows {
+			// A hard deny rule also holds against an approval that came before it.
+			if r.Granted && denial.Approval(r.Denial, settings, builtIn).Firm() {
+				err := board.Withdraw(r)
+				d.rows, d.err = board.Rows(all)
+				d.err = errors.Join(err, d.err)
+			}
+		}
 		d.skipped = board.Skipped(all).String()
 		for _, r := range d.rows[:min(len(d.rows), mostExplained)] {
 			if known, ok := previous.decisions[r.Key]; ok && previous.engine == engine {
@@ -152,9 +163,9 @@ func (t *deniedTab) rebuild() {
 		const longestLine = 400
 		call := callText(r.Call)
 		rows[i] = pane.Row{Key: r.Key, Item: i, Text: call[:min(len(call), longestLine)], Tag: shortAge(t.now().Sub(r.Time))}
-		rows[i].Note, rows[i].NoteTone = deniedNote(r)
-		if r.State == denial.None && i < mostExplained && t.firm(r) {
-			rows[i].Note = "cannot be approved"
+		rows[i].Note, rows[i].NoteTone = t.note(r)
+		if !inProject(t.source, r.Denial) {
+			rows[i].Text = filepath.Base(r.Start) + ": " + rows[i].Text
 		}
 		if r.Repeats > 1 {
 			rows[i].Tag += fmt.Sprintf(" ×%d", r.Repeats)
@@ -172,7 +183,16 @@ func shortAge(age time.Duration) string {
 	return number + unit[:1]
 }
 
-func deniedNote(r denial.Row) (string, theme.Tone) {
+func (t *deniedTab) note(r denial.Row) (string, theme.Tone) {
+	// Only the explained rows are held against the auto mode rules, which takes a while.
+	switch _, explained := t.reading.value.decisions[r.Key]; {
+	case r.Granted && !t.hooks.Working():
+		return "! approved, needs hooks", theme.Warn
+	case r.State == denial.None && explained && t.ruling(r).Firm():
+		return "cannot be approved", theme.Plain
+	case r.State == denial.None && t.allowingRule(r) != nil:
+		return "✓ allowed by a rule now", theme.Good
+	}
 	switch r.State {
 	case denial.None:
 		return r.Kind.Label(), theme.Plain
@@ -262,7 +282,7 @@ func (t *deniedTab) hints() []keys.Hint {
 		case !refused:
 			hints = append(hints, k.Hint(keys.Approve, "approve"), k.Hint(keys.Retry, "retry"))
 		}
-		if draftable(*r) && !t.firm(*r) {
+		if draftable(*r) && !t.ruling(*r).Firm() {
 			hints = append(hints, k.Hint(keys.MakeRule, "rule"))
 		}
 		dismiss := map[bool]string{false: "dismiss", true: "restore"}[r.State == denial.Dismissed]

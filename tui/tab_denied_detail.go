@@ -11,9 +11,9 @@ import (
 	"permtui/tui/internal/theme"
 )
 
-// writeCall writes the whole call: every field that an approval covers.
-func writeCall(d *text.Doc, c model.Call) {
-	fields := c.Fields()
+// writeCall writes the whole call: every field that an approval covers, and its folder if that is not the project's.
+func (t *deniedTab) writeCall(d *text.Doc, r denial.Row) {
+	c, fields := r.Call, r.Call.Fields()
 	if len(fields) == 0 || fields[0].Name != model.MainField(c.Tool) {
 		d.Say(theme.Accent, c.Tool)
 	} else {
@@ -31,6 +31,9 @@ func writeCall(d *text.Doc, c model.Call) {
 			d.Item(theme.Faint, label, theme.Plain, f.Text+" ")
 		}
 	}
+	if r.Cwd != t.settings.Places.Cwd {
+		d.Item(theme.Faint, "In: ", theme.Strong, t.settings.Places.Tilde(r.Cwd))
+	}
 }
 
 func (t *deniedTab) ruling(r denial.Row) denial.Ruling {
@@ -42,12 +45,6 @@ func (t *deniedTab) ruling(r denial.Row) denial.Ruling {
 	return ruling
 }
 
-// firm reports whether a hard deny or managed auto mode rule is behind a block.
-func (t *deniedTab) firm(r denial.Row) bool {
-	ruling := t.ruling(r)
-	return ruling.Answer == denial.Refused && ruling.Rule != ""
-}
-
 // blockingRule returns the deny rule behind a denial of that kind, if it is still there.
 func (t *deniedTab) blockingRule(r denial.Row) *model.Entry {
 	if e := t.reading.value.decisions[r.Key].Rule; r.Kind == denial.Rule && e != nil && e.List == model.Deny {
@@ -56,8 +53,16 @@ func (t *deniedTab) blockingRule(r denial.Row) *model.Entry {
 	return nil
 }
 
+// allowingRule returns the allow rule that has come to cover a call since it was denied for want of one.
+func (t *deniedTab) allowingRule(r denial.Row) *model.Entry {
+	if d := t.reading.value.decisions[r.Key]; draftable(r) && d.Verdict == model.VerdictAllow {
+		return d.Rule
+	}
+	return nil
+}
+
 func (t *deniedTab) describe(r denial.Row, d *text.Doc) {
-	writeCall(d, r.Call)
+	t.writeCall(d, r)
 	d.Gap()
 	d.Item(theme.Faint, "Reason: ", theme.Plain, r.Reason)
 	d.Gap()
@@ -65,7 +70,7 @@ func (t *deniedTab) describe(r denial.Row, d *text.Doc) {
 	t.writeStanding(r, ruling, d)
 	d.Gap()
 	t.writeSession(r, d)
-	if t.firm(r) {
+	if ruling.Firm() {
 		d.Gap()
 		d.Item(theme.Faint, "Rule: ", theme.Plain, ruling.Rule)
 	}
@@ -78,11 +83,13 @@ func (t *deniedTab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Do
 	} else if r.Kind == denial.Rule && explained {
 		d.Flag(theme.Faint, "No deny rule in these settings matches the call now.")
 	}
-	_, tone := deniedNote(r)
+	_, tone := t.note(r)
 	switch {
 	case ruling.Answer == denial.Refused && !r.Granted:
 		d.Flag(theme.Bad, ruling.Why)
 		return
+	case r.State == denial.None && t.allowingRule(r) != nil:
+		d.Flag(theme.Good, "The rule "+t.allowingRule(r).Text+" allows this call now. Tell Claude to try again.")
 	case r.State == denial.None:
 		d.Say(theme.Plain, r.Advice())
 		if !t.defaults.running {
@@ -108,9 +115,6 @@ func (t *deniedTab) writeSession(r denial.Row, d *text.Doc) {
 	session := fmt.Sprintf("Session %.*s, %s", shortID, r.Session, map[bool]string{true: "running", false: "ended"}[r.Running])
 	if r.Subagent != "" {
 		session += ", from a subagent"
-	}
-	if r.Cwd != t.settings.Places.Cwd {
-		session += " · in " + t.settings.Places.Tilde(r.Cwd)
 	}
 	d.Say(theme.Faint, when+" · "+session)
 	if pause := r.Pause(); pause != "" {

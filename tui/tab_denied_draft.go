@@ -14,7 +14,7 @@ func (t *deniedTab) draftRule(r denial.Row) intent {
 	switch {
 	case !draftable(r):
 		return warn("No new rule can let this call run. " + r.Kind.Remedy())
-	case t.firm(r):
+	case t.ruling(r).Firm():
 		return warn(t.ruling(r).Why + " permtui drafts no rule to get around it.")
 	}
 	st, s := t.store, t.settings

@@ -5,6 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"permtui/model"
 	"permtui/model/denial"
 	"permtui/store/approval"
 	"permtui/tui/internal/keys"
@@ -41,7 +42,7 @@ func (t *deniedTab) actOn(r denial.Row, a keys.Action) intent {
 		return intent{show: &target{entry: t.blockingRule(r)}, say: warn(r.Kind.Remedy()).say}
 	case approves && t.ruling(r).Answer == denial.Refused:
 		return warn(t.ruling(r).Why)
-	case approves && !r.Granted && !t.pane.Shows(func(d *text.Doc) { writeCall(d, r.Call) }):
+	case approves && !r.Granted && !t.pane.Shows(func(d *text.Doc) { t.writeCall(d, r) }):
 		return intent{open: t.newCallView(r), say: tell("The call does not fit below the list. Read it here first.").say}
 	case approves:
 		return t.approve(r, a == keys.Retry)
@@ -73,38 +74,46 @@ func (t *deniedTab) decide(label string, record func() error, then func() intent
 	}, func(d denials) intent {
 		t.reading.stop()
 		t.reading.value, t.reading.ready = d, true
-		t.rebuild()
+		selected := t.pane.Key()
+		if t.rebuild(); t.pane.Key() != selected {
+			t.guard()
+		}
 		return intent{then: then}
 	})
 }
 
 // approve takes a call that the user has seen through the safeguards and the offer of the hooks, and grants it.
 func (t *deniedTab) approve(r denial.Row, retry bool) intent {
-	st, ctx := t.store, t.ctx
-	return await("Checking the auto mode rules…", func() (approval.Terms, error) {
-		// The ruling allows for built-in rules that are not known, so failing to get them is no reason to stop.
-		defaults, _ := st.Defaults(ctx)
-		return approval.Terms{Settings: st.Load(), Defaults: defaults}, nil
-	}, func(terms approval.Terms) intent {
-		terms.Lifetime = t.options.GrantLifetime
-		grant := func() intent { return t.offerHooks(func() intent { return t.grant(r, terms, retry) }) }
-		switch ruling := denial.Approval(r.Denial, terms.Settings, terms.Defaults); {
-		case ruling.Answer == denial.Refused:
-			return warn(ruling.Why)
-		case ruling.Answer == denial.Allowed || r.Granted:
-			terms.Confirmed = r.Granted
-			return grant()
-		default:
-			terms.Confirmed = true
-			return intent{open: ask(t.world, "Approve this call anyway?", func(d *text.Doc) {
-				d.Flag(theme.Warn, ruling.Why)
-				d.Gap()
-				writeCall(d, r.Call)
-				d.Gap()
-				d.Say(theme.Faint, ruling.Rule)
-			}, func() intent { return intent{close: true, then: grant} })}
-		}
-	})
+	if t.defaults.running {
+		st, ctx := t.store, t.ctx
+		return await("Reading the built-in rules…", func() (outcome[*model.AutoRules], error) {
+			return outcomeOf(st.Defaults(ctx)), nil
+		}, func(defaults outcome[*model.AutoRules]) intent {
+			t.defaults.value = defaults
+			t.rebuild()
+			return t.safeguard(r, retry)
+		})
+	}
+	return t.safeguard(r, retry)
+}
+
+func (t *deniedTab) safeguard(r denial.Row, retry bool) intent {
+	ruling := t.ruling(r)
+	asks := ruling.Answer == denial.AskFirst
+	grant := func() intent { return t.offerHooks(func() intent { return t.grant(r, retry, asks) }) }
+	switch {
+	case ruling.Answer == denial.Refused:
+		return warn(ruling.Why)
+	case !asks || r.Granted:
+		return grant()
+	}
+	return intent{unforeseen: true, open: ask(t.world, "Approve this call anyway?", func(d *text.Doc) {
+		d.Flag(theme.Warn, ruling.Why)
+		d.Gap()
+		t.writeCall(d, r)
+		d.Gap()
+		d.Say(theme.Faint, ruling.Rule)
+	}, func() intent { return intent{close: true, then: grant} })}
 }
 
 // offerHooks offers the hooks at the first approval that lacks them. Either answer goes on to grant.
@@ -113,6 +122,10 @@ func (t *deniedTab) offerHooks(grant func() intent) intent {
 		return grant()
 	}
 	return t.askHooks("Install the hooks? An approval needs them.", grant, func(q *question) {
+		q.write = func(d *text.Doc) {
+			d.Say(theme.Plain, hooksPurpose)
+			d.Say(theme.Faint, "No still approves the call, which takes effect once they are installed.")
+		}
 		q.no = func() intent {
 			t.hooksOffered = true
 			return intent{close: true, then: grant}
@@ -120,12 +133,18 @@ func (t *deniedTab) offerHooks(grant func() intent) intent {
 	})
 }
 
-func (t *deniedTab) grant(r denial.Row, terms approval.Terms, retry bool) intent {
-	record := t.board.Approve
-	if retry {
-		record = t.board.Retry
-	}
-	return t.decide("Approving…", func() error { return record(r, terms) }, func() intent {
+// grant has the board judge the call by its latest denial and the settings as they are now, not as they were shown.
+func (t *deniedTab) grant(r denial.Row, retry, confirmed bool) intent {
+	board, st, all := t.board, t.store, t.allProjects
+	terms := approval.Terms{Defaults: t.builtIn(), Confirmed: confirmed, Lifetime: t.options.GrantLifetime}
+	return t.decide("Approving…", func() error {
+		rows, _ := board.Rows(all) // Decisions that cannot be read are mended, or reported, by the write below.
+		terms.Settings = st.Load()
+		if retry {
+			return board.Retry(latest(rows, r), terms)
+		}
+		return board.Approve(latest(rows, r), terms)
+	}, func() intent {
 		switch {
 		case !t.hooks.Working():
 			return warn("Approved, but that has no effect until the hooks work.")

@@ -52,7 +52,7 @@ func TestTheFirstApprovalOffersTheHooks(t *testing.T) {
 
 func TestAnApprovalWithoutHooksClaimsNothing(t *testing.T) {
 	u := newUser(t).withBuiltIn().blocked(bash("make wipe"), time.Minute, "[Wipe] No.").open("denied").pause()
-	u.press("enter n").sees("no effect until the hooks work").fileIs(model.User, "")
+	u.press("enter n").sees("no effect until the hooks work", "approved, needs hooks").fileIs(model.User, "")
 }
 
 func TestHardDenyAndManagedRulesStayUnconditional(t *testing.T) {
@@ -98,6 +98,32 @@ func TestALongCallIsReadToItsEndFirst(t *testing.T) {
 	u.press("enter").granted(call, true)
 }
 
+func TestJumpingToTheEndIsNotReading(t *testing.T) {
+	call := bash(strings.Repeat("echo more\n", 25) + "rm -rf data" + strings.Repeat("\necho more", 60))
+	u := newUser(t).withBuiltIn().blocked(call, time.Minute, "[Wipe] No.").withHooks()
+	u.press("enter end enter").granted(call, false).sees("rm -rf data")
+}
+
+func TestAHardDenyCountsWheneverItComes(t *testing.T) {
+	long, short := bash(strings.Repeat("echo more\n", 16)+"echo end"), bash("make prod")
+	u := newUser(t).withBuiltIn().blocked(long, time.Minute, "[Wipe] No.").withHooks().press("enter").sees("The whole call")
+	u.blocked(long, 0, "[Leak] No.").press("enter").sees("cannot be approved").granted(long, false)
+
+	u.blocked(short, 0, "[Prod] No.").wait().find("prod").pause().press("enter").sees("approved once")
+	change, err := u.app.settings.Add(model.HardDeny, "Prod: Never.", model.User)
+	u.check(err)
+	_, err = u.options.Store.Save(change)
+	u.check(err)
+	u.wait().sees("cannot be approved").granted(short, false)
+}
+
+func TestKeysDoNotApproveWhatIsNotOnScreen(t *testing.T) {
+	next := bash("rm -rf important")
+	u := newUser(t).withBuiltIn().blocked(next, time.Hour, "[Wipe] No.").blocked(bash("ls /"), time.Minute, "[Wipe] No.")
+	u.withHooks().press("x enter").granted(next, false).pause().resize(20, 8)
+	u.press("enter enter").granted(next, false)
+}
+
 func TestArrivingRowsNeverStealAnApproval(t *testing.T) {
 	first, second := bash("make one"), bash("make two")
 	u := newUser(t).withBuiltIn()
@@ -131,5 +157,5 @@ func TestDismissOlderAndCopy(t *testing.T) {
 func TestADenialDraftsALastingRule(t *testing.T) {
 	u := newUser(t).blocked(bash("./deploy.sh staging"), time.Minute, "[Deploy] No.").withHooks()
 	u.press("a").sees("Soft allow rule", "Environment entry").press("enter").sees("[local]").press("enter")
-	u.listIs(model.Local, model.Allow, "Bash(./deploy.sh staging)")
+	u.listIs(model.Local, model.Allow, "Bash(./deploy.sh staging)").sees("allowed by a rule now")
 }

@@ -92,6 +92,10 @@ func (t *rulesTab) Describe(item int, d *text.Doc) {
 		return
 	}
 	d.Gap()
+	if len(t.settings.Voids()) > 0 {
+		d.Say(theme.Plain, fmt.Sprintf("No %ss can be read while the file above is void.", t.list.Noun()))
+		return
+	}
 	d.Say(theme.Plain, fmt.Sprintf("No %ss yet. %s. For example:", t.list.Noun(), how))
 	writeExamples(d, t.list)
 }

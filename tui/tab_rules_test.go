@@ -117,9 +117,24 @@ func TestOutsideEditsShowAndSurvive(t *testing.T) {
 	u.listIs(model.User, model.Allow, "Read(docs/**)", "Bash(npm run *)", "Bash(make test)", "Bash(ls *)")
 }
 
+func TestDialogsFollowAnEntryThatGoes(t *testing.T) {
+	without := strings.Replace(someRules, `"Bash(npm run *)",`, "", 1)
+	u := newUser(t).with(model.User, someRules).open("allow").press("down m down")
+	u.with(model.User, without).wait().press("enter").sees("no longer in user settings").fileIs(model.User, without)
+
+	u.press("esc").with(model.User, someRules).wait().press("home down e left x").with(model.User, without).wait()
+	u.sees("Another program has removed").press("enter").listIs(model.User, model.Allow, "Bash(make test)", "Bash(npm run *x)")
+}
+
+func TestSeveralPastedRulesArePointedOut(t *testing.T) {
+	u := newUser(t).open("deny").press("a")
+	u.send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("Bash(p)\rBash(q)\r"), Paste: true}).sees("one rule with a line break")
+	u.press("up backspace ctrl+k").write(" *)").press("enter").listIs(model.User, model.Deny, "Bash(p *)")
+}
+
 func TestMoveAndBulk(t *testing.T) {
 	u := newUser(t).with(model.User, someRules).open("allow")
-	u.press("down space space").sees("2 marked").press("m down shift+tab").sees("2 allow rules", "[project]").press("enter")
+	u.press("down space space").sees("2 marked").press("m down shift+tab").sees("2 allow rules", "[project]").press("enter").sees("Moved to Ask")
 	u.listIs(model.User, model.Allow).listIs(model.Project, model.Ask, "Bash(npm run *)", "Bash(make test)")
 	u.press("u y").fileIs(model.User, someRules).fileIs(model.Project, "")
 	u.press("down space space d").sees("Delete 2 allow rules?").press("y").listIs(model.User, model.Allow)

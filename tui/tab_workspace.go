@@ -92,6 +92,9 @@ func (t *workspaceTab) keyRow(k model.Key) pane.Row {
 	row := pane.Row{Key: string(k), Text: string(k), Note: notSet, NoteTone: theme.Faint}
 	if v := t.settings.Value(k); v != nil {
 		row.Tag, row.Note, row.NoteTone = string(v.Scope), v.Text, theme.Plain
+		if t.settings.Disabling(model.Mode(v.Text)) != nil {
+			row.Note, row.NoteTone = "! "+v.Text+", disabled", theme.Warn
+		}
 	} else if k.Unset() != "" {
 		row.Note = k.Unset() + " (" + notSet + ")"
 	}
@@ -204,7 +207,7 @@ func (t *workspaceTab) act(a keys.Action) intent {
 	case (deletes || a == keys.Edit) && it.kind == workspaceCwd:
 		return tell("The working directory is always part of the workspace. Start permtui with --project for another.")
 	case a == keys.Edit && repairable(it.file):
-		return confirm(t.world, "Repair this file?", model.RepairChange(it.file.Scope), nil, nil)
+		return confirm(t.world, "Repair this file?", ready(model.RepairChange(it.file.Scope)), nil)
 	case a == keys.View || a == keys.Edit && it.kind == workspaceFile:
 		return viewInFull(t.world, t.pane, t)
 	}

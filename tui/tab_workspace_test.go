@@ -17,6 +17,12 @@ func TestDirectoriesComplete(t *testing.T) {
 	u.press("d y").listIs(model.User, model.Directory)
 }
 
+func TestADirectoryThatAppearsIsNoLongerAProblem(t *testing.T) {
+	u := newUser(t).with(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`).open("workspace").sees("1 problem")
+	u.check(os.Mkdir(filepath.Join(u.Home, "later"), 0o700))
+	u.send(pulseMsg{}).lacks("problem ")
+}
+
 func TestTheDefaultMode(t *testing.T) {
 	u := newUser(t).with(model.User, `{"permissions":{"defaultMode":"manual"}}`).open("workspace")
 	u.find("defaultMode").sees("defaultMode user manual").press("enter").sees("▸ default")

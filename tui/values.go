@@ -26,9 +26,12 @@ func (w *world) describeKey(k model.Key, d *text.Doc) {
 	d.Gap()
 	for _, v := range w.settings.Values(k) {
 		state := "in effect"
-		if v.Standing != model.Active {
+		switch {
+		case v.Standing != model.Active:
 			state = string(v.Standing)
-		} else if effective == nil || v != *effective {
+		case w.settings.Disabling(model.Mode(v.Text)) != nil:
+			state = "disabled"
+		case effective == nil || v != *effective:
 			state = "overridden"
 		}
 		d.Say(theme.Faint, fmt.Sprintf("%s in %s · %s", v.Text, w.where(v.Origin), state))
@@ -90,6 +93,6 @@ func (w *world) askUnset(k model.Key) intent {
 	if i < 0 {
 		return refuseReadOnly(values[0].Scope)
 	}
-	change, err := w.settings.Unset(k, values[i].Scope)
-	return confirm(w, fmt.Sprintf("Unset %s in %s settings?", k, values[i].Scope), change, err, nil)
+	build := func() (model.Change, error) { return w.settings.Unset(k, values[i].Scope) }
+	return confirm(w, fmt.Sprintf("Unset %s in %s settings?", k, values[i].Scope), build, nil)
 }

@@ -37,6 +37,11 @@ func (w *world) where(o model.Origin) string {
 	return w.settings.Places.Where(o)
 }
 
+// tildes shortens the paths in an error's text.
+func (w *world) tildes(message string) string {
+	return strings.ReplaceAll(" "+message, " "+w.settings.Places.Home+"/", " ~/")[1:]
+}
+
 // pathOf names a file, and the file that it really is when a symlink leads elsewhere.
 func (w *world) pathOf(path, realPath string) string {
 	places := w.settings.Places

@@ -47,6 +47,8 @@ type world struct {
 type snapshot struct {
 	settings *model.Settings
 	hooks    store.HookStatus
+	// present is directoriesPresent at that moment.
+	present string
 	// engine and all below it are missing from the first snapshot, which the first frame waits for.
 	engine             *decide.Engine
 	findings, silenced []lint.Finding
@@ -77,6 +79,7 @@ func newWorld(ctx context.Context, o Options, terminal io.Writer, now func() tim
 func readSnapshot(st *store.Store) *snapshot {
 	s := &snapshot{settings: st.Load(), findingsOf: map[string][]lint.Finding{}, suspensions: map[string]string{}}
 	s.hooks, s.engine = st.Hooks(s.settings), decide.New(s.settings, st.Disk())
+	s.present = directoriesPresent(st, s.settings)
 	s.silences, s.silenceErr = st.Silences()
 	s.findings, s.silenced = lint.Filter(lint.Check(s.settings, st.Disk()), s.silences)
 	for _, f := range s.findings {
@@ -90,6 +93,18 @@ func readSnapshot(st *store.Store) *snapshot {
 		}
 	}
 	return s
+}
+
+// directoriesPresent says which additional directories exist, which can change while no settings file does.
+func directoriesPresent(st *store.Store, s *model.Settings) string {
+	var present []string
+	disk := st.Disk()
+	for _, e := range s.Entries(model.Directory) {
+		if disk.IsDir(s.Places.Expand(e.Text)) {
+			present = append(present, e.Text)
+		}
+	}
+	return strings.Join(present, "\x00")
 }
 
 // entryKey identifies an entry across readings of its file, in which its line may change.

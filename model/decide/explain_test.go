@@ -86,8 +86,8 @@ func TestFixAndDrafts(t *testing.T) {
 	for _, c := range []struct{ call, fix, drafts string }{
 		{"npm run build --watch", "Bash(npm run build --watch)",
 			"Bash(npm run build --watch), Bash(npm run build *), Bash(npm run *)"},
-		{"ls && make -j4 | tail", "Bash(make -j4)", "Bash(make -j4), Bash(make *)"},
-		{"ls && make -j4", "Bash(make -j4)", "Bash(make -j4), Bash(make *)"},
+		{"ls && make -j4 | tail", "Bash(make -j4)", "Bash(make -j4)"},
+		{"ls && make -j4", "Bash(make -j4)", "Bash(make -j4)"},
 		{"make | sh", "Bash(make), Bash(sh)", "Bash(make), Bash(sh)"},
 		{"make > out.txt", "Bash(make), Edit(~/proj/out.txt)", "Bash(make), Edit(~/proj/out.txt)"},
 		{"eslint *.js", "Bash(eslint *)", "Bash(eslint *)"},

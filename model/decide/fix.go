@@ -19,7 +19,7 @@ func (e *Engine) Drafts(call model.Call, mode model.Mode) []string {
 	}
 	var drafts []string
 	for _, text := range slices.Concat(j.lineRule(), slices.Concat(j.needs()...)) {
-		if !slices.Contains(drafts, text) && j.runsWith([]string{text}) {
+		if !slices.Contains(drafts, text) && !wholeProgram(text) && j.runsWith([]string{text}) {
 			drafts = append(drafts, text)
 		}
 	}
@@ -29,6 +29,14 @@ func (e *Engine) Drafts(call model.Call, mode model.Mode) []string {
 		return drafts[1:] // A rule for the one part that needs it is more use than one for the whole line.
 	}
 	return drafts
+}
+
+// wholeProgram reports whether a rule allows an installed program with any arguments, which is no narrow rule. A
+// script, named by its path, does one job.
+func wholeProgram(text string) bool {
+	_, specifier, _ := strings.Cut(text, "(")
+	words := skipAssignments(strings.Fields(specifier))
+	return len(words) == 2 && words[1] == "*)" && !strings.Contains(words[0], "/")
 }
 
 // fix returns the narrowest rules that make the call run, or nil.

@@ -35,6 +35,9 @@ type Ruling struct {
 	Entry *model.Entry
 }
 
+// Firm reports whether the refusal rests on a hard deny or managed auto mode rule.
+func (r Ruling) Firm() bool { return r.Answer == Refused && r.Rule != "" }
+
 // Approval says whether d may be approved. A grant skips the classifier, and with it the hard deny rules and the
 // organisation's rules, so this is all that keeps those unconditional. defaults is nil while the built-in rules are
 // not known.

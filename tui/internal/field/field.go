@@ -25,6 +25,8 @@ type Field struct {
 	Placeholder string
 	runes       []rune
 	cursor      int
+	// width is the room for text at the latest View.
+	width int
 }
 
 // Text returns what the field holds.
@@ -112,11 +114,24 @@ func (f *Field) wordEdge(direction int) int {
 // line is a run of the field's characters that fits on one line, with the columns of what is pointed at.
 type line struct{ from, to, caret int }
 
+// MoveByLine applies an up or down key, and reports whether there was a line to move to.
+func (f *Field) MoveByLine(k tea.KeyMsg) bool {
+	lines := f.layout(f.width, NoMistake)
+	from := slices.IndexFunc(lines, func(l line) bool { return f.cursor < l.to })
+	to := from + map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyDown: 1}[k.Type]
+	if to == from || to < 0 || to >= len(lines) {
+		return false
+	}
+	f.cursor = min(lines[to].from+f.cursor-lines[from].from, lines[to].to-1)
+	return true
+}
+
 // View draws the field in at most height lines around the cursor. If mistake is a byte offset in the text, one more
 // line holds a caret below it.
 func (f *Field) View(t *theme.Theme, width, height, mistake int) []string {
 	lead := t.Paint(theme.Accent, prompt)
 	width -= text.Width(prompt)
+	f.width = width
 	if len(f.runes) == 0 {
 		return []string{lead + t.Paint(theme.Cursor, " ") + t.Paint(theme.Faint, text.Cut(f.Placeholder, width-1))}
 	}
@@ -125,7 +140,7 @@ func (f *Field) View(t *theme.Theme, width, height, mistake int) []string {
 	first := max(current-max(height, 1)+1, 0)
 	var out []string
 	for i, l := range lines[first:min(first+max(height, 1), len(lines))] {
-		if first > 0 && i == 0 {
+		if first > 0 && i == 0 || i > 0 && i == height-1 && first+height < len(lines) {
 			lead = t.Paint(theme.Faint, "… ")
 		}
 		out = append(out, lead+f.paint(t, l))

@@ -159,7 +159,7 @@ func table() []specGroup {
 			{Keys: "ctrl+j", Help: "New line"},
 			{Keys: "ctrl+a, ctrl+e", Help: "Start, end"},
 			{Keys: "ctrl+w, ctrl+u, ctrl+k", Help: "Delete a word, to the start, to the end"},
-			{Keys: "↑, ↓, pgup, pgdown", Help: "Scroll the preview"},
+			{Keys: "↑, ↓, pgup, pgdown", Help: "Move by line in a long text; scroll the preview"},
 		}},
 	}
 }

@@ -113,6 +113,9 @@ func (p *Pane) View(width, height int) []string {
 	return text.Fill(lines, height)
 }
 
+// Cut reports whether the detail goes on below what shows.
+func (p *Pane) Cut() bool { return p.detail.Below() > 0 }
+
 // Note says, for the line below the pane, what is out of sight and how to reach it.
 func (p *Pane) Note() string {
 	var notes []string

@@ -22,6 +22,9 @@ func (d *Doc) Diff(unified string) {
 			lines[i-1], lines[i] = elide(lines[i-1], lines[i])
 		}
 	}
+	if d.Tight {
+		lines = essentials(lines)
+	}
 	changed := func(i int) bool {
 		return i >= 0 && i < len(lines) && (strings.HasPrefix(lines[i], "+") || strings.HasPrefix(lines[i], "-"))
 	}
@@ -37,6 +40,26 @@ func (d *Doc) Diff(unified string) {
 		shown = i
 		d.diffLine(line[0], strings.TrimSuffix(line[1:], "\r"))
 	}
+}
+
+// essentials drops the unchanged lines, and those that only gain or lose a comma, unless that is all there is.
+func essentials(lines []string) []string {
+	present := map[string]bool{}
+	for _, line := range lines {
+		present[line] = true
+	}
+	kept := slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		opposite := map[byte]string{'+': "-", '-': "+"}[(line + " ")[0]]
+		if opposite == "" {
+			return true
+		}
+		bare, hasComma := strings.CutSuffix(line[1:], ",")
+		return hasComma && present[opposite+bare] || present[opposite+line[1:]+","]
+	})
+	if len(kept) == 0 {
+		return lines
+	}
+	return kept
 }
 
 // elide shortens what a long removed line and its replacement have in common, as when a file is all on one line.
