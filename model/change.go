@@ -46,6 +46,8 @@ type Change struct {
 	// Summary says what the change does, in the imperative: "Add allow rule Bash(ls) to user settings".
 	Summary string
 	Edits   []Edit
+	// Needs are the entries that make the edits harmless. A save is refused unless it leaves each in its list and scope.
+	Needs []Entry
 	// Notes are consequences that the user should read.
 	Notes []string
 }
@@ -64,6 +66,27 @@ func (s *Settings) With(c Change) *Settings {
 		}
 	}
 	return NewSettings(s.Places, s.Trusted, files)
+}
+
+// Unmet returns one of a change's Needs that the settings would lack after it, or nil.
+func (s *Settings) Unmet(c Change) *Entry {
+	type place struct {
+		scope Scope
+		list  List
+		text  string
+	}
+	held := map[place]bool{}
+	for _, f := range s.With(c).Files {
+		for _, e := range f.Entries {
+			held[place{f.Scope, e.List, e.Text}] = true
+		}
+	}
+	for _, e := range c.Needs {
+		if !held[place{e.Scope, e.List, e.Text}] {
+			return &e
+		}
+	}
+	return nil
 }
 
 func (f *File) apply(e Edit) {

@@ -43,7 +43,7 @@ type FileChange struct {
 
 // Plan works out what Save would do now, and writes nothing.
 func (s *Store) Plan(c model.Change) (Plan, error) {
-	rewrites, err := s.rewrite(c.Edits)
+	rewrites, err := s.rewriteChecked(c)
 	if err != nil {
 		return Plan{}, err
 	}

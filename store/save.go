@@ -15,7 +15,7 @@ import (
 // seconds for a lock. If it fails, the settings are as they were, unless the error says otherwise.
 func (s *Store) Save(c model.Change) (Plan, error) {
 	// A change that is refused, or that changes nothing, must not so much as create the state folder.
-	rewrites, err := s.rewrite(c.Edits)
+	rewrites, err := s.rewriteChecked(c)
 	if err == nil {
 		err = s.copyProgram(c.Edits)
 	}
@@ -30,7 +30,7 @@ func (s *Store) Save(c model.Change) (Plan, error) {
 		return Plan{}, err
 	}
 	defer w.end()
-	if rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return s.rewrite(c.Edits) }); err != nil {
+	if rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return s.rewriteChecked(c) }); err != nil {
 		return Plan{}, err
 	}
 	for _, f := range rewrites {
@@ -39,6 +39,19 @@ func (s *Store) Save(c model.Change) (Plan, error) {
 		}
 	}
 	return s.record(w, c, rewrites)
+}
+
+// rewriteChecked is rewrite, unless an entry that the change needs has gone from the settings.
+func (s *Store) rewriteChecked(c model.Change) ([]journal.File, error) {
+	rewrites, err := s.rewrite(c.Edits)
+	if len(rewrites) == 0 || len(c.Needs) == 0 {
+		return rewrites, err
+	}
+	if e := s.Load().Unmet(c); e != nil {
+		return nil, fmt.Errorf("this fix relies on the %s %s, and %s has changed since it was checked; nothing was changed",
+			e.List.Noun(), display.Mask(e.Text), s.places.Tilde(e.File))
+	}
+	return rewrites, nil
 }
 
 // record writes the files under a new journal entry.

@@ -125,6 +125,7 @@ func FixAll(s *model.Settings, findings []Finding) model.Change {
 		if f.Fix == nil || !f.Fix.Safe {
 			continue
 		}
+		change.Needs = append(change.Needs, f.Fix.Change.Needs...)
 		for _, edit := range f.Fix.Change.Edits {
 			if !seen[edit] {
 				seen[edit], change.Edits = true, append(change.Edits, edit)

@@ -185,6 +185,9 @@ func FuzzCheck(f *testing.F) {
 		}
 		s := modeltest.Settings(entries...)
 		findings := append(check(s), lint.Critique(s, nil)...)
+		if e := s.Unmet(lint.FixAll(s, findings)); e != nil {
+			t.Errorf("the safe fixes delete %s, which one of them needs", e.Text)
+		}
 		if again := lint.FixAll(s, check(s.With(lint.FixAll(s, findings)))); len(again.Edits) > 0 {
 			t.Errorf("a second fix would %s", again.Summary)
 		}

@@ -169,6 +169,12 @@ func deletion(e *model.Entry, safe bool) *Fix {
 	}}
 }
 
+// relyingOn makes a fix depend on the entry that does the job of what it deletes.
+func (f *Fix) relyingOn(e *model.Entry) *Fix {
+	f.Change.Needs = []model.Entry{*e}
+	return f
+}
+
 // finish masks secrets, and puts errors first and each severity in the order of the files.
 func finish(findings []Finding) []Finding {
 	for i := range findings {

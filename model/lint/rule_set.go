@@ -60,6 +60,14 @@ func (r *rule) suspension() string { return decide.Suspended(&model.Settings{}, 
 // works reports whether other rules may rely on this one.
 func (r *rule) works() bool { return r.flaw() == nil || r.flaw().Effect == flaw.Partial }
 
+// keeper returns the rule that does r's job once the redundant rules are gone, which may be r.
+func (r *rule) keeper() *rule {
+	for r.coveredBy != nil {
+		r = r.coveredBy
+	}
+	return r
+}
+
 // family names the path rules among which a negated pattern works.
 type family struct {
 	list  model.List

@@ -97,7 +97,9 @@ func (c *checker) flawed(r *rule, f *flaw.Flaw) Finding {
 	// A bare rule for a removed tool may still serve someone with an older Claude Code.
 	dead := f.Effect == flaw.Dead && (!retired || !r.Bare())
 	switch {
-	case dead && (r.List == model.Allow || twin != nil):
+	case twin != nil && protects(r.List) && f.Effect != flaw.Partial:
+		return finding.fixedBy(deletion(r.Entry, dead).relyingOn(twin.keeper().Entry))
+	case dead && r.List == model.Allow:
 		return finding.fixedBy(deletion(r.Entry, true))
 	case twin == nil && meant != nil && len(broad(meant)) == 0:
 		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
@@ -153,19 +155,16 @@ func (c *checker) shadowed(r, by *rule) Finding {
 		f.Severity, f.Message = Note, f.Message+" It still works where that rule does not apply."
 		return f
 	}
-	return f.fixedBy(deletion(r.Entry, false))
+	return f.fixedBy(deletion(r.Entry, false).relyingOn(by.Entry))
 }
 
 func (c *checker) redundant(r *rule) Finding {
-	by, safe := r.coveredBy, standsIn(r.coveredBy.Entry, r.Entry)
-	for by.coveredBy != nil {
-		by = by.coveredBy
-	}
+	by, safe := r.keeper(), standsIn(r.coveredBy.Entry, r.Entry)
 	where := c.settings.Places.Where(by.Origin)
 	f := about(r.Entry, Redundant, Note, "covered by "+by.Text,
 		fmt.Sprintf("%s (%s) already matches every call that this does.", by.Text, where))
 	if by.Text == r.Text {
 		f.Short, f.Message = "duplicate", display.Sentence("this repeats the rule at "+where)
 	}
-	return f.fixedBy(deletion(r.Entry, safe && standsIn(by.Entry, r.Entry)))
+	return f.fixedBy(deletion(r.Entry, safe && standsIn(by.Entry, r.Entry)).relyingOn(by.Entry))
 }

@@ -65,7 +65,7 @@ next:
 			if appliesWherever(s, first, e) {
 				findings = append(findings, about(e, Redundant, Note, "duplicate",
 					fmt.Sprintf("This repeats the entry at %s.", s.Places.Where(first.Origin))).
-					fixedBy(deletion(e, first.Text == e.Text && standsIn(first, e))))
+					fixedBy(deletion(e, first.Text == e.Text && standsIn(first, e)).relyingOn(first)))
 				continue next
 			}
 		}
