@@ -81,6 +81,17 @@ func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 	})
 }
 
+func TestBuiltInRulesSurviveAResetBeforeTheSave(t *testing.T) {
+	const l, user = model.SoftDeny, model.User
+	s := texts{user: `{"autoMode": {"soft_deny": ["$defaults", "a", "b"], "hard_deny": ["b"]}}`}.trusted()
+	for i, changing := range []maker{adding(l, "c", user), replacing(l, "a", "b", user), moving(model.HardDeny, l, "")} {
+		change, err := changing(s)
+		if section := (texts{}).trusted().With(change).Section(l); err != nil || len(section.Markers) != 1 {
+			t.Errorf("change %d leaves %+v, %v", i, section, err)
+		}
+	}
+}
+
 func TestSwitchingBuiltInRules(t *testing.T) {
 	const l, user = model.SoftDeny, model.User
 	mine := func(words string) texts { return softDeny(texts{user: words}) }

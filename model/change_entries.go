@@ -38,16 +38,24 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	if f.has(l, text) {
 		return change, nil
 	}
-	firstInFile := !slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.List == l })
-	if l.IsAuto() && firstInFile && s.Section(l).BuiltIn() {
-		change.Edits = []Edit{{Op: OpAdd, Scope: f.Scope, List: l, Text: DefaultsMarker}}
+	if change.Edits = s.additions(f, l, text); len(change.Edits) > 1 && !f.has(l, DefaultsMarker) {
 		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
 	}
-	change.Edits = append(change.Edits, Edit{Op: OpAdd, Scope: f.Scope, List: l, Text: text})
 	if standing := s.entryStanding(f, l, s.On(ManagedRulesOnly)); standing != Active {
 		change.Notes = append(change.Notes, standing.Meaning())
 	}
 	return change, nil
+}
+
+// additions returns the edits that put text in a list. They add "$defaults" even where the file has it now, since the
+// section may be gone by the time they are saved.
+func (s *Settings) additions(f *File, l List, text string) []Edit {
+	add := Edit{Op: OpAdd, Scope: f.Scope, List: l, Text: text}
+	firstInFile := !slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.List == l })
+	if l.IsAuto() && (firstInFile || f.has(l, DefaultsMarker)) && s.Section(l).BuiltIn() {
+		return []Edit{{Op: OpAdd, Scope: f.Scope, List: l, Text: DefaultsMarker}, add}
+	}
+	return []Edit{add}
 }
 
 // Remove makes the change that deletes entries.
@@ -83,7 +91,7 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 		return change, err
 	case text == e.Text:
 	case f.has(e.List, text):
-		change.Edits = []Edit{{Op: OpAdd, Scope: e.Scope, List: e.List, Text: text}, removal(e)}
+		change.Edits = append(s.additions(f, e.List, text), removal(e))
 		change.Notes = []string{"The list already has that text, so the two become one."}
 	default:
 		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
@@ -99,7 +107,7 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 func (s *Settings) ensure(l List, text string, scope Scope) (Change, error) {
 	change, err := s.Add(l, text, scope)
 	if err == nil && len(change.Edits) == 0 {
-		change.Edits = []Edit{{Op: OpAdd, Scope: s.File(scope).Scope, List: l, Text: text}}
+		change.Edits = s.additions(s.File(scope), l, text)
 	}
 	return change, err
 }
