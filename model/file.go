@@ -72,6 +72,8 @@ type Hook struct {
 	Matcher string
 	Command string
 	Args    []string
+	// Timeout is in seconds, or 0.
+	Timeout float64
 }
 
 // Fault is a mistake in a settings file. Line and Column count from 1, and are 0 when it has no place.

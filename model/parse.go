@@ -177,6 +177,9 @@ func (p *parser) readHooks(hooks *hujson.Value) {
 			for _, handler := range elements(find(&group, "hooks")) {
 				h := Hook{Origin: p.origin(&handler), Event: name, Matcher: matcher}
 				h.Command, _ = stringOf(find(&handler, "command"))
+				if v := find(&handler, "timeout"); v != nil && kindName(v.Value.Kind()) == aNumber {
+					h.Timeout = v.Value.(hujson.Literal).Float()
+				}
 				for _, arg := range elements(find(&handler, "args")) {
 					text, _ := stringOf(&arg)
 					h.Args = append(h.Args, text)

@@ -54,9 +54,9 @@ func (d *draft) edit(e model.Edit) error {
 	case model.OpResetAutoMode:
 		d.root.Delete("autoMode")
 	case model.OpInstallHooks:
-		return installHooks(d.root, e.Text)
+		return installHooks(d.root, e.Text, ownPaths(d.file.Hooks, e.Text))
 	case model.OpRemoveHooks:
-		removeHooks(d.root, e.Text, nil)
+		removeHooks(d.root, ownPaths(d.file.Hooks, e.Text), nil)
 	case model.OpRepair:
 		// The file has been mended since it was shown as void.
 	default:

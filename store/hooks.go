@@ -86,9 +86,10 @@ const (
 // ownHooks returns permtui's handlers, each with its executable as the Command.
 func ownHooks(hooks []model.Hook, self string) []model.Hook {
 	var own []model.Hook
+	paths := ownPaths(hooks, self)
 	for _, h := range hooks {
 		for _, spec := range hookSpecs() {
-			if program := spec.program(h.Command, h.Args, self); program != "" && h.Event == spec.event {
+			if program := spec.program(h.Command, h.Args, paths); program != "" && h.Event == spec.event {
 				h.Command = program
 				own = append(own, h)
 			}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,9 +20,12 @@ type hookSpec struct {
 	options string
 }
 
+// deniedTimeout is how many seconds the PermissionDenied hook may wait.
+const deniedTimeout = 86400
+
 func hookSpecs() []hookSpec {
 	return []hookSpec{
-		{"PermissionDenied", "denied", `"asyncRewake": true, "timeout": 86400`},
+		{"PermissionDenied", "denied", fmt.Sprintf(`"asyncRewake": true, "timeout": %d`, deniedTimeout)},
 		{"PreToolUse", "pre", `"timeout": 5`},
 	}
 }
@@ -31,38 +36,54 @@ func (h hookSpec) handler(command string) *jsonedit.Node {
 	return handler
 }
 
+// ownPaths returns the executables that count as permtui whatever their names: self, and any that has installed the
+// hooks, which shows in a PermissionDenied handler with permtui's very arguments and timeout.
+func ownPaths(hooks []model.Hook, self string) []string {
+	own := []string{self}
+	for _, h := range hooks {
+		if h.Event == "PermissionDenied" && slices.Equal(h.Args, []string{"hook", "denied"}) && h.Timeout == deniedTimeout {
+			own = append(own, h.Command)
+		}
+	}
+	return own
+}
+
+// hasOwnName reports whether an executable is called permtui, with or without a version.
+func hasOwnName(command string) bool {
+	return regexp.MustCompile(`(^|[/\\])permtui([-_.@]?v?\d+(\.\d+)*)?(\.exe)?$`).MatchString(command)
+}
+
 // program returns the executable of a handler that runs this hook, with args or as a plain shell command. It is empty
-// for any other handler. self is a path that counts as permtui whatever its name.
-func (h hookSpec) program(command string, args []string, self string) string {
+// for any other handler. own is from ownPaths.
+func (h hookSpec) program(command string, args, own []string) string {
 	if words := strings.Fields(command); len(args) == 0 && len(words) > 0 {
 		command, args = strings.Trim(words[0], `"'`), words[1:]
 	}
-	name := command[strings.LastIndexAny(command, `/\`)+1:]
-	if slices.Equal(args, []string{"hook", h.verb}) && (command == self || strings.Contains(name, "permtui")) {
+	if slices.Equal(args, []string{"hook", h.verb}) && (slices.Contains(own, command) || hasOwnName(command)) {
 		return command
 	}
 	return ""
 }
 
-func (h hookSpec) owns(handler *jsonedit.Node, self string) bool {
+func (h hookSpec) owns(handler *jsonedit.Node, own []string) bool {
 	var args []string
 	for _, arg := range handler.Find("args").Children() {
 		args = append(args, arg.Text())
 	}
-	return h.program(handler.Find("command").Text(), args, self) != ""
+	return h.program(handler.Find("command").Text(), args, own) != ""
 }
 
 func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" }
 
 // installHooks leaves exactly one handler for each hook. It rewrites one that is there, or else adds a group of its own.
-func installHooks(root *jsonedit.Node, command string) error {
+func installHooks(root *jsonedit.Node, command string, own []string) error {
 	var kept []*jsonedit.Node
 	for _, spec := range hookSpecs() {
 		groups, err := root.Ensure(jsonedit.Array, "hooks", spec.event)
 		if err != nil {
 			return err
 		}
-		handler := spec.installed(groups, command)
+		handler := spec.installed(groups, own)
 		if handler == nil {
 			handler = groups.Append(jsonedit.Literal(`{"hooks": []}`)).Find("hooks").Append(spec.handler(command))
 		}
@@ -71,15 +92,15 @@ func installHooks(root *jsonedit.Node, command string) error {
 		}
 		kept = append(kept, handler)
 	}
-	removeHooks(root, command, kept)
+	removeHooks(root, own, kept)
 	return nil
 }
 
 // installed returns the first of permtui's handlers that runs for every tool, or nil.
-func (h hookSpec) installed(groups *jsonedit.Node, self string) *jsonedit.Node {
+func (h hookSpec) installed(groups *jsonedit.Node, own []string) *jsonedit.Node {
 	for _, group := range groups.Children() {
 		for _, handler := range group.Find("hooks").Children() {
-			if matchesAll(group.Find("matcher").Text()) && h.owns(handler, self) {
+			if matchesAll(group.Find("matcher").Text()) && h.owns(handler, own) {
 				return handler
 			}
 		}
@@ -88,14 +109,14 @@ func (h hookSpec) installed(groups *jsonedit.Node, self string) *jsonedit.Node {
 }
 
 // removeHooks removes permtui's handlers but those to keep, and every container that this leaves empty.
-func removeHooks(root *jsonedit.Node, self string, keep []*jsonedit.Node) {
+func removeHooks(root *jsonedit.Node, own []string, keep []*jsonedit.Node) {
 	for _, spec := range hookSpecs() {
 		groups := root.Find("hooks", spec.event)
 		for _, group := range slices.Clone(groups.Children()) {
 			handlers := group.Find("hooks")
 			before := len(handlers.Children())
 			for _, handler := range slices.Clone(handlers.Children()) {
-				if spec.owns(handler, self) && !slices.Contains(keep, handler) {
+				if spec.owns(handler, own) && !slices.Contains(keep, handler) {
 					handler.Remove()
 				}
 			}

@@ -199,3 +199,36 @@ func TestHooksNeverPointAtATemporaryBuild(t *testing.T) {
 		t.Error("a folder of the user's is taken for the go command's")
 	}
 }
+
+func TestHooksOfAProgramWithASimilarNameAreLeftAlone(t *testing.T) {
+	r := newRig(t)
+	r.runAs("bin")
+	const text = `{"hooks": {"PreToolUse": [{"hooks": [
+		{"type": "command", "command": "/home/me/bin/permtui-audit hook pre"},
+		{"type": "command", "command": "my-permtui", "args": ["hook", "pre"], "timeout": 5}]}],
+		"PermissionDenied": [{"hooks": [{"type": "command", "command": "my-permtui", "args": ["hook", "denied"]}]}]}}`
+	r.Write(model.User, text)
+	r.wantHooks(HooksNotInstalled)
+	r.save(r.InstallHooks(r.Load()))
+	r.wantHooks(HooksInstalled)
+	r.wantText(r.Read(model.User), "permtui-audit", "my-permtui")
+	r.save(r.RemoveHooks(r.Load()))
+	r.wantFile(model.User, text)
+}
+
+func TestHooksOfARenamedPermtuiAreFound(t *testing.T) {
+	r := newRig(t)
+	renamed := filepath.Join(r.Home, "gone", "pt")
+	r.program = func() (program, error) { return program{path: renamed}, nil }
+	r.save(r.InstallHooks(r.Load()))
+	r.runAs("bin")
+	const versioned = `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/gone/permtui-v1.2 hook pre"}]}]}}`
+	for _, text := range []string{r.Read(model.User), versioned} {
+		r.Write(model.User, text)
+		r.wantHooks(HooksBinaryGone, "gone")
+		r.save(r.RemoveHooks(r.Load()))
+		if left := r.Load().File(model.User).Hooks; len(left) > 0 {
+			t.Errorf("these are left: %+v", left)
+		}
+	}
+}
