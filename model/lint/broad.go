@@ -27,7 +27,8 @@ const runnerList = `bash -c, bash, sh -c, sh, zsh -c, fish -c, dash -c, ksh -c, 
 	cmd /c, python -c, python -m, python, node -e, node, deno eval, deno run, bun -e, tsx, ruby -e, perl -e, php -r, lua -e,
 	osascript -e, npx, npx -y, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, uv run, pipx run,
 	poetry run, pipenv run, bundle exec, devbox run, direnv exec, mise exec, sudo, doas, su -c, ssh, env, xargs,
-	timeout, time, nice, nohup, command, Invoke-Expression, iex, Start-Process`
+	timeout, time, nice, nohup, command, Invoke-Expression, iex, Start-Process, go run, docker run,
+	docker run --rm, docker exec, docker exec -it, podman run, podman exec, kubectl exec`
 
 // broad reports an allow rule that allows far more than a command.
 func broad(r *rule) []Finding {
@@ -106,23 +107,4 @@ func programs(r *rule) []string {
 func bareName(program string) string {
 	name := path.Base(program[strings.LastIndexByte(program, ' ')+1:])
 	return strings.TrimRight(strings.TrimSuffix(strings.Trim(name, `"'`), ".exe"), "0123456789.")
-}
-
-// runsPermtui reports whether an allow rule matches a use of permtui that changes settings.
-func runsPermtui(r *rule) bool {
-	const changing = "add remove move set unset undo"
-	if r.kind != commandRule {
-		return false
-	}
-	for _, program := range programs(r) {
-		if bareName(program) != "permtui" {
-			continue
-		}
-		arguments := strings.Fields(strings.TrimPrefix(r.command.Literals[0], program))
-		if r.command.Match(program+" add "+anything) ||
-			slices.ContainsFunc(arguments, func(w string) bool { return wordlist.Has(changing+" reset uninstall", w) }) {
-			return true
-		}
-	}
-	return false
 }

@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"strings"
 	"testing"
 
 	"permtui/model"
@@ -112,12 +113,33 @@ allow Bash(* | *) → warning misplaced-wildcard delete + warning broad
 allow Bash(npm *) ‖ allow Bash(git *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *)
 allow Bash(go run ./cmd/permtui *) → warning broad
 allow Bash(uv run *) → warning broad
+allow Bash(go run:*) ‖ allow Bash(docker run *) ‖ allow Bash(docker exec *) → warning broad + warning broad + warning broad
+allow Bash(go *) ‖ allow Bash(docker *) ‖ allow Bash(podman run --rm app *) ‖ allow Bash(kubectl exec web -- ls *)
 allow Bash(permtui *) → warning broad
+allow Bash(perm*) → warning broad
 allow Bash(~/go/bin/permtui add:*) → warning broad
 allow Bash(npm run *) → note suspended
 allow Bash(python -m pytest *) → note suspended
 allow Agent → note suspended
 deny Bash(python *)`, check)
+}
+
+func TestRulesThatLetAnAgentWriteThroughPermtui(t *testing.T) {
+	const (
+		writing = `auto-mode *, hooks *, hooks install, --project *, --project . *, --project=* undo, --theme dark hooks:*,
+			--theme none r*, repair *, lint *, lint*, lint --fix, lint --json *, lint --scope user --fix, * --json, rm *,
+			auto-mode reset --yes, add --dry-run *, add allow *`
+		reading = `lint, lint --json, lint --fix --dry-run, why *, why add, hooks status *, auto-mode config:*, list*,
+			--project . list *, help *, replay --add *, * --help`
+	)
+	for rules, want := range map[string]bool{writing: true, reading: false} {
+		for rule := range strings.SplitSeq(rules, ",") {
+			rule = "allow Bash(permtui " + strings.TrimSpace(rule) + ")"
+			if got := brief(check(modeltest.Settings(rule))); strings.Contains(got, "broad") != want {
+				t.Errorf("%s: got %q", rule, got)
+			}
+		}
+	}
 }
 
 func TestRedundant(t *testing.T) {
