@@ -60,10 +60,11 @@ func (f secretForm) mask(text string) string {
 var secretForms = sync.OnceValue(func() []secretForm {
 	const (
 		// A JSON-escaped line break may stand right before a word.
-		start = `(?:\b|\\[nrt])`
-		quote = `(?:\\*["'])?`
-		bare  = `([^\s"'\\()&;|,*` + "`" + `]+)`
-		value = `(?:\\*"([^"\\\n*]+)|'+([^'\\\n*]+)|` + bare + `)`
+		start  = `(?:\b|\\[nrt])`
+		quote  = `(?:\\*["'])?`
+		bare   = `([^\s"'\\()&;|,*` + "`" + `]+)`
+		value  = `(?:\\*"([^"\\\n*]+)|'+([^'\\\n*]+)|` + bare + `)`
+		cookie = `[\w.-]+=[^\s"'\\();*]*`
 
 		password = `(?:password|passwd|passphrase|[_-]pass|[_-]pwd)`
 		key      = `(?:token|secret|credentials?|(?:api|access|secret|private|auth|license|master|encryption|` +
@@ -100,7 +101,12 @@ var secretForms = sync.OnceValue(func() []secretForm {
 		form(keys, opaque, `(?i)`+key+`=`+value),
 		form(keys, random, `(?i)\s--(?:\w+-)*`+key+` +`+value),
 		form(named, random, `(?i)(?:`+password+`|`+key+`)`+quote+`(?:\s*:\s*| += +)`+value),
-		form([]string{"key=", "sig="}, generated, `(?:[A-Z]_KEY|[?&](?:key|sig))=`+quote+`([\w+/=%-]{16,})`),
+		form(named, random, `(?i)\b(?:set|config) +(?:-\S+ +)*[\w.:/@-]*(?:`+password+`|`+key+`) +`+value),
+		form([]string{"_key", "key=", "sig="}, generated,
+			`(?:[A-Z]_KEY`+quote+`(?:=|\s*:\s*)|[?&](?:key|sig)=)`+quote+`([\w+/=%-]{16,})`),
+		form([]string{"cookie", "curl"}, holdsSession,
+			`(?i)(?:\bcookie`+quote+`: *|--cookie[ =]|\bcurl\b[^\n|;&]*? -b )`+quote+`(`+cookie+`(?:; *`+cookie+`)*)`),
+		form([]string{"bot", ":aa"}, generated, `\bbot\d{6,}:([\w-]{16,})|\b\d{8,}:(AA[\w-]{30,})`),
 	}
 })
 
@@ -125,6 +131,14 @@ func opaque(value string) bool {
 func random(value string) bool {
 	mixed := strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
 	return opaque(value) && !strings.Contains(value, " ") && (mixed && len(value) >= 8 || generated(value))
+}
+
+// holdsSession reports whether any of a list of cookies has a random value.
+func holdsSession(cookies string) bool {
+	return slices.ContainsFunc(strings.Split(cookies, ";"), func(cookie string) bool {
+		_, value, _ := strings.Cut(cookie, "=")
+		return random(value)
+	})
 }
 
 // generated reports whether value holds a long run of the kind that a key generator writes.

@@ -34,6 +34,12 @@ var secrets = []struct{ form, secret string }{
 	{`Bash(sshpass -p '§' ssh host)`, "swordfish"},
 	{`Bash(curl -d '{"password":"§"}')`, "swordfish"},
 	{`"ANTHROPIC_AUTH_TOKEN": "§",`, "a1B2c3D4e5"},
+	{`"MY_KEY": "§",`, "a8f5f167f44f4964e6c998dee827110c"},
+	{`Bash(aws configure set aws_secret_access_key §)`, "a1B2c3D4e5F6g/K7H8i9J/0k1L2"},
+	{`Bash(npm config set //example.com/:_authToken §:*)`, "a1B2c3D4e5"},
+	{`Bash(curl -H "Cookie: §" *)`, "session=a8f5f167f44f4964e6c998dee827110c"},
+	{`Bash(curl -b '§' *)`, "theme=dark; sid=a1B2c3D4e5; csrf=f6G7h8I9j0"},
+	{`Bash(curl https://api.telegram.org/bot123456789:§/getMe)`, "AA" + "a1B2c3D4e5F6g7H8i9J0k1L2-m3N4o5P6"},
 	{"-----BEGIN PRIVATE" + " KEY-----\n§-----END", "bm90IGEga2V5\nYXQgYWxs\n"},
 }
 
@@ -84,6 +90,10 @@ Bash(git clone ssh://git@example.com:22/a.git)
 Bash(psql postgres://app:$PASSWORD@db/shop)
 Bash(pip install sk-learn-extra-helpers)
 Bash(npm_config_registry_mirror=x npm ci)
+Bash(curl -H "Cookie: theme=dark; session=$SESSION_ID_1" -b cookies.txt)
+Bash(aws configure set aws_secret_access_key *)
+Bash(gh secret set API_TOKEN --body *)
+"SORT_KEY": "created_at_descending",
 Read(**/secrets/**)
 Secrets: never print a bearer token or a password: they belong in the vault.
 "apiKeyHelper": "~/bin/key.sh",`) {
