@@ -11,7 +11,8 @@ import (
 
 func check(s *model.Settings) []lint.Finding {
 	return lint.Check(s, modeltest.Disk{
-		Paths: []string{modeltest.Project + "/src/a.go", modeltest.Project + "/tmp/", modeltest.Home + "/notes/", "/data/sets/"},
+		Paths: []string{modeltest.Project + "/src/a.go", modeltest.Project + "/tmp/", modeltest.Home + "/notes/", "/data/sets/",
+			"/var/log/nginx/", "/tmp/build7/"},
 		Links: map[string]string{modeltest.Home + "/keys/work": "/mnt/work"},
 	})
 }
@@ -28,10 +29,18 @@ deny Bash(curl * | sh*) ‖ deny Bash(rm -rf /*:*) ‖ deny Bash(rm -rf /:*) ‖
 deny Bash(git * --force*) ‖ deny Bash(eval *) ‖ deny Bash(run_in_background:true) ‖ deny Bash(:(){ :|:& };:*)
 deny Read(.env*) ‖ deny Read(!.env.example) ‖ deny Read(~/.ssh/**) ‖ deny Edit(//etc/**) ‖ deny Edit(/settings.json)
 project allow Edit(/src/**) ‖ project allow Edit(/docs/**) ‖ project allow Edit(/tmp/**) ‖ project deny Edit(/lib/**)
+project deny Edit(/private/**) ‖ project deny Edit(/dev/**) ‖ project deny Read(/var/log/**) ‖ project deny Edit(/bin/**)
 allow WebFetch(domain:example.com) ‖ allow WebFetch(domain:*.example.com) ‖ allow WebSearch ‖ allow Skill(deploy *)
 allow mcp__a ‖ allow mcp__b__get_* ‖ allow mcp__c__d ‖ deny mcp__*__delete* ‖ deny mcp__c__d(force:true)
 deny Agent(Explore) ‖ ask Task(model:opus) ‖ deny Notebook* ‖ deny Write ‖ allow Edit(src/**)
 directory ~/notes ‖ soft-deny $defaults ‖ soft-deny Billing: do not touch it ‖ environment The host builder is ours.`, check)
+}
+
+func TestAFreshCloneNeedNotHaveItsFolders(t *testing.T) {
+	runTable(t, `project deny Edit(/tmp/**) ‖ project deny Edit(/bin/**) ‖ local deny Read(/var/**)`,
+		func(s *model.Settings) []lint.Finding {
+			return lint.Check(s, modeltest.Disk{Paths: []string{"/tmp/", "/var/"}})
+		})
 }
 
 func TestFlawedRules(t *testing.T) {
@@ -74,6 +83,11 @@ ask Bash(a && b) → error inert
 project deny Read(/home/u/vault/**) → error single-slash to Read(//home/u/vault/**)
 project allow Read(/data/sets/**) → warning single-slash to Read(//data/sets/**)
 project deny Edit(/etc/**) ‖ project deny Edit(/bin/**) → error single-slash to Edit(//etc/**) + error single-slash to Edit(//bin/**)
+local deny Read(/var/log/nginx/**) → error single-slash to Read(//var/log/nginx/**)
+local deny Read(/tmp/build7/**) → error single-slash to Read(//tmp/build7/**)
+local deny Read(/private/etc/**) → error single-slash to Read(//private/etc/**)
+local deny Read(/Users/a/**) → error single-slash to Read(//Users/a/**)
+deny Edit(/tmp/**) → error single-slash to Edit(//tmp/**)
 deny Read(/secrets/**) → error single-slash to Read(./secrets/**)
 deny Read($HOME/.ssh/**) → error single-slash to Read(~/.ssh/**)
 allow Read(C:/dev/**) → warning single-slash to Read(//c/dev/**)

@@ -12,10 +12,11 @@ import (
 
 const (
 	// systemFolders stand at the root of a file system, and seldom at the top of a project.
-	systemFolders = `home Users root etc usr var opt tmp mnt srv proc sys dev boot sbin lib64 private Volumes Library
-		Applications System workspace workspaces c d`
-	// sharedFolders are common in both places.
-	sharedFolders = `bin lib media run`
+	systemFolders = `home Users root etc usr opt mnt proc sys boot sbin lib64 Volumes Applications System`
+	// sharedFolders are common in both places. Where a rule belongs to no project, the rootedFolders among them more
+	// likely mean the root.
+	sharedFolders = `bin lib media run ` + rootedFolders
+	rootedFolders = `tmp var dev private srv Library workspace workspaces c d`
 	// configNames are what Claude Code keeps in its configuration folder.
 	configNames = `settings.json settings.local.json CLAUDE.md .credentials.json keybindings.json history.jsonl agents
 		commands hooks output-styles permtui plans plugins projects rules skills todos`
@@ -55,13 +56,22 @@ func (c *checker) looksAbsolute(r *rule, anchor string, fixed []string) bool {
 	top := filepath.Join(fixed[:min(len(fixed), 2)]...)
 	_, inHome := model.Below(c.settings.Places.Home, absolute)
 	_, inProject := model.Below(c.settings.Places.Cwd, absolute)
+	shared, telling := wordlist.Has(sharedFolders, fixed[0]), 2
+	// Every machine has a /var/log and a /bin/test, so that this one does says nothing about a project's.
+	if shared && r.Scope != model.User && fixed[0] != "tmp" {
+		telling = 3
+	}
+	onMachine := len(fixed) >= telling && c.disk.Exists(string(filepath.Separator)+filepath.Join(fixed[:telling]...))
 	switch {
 	case c.disk.Exists(filepath.Join(anchor, top)):
 		return false
-	case len(fixed) > 1 && (inHome || inProject || c.disk.Exists(string(filepath.Separator)+top)):
+	case onMachine || len(fixed) > 1 && (inHome || inProject):
 		return true
 	case c.disk.Exists(filepath.Join(anchor, fixed[0])):
 		return false
+	case wordlist.Has(rootedFolders, fixed[0]) && (r.Scope == model.User || r.Scope.ReadOnly() ||
+		len(fixed) > 1 && wordlist.Has(systemFolders, fixed[1])):
+		return true
 	}
-	return wordlist.Has(systemFolders, fixed[0]) || wordlist.Has(sharedFolders, fixed[0]) && c.rules.systemPaths[r.File]
+	return wordlist.Has(systemFolders, fixed[0]) || shared && c.rules.systemPaths[r.File]
 }
