@@ -164,6 +164,10 @@ func (c *command) opaque() *Flaw {
 		strings.Contains(c.example, "$"+standIn) {
 		return nil
 	}
+	// The stand-in itself may be the cause, as where timeout expects a duration and a command.
+	if line := shell.Parse(strings.Join(c.Literals, "1 x")); !line.Invalid && line.Opaque == "" {
+		return nil
+	}
 	f := newFlaw(Wildcard, Misses, "only an exact rule works",
 		"No wildcard allows a line with %s. Only a rule for the exact line does.", c.line.Opaque)
 	if stem, ok := c.Stem(); ok && strings.ContainsAny(strings.TrimPrefix(stem, "."), "./") && !strings.Contains(stem, "*") {
