@@ -84,6 +84,7 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 	case f.Scope != e.Scope:
 		added, err := s.ensure(e.List, text, scope)
 		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{removal(e)}), added.Notes
+		change.Notes = append(change.Notes, s.negationNotes(change)...)
 		if e.Text = text; s.Places.reanchor(e, f.Scope) != text {
 			change.Notes = append(change.Notes, fmt.Sprintf("In %s settings a single slash starts at %s instead.",
 				f.Scope, s.Places.Tilde(s.Places.Anchor(f.Scope))))

@@ -27,7 +27,7 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 		}
 	}
 	change.Edits = append(change.Edits, removals(moved)...)
-	change.Notes = append(slices.Compact(change.Notes), sectionNotes(s, s.With(change))...)
+	change.Notes = slices.Concat(slices.Compact(change.Notes), sectionNotes(s, s.With(change)), s.negationNotes(change))
 	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), destination(list, scope, entries[0]))
 	return change, nil
 }
@@ -59,6 +59,36 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 			"A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, e.Text, text))
 	}
 	return added, err
+}
+
+// negationNotes warns of each list with a ! pattern that a change takes a path rule into or out of.
+func (s *Settings) negationNotes(c Change) []string {
+	var notes []string
+	seen := map[Edit]bool{}
+	for _, edit := range c.Edits {
+		list := Edit{Scope: edit.Scope, List: edit.List}
+		if seen[list] || pathPattern(edit.List, edit.Text) == "" {
+			continue
+		}
+		seen[list] = true
+		negates := func(e Entry) bool {
+			return e.Scope == edit.Scope && strings.HasPrefix(pathPattern(e.List, e.Text), "!")
+		}
+		entries := slices.Concat(s.Entries(edit.List), s.With(c).Entries(edit.List))
+		if i := slices.IndexFunc(entries, negates); i >= 0 {
+			notes = append(notes, fmt.Sprintf("%s undoes only the patterns before it in the %s list of %s settings, "+
+				"so this move can change verdicts.", entries[i].Text, edit.List, edit.Scope))
+		}
+	}
+	return notes
+}
+
+// pathPattern returns the pattern of a path rule, or "" for any other entry.
+func pathPattern(l List, text string) string {
+	if rule, err := ParseRule(l, text); l.IsRule() && err == nil && TakesPath(rule.Tool) {
+		return rule.Specifier
+	}
+	return ""
 }
 
 func destination(list List, scope Scope, first Entry) string {

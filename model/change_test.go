@@ -149,3 +149,23 @@ func TestSetAndUnset(t *testing.T) {
 		},
 	})
 }
+
+func TestAMoveNotesANegatedPatternOnEitherSide(t *testing.T) {
+	s := texts{
+		model.User:    permissions(`"deny": ["Read(.env*)", "Read(!.env.example)", "Bash(a)"]`),
+		model.Project: permissions(`"deny": ["Read(*.example)"]`),
+	}.trusted()
+	for _, c := range []struct {
+		rule  string
+		to    model.Scope
+		notes int
+	}{
+		{"Read(.env*)", model.Local, 1}, {"Read(*.example)", model.User, 1}, {"Read(!.env.example)", model.Local, 2},
+		{"Read(*.example)", model.Local, 0}, {"Bash(a)", model.Local, 0},
+	} {
+		change, err := s.Move(s.Find(model.Deny, c.rule), "", c.to)
+		if got := strings.Count(strings.Join(change.Notes, " "), "Read(!.env.example) undoes"); got != c.notes || err != nil {
+			t.Errorf("%s to %s: the notes are %q, %v", c.rule, c.to, change.Notes, err)
+		}
+	}
+}
