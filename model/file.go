@@ -122,4 +122,6 @@ type File struct {
 	Skipped []Fault
 	// Overridden lists the keys that hold permission settings and lose to a later key of the same name.
 	Overridden []Fault
+	// Strays lists the permission keys that are at the wrong level or misspelt, and so are not read.
+	Strays []Stray
 }

@@ -103,6 +103,7 @@ func (p *parser) read(root *hujson.Value) *Fault {
 	}
 	p.readHooks(find(root, "hooks"))
 	p.noteOverridden(root)
+	p.noteStrays(root)
 	return nil
 }
 

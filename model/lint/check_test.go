@@ -29,6 +29,9 @@ func TestFileFindings(t *testing.T) {
 		{true, texts{model.Local: `{"autoMode": {"allow": ["A: b", "C: d"]}}`}, "warning ignored-here"},
 		{true, texts{model.Local: `{"autoMode": {"classifyAllShell": true}}`}, "error ignored-here"},
 		{true, texts{model.User: `{"disableAutoMode": "disable", "permissions": {"allow": ["Agent"]}}`}, ""},
+		{true, texts{model.User: `{"Permissions": {"deny": ["Bash(a)"]}}`}, "error ignored-here"},
+		{true, texts{model.User: `{"permissions.ask": ["Bash(a)"]}`}, "error ignored-here"},
+		{true, texts{model.User: `{"deny": [], "environment": {"A": "b"}, "permissions": {"disableAutoMode": "disable"}}`}, ""},
 		{true, texts{model.Project: rules}, ""},
 		{false, texts{model.Project: rules}, "note ignored-here"},
 		{false, texts{model.Project: rules, model.Local: `{"permissions": {"allow": ["Bash(a)"]}}`}, "note ignored-here"},
@@ -38,6 +41,25 @@ func TestFileFindings(t *testing.T) {
 		if got := brief(check(modeltest.Parse(c.trusted, c.texts))); got != c.want {
 			t.Errorf("%v\n got %s\nwant %s", c.texts, got, c.want)
 		}
+	}
+}
+
+func TestStrayKeys(t *testing.T) {
+	findings := check(modeltest.Parse(true, map[model.Scope]string{model.User: `{"deny": ["Bash(a)"],
+		"permissions": {"Deny": ["Bash(b)"]},
+		"autoMode": {"softDeny": ["A: b"],
+			"Allow": ["C: d"]},
+		"defaultMode": "plan"}`}))
+	want := []string{`error 1 "deny" inside "permissions"`, `error 2 "deny" inside "permissions"`,
+		`error 3 "soft_deny" inside "autoMode"`, `warning 4 "allow" inside "autoMode"`,
+		`warning 5 "defaultMode" inside "permissions"`}
+	var got []string
+	for _, f := range findings {
+		_, meant, _ := strings.Cut(strings.TrimSuffix(f.Message, "."), "reads is ")
+		got = append(got, fmt.Sprintf("%s %d %s", f.Severity, f.Line, meant))
+	}
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -24,7 +24,7 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	case f.Void != nil:
 		return []Finding{voidFile(f)}
 	}
-	findings := slices.Concat(passedOver(f), ignoredAutoMode(f), heldBack(f))
+	findings := slices.Concat(passedOver(f), strays(f), ignoredAutoMode(f), heldBack(f))
 	for _, v := range f.Values {
 		// The finding about the autoMode key covers the switch inside it.
 		if v.Standing == model.IgnoredHere && v.Key != model.ClassifyAllShell {
@@ -68,6 +68,27 @@ func passedOver(f *model.File) []Finding {
 		add(fault, IgnoredHere, "key given twice", "Claude Code ignores all that is under this one. Merge the two.")
 	}
 	return findings
+}
+
+func strays(f *model.File) []Finding {
+	var findings []Finding
+	for _, key := range f.Strays {
+		restricts := protects(key.List) ||
+			key.List == "" && key.Key != model.DefaultMode && key.Key != model.SkipDangerousPrompt
+		finding := inFile(f, key.Line, IgnoredHere, errorIf(restricts), key.Written+" is not read",
+			fmt.Sprintf("Claude Code ignores %q, and does not say so. The key that it reads is %s.", key.Written, nested(key.Meant)))
+		finding.List = key.List
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// nested puts a dotted path in words, since a dot in a key's name does not nest it.
+func nested(path string) string {
+	if section, name, ok := strings.Cut(path, "."); ok {
+		return fmt.Sprintf("%q inside %q", name, section)
+	}
+	return fmt.Sprintf("%q at the top level", path)
 }
 
 func ignoredAutoMode(f *model.File) []Finding {

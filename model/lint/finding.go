@@ -57,7 +57,7 @@ var codes = []struct {
 	{Secret, "An entry holds what looks like a password or a token."},
 	{Broad, "An allow rule runs any code, or lets an agent run permtui."},
 	{Suspended, "Auto mode ignores an allow rule."},
-	{IgnoredHere, "A setting is in the wrong scope, waits for trust, or is dropped by policy."},
+	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},
 	{DefaultsDropped, "An auto mode list replaces the built-in rules."},
 	{MissingLabel, "An auto mode rule has no label."},
