@@ -23,7 +23,11 @@ func (s *Store) Load() *model.Settings {
 	s.mu.Lock()
 	s.loaded = fingerprint
 	s.mu.Unlock()
+	return s.read()
+}
 
+// read is Load for the store's own use. The watch still reports an outside change that only read has seen.
+func (s *Store) read() *model.Settings {
 	all := s.readWritable()
 	if s.options.inline() {
 		all = append(all, parseText(model.Flag, inlineLabel, []byte(s.options.Settings)))

@@ -47,7 +47,7 @@ func (s *Store) rewriteChecked(c model.Change) ([]journal.File, error) {
 	if len(rewrites) == 0 || len(c.Needs) == 0 {
 		return rewrites, err
 	}
-	if e := s.Load().Unmet(c); e != nil {
+	if e := s.read().Unmet(c); e != nil {
 		return nil, fmt.Errorf("this fix relies on the %s %s, and %s has changed since it was checked; nothing was changed",
 			e.List.Noun(), display.Mask(e.Text), s.places.Tilde(e.File))
 	}

@@ -31,8 +31,10 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 			case !builtIn[gist(e.Text)]:
 				findings = slices.Concat(findings, secret(e), c.checkSentence(e))
 			case section.BuiltIn():
+				fix := deletion(e, false)
+				fix.Change.Needs = section.Markers
 				findings = append(findings, about(e, Redundant, Note, "copy of a built-in rule",
-					"This repeats a built-in rule that is already in effect.").fixedBy(deletion(e, false)))
+					"This repeats a built-in rule that is already in effect.").fixedBy(fix))
 			}
 		}
 	}
@@ -115,6 +117,9 @@ func (c *critic) toolPattern(e *model.Entry, rule model.Rule) Finding {
 	}
 	f.Message += fmt.Sprintf(", or put %s in the %s list.", rule, list)
 	change, err := c.settings.Add(list, rule.String(), model.User)
+	if len(change.Edits) == 0 {
+		change.Needs = c.settings.Find(list, rule.String())
+	}
 	change.Edits = append(change.Edits, deletion(e, false).Change.Edits...)
 	change.Summary = fmt.Sprintf("Move %s from auto mode to the %s list", rule, list)
 	return f.fixedBy(offer(change, err))

@@ -127,9 +127,9 @@ allow Bash(* | *) → warning misplaced-wildcard delete + warning broad
 allow Bash(npm *) ‖ allow Bash(git *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *)
 allow Bash(go run ./cmd/permtui *) → warning broad
 allow Bash(uv run *) → warning broad
-allow Bash(timeout *) → warning broad
-allow Bash(timeout:*) → warning broad
-allow Bash(timeout * npm test)
+allow Bash(timeout *) → warning broad + note suspended
+allow Bash(timeout:*) → warning broad + note suspended
+allow Bash(timeout * npm test) → note suspended
 allow Bash(go run:*) ‖ allow Bash(docker run *) ‖ allow Bash(docker exec *) → warning broad + warning broad + warning broad
 allow Bash(go *) ‖ allow Bash(docker *) ‖ allow Bash(podman run --rm app *) ‖ allow Bash(kubectl exec web -- ls *)
 allow Bash(permtui *) → warning broad
