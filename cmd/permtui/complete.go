@@ -23,6 +23,7 @@ func addCompletionCmd(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	bash, _, err := root.Find([]string{"completion", "bash"})
 	must(err)
+	bash.Parent().Args, bash.Parent().RunE = takesSubcommand, showHelp
 	bash.PostRunE = func(cmd *cobra.Command, _ []string) error {
 		_, err := io.WriteString(cmd.OutOrStdout(), bashRuleCompletion)
 		return err

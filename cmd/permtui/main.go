@@ -30,6 +30,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	addCompletionCmd(root)
+	addHelpCmd(root)
 	cmd, err := root.ExecuteC()
 	if err == nil {
 		err = a.out.Err()

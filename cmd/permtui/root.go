@@ -66,9 +66,24 @@ func (a *app) addGlobalFlags(root *cobra.Command) {
 // newParentCmd makes a command that only holds others.
 func newParentCmd(name, short, long string, commands ...*cobra.Command) *cobra.Command {
 	parent := &cobra.Command{
-		Use: name, Short: short, Long: long, Args: takesSubcommand,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use: name, Short: short, Long: long, Args: takesSubcommand, RunE: showHelp,
 	}
 	parent.AddCommand(commands...)
 	return parent
+}
+
+func showHelp(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+
+// addHelpCmd adds cobra's help command, made to fail for a command that does not exist.
+func addHelpCmd(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, err := root.Find([]string{"help"})
+	must(err)
+	help.Args = func(_ *cobra.Command, args []string) error {
+		topic, rest, err := root.Find(args)
+		if err != nil || !topic.HasSubCommands() {
+			return err
+		}
+		return takesSubcommand(topic, rest)
+	}
 }

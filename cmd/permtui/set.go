@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -56,13 +57,16 @@ func newUnsetCmd(a *app) *cobra.Command {
 		Args:              takes("KEY"),
 		ValidArgsFunction: byPosition(completeKeys),
 	}
-	chosen, dryRun := scopeFlag(cmd, "scope", aboutTargetScope), dryRunFlag(cmd)
+	chosen, dryRun := scopeFlag(cmd, "scope", aboutSourceScope), dryRunFlag(cmd)
 	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
 		key, err := model.ParseKey(args[0])
 		if err != nil {
 			return usageError{err}
 		}
-		scope := a.targetScope(*chosen, key.Scopes(""))
+		scope, err := a.locateKey(settings, key, *chosen)
+		if err != nil {
+			return err
+		}
 		change, err := settings.Unset(key, scope)
 		if err != nil {
 			return err
@@ -74,4 +78,24 @@ func newUnsetCmd(a *app) *cobra.Command {
 		return a.apply(change, *dryRun, fmt.Sprintf("%s settings do not set %s", scope, key))
 	})
 	return cmd
+}
+
+// locateKey returns the scope to unset a key in: the chosen one, or else the default scope if that holds the key, or
+// else the one writable scope that does.
+func (a *app) locateKey(settings *model.Settings, key model.Key, chosen model.Scope) (model.Scope, error) {
+	var holders []model.Scope
+	for _, f := range settings.Files {
+		holds := slices.ContainsFunc(f.Values, func(v model.Value) bool { return v.Key == key })
+		if holds && !f.Scope.ReadOnly() && !slices.Contains(holders, f.Scope) {
+			holders = append(holders, f.Scope)
+		}
+	}
+	scope := a.targetScope(chosen, key.Scopes(""))
+	switch file := settings.File(scope); {
+	case chosen != "" || len(holders) == 0 || file.Void != nil || slices.Contains(holders, file.Scope):
+		return scope, nil
+	case len(holders) > 1:
+		return "", fmt.Errorf("%s is in %s and %s settings; choose one with --scope", key, holders[0], holders[1])
+	}
+	return holders[0], nil
 }

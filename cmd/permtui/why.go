@@ -95,7 +95,11 @@ func parseCall(tool, input string, args []string, places model.Places) (model.Ca
 	case tool == "":
 		return model.NewCall("Bash", args[0]), nil
 	case model.MainField(tool) != "":
-		return decide.ParseCall(tool+"("+strings.Join(args, "")+")", places)
+		call, err := decide.ParseCall(tool+"("+strings.Join(args, "")+")", places)
+		if err != nil {
+			return call, usagef("%w, or give its whole input with --input", err)
+		}
+		return call, nil
 	case len(args) > 0:
 		return model.Call{}, usagef("give the input of %s as JSON, with --input", tool)
 	}

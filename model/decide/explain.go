@@ -59,7 +59,9 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 	}
 	d.NearMisses = j.nearMisses(r)
 	if d.Verdict != model.VerdictAllow {
-		if d.Fix = j.fix(); d.Fix == nil {
+		if !isMCP(j.req.tool) && !slices.Contains(model.Tools(), model.CurrentName(j.req.tool)) {
+			d.NoFix = "permtui knows no tool named " + j.req.tool + ", so it offers no rule. Check the name and its case."
+		} else if d.Fix = j.fix(); d.Fix == nil {
 			d.NoFix = j.noFix(r)
 		}
 		d.Obstacle = j.obstacleToHook(r)
