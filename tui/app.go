@@ -60,6 +60,8 @@ type app struct {
 	settled bool
 
 	width, height int
+	// drawn is the latest frame, until something happens that may change it.
+	drawn string
 }
 
 func newApp(w *world) (*app, error) {
@@ -80,6 +82,7 @@ func (a *app) Init() tea.Cmd {
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
+	quiet := false
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
@@ -88,11 +91,15 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		cmd = a.mouse(msg)
 	case resultMsg:
-		cmd = tea.Batch(a.carryOut(msg()), a.drain())
+		in := msg()
+		cmd, quiet = tea.Batch(a.carryOut(in), a.drain()), in.quiet
 	case changedMsg:
 		cmd = a.loadSettings()
 	case pulseMsg:
-		cmd = a.onPulse()
+		cmd, quiet = a.onPulse(), true
+	}
+	if !quiet {
+		a.drawn = ""
 	}
 	return a, cmd
 }

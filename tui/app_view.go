@@ -26,6 +26,13 @@ const (
 const moreMark = " ↓"
 
 func (a *app) View() string {
+	if a.drawn == "" {
+		a.drawn = a.draw()
+	}
+	return a.drawn
+}
+
+func (a *app) draw() string {
 	if a.width <= 0 || a.height <= 0 {
 		return ""
 	}

@@ -23,6 +23,8 @@ type intent struct {
 	say  notice
 	// unforeseen drops the keys typed ahead, which were meant for another screen. So does an error.
 	unforeseen bool
+	// quiet reports that background work found nothing new, so the last frame stands.
+	quiet bool
 	// wait is work that later keys must not overtake.
 	wait *job
 	cmd  tea.Cmd

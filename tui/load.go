@@ -85,7 +85,7 @@ func (a *app) countUses() tea.Cmd {
 func (a *app) loadDenials() tea.Cmd {
 	return a.denied.load(func() intent {
 		if !a.settled && a.current != deniedIndex && denial.Urgent(a.denied.all, a.now()) {
-			a.current = deniedIndex
+			a.current, a.drawn = deniedIndex, ""
 			a.denied.guard()
 		}
 		if a.historyTime.IsZero() {
@@ -102,7 +102,7 @@ func (a *app) checkSurroundings() tea.Cmd {
 		return directoriesPresent(st, s.settings) != s.present || st.Hooks(s.settings) != s.hooks
 	}, func() intent {
 		if !a.staleTask.value {
-			return intent{}
+			return intent{quiet: true}
 		}
 		return intent{cmd: a.loadSettings()}
 	})

@@ -1,20 +1,12 @@
 package tui
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io"
 	"path/filepath"
-	"reflect"
-	"slices"
 	"strings"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"permtui/model"
-	"permtui/model/decide"
 	"permtui/model/denial"
 	"permtui/model/display"
 	"permtui/tui/internal/keys"
@@ -25,19 +17,6 @@ import (
 
 // approvalGuard is how long approval keys are ignored after the selection or the tab changed by itself.
 const approvalGuard = 200 * time.Millisecond
-
-// mostExplained bounds the rows that are held against the rules before they are selected.
-const mostExplained = 200
-
-// denials is one reading of the board.
-type denials struct {
-	rows    []denial.Row
-	skipped string
-	err     error
-	// decisions holds, by row key, what engine makes of the project's newest calls now.
-	decisions map[string]decide.Decision
-	engine    *decide.Engine
-}
 
 // deniedTab is the Recently denied tab.
 type deniedTab struct {
@@ -77,78 +56,6 @@ func (t *deniedTab) place() keys.Place  { return keys.InDenied }
 func (t *deniedTab) body() *pane.Pane   { return t.pane }
 func (t *deniedTab) reveal(target) bool { return false }
 func (t *deniedTab) guard()             { t.guardedUntil = t.now().Add(approvalGuard) }
-
-// reader returns a function that reads the board, and may run in the background.
-func (t *deniedTab) reader() func() denials {
-	board, source, all, engine, previous := t.board, t.source, t.allProjects, t.engine, t.reading.value
-	settings, builtIn := t.settings, t.builtIn()
-	return func() denials {
-		d := denials{engine: engine, decisions: map[string]decide.Decision{}}
-		d.rows, d.err = board.Rows(all)
-		for _, r := range d.rows {
-			// A hard deny rule also holds against an approval that came before it.
-			if r.Granted && denial.Approval(r.Denial, settings, builtIn).Firm() {
-				err := board.Withdraw(r)
-				d.rows, d.err = board.Rows(all)
-				d.err = errors.Join(err, d.err)
-			}
-		}
-		d.skipped = board.Skipped(all).String()
-		for _, r := range d.rows[:min(len(d.rows), mostExplained)] {
-			if known, ok := previous.decisions[r.Key]; ok && previous.engine == engine {
-				d.decisions[r.Key] = known
-			} else if engine != nil && inProject(source, r.Denial) {
-				d.decisions[r.Key] = engine.Explain(r.Call, r.Kind.Mode())
-			}
-		}
-		return d
-	}
-}
-
-// load reads the board in the background. then, if it is not nil, follows.
-func (t *deniedTab) load(then func() intent) tea.Cmd {
-	read, before := t.reader(), t.reading.value
-	return t.reading.start(t.ctx, func(context.Context) denials { return read() }, func() intent {
-		// The ages in the rows are exact to the minute.
-		const staleAfter = 15 * time.Second
-		now, selected := t.reading.value, t.pane.Key()
-		bell := t.noteArrivals(now.rows)
-		if now.engine != before.engine || now.skipped != before.skipped || fmt.Sprint(now.err) != fmt.Sprint(before.err) ||
-			!reflect.DeepEqual(now.rows, t.all) || t.now().Sub(t.built) > staleAfter {
-			t.rebuild()
-		}
-		if t.pane.Key() != selected {
-			t.guard()
-		}
-		return intent{cmd: bell, then: then}
-	})
-}
-
-// noteArrivals rings the bell, if that is wanted, when a denial is newer than any that the tab has seen.
-func (t *deniedTab) noteArrivals(rows []denial.Row) tea.Cmd {
-	first := t.newest.IsZero()
-	if first {
-		t.newest = t.now()
-	}
-	i := slices.IndexFunc(rows, func(r denial.Row) bool { return r.Kind != denial.User && r.Time.After(t.newest) })
-	if i < 0 {
-		return nil
-	}
-	t.newest = rows[i].Time
-	if first || !t.options.Bell {
-		return nil
-	}
-	return t.send("\a")
-}
-
-// send writes a control sequence to the terminal.
-func (w *world) send(sequence string) tea.Cmd {
-	terminal := w.terminal
-	return func() tea.Msg {
-		_, _ = io.WriteString(terminal, sequence) // A terminal that fails here also fails to draw, which Run reports.
-		return nil
-	}
-}
 
 func (t *deniedTab) rebuild() {
 	if t.rulingsFor != t.settings || t.rulingsBuiltIn != t.builtIn() {

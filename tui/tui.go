@@ -40,8 +40,8 @@ type Options struct {
 const (
 	// pulse is how often the transcripts and grants are looked at.
 	pulse = 500 * time.Millisecond
-	// framesPerSecond bounds the wait between a key press and its frame.
-	framesPerSecond = 100
+	// framesPerSecond bounds the wait between a key press and its frame. Bubble Tea wakes this often even when idle.
+	framesPerSecond = 70
 )
 
 // Run shows the screen until the user quits.
