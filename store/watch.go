@@ -13,7 +13,7 @@ import (
 
 // watchInterval is how often Watch looks. A look is about ten stat calls. Unlike a subscription to events it follows
 // symlinks, needs no folder to exist, works on network file systems, and cannot run out of watches.
-const watchInterval = 200 * time.Millisecond
+const watchInterval = 300 * time.Millisecond
 
 // Watch signals when a settings source or the project's trust has changed, counting from the last Load. Signals that
 // nobody has taken merge into one. The channel closes when ctx ends.

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
 
 	"permtui/model"
 	"permtui/store"
@@ -41,7 +43,7 @@ const (
 	// pulse is how often the transcripts and grants are looked at.
 	pulse = 500 * time.Millisecond
 	// framesPerSecond bounds the wait between a key press and its frame. Bubble Tea wakes this often even when idle.
-	framesPerSecond = 70
+	framesPerSecond = 64
 )
 
 // Run shows the screen until the user quits.
@@ -57,12 +59,24 @@ func Run(o Options) error {
 	if err != nil {
 		return err
 	}
-	program := tea.NewProgram(a, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
+	program := tea.NewProgram(eager{a}, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
 	go forward(ctx, program, changes)
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("the screen failed: %w", err)
 	}
 	return nil
+}
+
+// eager draws the first frame as soon as Bubble Tea has set up the terminal. Left alone, Bubble Tea draws it a tick
+// later, which is half of the time to start.
+type eager struct{ *app }
+
+func (e eager) Init() tea.Cmd {
+	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
+		e.width, e.height = width, height
+		fmt.Fprint(e.terminal, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
+	}
+	return e.app.Init()
 }
 
 // forward tells the program of outside changes and of passing time.
