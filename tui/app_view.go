@@ -76,8 +76,13 @@ func (a *app) frame(lines []string, indent string) string {
 
 func (a *app) dialogView(d dialog, width, height int) []string {
 	boxWidth := width
-	if _, isList := d.(interface{ fullWidth() }); !isList && width > widestDialog+2*text.BoxWidth {
-		boxWidth = widestDialog
+	switch d.(type) {
+	case *problems, *critique, *suggestions:
+		// A list and its detail use all the room.
+	default:
+		if width > widestDialog+2*text.BoxWidth {
+			boxWidth = widestDialog
+		}
 	}
 	title, lines, note := d.view(boxWidth-text.BoxWidth, height-text.BoxHeight)
 	box := text.Box(a.theme, boxWidth, title, lines[:min(len(lines), height-text.BoxHeight)], note)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -108,7 +109,7 @@ func (c *completingField) writeCompletions(d *text.Doc) {
 	names := make([]string, 0, len(c.candidates()))
 	for _, candidate := range c.candidates() {
 		if candidate != c.Text() {
-			names = append(names, strings.TrimSuffix(candidate[strings.LastIndexByte(strings.TrimSuffix(candidate, "/"), '/')+1:], "("))
+			names = append(names, strings.TrimSuffix(filepath.Base(candidate), "("))
 		}
 	}
 	if len(names) > 0 {

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -48,7 +47,7 @@ func (c *critique) Describe(item int, d *text.Doc) {
 	case c.checking.ready:
 		d.Flag(theme.Good, "The offline critique finds nothing wrong with your auto mode rules.")
 		d.Gap()
-		d.Say(theme.Faint, fmt.Sprintf("%s asks Claude Code's own model for a critique, which uses your account.", c.keys.Key(keys.AskClaude)))
+		d.Say(theme.Faint, c.keys.Key(keys.AskClaude)+" asks Claude Code's own model for a critique, on your account.")
 	}
 }
 
@@ -58,7 +57,8 @@ func (c *critique) press(k tea.KeyMsg) intent {
 			return c.act(a)
 		}
 		return intent{open: ask(c.world, "Run Claude Code's own critique?", func(d *text.Doc) {
-			d.Say(theme.Plain, `This runs "claude auto-mode critique", which sends your auto mode rules to a model and uses your account.`)
+			d.Say(theme.Plain,
+				`This runs "claude auto-mode critique", which sends your auto mode rules to a model and uses your account.`)
 		}, c.askClaude)}
 	})
 }

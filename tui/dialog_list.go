@@ -21,9 +21,6 @@ func newListDialog(w *world, content pane.Content) listDialog {
 	return listDialog{world: w, pane: p, content: content}
 }
 
-// fullWidth marks the dialog as one that does not float.
-func (l *listDialog) fullWidth() {}
-
 func (l *listDialog) typing() bool { return l.pane.Typing() }
 
 // route handles the keys of any list, and gives the actions that remain to act.

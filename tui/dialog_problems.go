@@ -78,9 +78,12 @@ func (p *problems) press(k tea.KeyMsg) intent {
 
 func (p *problems) fixAll() intent {
 	s, findings := p.settings, p.findings
-	return await("Preparing the fixes…", func() (model.Change, error) { return lint.FixAll(s, findings), nil }, func(c model.Change) intent {
+	gather := func() (model.Change, error) { return lint.FixAll(s, findings), nil }
+	return await("Preparing the fixes…", gather, func(c model.Change) intent {
 		if len(c.Edits) == 0 {
-			return tell(fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.keys.Key(keys.Fix)))
+			return tell(
+				fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.keys.Key(keys.Fix)),
+			)
 		}
 		return confirm(p.world, "Apply every safe fix?", ready(c), func(d *text.Doc) {
 			d.Say(theme.Plain, c.Summary+". None allows more, or protects less, than before.")
@@ -98,7 +101,10 @@ func (p *problems) askSilence(f lint.Finding) intent {
 	if one := f.Silence(); one.Rule != "" {
 		choices = append(choices, option("Only here", fmt.Sprintf("No more %s findings on %s.", f.Code, one.Rule), one))
 	}
-	choices = append(choices, option("Everywhere", fmt.Sprintf("No more %s findings at all.", f.Code), lint.Silence{Code: f.Code}))
+	choices = append(
+		choices,
+		option("Everywhere", fmt.Sprintf("No more %s findings at all.", f.Code), lint.Silence{Code: f.Code}),
+	)
 	return intent{open: &menu{world: p.world, title: "Silence " + string(f.Code), choices: choices}}
 }
 
@@ -142,7 +148,7 @@ func (p *problems) hints() []keys.Hint {
 		hints = append(hints, p.keys.Hint(keys.FixAll, "fix all"))
 	}
 	if item := p.pane.Item(); item != pane.None {
-		hints = append(hints, p.keys.Hint(keys.Silence, map[bool]string{true: "silence", false: "unsilence"}[item < len(p.findings)]))
+		hints = append(hints, p.keys.Hint(keys.Silence, either(item < len(p.findings), "silence", "unsilence")))
 	}
 	return p.withHints(hints...)
 }

@@ -39,7 +39,12 @@ func (s *suggestions) refresh() tea.Cmd {
 	}, func() intent {
 		rows := make([]pane.Row, len(s.finding.value))
 		for i, suggestion := range s.finding.value {
-			rows[i] = pane.Row{Key: suggestion.Rule, Item: i, Text: suggestion.Rule, Note: display.Count(suggestion.Calls, "prompt") + " fewer"}
+			rows[i] = pane.Row{
+				Key:  suggestion.Rule,
+				Item: i,
+				Text: suggestion.Rule,
+				Note: display.Count(suggestion.Calls, "prompt") + " fewer",
+			}
 		}
 		s.pane.SetRows(rows)
 		return intent{}
@@ -69,7 +74,8 @@ func (s *suggestions) Describe(item int, d *text.Doc) {
 	case !s.finding.ready:
 		d.Say(theme.Faint, "Reading the history…")
 	case s.history.Total == 0:
-		d.Say(theme.Plain, "Suggestions come from the calls that Claude Code has made in this project, and there are none yet.")
+		d.Say(theme.Plain,
+			"Suggestions come from the calls that Claude Code has made in this project, and there are none yet.")
 	default:
 		d.Say(theme.Plain, "No narrow, safe rule would remove any more prompts.")
 	}

@@ -62,7 +62,12 @@ func (w *world) entryHints(p *pane.Pane, selected *model.Entry) []keys.Hint {
 	if selected == nil || selected.Scope.ReadOnly() {
 		return []keys.Hint{k.Hint(keys.Add, "add")}
 	}
-	return []keys.Hint{k.Hint(keys.Add, "add"), k.Hint(keys.Edit, "edit"), k.Hint(keys.Delete, "delete"), k.Hint(keys.Move, "move")}
+	return []keys.Hint{
+		k.Hint(keys.Add, "add"),
+		k.Hint(keys.Edit, "edit"),
+		k.Hint(keys.Delete, "delete"),
+		k.Hint(keys.Move, "move"),
+	}
 }
 
 func (w *world) askDelete(entries []model.Entry) intent {

@@ -1,8 +1,6 @@
 package tui
 
 import (
-	"slices"
-
 	"permtui/model"
 	"permtui/store"
 	"permtui/tui/internal/text"
@@ -11,13 +9,15 @@ import (
 
 // needsHooks reports whether installing the hooks would make approvals work.
 func (w *world) needsHooks() bool {
-	return slices.Contains([]store.HookState{store.HooksNotInstalled, store.HooksPartial, store.HooksBinaryGone}, w.hooks.State)
+	state := w.hooks.State
+	return state == store.HooksNotInstalled || state == store.HooksPartial || state == store.HooksBinaryGone
 }
 
 // askHooks offers to install the hooks, with the diff. then follows a yes.
 func (w *world) askHooks(title string, then func() intent, opened func(q *question)) intent {
 	st, s := w.store, w.settings
-	return await("Preparing the hooks…", func() (model.Change, error) { return st.InstallHooks(s) }, func(change model.Change) intent {
+	install := func() (model.Change, error) { return st.InstallHooks(s) }
+	return await("Preparing the hooks…", install, func(change model.Change) intent {
 		q := askToSave(w, title, ready(change), func(d *text.Doc) { d.Say(theme.Plain, hooksPurpose) }, then)
 		if opened != nil {
 			opened(q)

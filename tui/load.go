@@ -75,7 +75,8 @@ func (a *app) countUses() tea.Cmd {
 		return nil
 	}
 	s, st, calls := a.settings, a.store, a.history
-	return a.usesTask.start(a.ctx, func(context.Context) usage.Usage { return usage.Count(s, st.Disk(), calls) }, func() intent {
+	count := func(context.Context) usage.Usage { return usage.Count(s, st.Disk(), calls) }
+	return a.usesTask.start(a.ctx, count, func() intent {
 		a.uses = &a.usesTask.value
 		return intent{cmd: a.rebuild()}
 	})

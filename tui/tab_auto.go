@@ -92,7 +92,13 @@ func (t *autoTab) sectionRow(l model.List) pane.Row {
 	if t.unfolded[l] {
 		sign = "[-] "
 	}
-	row := pane.Row{Key: string(l), Text: text.Pad(sign+l.Title(), autoLabelWidth), Tone: theme.Strong, NoteTone: theme.Faint, Inline: true}
+	row := pane.Row{
+		Key:      string(l),
+		Text:     text.Pad(sign+l.Title(), autoLabelWidth),
+		Tone:     theme.Strong,
+		NoteTone: theme.Faint,
+		Inline:   true,
+	}
 	row.Note = "built-in"
 	if t.builtIn() != nil {
 		row.Note = display.Number(len(t.builtIn().Of(l))) + " built-in"
@@ -110,7 +116,12 @@ func (t *autoTab) sectionRow(l model.List) pane.Row {
 }
 
 func (t *autoTab) switchRow() pane.Row {
-	row := pane.Row{Key: "switch", Text: text.Pad("( ) "+string(model.ClassifyAllShell), autoLabelWidth), NoteTone: theme.Faint, Inline: true}
+	row := pane.Row{
+		Key:      "switch",
+		Text:     text.Pad("( ) "+string(model.ClassifyAllShell), autoLabelWidth),
+		NoteTone: theme.Faint,
+		Inline:   true,
+	}
 	row.Note = "off · on would slow every shell command"
 	if t.settings.On(model.ClassifyAllShell) {
 		row.Text = text.Pad("(•) "+string(model.ClassifyAllShell), autoLabelWidth)
@@ -194,14 +205,16 @@ func (t *autoTab) describeSection(l model.List, d *text.Doc) {
 	held := slices.IndexFunc(section.Markers, func(e model.Entry) bool { return e.Scope != model.User })
 	switch key := t.keys.Key(keys.BuiltIn); {
 	case !section.BuiltIn():
-		d.Flag(theme.Warn, fmt.Sprintf("The built-in rules are off: the custom ones replace them. Press %s to switch them on.", key))
+		d.Flag(theme.Warn,
+			fmt.Sprintf("The built-in rules are off: the custom ones replace them. Press %s to switch them on.", key))
 	case held >= 0:
 		d.Say(theme.Plain, fmt.Sprintf("The built-in rules are on, and cannot be switched off here: the %s settings hold %q.",
 			section.Markers[held].Scope, model.DefaultsMarker))
 	case len(section.Custom) == 0:
 		d.Say(theme.Plain, "The built-in rules are on. Your own rules will be added to them.")
 	default:
-		d.Say(theme.Plain, fmt.Sprintf("The built-in rules are on, beside the custom ones. Press %s to switch them off.", key))
+		d.Say(theme.Plain,
+			fmt.Sprintf("The built-in rules are on, beside the custom ones. Press %s to switch them off.", key))
 	}
 	if l == model.SoftDeny || l == model.HardDeny {
 		d.Gap()

@@ -103,7 +103,7 @@ func (t *autoTab) hints() []keys.Hint {
 	if it.list != "" {
 		on := t.settings.Section(it.list).BuiltIn()
 		if _, err := t.settings.SetBuiltIn(it.list, !on); err == nil && it.entry == nil {
-			hints = append(hints, k.Hint(keys.BuiltIn, map[bool]string{true: "built-in off", false: "built-in on"}[on]))
+			hints = append(hints, k.Hint(keys.BuiltIn, either(on, "built-in off", "built-in on")))
 		}
 	}
 	return append(hints, k.Hint(keys.Critique, "critique"))

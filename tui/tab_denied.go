@@ -192,12 +192,12 @@ func (t *deniedTab) hints() []keys.Hint {
 		if draftable(*r) && !t.ruling(*r).Firm() {
 			hints = append(hints, k.Hint(keys.MakeRule, "rule"))
 		}
-		dismiss := map[bool]string{false: "dismiss", true: "restore"}[r.State == denial.Dismissed]
+		dismiss := either(r.State == denial.Dismissed, "restore", "dismiss")
 		hints = append(hints, k.Hint(keys.Dismiss, dismiss), k.Hint(keys.View, "view"), k.Hint(keys.Copy, "copy"))
 	}
 	if t.needsHooks() {
 		hints = append(hints, k.Hint(keys.Hooks, "hooks"))
 	}
-	return append(hints, k.Hint(keys.Older, map[bool]string{false: "older", true: "recent"}[t.older]),
-		k.Hint(keys.AllProjects, map[bool]string{false: "all projects", true: "this project"}[t.allProjects]))
+	return append(hints, k.Hint(keys.Older, either(t.older, "recent", "older")),
+		k.Hint(keys.AllProjects, either(t.allProjects, "this project", "all projects")))
 }

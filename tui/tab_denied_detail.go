@@ -112,7 +112,7 @@ func (t *deniedTab) writeSession(r denial.Row, d *text.Doc) {
 		when += ", " + display.Count(r.Repeats, "time") + " in all"
 	}
 	const shortID = 8
-	session := fmt.Sprintf("Session %.*s, %s", shortID, r.Session, map[bool]string{true: "running", false: "ended"}[r.Running])
+	session := fmt.Sprintf("Session %.*s, %s", shortID, r.Session, either(r.Running, "running", "ended"))
 	if r.Subagent != "" {
 		session += ", from a subagent"
 	}

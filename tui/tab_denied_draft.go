@@ -37,7 +37,7 @@ func (t *deniedTab) draftChoices(r denial.Row, rules []string) []choice {
 		}})
 	}
 	// This project's local file does nothing for a call in another project.
-	scope := map[bool]model.Scope{true: model.Local, false: model.User}[inProject(t.source, r.Denial)]
+	scope := either(inProject(t.source, r.Denial), model.Local, model.User)
 	for _, rule := range rules {
 		offer("Allow rule "+rule, meaning.Of(model.Allow, rule, scope, t.settings.Places), model.Allow, rule, scope)
 	}

@@ -33,11 +33,12 @@ func (t *deniedTab) act(a keys.Action) intent {
 
 func (t *deniedTab) actOn(r denial.Row, a keys.Action) intent {
 	board := t.board
+	withdraw := func() error { return board.Withdraw(r) }
 	switch approves := a == keys.Approve || a == keys.Retry; {
 	case approves && t.now().Before(t.guardedUntil):
 		return tell("The selection has just changed. Check the call, then press again.")
 	case a == keys.Approve && r.Granted:
-		return t.decide("Withdrawing…", func() error { return board.Withdraw(r) }, func() intent { return done("Approval withdrawn.") })
+		return t.decide("Withdrawing…", withdraw, func() intent { return done("Approval withdrawn.") })
 	case a == keys.Approve && t.blockingRule(r) != nil:
 		return intent{show: &target{entry: t.blockingRule(r)}, say: warn(r.Kind.Remedy()).say}
 	case approves && t.ruling(r).Answer == denial.Refused:
@@ -49,7 +50,7 @@ func (t *deniedTab) actOn(r denial.Row, a keys.Action) intent {
 	case a == keys.View:
 		return intent{open: t.newCallView(r)}
 	case a == keys.Dismiss && r.State == denial.Dismissed:
-		return t.decide("Restoring…", func() error { return board.Withdraw(r) }, nil)
+		return t.decide("Restoring…", withdraw, nil)
 	case a == keys.Dismiss:
 		return t.decide("Dismissing…", func() error { return board.Dismiss(r) }, func() intent {
 			return done(fmt.Sprintf("Dismissed. %s shows handled rows.", t.keys.Key(keys.Older)))

@@ -82,7 +82,8 @@ func (t *rulesTab) Describe(item int, d *text.Doc) {
 		t.describeEntry(*e, d)
 		return
 	}
-	d.Say(theme.Plain, t.list.Meaning()+" Deny rules win over ask rules, and ask rules over allow rules, whatever their scope.")
+	d.Say(theme.Plain,
+		t.list.Meaning()+" Deny rules win over ask rules, and ask rules over allow rules, whatever their scope.")
 	how := fmt.Sprintf("Press %s to add one", t.keys.Key(keys.Add))
 	if t.list == model.Allow {
 		how += fmt.Sprintf(", or %s for suggestions from your history", t.keys.Key(keys.Suggest))

@@ -175,7 +175,8 @@ func (t *workspaceTab) describeFile(f *model.File, d *text.Doc) {
 	default:
 		d.Say(theme.Plain, fmt.Sprintf("%s It holds %s.", purpose, display.Count(len(f.Entries), "entry")))
 		if t.settings.NeedsTrust(f) {
-			d.Flag(theme.Warn, "Its allow rules and directories wait until you accept Claude Code's trust dialog for this folder.")
+			d.Flag(theme.Warn,
+				"Its allow rules and directories wait until you accept Claude Code's trust dialog for this folder.")
 		}
 	}
 	for _, fault := range slices.Concat(f.Skipped, f.Overridden) {

@@ -69,7 +69,10 @@ func (w *world) scopeLine(label string, scopes []model.Scope, chosen model.Scope
 		return []string{line}
 	}
 	const lead = "! A symlink leads to "
-	return []string{w.theme.Paint(theme.Warn, lead) + text.CutLeft(w.settings.Places.Tilde(f.RealPath), width-len(lead)), line}
+	return []string{
+		w.theme.Paint(theme.Warn, lead) + text.CutLeft(w.settings.Places.Tilde(f.RealPath), width-len(lead)),
+		line,
+	}
 }
 
 // writeVoids warns of each void file that could hold entries of a list.
@@ -117,6 +120,13 @@ func article(noun string) string {
 		return "an " + noun
 	}
 	return "a " + noun
+}
+
+func either[T comparable](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
 }
 
 // next returns the value after or before current, going round at the ends.

@@ -25,8 +25,8 @@ func (j *judgement) doubts(r ruling) []string {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
 	}
 	if line := j.req.line; line != nil {
-		add(line.Unusual != "" && (r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && j.deny.count > 0), "The line has "+line.Unusual+", so Claude "+
-			"Code may read it differently.")
+		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && j.deny.count > 0
+		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
 	}
 	if r.verdict == model.VerdictDeny && r.rule != nil {
 		return doubts // Neither a hook nor the sandbox lifts a deny rule.

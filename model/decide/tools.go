@@ -40,7 +40,8 @@ func preapproved(url string) bool {
 	host := pattern.Host(url)
 	_, path, _ := strings.Cut(url, host)
 	for site := range strings.FieldsSeq(preapprovedSites) {
-		if folder, ok := strings.CutPrefix(site, host); ok && (folder == "" || folder[0] == '/' && strings.HasPrefix(path+"/", folder+"/")) {
+		if folder, ok := strings.CutPrefix(site, host); ok &&
+			(folder == "" || folder[0] == '/' && strings.HasPrefix(path+"/", folder+"/")) {
 			return true
 		}
 	}

@@ -215,3 +215,11 @@ func FuzzCheck(f *testing.F) {
 		}
 	})
 }
+
+func TestANoBreakSpaceIsNoSpace(t *testing.T) {
+	settings := modeltest.Settings("deny Bash(rm\u00a0-rf *)", "allow Bash(say 'a\u00a0b')")
+	findings := lint.Check(settings, modeltest.Disk{})
+	if len(findings) != 1 || findings[0].Severity != lint.Error || findings[0].Fix.Change.Edits[0].NewText != "Bash(rm -rf *)" {
+		t.Errorf("got %+v, want one error whose fix has a plain space", findings)
+	}
+}

@@ -97,7 +97,7 @@ type specGroup struct {
 func table() []specGroup {
 	return []specGroup{
 		{title: "Recently denied", place: InDenied, specs: []spec{
-			{Approve, InDenied, []string{"enter"}, "Approve the call once, or withdraw that; on a deny rule's row, go to the rule"},
+			{Approve, InDenied, []string{"enter"}, "Approve once, or withdraw; for a deny rule, go to that rule"},
 			{Retry, InDenied, []string{"r"}, "Approve, and wake the session to retry"},
 			{MakeRule, InDenied, []string{"a"}, "Make a lasting rule from the call"},
 			{Copy, InDenied, []string{"c"}, "Copy the call, or the resume command"},

@@ -35,7 +35,11 @@ func (p *Pane) Type(k tea.KeyMsg) {
 
 // TypingHints returns the footer while the filter is being typed.
 func TypingHints() []keys.Hint {
-	return []keys.Hint{{Key: keys.Enter, Label: "keep filter"}, {Key: "↑/↓", Label: "select"}, {Key: keys.Escape, Label: "clear"}}
+	return []keys.Hint{
+		{Key: keys.Enter, Label: "keep filter"},
+		{Key: "↑/↓", Label: "select"},
+		{Key: keys.Escape, Label: "clear"},
+	}
 }
 
 func (p *Pane) clearFilter() {

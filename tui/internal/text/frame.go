@@ -18,7 +18,7 @@ func Rule(t *theme.Theme, width int, note string) string {
 	if note == "" || Width(note)+margins > width {
 		return t.Paint(theme.Line, Repeat("─", width))
 	}
-	return t.Paint(theme.Line, Repeat("─", width-Width(note)-3)) + t.Paint(theme.Faint, " "+note+" ") + t.Paint(theme.Line, "─")
+	return Rule(t, width-Width(note)-3, "") + t.Paint(theme.Faint, " "+note+" ") + Rule(t, 1, "")
 }
 
 // Box draws a border of the given outer width around lines, with a raw title on top and a safe note below.

@@ -71,7 +71,9 @@ func New(name string, out io.Writer) *Theme {
 	}
 	for tone, s := range palette() {
 		if colour, ok := map[string]string{Light: s.light, Dark: s.dark, Auto: s.either}[name]; ok {
-			t.styles[tone] = t.styles[tone].Foreground(lipgloss.CompleteColor{TrueColor: colour, ANSI256: colour, ANSI: s.basic})
+			t.styles[tone] = t.styles[tone].Foreground(
+				lipgloss.CompleteColor{TrueColor: colour, ANSI256: colour, ANSI: s.basic},
+			)
 		}
 	}
 	t.styles[Strong] = t.styles[Strong].Bold(true)
