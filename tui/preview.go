@@ -75,7 +75,7 @@ func (p *preview) writeImpact(d *text.Doc) {
 	if p.impact.value.Changed > 0 {
 		tone = theme.Plain
 	}
-	d.Item(theme.Faint, "↺ ", tone, fmt.Sprintf("In %s mode: %s", p.start().Mode, p.impact.value.Summary()))
+	d.Item(theme.Faint, "↺ ", tone, fmt.Sprintf("%s, in %s mode.", p.impact.value.Summary(), p.start().Mode))
 }
 
 func writeNotes(d *text.Doc, notes []string) {

@@ -12,10 +12,10 @@ const (
 	BoxHeight = 2
 )
 
-// Rule draws a horizontal line, with a safe note near its right end if that fits.
+// Rule draws a horizontal line, with a safe note near its right end.
 func Rule(t *theme.Theme, width int, note string) string {
 	const margins = 4
-	if note == "" || Width(note)+margins > width {
+	if note = Clip(note, width-margins); note == "" {
 		return t.Paint(theme.Line, Repeat("─", width))
 	}
 	return Rule(t, width-Width(note)-3, "") + t.Paint(theme.Faint, " "+note+" ") + Rule(t, 1, "")
