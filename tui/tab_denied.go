@@ -57,7 +57,15 @@ func (t *deniedTab) body() *pane.Pane   { return t.pane }
 func (t *deniedTab) reveal(target) bool { return false }
 func (t *deniedTab) guard()             { t.guardedUntil = t.now().Add(approvalGuard) }
 
+// rebuild guards the approval keys if it has to move the selection.
 func (t *deniedTab) rebuild() {
+	selected := t.pane.Key()
+	if t.makeRows(); t.pane.Key() != selected {
+		t.guard()
+	}
+}
+
+func (t *deniedTab) makeRows() {
 	if t.rulingsFor != t.settings || t.rulingsBuiltIn != t.builtIn() {
 		t.rulings, t.rulingsFor, t.rulingsBuiltIn = map[string]denial.Ruling{}, t.settings, t.builtIn()
 	}

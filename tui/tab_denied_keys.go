@@ -17,7 +17,7 @@ func (t *deniedTab) act(a keys.Action) intent {
 	switch a {
 	case keys.Older:
 		t.older = !t.older
-		t.rebuild()
+		t.makeRows()
 	case keys.AllProjects:
 		t.allProjects = !t.allProjects
 		return t.decide("Reading the transcripts…", func() error { return nil }, nil)
@@ -75,10 +75,7 @@ func (t *deniedTab) decide(label string, record func() error, then func() intent
 	}, func(d denials) intent {
 		t.reading.stop()
 		t.reading.value, t.reading.ready = d, true
-		selected := t.pane.Key()
-		if t.rebuild(); t.pane.Key() != selected {
-			t.guard()
-		}
+		t.rebuild()
 		return intent{then: then}
 	})
 }
@@ -146,12 +143,12 @@ func (t *deniedTab) grant(r denial.Row, retry, confirmed bool) intent {
 		}
 		return board.Approve(latest(rows, r), terms)
 	}, func() intent {
-		switch {
+		switch now := latest(t.all, r); {
 		case !t.hooks.Working():
 			return warn("Approved, but that has no effect until the hooks work.")
-		case retry && r.Wakeable:
+		case retry && (now.State == denial.Retrying || now.State == denial.Ran):
 			return done("Approved, and Claude is told that it may retry.")
-		case retry && r.Running:
+		case retry && now.Running:
 			return warn("Approved. Nothing waits to be woken, so tell Claude to try again.")
 		case retry:
 			return warn(fmt.Sprintf("Approved. The session has ended; %s copies the resume command.", t.keys.Key(keys.Copy)))

@@ -65,14 +65,12 @@ func (t *deniedTab) load(then func() intent) tea.Cmd {
 	return t.reading.start(t.ctx, func(context.Context) denials { return read() }, func() intent {
 		// The ages in the rows are exact to the minute.
 		const staleAfter = 15 * time.Second
-		now, selected := t.reading.value, t.pane.Key()
+		now := t.reading.value
 		if wasReady && now.engine == before.engine && now.skipped == before.skipped && t.now().Sub(t.built) < staleAfter &&
 			fmt.Sprint(now.err) == fmt.Sprint(before.err) && reflect.DeepEqual(now.rows, t.all) {
 			return intent{quiet: true, then: then}
 		}
-		if t.rebuild(); t.pane.Key() != selected {
-			t.guard()
-		}
+		t.rebuild()
 		return intent{cmd: t.noteArrivals(now.rows), then: then}
 	})
 }

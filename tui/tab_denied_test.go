@@ -10,6 +10,7 @@ import (
 
 	"permtui/model"
 	"permtui/store/approval"
+	"permtui/store/demo"
 )
 
 // passes reports whether the PreToolUse hook lets a call through, which uses up its grant.
@@ -39,7 +40,7 @@ func TestApproveThenRan(t *testing.T) {
 	u.sees("Recently denied 1", "./deploy.sh staging", "[Wipe] It deletes data", "Session 11111111, ended", "1 of 3", "1 of 20")
 	u.press("enter").sees("approved once", "past the classifier", "claude --resume "+testSession).lacks("Recently denied 1")
 	u.press("enter").sees("withdrawn").granted(call, false)
-	u.press("r").granted(bash("./deploy.sh production"), false).granted(call, true).granted(call, false)
+	u.press("r").sees("The session has ended; c copies").granted(bash("./deploy.sh production"), false).granted(call, true).granted(call, false)
 	u.made(call, 0, "deployed", "").wait().sees("✓ ran")
 }
 
@@ -158,4 +159,18 @@ func TestADenialDraftsALastingRule(t *testing.T) {
 	u := newUser(t).blocked(bash("./deploy.sh staging"), time.Minute, "[Deploy] No.").withHooks()
 	u.press("a").sees("Soft allow rule", "Environment entry").press("enter").sees("[local]").press("enter")
 	u.listIs(model.Local, model.Allow, "Bash(./deploy.sh staging)").sees("allowed by a rule now")
+}
+
+func TestRetryWakesTheDemosSession(t *testing.T) {
+	u := newUser(t)
+	sandbox, err := demo.Start()
+	u.check(err)
+	t.Cleanup(func() { u.check(sandbox.Close()) })
+	u.options.Store = sandbox.Store()
+	u.open("denied")
+	// The pretend session's hook starts in the background.
+	for deadline := time.Now().Add(time.Minute); !u.app.denied.selected().Wakeable && time.Now().Before(deadline); {
+		u.send(pulseMsg{})
+	}
+	u.pause().press("r").sees("Claude is told that it may retry")
 }
