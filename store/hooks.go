@@ -143,7 +143,8 @@ func (s *Store) InstallHooks(settings *model.Settings) (model.Change, error) {
 	change, err := hookChange(settings, "Install permtui's hooks in user settings", model.OpInstallHooks, command)
 	if s.needsCopy(command) {
 		change.Notes = append(change.Notes, fmt.Sprintf(
-			"This permtui is a temporary build, so it is copied to %s for the hooks to run.", s.places.Tilde(command)))
+			"This permtui is a temporary build, so the hooks run a copy of it, %s. Each install renews the copy.",
+			s.places.Tilde(command)))
 	}
 	if blocker := hookBlocker(settings); blocker != "" {
 		change.Notes = append(change.Notes, blocker)

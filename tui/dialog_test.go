@@ -16,6 +16,12 @@ func TestTryShowsSixModesAndJumps(t *testing.T) {
 	u.press("ctrl+u").write("cat .env").sees("bypassPermissions deny").press("enter").sees("▸ Read(.env) user")
 }
 
+func TestTryWritesAPathFromTheHomeFolder(t *testing.T) {
+	u := newUser(t).open("allow").press("t").write("~/.ssh/config").sees("Judged as Read(~/.ssh/config)")
+	u.press("ctrl+u").write("Edit src/main.go").sees("Judged as Edit(~/proj/src/main.go)")
+	u.press("ctrl+u").write("/srv/notes.txt").sees("Judged as Read(/srv/notes.txt)")
+}
+
 const rotten = `{"permissions":{"allow":["Bash(make *)","Bash(make test)"],"deny":["Write(secrets/**)"]}}`
 
 func TestProblemsAreMarkedCountedAndFixed(t *testing.T) {

@@ -178,7 +178,7 @@ func (t *try) write(d *text.Doc) {
 
 func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 	if call.Tool != "Bash" {
-		d.Add(t.theme.Paint(theme.Faint, text.Cut("Judged as "+call.String(), d.Width)))
+		d.Add(t.theme.Paint(theme.Faint, text.Cut("Judged as "+callText(call, t.settings.Places), d.Width)))
 	}
 	for _, s := range decision.Steps {
 		label := text.Pad(string(s.Verdict), len(model.VerdictClassifier)+1)

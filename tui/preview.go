@@ -114,7 +114,7 @@ func (p *preview) changedCalls() intent {
 		d.Gap()
 		for _, c := range impact.Changes[:min(len(impact.Changes), mostShown)] {
 			label := fmt.Sprintf("%5s× %s → %s  ", display.Number(c.Count), c.Before, c.After)
-			call := text.Cut(display.Mask(callText(c.Call)), d.Width-text.Width(label))
+			call := text.Cut(display.Mask(callText(c.Call, p.settings.Places)), d.Width-text.Width(label))
 			d.Add(p.theme.Paint(verdictTone(c.After), label) + call)
 		}
 		if rest := len(impact.Changes) - mostShown; rest > 0 {

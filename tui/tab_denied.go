@@ -76,7 +76,7 @@ func (t *deniedTab) makeRows() {
 	rows := make([]pane.Row, len(t.rows))
 	for i, r := range t.rows {
 		const longestLine = 400
-		call := callText(r.Call)
+		call := callText(r.Call, t.settings.Places)
 		rows[i] = pane.Row{Key: r.Key, Item: i, Text: call[:min(len(call), longestLine)], Tag: shortAge(t.now().Sub(r.Time))}
 		rows[i].Note, rows[i].NoteTone = t.note(r)
 		if !inProject(t.source, r.Denial) {

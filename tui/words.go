@@ -107,10 +107,13 @@ func verdictTone(v model.Verdict) theme.Tone {
 	}[v]
 }
 
-// callText writes a call for a list, where a command needs no tool name.
-func callText(c model.Call) string {
-	if c.Tool == "Bash" {
+// callText writes a call briefly: a command needs no tool name, and a path no home folder.
+func callText(c model.Call, places model.Places) string {
+	switch {
+	case c.Tool == "Bash":
 		return c.Subject()
+	case strings.HasSuffix(model.MainField(c.Tool), "path"):
+		return c.Tool + "(" + places.Tilde(c.Subject()) + ")"
 	}
 	return c.String()
 }

@@ -38,7 +38,11 @@ file's path.`,
 		if silence.Rule != "" && !slices.ContainsFunc(findings, silence.Hides) {
 			a.warn("no finding here has that code and that exact rule")
 		}
-		return a.changeSilence("Silence", a.store.Silence, silence, *dryRun)
+		if err := a.changeSilence("Silence", a.store.Silence, silence, *dryRun); err != nil || *dryRun {
+			return err
+		}
+		a.out.Line("Undo leaves silences alone; to take this one back, use 'permtui lint unsilence'.")
+		return nil
 	})
 	return cmd
 }
