@@ -3,11 +3,15 @@
 # an open quote, nor quotes the start that several rules share. This one does both.
 __permtui_complete_rules()
 {
-    local candidate i
-    if [[ ${COMP_WORDS[COMP_CWORD]} == \'* ]]; then
+    local candidate i special=
+    case ${COMP_WORDS[COMP_CWORD]} in
+        \'*) special="'" ;;
+        \"*) special='"$`\\!' ;;
+    esac
+    if [[ -n $special ]]; then
         COMPREPLY=()
         while IFS= read -r candidate; do
-            if [[ $candidate == "$2"* && $candidate != :* && $candidate != *\'* ]]; then
+            if [[ $candidate == "$2"* && $candidate != :* && $candidate != *[$special]* ]]; then
                 COMPREPLY+=("$candidate")
             fi
         done < <("$1" __completeNoDesc "${COMP_WORDS[@]:1:COMP_CWORD-1}" "$2" 2>/dev/null)

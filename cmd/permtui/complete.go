@@ -1,8 +1,7 @@
 package main
 
 import (
-	_ "embed"
-	"io"
+	"embed"
 	"slices"
 	"strings"
 
@@ -15,18 +14,24 @@ import (
 
 const inOrder = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 
-//go:embed complete.bash
-var bashRuleCompletion string
+// additions holds, as complete.SHELL, what cobra's script for a shell needs before it can handle a rule.
+//
+//go:embed complete.bash complete.fish complete.zsh
+var additions embed.FS
 
-// addCompletionCmd adds cobra's completion command, with a Bash script that can also complete rules.
+// addCompletionCmd adds cobra's completion command, whose scripts end in their additions.
 func addCompletionCmd(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
-	bash, _, err := root.Find([]string{"completion", "bash"})
+	completion, _, err := root.Find([]string{"completion"})
 	must(err)
-	bash.Parent().Args, bash.Parent().RunE = takesSubcommand, showHelp
-	bash.PostRunE = func(cmd *cobra.Command, _ []string) error {
-		_, err := io.WriteString(cmd.OutOrStdout(), bashRuleCompletion)
-		return err
+	completion.Args, completion.RunE = takesSubcommand, showHelp
+	for _, shell := range completion.Commands() {
+		if addition, err := additions.ReadFile("complete." + shell.Name()); err == nil {
+			shell.PostRunE = func(cmd *cobra.Command, _ []string) error {
+				_, err := cmd.OutOrStdout().Write(addition)
+				return err
+			}
+		}
 	}
 }
 
