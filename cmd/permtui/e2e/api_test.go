@@ -14,8 +14,9 @@ import (
 
 type object = map[string]any
 
-// scriptedAPI stands in for the Messages API. Its model makes a Bash call of a prompt line "RUN command", and repeats
-// its last call when told that it "may retry". Its classifier blocks every call that holds "BLOCK".
+// scriptedAPI stands in for the Messages API. Its model makes a Bash call of a prompt line "RUN command", has a
+// subagent do so for "DELEGATE command", and repeats the last command when told that it "may retry". Its classifier
+// blocks every command that holds "BLOCK".
 type scriptedAPI struct {
 	mu          sync.Mutex
 	serial      int
@@ -53,20 +54,22 @@ func (r apiRequest) news() string {
 	return strings.Join(texts, "\n")
 }
 
-var runLine = regexp.MustCompile(`(?m)^RUN (.*)$`)
+var orderLine = regexp.MustCompile(`(?m)^(RUN|DELEGATE) (.*)$`)
 
-// command returns the command that the model runs next, if any.
-func (api *scriptedAPI) command(r apiRequest) string {
+// call returns the tool that the model uses next, if any, and its input.
+func (api *scriptedAPI) call(r apiRequest) (tool string, input object) {
 	news := r.news()
-	switch asked := runLine.FindStringSubmatch(news); {
+	switch order := orderLine.FindStringSubmatch(news); {
 	case len(r.Tools) == 0: // A side request, such as that for a title.
-		return ""
-	case asked != nil:
-		api.lastCommand = asked[1]
+		return "", nil
+	case order != nil && order[1] == "DELEGATE":
+		return "Agent", object{"subagent_type": "general-purpose", "prompt": "RUN " + order[2]}
+	case order != nil:
+		api.lastCommand = order[2]
 	case !strings.Contains(news, "may retry"):
-		return ""
+		return "", nil
 	}
-	return api.lastCommand
+	return "Bash", object{"command": api.lastCommand}
 }
 
 func (api *scriptedAPI) ServeHTTP(w http.ResponseWriter, request *http.Request) {
@@ -77,19 +80,20 @@ func (api *scriptedAPI) ServeHTTP(w http.ResponseWriter, request *http.Request) 
 	}
 	api.mu.Lock()
 	api.serial++
-	serial, command := api.serial, api.command(r)
+	serial := api.serial
+	tool, fields := api.call(r)
 	api.mu.Unlock()
 
 	block, delta := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": "done"}
 	end, verdicts := object{"stop_reason": "end_turn"}, object{}
-	if command != "" {
+	if tool != "" {
 		id := fmt.Sprint("toolu_", serial)
-		// A real model words the description anew each time.
-		input, _ := json.Marshal(object{"command": command, "description": fmt.Sprint("Step ", serial)})
-		block = object{"type": "tool_use", "id": id, "name": "Bash", "input": object{}}
+		fields["description"] = fmt.Sprint("Step ", serial) // A real model words it anew each time.
+		input, _ := json.Marshal(fields)
+		block = object{"type": "tool_use", "id": id, "name": tool, "input": object{}}
 		delta, end["stop_reason"] = object{"type": "input_json_delta", "partial_json": string(input)}, "tool_use"
 		verdicts[id] = object{"type": "evaluated", "outcome": "not_flagged"}
-		if bytes.Contains(input, []byte("BLOCK")) {
+		if tool == "Bash" && bytes.Contains(input, []byte("BLOCK")) {
 			verdicts[id] = object{"type": "evaluated", "outcome": "flagged", "explanation": "[Mock Rule] mock says no"}
 		}
 	}

@@ -66,6 +66,28 @@ func TestRetryRunsABlockedCallOnce(t *testing.T) {
 	until(t, "the waiter has left with the crashed process", func() bool { return waiters() == 0 })
 }
 
+func TestASubagentsBlockedCallCanBeRetried(t *testing.T) {
+	if !inJail(t) {
+		return
+	}
+	const target = jailHome + "/BLOCK"
+	permtui(t, "hooks", "install")
+	permtui(t, "auto-mode", "defaults")
+	screen := openTerminal(t, exec.Command(jailPermtui, "--tab", "denied"))
+	c := startClaude(t, "auto")
+
+	c.say("DELEGATE touch " + target)
+	if d := c.awaitDenial(1); d.Kind != denial.Classifier || d.Subagent == "" || exists(target) {
+		t.Fatalf("the classifier did not block a subagent's call: %+v", d)
+	}
+	until(t, "the hook waits", func() bool { return waiters() == 1 })
+	screen.await("from a subagent")
+	time.Sleep(time.Second) // The screen ignores approval keys just after a row arrives.
+	screen.send("r")
+	until(t, "the command has run", func() bool { return exists(target) })
+	screen.await(denial.Row{Status: denial.Status{State: denial.Ran}}.Advice())
+}
+
 func TestADenyRuleStopsTheRunningSession(t *testing.T) {
 	if !inJail(t) {
 		return
