@@ -27,6 +27,9 @@ func (j *judgement) doubts(r ruling) []string {
 	if line := j.req.line; line != nil {
 		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && j.deny.count > 0
 		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
+		onWindows := !strings.HasPrefix(s.Places.Cwd, "/")
+		add(onWindows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
+			"On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
 	if r.verdict == model.VerdictDeny && r.rule != nil {
 		return doubts // Neither a hook nor the sandbox lifts a deny rule.

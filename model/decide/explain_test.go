@@ -167,3 +167,13 @@ func TestDoubts(t *testing.T) {
 		}
 	}
 }
+
+func TestAPathInABashLineIsInDoubtOnWindows(t *testing.T) {
+	s := modeltest.Parse(true, nil)
+	s.Places.Cwd = `C:\shop`
+	for command, certain := range map[string]bool{"cat /c/data/notes": false, "make": true} {
+		if d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), ""); d.Certain != certain {
+			t.Errorf("%s: certain is %v, with the doubts %q", command, d.Certain, d.Doubts)
+		}
+	}
+}

@@ -117,10 +117,10 @@ func (t *target) below(start string) []string {
 
 func namesOf(path string) []string { return pattern.Names(posix(path)) }
 
-// posix writes a path as rules do: C:\Users is /C/Users.
+// posix writes a path as rules do: C:\Users is /c/Users.
 func posix(path string) string {
 	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
-		path = "/" + drive[:1] + path[len(drive):]
+		path = "/" + strings.ToLower(drive[:1]) + path[len(drive):]
 	}
 	return filepath.ToSlash(path)
 }

@@ -45,7 +45,7 @@ func (l ledger) read() (records, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 		return records{}, nil
 	}
-	data, err := os.ReadFile(l.path())
+	data, err := state.ReadFile(l.path())
 	if err != nil {
 		return nil, err
 	}

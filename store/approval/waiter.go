@@ -36,7 +36,7 @@ func (w waiters) path(key, phase string) string { return filepath.Join(w.dir(), 
 // read returns the waiter of a file, or the zero waiter.
 func (w waiters) read(key, phase string) waiter {
 	var found waiter
-	if data, err := os.ReadFile(w.path(key, phase)); err != nil || json.Unmarshal(data, &found) != nil {
+	if data, err := state.ReadFile(w.path(key, phase)); err != nil || json.Unmarshal(data, &found) != nil {
 		return waiter{}
 	}
 	return found
@@ -90,17 +90,17 @@ func (w waiters) sweep() {
 
 // wake signals a call's waiter, and reports whether one runs.
 func (w waiters) wake(key string) bool {
-	return w.read(key, waiting).Running() && os.Rename(w.path(key, waiting), w.path(key, woken)) == nil
+	return w.read(key, waiting).Running() && state.Rename(w.path(key, waiting), w.path(key, woken)) == nil
 }
 
 // release sends a call's waiter away, if it has one.
-func (w waiters) release(key string) { _ = os.Remove(w.path(key, waiting)) }
+func (w waiters) release(key string) { _ = state.Remove(w.path(key, waiting)) }
 
 // leave removes a waiter's own files.
 func (w waiters) leave(key string, me waiter) {
 	for _, phase := range []string{waiting, woken} {
 		if w.read(key, phase) == me {
-			_ = os.Remove(w.path(key, phase)) // What stays is swept later.
+			_ = state.Remove(w.path(key, phase)) // What stays is swept later.
 		}
 	}
 }

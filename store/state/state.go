@@ -35,7 +35,7 @@ func Dir(configDir string) string { return filepath.Join(configDir, "permtui") }
 // Check returns an error if a newer permtui wrote the state folder. An absent folder passes.
 func Check(dir string) error {
 	path := filepath.Join(dir, versionFile)
-	data, err := os.ReadFile(path)
+	data, err := ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

@@ -52,14 +52,20 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 	}
 }
 
-func TestOnlyWindowsRetriesARename(t *testing.T) {
+func TestOnlyWindowsTriesAgain(t *testing.T) {
+	shared := &fs.PathError{Op: "open", Path: "version", Err: sharingViolation}
 	for _, c := range []struct {
-		goos  string
-		err   error
-		tries int
-	}{{"windows", fs.ErrPermission, 3}, {"windows", fs.ErrNotExist, 1}, {"linux", fs.ErrPermission, 1}} {
+		goos    string
+		mayPass func(error) bool
+		err     error
+		tries   int
+	}{
+		{"windows", exists, fs.ErrPermission, 3}, {"windows", exists, fs.ErrNotExist, 1},
+		{"windows", inUse, shared, 3}, {"windows", inUse, fs.ErrPermission, 1},
+		{"linux", exists, fs.ErrPermission, 1}, {"linux", inUse, shared, 1},
+	} {
 		tries := 0
-		err := retry(c.goos, func() error {
+		err := retry(c.goos, c.mayPass, func() error {
 			if tries++; tries < 3 {
 				return c.err
 			}

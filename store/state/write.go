@@ -2,12 +2,8 @@ package state
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"time"
 )
 
 // WriteFile replaces the file at path with one of mode 0600 that holds data. A reader sees the old content or the new,
@@ -25,20 +21,4 @@ func WriteFile(path string, data []byte) error {
 		_ = os.Remove(temp.Name()) // The first error is the one to report.
 	}
 	return err
-}
-
-// Rename is os.Rename, repeated for two seconds on Windows, which refuses to replace a file while an editor, an indexer
-// or a virus scanner has it open.
-func Rename(from, to string) error {
-	return retry(runtime.GOOS, func() error { return os.Rename(from, to) })
-}
-
-func retry(goos string, rename func() error) error {
-	for wait := time.Millisecond; ; wait *= 2 {
-		err := rename()
-		if err == nil || goos != "windows" || errors.Is(err, fs.ErrNotExist) || wait > 2*time.Second {
-			return err
-		}
-		time.Sleep(wait)
-	}
 }

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"permtui/store/state"
 )
 
 // ErrSpecial refuses a file that could block a reader, or never end.
@@ -34,7 +36,7 @@ func Open(path string) (*os.File, error) {
 		return nil, ErrSpecial
 	}
 	// The flag covers a pipe that takes the file's place after the check above.
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := state.Open(path, syscall.O_NONBLOCK)
 	return f, Cause(err)
 }
 

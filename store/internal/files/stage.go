@@ -71,7 +71,7 @@ func ReadOnly(path string) bool {
 // Commit puts the staged content in the file's place, atomically.
 func (s Staged) Commit() error {
 	if s.temp == "" {
-		return Cause(os.Remove(s.path))
+		return Cause(state.Remove(s.path))
 	}
 	if err := state.Rename(s.temp, s.path); err != nil {
 		return Cause(err)

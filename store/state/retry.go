@@ -1,0 +1,59 @@
+package state
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"syscall"
+	"time"
+)
+
+// Windows refuses to rename, replace or remove a file while a reader has it open, be that an editor, a virus scanner or
+// another permtui, and refuses to open one while it is being renamed. There, these functions try again for some seconds.
+
+// Rename is os.Rename, repeated on Windows.
+func Rename(from, to string) error {
+	return retry(runtime.GOOS, exists, func() error { return os.Rename(from, to) })
+}
+
+// Remove is os.Remove, repeated on Windows.
+func Remove(path string) error {
+	return retry(runtime.GOOS, inUse, func() error { return os.Remove(path) })
+}
+
+// Open opens a file for reading, with any further flags of os.OpenFile. It is repeated on Windows.
+func Open(path string, flags int) (file *os.File, err error) {
+	err = retry(runtime.GOOS, inUse, func() (err error) {
+		file, err = os.OpenFile(path, os.O_RDONLY|flags, 0)
+		return err
+	})
+	return file, err
+}
+
+// ReadFile is os.ReadFile, repeated on Windows.
+func ReadFile(path string) ([]byte, error) {
+	file, err := Open(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// sharingViolation is Windows' ERROR_SHARING_VIOLATION. A file that cannot be replaced gives "access denied" instead.
+const sharingViolation = syscall.Errno(32)
+
+func inUse(err error) bool  { return errors.Is(err, sharingViolation) }
+func exists(err error) bool { return !errors.Is(err, fs.ErrNotExist) }
+
+func retry(goos string, mayPass func(error) bool, try func() error) error {
+	for wait := time.Millisecond; ; wait *= 2 {
+		err := try()
+		if err == nil || goos != "windows" || !mayPass(err) || wait > 2*time.Second {
+			return err
+		}
+		time.Sleep(wait)
+	}
+}
