@@ -42,10 +42,10 @@ func ReadFile(path string) ([]byte, error) {
 	return io.ReadAll(file)
 }
 
-// sharingViolation is Windows' ERROR_SHARING_VIOLATION. A file that cannot be replaced gives "access denied" instead.
-const sharingViolation = syscall.Errno(32)
+// errSharingViolation has Windows' number. A file that cannot be replaced gives "access denied" instead.
+const errSharingViolation = syscall.Errno(32)
 
-func inUse(err error) bool  { return errors.Is(err, sharingViolation) }
+func inUse(err error) bool  { return errors.Is(err, errSharingViolation) }
 func exists(err error) bool { return !errors.Is(err, fs.ErrNotExist) }
 
 func retry(goos string, mayPass func(error) bool, try func() error) error {

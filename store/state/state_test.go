@@ -53,7 +53,7 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 }
 
 func TestOnlyWindowsTriesAgain(t *testing.T) {
-	shared := &fs.PathError{Op: "open", Path: "version", Err: sharingViolation}
+	shared := &fs.PathError{Op: "open", Path: "version", Err: errSharingViolation}
 	for _, c := range []struct {
 		goos    string
 		mayPass func(error) bool
