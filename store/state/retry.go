@@ -11,7 +11,7 @@ import (
 )
 
 // Windows refuses to rename, replace or remove a file while a reader has it open, be that an editor, a virus scanner or
-// another permtui, and refuses to open one while it is being renamed. There, these functions try again for some seconds.
+// another permtui, and refuses to open one while it is being renamed. There, these functions try for some seconds.
 
 // Rename is os.Rename, repeated on Windows.
 func Rename(from, to string) error {
