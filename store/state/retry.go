@@ -2,7 +2,6 @@ package state
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"runtime"
@@ -33,13 +32,12 @@ func Open(path string, flags int) (file *os.File, err error) {
 }
 
 // ReadFile is os.ReadFile, repeated on Windows.
-func ReadFile(path string) ([]byte, error) {
-	file, err := Open(path, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(file)
+func ReadFile(path string) (data []byte, err error) {
+	err = retry(runtime.GOOS, inUse, func() (err error) {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
 }
 
 // errSharingViolation has Windows' number. A file that cannot be replaced gives "access denied" instead.

@@ -28,24 +28,35 @@ func waiters() int {
 	return len(files)
 }
 
+// startHooked installs the hooks, and starts the Recently denied tab beside Claude Code in auto mode.
+func startHooked(t *testing.T) (*terminal, *claude) {
+	t.Helper()
+	permtui(t, "hooks", "install")
+	permtui(t, "auto-mode", "defaults") // Until it knows the built-in rules, the screen asks before it approves.
+	return openTerminal(t, exec.Command(jailPermtui, "--tab", "denied")), startClaude(t, "auto")
+}
+
+// pressRetry presses r once a hook waits and the screen shows the text, and returns when it did.
+func pressRetry(t *testing.T, screen *terminal, text string) time.Time {
+	t.Helper()
+	until(t, "the hook waits", func() bool { return waiters() == 1 })
+	screen.await(text)
+	time.Sleep(time.Second) // The screen ignores approval keys just after a row arrives.
+	return screen.send("r")
+}
+
 func TestRetryRunsABlockedCallOnce(t *testing.T) {
 	if !inJail(t) {
 		return
 	}
 	const target = jailHome + "/BLOCK"
-	permtui(t, "hooks", "install")
-	permtui(t, "auto-mode", "defaults") // Until it knows the built-in rules, the screen asks before it approves.
-	screen := openTerminal(t, exec.Command(jailPermtui, "--tab", "denied"))
-	c := startClaude(t, "auto")
+	screen, c := startHooked(t)
 
 	c.say("RUN touch " + target)
 	if d := c.awaitDenial(1); d.Kind != denial.Classifier || exists(target) {
 		t.Fatalf("the classifier did not block the call: %+v", d)
 	}
-	until(t, "the hook waits", func() bool { return waiters() == 1 })
-	screen.await("touch " + target)
-	time.Sleep(time.Second) // The screen ignores approval keys just after a row arrives.
-	pressed := screen.send("r")
+	pressed := pressRetry(t, screen, "touch "+target)
 	until(t, "the command has run", func() bool { return exists(target) })
 	t.Logf("from r to effect: %v", time.Since(pressed).Round(time.Millisecond))
 	screen.await(denial.Row{Status: denial.Status{State: denial.Ran}}.Advice())
@@ -71,19 +82,13 @@ func TestASubagentsBlockedCallCanBeRetried(t *testing.T) {
 		return
 	}
 	const target = jailHome + "/BLOCK"
-	permtui(t, "hooks", "install")
-	permtui(t, "auto-mode", "defaults")
-	screen := openTerminal(t, exec.Command(jailPermtui, "--tab", "denied"))
-	c := startClaude(t, "auto")
+	screen, c := startHooked(t)
 
 	c.say("DELEGATE touch " + target)
 	if d := c.awaitDenial(1); d.Kind != denial.Classifier || d.Subagent == "" || exists(target) {
 		t.Fatalf("the classifier did not block a subagent's call: %+v", d)
 	}
-	until(t, "the hook waits", func() bool { return waiters() == 1 })
-	screen.await("from a subagent")
-	time.Sleep(time.Second) // The screen ignores approval keys just after a row arrives.
-	screen.send("r")
+	pressRetry(t, screen, "from a subagent")
 	until(t, "the command has run", func() bool { return exists(target) })
 	screen.await(denial.Row{Status: denial.Status{State: denial.Ran}}.Advice())
 }
