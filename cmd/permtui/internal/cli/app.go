@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/config"
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/store"
+	"permtui/store/demo"
+	"permtui/store/history"
+	"permtui/tui"
+)
+
+// app is what the commands share: the streams, the global flags, and what is opened on their behalf.
+type app struct {
+	stdin       io.Reader
+	out, errOut *output.Printer
+
+	options store.Options
+	demo    bool
+
+	// These are set by open.
+	config  config.Config
+	store   *store.Store
+	sandbox *demo.Sandbox
+}
+
+// action is the body of a command that works on the settings.
+type action func(cmd *cobra.Command, args []string, settings *model.Settings) error
+
+// withSettings reads the configuration and the settings, then runs the action. Only commands made with it depend on the
+// configuration, so a broken one leaves the help and the hooks alone.
+func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := a.configure(cmd); err != nil {
+			return err
+		}
+		return a.unconfigured(do)(cmd, args)
+	}
+}
+
+// unconfigured is withSettings for a command that has no use for the configuration.
+func (a *app) unconfigured(do action) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := a.open(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE); err != nil {
+			return err
+		}
+		if a.demo {
+			a.errOut.Line("%s sample data, thrown away when this command ends.", output.Info("Demo:"))
+		}
+		return do(cmd, args, a.store.Load())
+	}
+}
+
+func (a *app) configure(cmd *cobra.Command) (err error) {
+	screen := config.Screen{Themes: tui.Themes(), CheckKeys: tui.CheckKeys}
+	if a.config, err = config.Load(cmd.Flags(), screen); err != nil {
+		return err
+	}
+	if a.config.Theme == "none" {
+		a.out.DisableColor()
+		a.errOut.DisableColor()
+	}
+	a.options.Claude = a.config.ClaudePath
+	return nil
+}
+
+// open opens the store: the real one, or the demo's. The demo is also removed if one of the signals ends the program.
+func (a *app) open(fatal ...os.Signal) (err error) {
+	if !a.demo {
+		a.store, err = store.Open(a.options)
+		return err
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, fatal...)
+	if a.sandbox, err = demo.Start(); err != nil {
+		return err
+	}
+	go func() {
+		<-signals
+		a.close()
+		os.Exit(1)
+	}()
+	a.store = a.sandbox.Store()
+	return nil
+}
+
+// close releases what open made.
+func (a *app) close() {
+	if a.sandbox == nil {
+		return
+	}
+	if err := a.sandbox.Close(); err != nil {
+		a.warn("the demo's files could not be removed: %s", err)
+	}
+}
+
+// warn prints a line on standard error. The format is as for output.Printer.Line.
+func (a *app) warn(format string, args ...any) {
+	a.errOut.Line("%s "+format, append([]any{output.Warn("warning:")}, args...)...)
+}
+
+// warnOfVoids reports the files that Claude Code ignores, since what a command says or does leaves them out.
+func (a *app) warnOfVoids(settings *model.Settings) {
+	for _, f := range settings.Voids() {
+		consequence := "Claude Code ignores the whole file, deny rules included."
+		if f.Unread {
+			consequence = "permtui leaves the file out, but Claude Code may read it."
+		}
+		a.warn("%s: %s. %s", settings.Places.Tilde(f.Path), f.Void, consequence)
+		a.offerRepair(f)
+	}
+}
+
+// warnOfAutoModeVoids is warnOfVoids for the scopes that auto mode's rules come from.
+func (a *app) warnOfAutoModeVoids(settings *model.Settings) {
+	read := *settings
+	read.Files = slices.DeleteFunc(slices.Clone(read.Files), func(f model.File) bool {
+		return f.Scope == model.Project || f.Scope == model.Local
+	})
+	a.warnOfVoids(&read)
+}
+
+func (a *app) offerRepair(f model.File) {
+	if f.Repairable && !f.Scope.ReadOnly() {
+		a.errOut.Line("permtui can mend it. To see how, run 'permtui repair --scope %s --dry-run'.", f.Scope)
+	}
+}
+
+// transcripts chooses the sessions of the project.
+func (a *app) transcripts() history.Source {
+	return history.Source{ConfigDir: a.store.Places().ConfigDir, Roots: a.store.Roots()}
+}
+
+// pastCalls reads the project's history, and shows progress meanwhile.
+func (a *app) pastCalls(ctx context.Context) (model.History, error) {
+	progress := a.errOut.Progress("Reading the transcripts")
+	calls, skipped, err := a.transcripts().Calls(ctx, progress.Update)
+	progress.Done()
+	if skipped != (history.Skipped{}) {
+		a.warn("%s", skipped)
+	}
+	return calls, err
+}

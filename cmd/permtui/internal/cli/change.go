@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/store"
+)
+
+func dryRunLead() output.Text { return output.Warn("Dry run, nothing saved:") }
+func savedLead() output.Text  { return output.Good("Saved:") }
+
+// apply saves a change, or in a dry run prints its diff. already says why, if the change turns out to change nothing.
+func (a *app) apply(change model.Change, dryRun bool, already string) error {
+	return a.applyShowing(change, dryRun, dryRun, already)
+}
+
+// applyWithDiff is apply for a change whose text the user did not type, and so should see.
+func (a *app) applyWithDiff(change model.Change, dryRun bool, already string) error {
+	return a.applyShowing(change, dryRun, true, already)
+}
+
+func (a *app) applyShowing(change model.Change, dryRun, diff bool, already string) error {
+	plan, err := a.carryOut(change, dryRun)
+	if err != nil {
+		return err
+	}
+	if diff {
+		a.printDiffs(plan.Files)
+	}
+	switch {
+	case len(plan.Files) == 0:
+		a.out.Line("Nothing to change: %s.", already)
+	case dryRun:
+		a.out.Line("%s %s", dryRunLead(), plan.Summary)
+	default:
+		a.printSaved(plan)
+	}
+	a.printNotes(plan.Notes)
+	return nil
+}
+
+func (a *app) carryOut(change model.Change, dryRun bool) (store.Plan, error) {
+	if dryRun {
+		return a.store.Plan(change)
+	}
+	return a.store.Save(change)
+}
+
+func (a *app) printSaved(plan store.Plan) {
+	paths := output.Map(plan.Files, func(f store.FileChange) string { return a.store.Places().Tilde(f.Path) })
+	a.out.Line("%s %s %s", savedLead(), plan.Summary, output.Faint("("+strings.Join(paths, ", ")+")"))
+}
+
+func (a *app) printDiffs(files []store.FileChange) {
+	for _, f := range files {
+		a.out.Diff(f.Diff)
+	}
+}
+
+func (a *app) printNotes(notes []string) {
+	for _, note := range notes {
+		a.out.Line("%s", note)
+	}
+}
+
+// locate finds the entries that LIST TEXT names, which are several where a file repeats one. Without a chosen scope
+// they are those of the default scope, or else of the one writable scope that has any.
+func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope) ([]model.Entry, error) {
+	list, err := model.ParseList(args[0])
+	if err != nil {
+		return nil, usageError{err}
+	}
+	held := map[model.Scope][]model.Entry{}
+	for _, e := range settings.Find(list, args[1]) {
+		held[e.Scope] = append(held[e.Scope], e)
+	}
+	file := settings.File(cmp.Or(chosen, a.config.DefaultScope))
+	holders := slices.DeleteFunc(model.WritableScopes(), func(s model.Scope) bool { return held[s] == nil })
+	switch {
+	case held[file.Scope] != nil:
+		return held[file.Scope], nil
+	case file.Void != nil:
+		return nil, &model.VoidError{File: *file}
+	case chosen == "" && len(holders) == 1:
+		return held[holders[0]], nil
+	case chosen == "" && len(holders) > 1:
+		return nil, fmt.Errorf("the %s %s is in %s and %s settings; choose one with --scope",
+			list.Noun(), args[1], holders[0], holders[1])
+	}
+	a.warnOfVoids(settings)
+	return nil, notFound(settings, list, args[1], chosen)
+}
+
+// notFound says where an entry is, given that it is not where it was looked for.
+func notFound(settings *model.Settings, list model.List, text string, chosen model.Scope) error {
+	if found := settings.Find(list, text); len(found) > 0 {
+		e := found[0]
+		place := fmt.Sprintf("the %s %s is in %s settings (%s)", list.Noun(), text, e.Scope, settings.Places.Where(e.Origin))
+		if e.Scope.ReadOnly() {
+			return fmt.Errorf("%s, which are read-only. %s", place, e.Scope.WhyReadOnly())
+		}
+		return fmt.Errorf("%s, not in %s settings; use --scope %s", place, chosen, e.Scope)
+	}
+	for _, other := range model.Lists() {
+		if found := settings.Find(other, text); len(found) > 0 {
+			return fmt.Errorf("%s is in the %s list (%s), not the %s list",
+				text, other, settings.Places.Where(found[0].Origin), list)
+		}
+	}
+	return fmt.Errorf("there is no %s %s; for the exact texts, run 'permtui list %s --json'", list.Noun(), text, list)
+}

@@ -1,0 +1,97 @@
+package cli
+
+import (
+	"encoding/json"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/model/denial"
+	"permtui/store/history"
+)
+
+type denialsReport struct {
+	Denials []reportedDenial `json:"denials"`
+}
+
+type reportedDenial struct {
+	ID       string          `json:"id"`
+	Kind     denial.Kind     `json:"kind"`
+	Tool     string          `json:"tool"`
+	Input    json.RawMessage `json:"input"`
+	Reason   string          `json:"reason"`
+	Time     string          `json:"time"`
+	Session  string          `json:"session"`
+	Cwd      string          `json:"cwd"`
+	Subagent string          `json:"subagent,omitempty"`
+}
+
+func newDenialsCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "denials",
+		SuggestFor: []string{"denied", "blocked", "approve", "retry"},
+		Short:      "Print the calls that Claude Code denied",
+		Long: `Print the calls that Claude Code denied in this project, of every kind and age,
+the newest first. They come from its transcripts, so nothing needs setting up.
+
+The kinds are classifier, no-verdict, rule, mode, hook, unattended and user.
+No command approves a call: open the screen with 'permtui --tab denied'.`,
+		Example: `  permtui denials
+  permtui denials --all --json | jq -r '.denials[].reason'`,
+		Args: takes(),
+	}
+	asJSON, all := jsonFlag(cmd), cmd.Flags().Bool("all", false, "read the sessions of every project")
+	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
+		source := a.transcripts()
+		if *all {
+			source.Roots = nil
+		}
+		reader, progress := history.NewReader(source), a.errOut.Progress("Reading the transcripts")
+		_, err := reader.Refresh(cmd.Context(), progress.Update)
+		progress.Done()
+		if err != nil {
+			return err
+		}
+		if skipped := reader.Skipped(); skipped != (history.Skipped{}) {
+			a.warn("%s", skipped)
+		}
+		if *asJSON {
+			return a.out.JSON(denialsReport{output.Map(reader.Denials(), reportDenial)})
+		}
+		a.printDenials(reader.Denials(), settings.Places, *all)
+		return nil
+	})
+	return cmd
+}
+
+func reportDenial(d denial.Denial) reportedDenial {
+	const asInTranscripts = "2006-01-02T15:04:05.000Z"
+	return reportedDenial{
+		ID: d.ID, Kind: d.Kind, Tool: d.Call.Tool, Input: d.Call.Input, Reason: d.Reason,
+		Time: d.Time.UTC().Format(asInTranscripts), Session: d.Session, Cwd: d.Cwd, Subagent: d.Subagent,
+	}
+}
+
+func (a *app) printDenials(denials []denial.Denial, places model.Places, all bool) {
+	switch {
+	case len(denials) == 0 && all:
+		a.errOut.Line("Claude Code's transcripts hold no denial.")
+	case len(denials) == 0:
+		a.errOut.Line("This project's transcripts hold no denial. For every project's, add --all.")
+	}
+	for i, d := range denials {
+		if i > 0 {
+			a.out.Line("")
+		}
+		where := "in " + places.Tilde(d.Cwd) + ", session " + d.Session
+		if d.Subagent != "" {
+			where += ", subagent " + d.Subagent
+		}
+		a.out.Line("%s  %s  %s", output.Faint(d.Time.Local().Format(time.DateTime)), output.Bad(string(d.Kind)),
+			output.Strong(d.Call.String()))
+		a.out.Line("  %s", d.Reason)
+		a.out.Line("  %s", output.Faint(where))
+	}
+}

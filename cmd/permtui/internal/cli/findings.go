@@ -1,0 +1,154 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/lint"
+)
+
+type findingsReport struct {
+	Findings []reportedFinding `json:"findings"`
+	Silenced int               `json:"silenced"`
+	// Diff is what --fix changes.
+	Diff string `json:"diff,omitempty"`
+}
+
+type reportedFinding struct {
+	Code     lint.Code     `json:"code"`
+	Severity lint.Severity `json:"severity"`
+	List     model.List    `json:"list"`
+	Rule     string        `json:"rule"`
+	place
+	Message string       `json:"message"`
+	Fix     *reportedFix `json:"fix,omitempty"`
+}
+
+type reportedFix struct {
+	Summary   string `json:"summary"`
+	Automatic bool   `json:"automatic"`
+}
+
+func reportFinding(f lint.Finding) reportedFinding {
+	reported := reportedFinding{f.Code, f.Severity, f.List, f.Rule, place(f.Origin), f.Message, nil}
+	if f.Fix != nil {
+		reported.Fix = &reportedFix{f.Fix.Summary, f.Fix.Safe}
+	}
+	return reported
+}
+
+// codeList is the --ignore flag, which may be repeated and may hold several codes.
+type codeList []lint.Silence
+
+func (*codeList) String() string { return "" }
+func (*codeList) Type() string   { return "CODE" }
+
+func (l *codeList) Set(text string) error {
+	for name := range strings.SplitSeq(text, ",") {
+		code, err := lint.ParseCode(name)
+		if err != nil {
+			return choiceError{err}
+		}
+		*l = append(*l, lint.Silence{Code: code})
+	}
+	return nil
+}
+
+func ignoreFlag(cmd *cobra.Command) *codeList {
+	ignored := new(codeList)
+	cmd.Flags().Var(ignored, "ignore", "leave out the findings with this code, this time; may be repeated")
+	must(cmd.RegisterFlagCompletionFunc("ignore", completeCodes))
+	return ignored
+}
+
+func completeCodes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return described(lint.Codes(), lint.Code.Meaning), inOrder
+}
+
+// sift returns the findings to show, and how many the user's lasting silences hide.
+func (a *app) sift(findings []lint.Finding, ignored codeList) (shown []lint.Finding, silenced int) {
+	silences, err := a.store.Silences()
+	if err != nil {
+		a.warn("nothing is silenced: %s", err)
+	}
+	findings, _ = lint.Filter(findings, ignored)
+	shown, hidden := lint.Filter(findings, silences)
+	return shown, len(hidden)
+}
+
+// conclude prints a report, and fails if it holds more than notes.
+func (a *app) conclude(report findingsReport, asJSON bool) error {
+	if !asJSON {
+		a.printFindings(report)
+	} else if err := a.out.JSON(report); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
+		return errReported
+	}
+	return nil
+}
+
+func (a *app) printFindings(report findingsReport) {
+	for _, f := range report.Findings {
+		where := a.store.Places().Where(model.Origin(f.place))
+		a.out.Line("%s: %s [%s]", where, severityText(f.Severity), f.Code)
+		if f.Rule != "" {
+			a.out.Line("  %s %s", f.List, output.Strong(f.Rule))
+		}
+		a.out.Line("  %s", f.Message)
+		if f.Fix != nil && f.Fix.Automatic {
+			a.out.Line("  %s %s", output.Good("Safe fix:"), f.Fix.Summary)
+		} else if f.Fix != nil {
+			a.out.Line("  %s %s", output.Info("Offered fix:"), f.Fix.Summary)
+		}
+		a.out.Line("")
+	}
+	a.printTally(report)
+}
+
+// printTally writes on standard error, so that sound settings print nothing to a pipe.
+func (a *app) printTally(report findingsReport) {
+	bySeverity, safe, offered := map[lint.Severity]int{}, 0, 0
+	for _, f := range report.Findings {
+		bySeverity[f.Severity]++
+		if f.Fix != nil && f.Fix.Automatic {
+			safe++
+		} else if f.Fix != nil {
+			offered++
+		}
+	}
+	var counts []string
+	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
+		if n := bySeverity[severity]; n > 0 {
+			counts = append(counts, display.Count(n, string(severity)))
+		}
+	}
+	tally := cmp.Or(strings.Join(counts, ", "), "No findings")
+	if report.Silenced > 0 {
+		tally += "; " + display.Number(report.Silenced) + " silenced (see 'permtui lint silenced')"
+	}
+	a.errOut.Line("%s.", tally)
+	if safe > 0 {
+		a.errOut.Line("To apply %s, run 'permtui lint --fix'.", display.Count(safe, "safe fix"))
+	}
+	if offered > 0 {
+		a.errOut.Line("An offered fix may change a verdict, so it is your choice: run 'permtui' and open Problems.")
+	}
+}
+
+func severityText(s lint.Severity) output.Text {
+	switch s {
+	case lint.Error:
+		return output.Bad(string(s))
+	case lint.Warning:
+		return output.Warn(string(s))
+	}
+	return output.Info(string(s))
+}

@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/hook"
+)
+
+// newHookCmd gives the hooks their help. They run before cobra does, in Main.
+func newHookCmd() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook pre|denied",
+		Short: "Answer one of the two hooks; Claude Code runs this",
+		Long: `Claude Code runs these once 'permtui hooks install' has added them to your
+settings. Each reads the hook's JSON on standard input.
+
+'hook pre' runs before every tool call. If you approved that exact call on the
+screen, it uses up the approval and answers "allow". In every other case,
+failures included, it prints nothing and exits with 0.
+
+'hook denied' runs when auto mode denies a call, and waits until its session
+ends. If you retry the call on the screen, it exits with 2, which wakes the
+session.`,
+		Example:   `  permtui hooks install  # have Claude Code run both`,
+		ValidArgs: []string{hook.Pre, hook.Denied},
+		RunE: func(*cobra.Command, []string) error {
+			return usageError{fmt.Errorf("name the hook: %s or %s", hook.Pre, hook.Denied)}
+		},
+	}
+}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/store"
+)
+
+type hooksReport struct {
+	State   store.HookState `json:"state"`
+	Working bool            `json:"working"`
+	Command string          `json:"command"`
+	Message string          `json:"message"`
+}
+
+func newHooksCmd(a *app) *cobra.Command {
+	return newParentCmd("hooks", "Install, check or remove the hooks that approving needs",
+		`Approve and retry reach Claude Code through two hooks in your user settings: one
+waits after a denial and wakes the session, and one lets an approved call
+through once. Everything else in permtui works without them.`,
+		newHooksInstallCmd(a), newHooksStatusCmd(a), newHooksUninstallCmd(a))
+}
+
+func newHooksInstallCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "install",
+		Short: "Add the hooks to your user settings",
+		Long: `Add the hooks beside your own, or point them at this permtui. A session that is
+running picks them up.`,
+		Example: `  permtui hooks install --dry-run
+  permtui hooks install`,
+		Args: takes(),
+	}
+	dryRun := dryRunFlag(cmd)
+	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
+		change, err := a.store.InstallHooks(settings)
+		if err != nil {
+			return err
+		}
+		return a.applyWithDiff(change, *dryRun, "the hooks are installed already")
+	})
+	return cmd
+}
+
+func newHooksStatusCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "Say whether the hooks work",
+		Long: `Say whether the hooks are installed, whether their executable still exists, and
+whether a setting switches them off. The exit status is 0 whatever their state.`,
+		Example: `  permtui hooks status
+  permtui hooks status --json | jq -e .working`,
+		Args: takes(),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
+		status := a.store.Hooks(settings)
+		if *asJSON {
+			return a.out.JSON(hooksReport{status.State, status.Working(), status.Command, status.Advice})
+		}
+		style := output.Warn
+		if status.Working() {
+			style = output.Good
+		}
+		a.out.Line("Hooks: %s\n%s", style(status.Label), status.Advice)
+		return nil
+	})
+	return cmd
+}
+
+func newHooksUninstallCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "uninstall",
+		SuggestFor: []string{"remove"},
+		Short:      "Take the hooks out of your user settings",
+		Long:       "Take permtui's hooks out of your user settings. Your own hooks stay as they are.",
+		Example:    "  permtui hooks uninstall",
+		Args:       takes(),
+	}
+	dryRun := dryRunFlag(cmd)
+	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
+		change, err := a.store.RemoveHooks(settings)
+		if err != nil {
+			return err
+		}
+		return a.apply(change, *dryRun, "the hooks are not installed")
+	})
+	return cmd
+}

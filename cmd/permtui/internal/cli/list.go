@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+)
+
+const aboutLists = `LIST is allow, ask or deny for a rule; soft-allow, soft-deny, hard-deny or
+environment for a sentence of auto mode; or directory.`
+
+type listReport struct {
+	Rules    []listedRule  `json:"rules"`
+	Settings []listedValue `json:"settings"`
+	Files    []listedFile  `json:"files"`
+}
+
+// place is a model.Origin in JSON.
+type place struct {
+	Scope model.Scope `json:"scope"`
+	File  string      `json:"file"`
+	Line  int         `json:"line"`
+}
+
+type listedRule struct {
+	List model.List `json:"list"`
+	Rule string     `json:"rule"`
+	place
+	ReadOnly bool           `json:"readOnly"`
+	Ignored  model.Standing `json:"ignored,omitempty"`
+}
+
+type listedValue struct {
+	Key   model.Key `json:"key"`
+	Value string    `json:"value"`
+	place
+}
+
+type listedFile struct {
+	Scope    model.Scope `json:"scope"`
+	Path     string      `json:"path"`
+	RealPath string      `json:"realPath,omitempty"`
+	Exists   bool        `json:"exists"`
+	Error    *string     `json:"error"`
+}
+
+func newListCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "list [LIST]",
+		Aliases: []string{"ls"},
+		Short:   "Print the rules of every settings file",
+		Long: `Print every rule with its list, scope and place, and say which ones Claude Code
+ignores. Without LIST, also print the mode and the switches that are in effect.
+
+` + aboutLists,
+		Example: `  permtui list
+  permtui list deny
+  permtui list allow --json | jq -r '.rules[].rule'`,
+		Args:              takes("[LIST]"),
+		ValidArgsFunction: byPosition(completeLists),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
+		lists, keys := model.Lists(), model.Keys()
+		if len(args) > 0 {
+			list, err := model.ParseList(args[0])
+			if err != nil {
+				return usageError{err}
+			}
+			lists, keys = []model.List{list}, nil
+		}
+		a.warnOfVoids(settings)
+		if settings.On(model.PolicyHelper) {
+			a.warn("a policyHelper program can replace the managed policy. permtui does not run it, so rules may be missing.")
+		}
+		report := newListReport(settings, lists, keys)
+		if *asJSON {
+			return a.out.JSON(report)
+		}
+		a.printList(report, settings.Places)
+		return nil
+	})
+	return cmd
+}
+
+func newListReport(settings *model.Settings, lists []model.List, keys []model.Key) listReport {
+	report := listReport{Rules: []listedRule{}, Settings: []listedValue{}, Files: output.Map(settings.Files, listFile)}
+	for _, list := range lists {
+		for _, e := range settings.Entries(list) {
+			report.Rules = append(report.Rules, listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing})
+		}
+	}
+	for _, key := range keys {
+		if v := settings.Value(key); v != nil {
+			report.Settings = append(report.Settings, listedValue{key, v.Text, place(v.Origin)})
+		}
+	}
+	return report
+}
+
+func listFile(f model.File) listedFile {
+	listed := listedFile{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: f.Exists}
+	if f.Void != nil {
+		listed.Error = new(f.Void.Error())
+	}
+	return listed
+}
+
+func (a *app) printList(report listReport, places model.Places) {
+	if len(report.Rules)+len(report.Settings) == 0 {
+		a.errOut.Line("No rules. To add one, run 'permtui add LIST TEXT'.")
+	}
+	where := func(p place) output.Text { return output.Faint(places.Where(model.Origin(p))) }
+	a.out.Table("", output.Map(report.Rules, func(r listedRule) []output.Text {
+		return []output.Text{
+			listText(r.List), output.Plain(string(r.Scope)), output.Plain(r.Rule), where(r.place),
+			output.Warn(string(r.Ignored)),
+		}
+	}))
+	if len(report.Rules) > 0 && len(report.Settings) > 0 {
+		a.out.Line("")
+	}
+	a.out.Table("", output.Map(report.Settings, func(v listedValue) []output.Text {
+		return []output.Text{output.Info(string(v.Key)), output.Plain(string(v.Scope)), output.Plain(v.Value), where(v.place)}
+	}))
+}
+
+func listText(l model.List) output.Text {
+	switch l {
+	case model.Allow, model.SoftAllow:
+		return output.Good(string(l))
+	case model.Ask, model.SoftDeny:
+		return output.Warn(string(l))
+	case model.Deny, model.HardDeny:
+		return output.Bad(string(l))
+	}
+	return output.Info(string(l))
+}

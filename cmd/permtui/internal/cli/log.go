@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/store"
+)
+
+type logReport struct {
+	Changes []loggedChange `json:"changes"`
+}
+
+type loggedChange struct {
+	ID      int          `json:"id"`
+	Time    time.Time    `json:"time"`
+	Summary string       `json:"summary"`
+	Undone  bool         `json:"undone"`
+	Skipped bool         `json:"skipped"`
+	Files   []loggedFile `json:"files"`
+}
+
+type loggedFile struct {
+	Scope    model.Scope `json:"scope"`
+	Path     string      `json:"path"`
+	RealPath string      `json:"realPath,omitempty"`
+	Diff     string      `json:"diff"`
+}
+
+func newLogCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "log",
+		SuggestFor: []string{"history"},
+		Short:      "Print the changes that permtui has made",
+		Long:       "Print the changes that permtui has made in every project, the newest first, with\ntheir diffs.",
+		Example: `  permtui log -n 3
+  permtui log --json | jq -r '.changes[].summary'`,
+		Args: takes(),
+	}
+	asJSON, limit := jsonFlag(cmd), cmd.Flags().UintP("limit", "n", 0, "print only the latest `N` changes")
+	cmd.RunE = a.withSettings(func(*cobra.Command, []string, *model.Settings) error {
+		entries, err := a.store.Log()
+		if err != nil {
+			return err
+		}
+		if *limit > 0 {
+			entries = entries[:min(*limit, uint(len(entries)))]
+		}
+		if *asJSON {
+			return a.out.JSON(logReport{output.Map(entries, logChange)})
+		}
+		a.printLog(entries)
+		return nil
+	})
+	return cmd
+}
+
+func logChange(e store.LogEntry) loggedChange {
+	return loggedChange{e.ID, e.Time, e.Summary, e.Undone, e.Skipped, output.Map(e.Files, logFile)}
+}
+
+func logFile(f store.FileChange) loggedFile { return loggedFile{f.Scope, f.Path, f.RealPath, f.Diff} }
+
+func (a *app) printLog(entries []store.LogEntry) {
+	if len(entries) == 0 {
+		a.errOut.Line("permtui has made no change yet.")
+	}
+	for i, e := range entries {
+		if i > 0 {
+			a.out.Line("")
+		}
+		state := ""
+		if e.Undone {
+			state = " (undone)"
+		} else if e.Skipped {
+			state = " (could not be undone)"
+		}
+		a.out.Line("%s  %s  %s%s", output.Warn("#"+strconv.Itoa(e.ID)), output.Faint(e.Time.Local().Format(time.DateTime)),
+			output.Strong(e.Summary), output.Info(state))
+		a.printDiffs(e.Files)
+	}
+}

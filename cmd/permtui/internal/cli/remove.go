@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"permtui/model"
+)
+
+func newRemoveCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:        "remove LIST TEXT",
+		Aliases:    []string{"rm"},
+		SuggestFor: []string{"delete"},
+		Short:      "Remove a rule or a directory",
+		Long: `Remove an entry from one scope, with any duplicates that it has there. TEXT must
+be the entry's exact text.
+
+` + aboutLists,
+		Example: `  permtui remove allow 'Bash(npm run *)'
+  permtui remove deny 'Read(./.env)' --scope project --dry-run`,
+		Args:              takes("LIST", "TEXT"),
+		ValidArgsFunction: byPosition(completeLists, a.completeEntries),
+	}
+	chosen, dryRun := scopeFlag(cmd, "scope", aboutSourceScope), dryRunFlag(cmd)
+	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
+		entries, err := a.locate(settings, args, *chosen)
+		if err != nil {
+			return err
+		}
+		change, err := settings.Remove(entries...)
+		if err != nil {
+			return err
+		}
+		for _, e := range settings.With(change).Find(entries[0].List, entries[0].Text) {
+			change.Notes = append(change.Notes,
+				"It is still in "+string(e.Scope)+" settings ("+settings.Places.Where(e.Origin)+").")
+		}
+		a.warnOfVoids(settings)
+		return a.apply(change, *dryRun, "it is gone already")
+	})
+	return cmd
+}

@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/usage"
+)
+
+type suggestReport struct {
+	Suggestions []suggestion `json:"suggestions"`
+	Mode        model.Mode   `json:"mode"`
+	Calls       int          `json:"calls"`
+	Since       time.Time    `json:"since,omitzero"`
+}
+
+type suggestion struct {
+	Rule     string   `json:"rule"`
+	Calls    int      `json:"calls"`
+	Examples []string `json:"examples"`
+	With     []string `json:"with,omitempty"`
+}
+
+func newSuggestCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "suggest",
+		Short: "Find the allow rules that would spare the most prompts",
+		Long: `Read the project's transcripts, and print the few narrow allow rules that would
+have spared the most prompts. No suggestion is broad or destructive, undoes a
+deny or ask rule, or covers calls that were often denied. Nothing is added.`,
+		Example: `  permtui suggest
+  permtui suggest --mode auto --json`,
+		Args: takes(),
+	}
+	asJSON, chosen := jsonFlag(cmd), modeFlag(cmd, "the mode to count prompts in (default: default)")
+	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
+		a.warnOfVoids(settings)
+		past, err := a.pastCalls(cmd.Context())
+		if err != nil {
+			return err
+		}
+		report := suggestReport{Mode: cmp.Or(*chosen, model.ModeDefault), Calls: past.Total, Since: past.Since}
+		report.Suggestions = output.Map(usage.Suggest(settings, a.store.Disk(), past, report.Mode),
+			func(s usage.Suggestion) suggestion { return suggestion(s) })
+		if *asJSON {
+			return a.out.JSON(report)
+		}
+		a.printSuggestions(report.Suggestions)
+		a.errOut.Line("%s", describeHistory(past, string(report.Mode)+" mode"))
+		if len(report.Suggestions) > 0 {
+			a.errOut.Line("To take one, run 'permtui add allow RULE'.")
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (a *app) printSuggestions(suggestions []suggestion) {
+	if len(suggestions) == 0 {
+		a.errOut.Line("No rule to suggest.")
+	}
+	for _, s := range suggestions {
+		together := ""
+		if len(s.With) > 0 {
+			together = ", together with " + strings.Join(s.With, " and ")
+		}
+		a.out.Line("%s  %s%s", output.Strong(s.Rule), output.Good(display.Count(s.Calls, "call")), together)
+		for _, example := range s.Examples {
+			a.out.Line("  %s", output.Faint(brief(example)))
+		}
+		a.out.Line("")
+	}
+}
+
+// describeHistory says how far back the history reaches, and in what mode it was judged.
+func describeHistory(past model.History, mode string) string {
+	if past.Total == 0 {
+		return "Claude Code has no transcript with a tool call for this project."
+	}
+	return "From " + display.Count(past.Total, "call") + " since " + past.Since.Local().Format(time.DateOnly) +
+		", judged in " + mode + "."
+}
+
+// brief cuts a call that is shown only as an example. It masks first, since half a secret no longer looks like one.
+func brief(call string) string {
+	const widest = 100
+	return ansi.Truncate(display.Line(display.Mask(call)), widest, "…")
+}

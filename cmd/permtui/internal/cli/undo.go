@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"permtui/cmd/permtui/internal/output"
+	"permtui/model"
+)
+
+func newUndoCmd(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "undo",
+		Short: "Take back the latest change",
+		Long: `Take back the latest change that permtui made, from the screen or a command, in
+any project. Run it again to go further back. Edits that other programs have
+made since are kept.`,
+		Example: `  permtui undo --dry-run
+  permtui undo`,
+		Args: takes(),
+	}
+	dryRun := dryRunFlag(cmd)
+	cmd.RunE = a.withSettings(func(*cobra.Command, []string, *model.Settings) error {
+		plan, err := a.store.PlanUndo()
+		lead := output.Warn("Dry run, nothing undone:")
+		switch {
+		case err != nil:
+		case !*dryRun:
+			plan, err = a.store.Undo(plan.ID)
+			lead = output.Good("Undone:")
+		case plan.Stuck:
+			err = errors.New(strings.Join(plan.Notes, " "))
+		}
+		if err != nil {
+			return err
+		}
+		a.printDiffs(plan.Files)
+		a.out.Line("%s %s", lead, plan.Summary)
+		a.printNotes(plan.Notes)
+		return nil
+	})
+	return cmd
+}

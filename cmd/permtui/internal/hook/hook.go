@@ -1,0 +1,89 @@
+// Package hook holds the entry points that Claude Code runs. They run before the command line is parsed, so that no
+// mistake in it can make a hook fail.
+package hook
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"permtui/cmd/permtui/internal/early"
+	"permtui/model/display"
+	"permtui/store/approval"
+	"permtui/store/state"
+)
+
+// The hooks' names on the command line.
+const (
+	Pre    = "pre"
+	Denied = "denied"
+)
+
+// statusWake makes Claude Code wake a session after "hook denied", and block the call after "hook pre".
+const statusWake = 2
+
+// Request is a command line that runs a hook.
+type Request struct {
+	name  string
+	flags []string
+}
+
+// Find reports whether a command line runs a hook, whatever flags come with it.
+func Find(args []string) (Request, bool) {
+	at := slices.Index(args, "hook")
+	if at < 0 || slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+		return Request{}, false
+	}
+	for i, arg := range args[:at] {
+		if !strings.HasPrefix(arg, "-") && (i == 0 || !strings.HasPrefix(args[i-1], "-")) {
+			return Request{}, false // Another command, with "hook" as its argument.
+		}
+	}
+	for i := at + 1; i < len(args); i++ {
+		if args[i] == Pre || args[i] == Denied {
+			return Request{args[i], slices.Concat(args[:at], args[at+1:i], args[i+1:])}, true
+		}
+	}
+	return Request{}, false
+}
+
+// understood reports whether the flags are only global ones, which mean nothing to a hook.
+func (h Request) understood(global *pflag.FlagSet) bool {
+	flags := pflag.NewFlagSet(h.name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.AddFlagSet(global)
+	return flags.Parse(h.flags) == nil && flags.NArg() == 0
+}
+
+// Run returns the exit status. Whatever goes wrong, that is 0 and nothing is printed: a hook must never be what
+// stops the user's work, and a Go panic would exit with statusWake.
+func (h Request) Run(global *pflag.FlagSet) (status int) {
+	defer func() { _ = recover() }()
+	configDir, err := state.ConfigDir()
+	// Under "claude -p" a waiting hook would hold up the run.
+	unattended := h.name == Denied && os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "cli"
+	if err != nil || unattended || !h.understood(global) || !early.Piped() {
+		early.DiscardInput()
+		return 0
+	}
+	if h.name == Pre {
+		if decision, _ := approval.Pre(configDir, os.Stdin); decision != "" {
+			fmt.Println(decision)
+		}
+		return 0
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if message, _ := approval.Denied(ctx, configDir, os.Stdin); message != "" {
+		fmt.Fprintln(os.Stderr, display.Line(message))
+		return statusWake
+	}
+	return 0
+}
