@@ -45,7 +45,7 @@ func TestHelpFollowsTheUsersKeys(t *testing.T) {
 
 func TestBadKeysAreNamed(t *testing.T) {
 	for want, bindings := range map[string]map[string][]string{
-		`keys.fly: no such action; the help screen and docs/keys.md name them`:                     {"fly": {"z"}},
+		`keys.fly: no such action; the help screen and docs/reference/keys.md name them`:           {"fly": {"z"}},
 		`keys.delete: "a" is also the key of keys.add`:                                             {"delete": {"a"}},
 		`keys.add: "ctrl-a" is no key; write one character, or a name such as enter, ctrl+t or f2`: {"add": {"ctrl-a"}},
 		`keys.add: "3" cannot be rebound`:                                                          {"add": {"3"}},

@@ -38,7 +38,7 @@ func TestDocsKeyReferenceIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(line.Keys, ", ", "` `"), line.Help, line.Action)
 		}
 	}
-	const path = "../docs/keys.md"
+	const path = "../docs/reference/keys.md"
 	if *update {
 		if err := os.WriteFile(path, []byte(page.String()), 0o600); err != nil {
 			t.Fatal(err)

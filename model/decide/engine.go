@@ -1,5 +1,5 @@
 // Package decide predicts what Claude Code does with a tool call, and explains why. It is checked against verdicts
-// recorded from Claude Code, which are in testdata; docs/rules.md gives the order of the decision and the method.
+// recorded from Claude Code, which are in testdata; docs/reference/verdicts.md gives the order of the decision and the method.
 package decide
 
 import (

@@ -37,7 +37,7 @@ func New(overrides map[string][]string) (*Map, error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(overrides)) {
 		if m.find(Action(name)) == nil {
-			return nil, fmt.Errorf("keys.%s: no such action; the help screen and docs/keys.md name them", name)
+			return nil, fmt.Errorf("keys.%s: no such action; the help screen and docs/reference/keys.md name them", name)
 		}
 	}
 	return m, nil

@@ -93,7 +93,7 @@ type specGroup struct {
 	fixed []Line
 }
 
-// table declares every key once. The footer, the help screen and docs/keys.md come from it.
+// table declares every key once. The footer, the help screen and docs/reference/keys.md come from it.
 func table() []specGroup {
 	return []specGroup{
 		{title: "Recently denied", place: InDenied, specs: []spec{
