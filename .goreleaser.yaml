@@ -25,7 +25,7 @@ archives:
       - { goos: windows, formats: [zip] }
     files:
       - README.md
-      - docs/*
+      - docs/**/*
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 
@@ -41,7 +41,7 @@ nfpms:
       - { src: build/completions/permtui.zsh, dst: /usr/share/zsh/site-functions/_permtui, packager: rpm }
       - { src: build/man/*, dst: /usr/share/man/man1/ }
       - { src: README.md, dst: /usr/share/doc/permtui/README.md }
-      - { src: docs/*, dst: /usr/share/doc/permtui/docs/ }
+      - { src: docs, dst: /usr/share/doc/permtui/docs, type: tree }
 
 checksum:
   name_template: checksums.txt
