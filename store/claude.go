@@ -36,22 +36,22 @@ type defaultsCache struct {
 
 // Defaults returns auto mode's built-in rules, from "claude auto-mode defaults". It runs that only if the executable
 // has changed since the last time.
-func (s *Store) Defaults(ctx context.Context) (*model.AutoRules, error) {
-	if s.options.Defaults != nil {
-		return s.options.Defaults, nil
+func (m *Machine) Defaults(ctx context.Context) (*model.AutoRules, error) {
+	if m.options.Defaults != nil {
+		return m.options.Defaults, nil
 	}
-	claude, err := s.findClaude()
+	claude, err := m.findClaude()
 	if err != nil {
 		return nil, err
 	}
-	file := filepath.Join(s.StateDir(), "defaults.json")
+	file := filepath.Join(m.StateDir(), "defaults.json")
 	fresh := defaultsCache{Executable: files.Resolve(claude), Stamp: files.Stamp(claude)}
 	var cached defaultsCache
 	data, _ := files.Read(file, model.MaxFileBytes) // A cache that is absent or damaged is made again.
 	if json.Unmarshal(data, &cached) == nil && cached.Executable == fresh.Executable && cached.Stamp == fresh.Stamp {
 		return &cached.Rules, nil
 	}
-	out, err := s.runClaude(ctx, defaultsTimeout, claude, "auto-mode", "defaults")
+	out, err := m.runClaude(ctx, defaultsTimeout, claude, "auto-mode", "defaults")
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (s *Store) Defaults(ctx context.Context) (*model.AutoRules, error) {
 	if json.Unmarshal(out, &fresh.Rules) != nil || !slices.ContainsFunc(model.AutoLists(), known) {
 		return nil, fmt.Errorf("%s auto-mode defaults did not print the rules as JSON; update Claude Code", claude)
 	}
-	if data, err := json.Marshal(fresh); err == nil && state.Create(s.StateDir()) == nil {
+	if data, err := json.Marshal(fresh); err == nil && state.Create(m.StateDir()) == nil {
 		_ = state.WriteFile(file, data) // Without a cache the next call is only slower.
 	}
 	return &fresh.Rules, nil
@@ -67,26 +67,26 @@ func (s *Store) Defaults(ctx context.Context) (*model.AutoRules, error) {
 
 // Critique returns what "claude auto-mode critique" says about the custom rules. That asks a model, on the user's
 // account. The text is untrusted.
-func (s *Store) Critique(ctx context.Context) (string, error) {
-	if s.options.Defaults != nil {
+func (m *Machine) Critique(ctx context.Context) (string, error) {
+	if m.options.Defaults != nil {
 		return "", errors.New("the critique by Claude Code is not available on sample settings")
 	}
-	claude, err := s.findClaude()
+	claude, err := m.findClaude()
 	if err != nil {
 		return "", err
 	}
 	args := []string{"auto-mode", "critique"}
-	if s.options.Settings != "" {
-		args = append([]string{"--settings", s.options.Settings}, args...)
+	if m.options.Settings != "" {
+		args = append([]string{"--settings", m.options.Settings}, args...)
 	}
-	out, err := s.runClaude(ctx, critiqueTimeout, claude, args...)
+	out, err := m.runClaude(ctx, critiqueTimeout, claude, args...)
 	return strings.TrimSpace(string(out)), err
 }
 
-func (s *Store) findClaude() (string, error) {
-	name := cmp.Or(s.options.Claude, "claude")
+func (m *Machine) findClaude() (string, error) {
+	name := cmp.Or(m.options.Claude, "claude")
 	if strings.HasPrefix(name, "~/") {
-		name = s.places.Expand(name)
+		name = m.places.Expand(name)
 	}
 	path, err := exec.LookPath(name)
 	switch {
@@ -98,15 +98,15 @@ func (s *Store) findClaude() (string, error) {
 	return "", fmt.Errorf("%w at %s", ErrNoClaude, name)
 }
 
-func (s *Store) runClaude(ctx context.Context, timeout time.Duration, claude string, args ...string) ([]byte, error) {
+func (m *Machine) runClaude(ctx context.Context, timeout time.Duration, claude string, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("it did not finish in %v", timeout))
 	defer cancel()
 	cmd := exec.CommandContext(ctx, claude, args...)
 	// In the project's folder, Claude Code would load the settings of a repository that the user may not trust.
-	if cmd.Dir = s.places.Home; !files.IsDir(cmd.Dir) {
+	if cmd.Dir = m.places.Home; !files.IsDir(cmd.Dir) {
 		cmd.Dir = filepath.Dir(claude)
 	}
-	cmd.Env = append(os.Environ(), s.claudeEnvironment()...)
+	cmd.Env = append(os.Environ(), m.claudeEnvironment()...)
 	var stdout, stderr cappedBuffer
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &stdout, &stderr, time.Second
 	err := cmd.Run()
@@ -121,14 +121,14 @@ func (s *Store) runClaude(ctx context.Context, timeout time.Duration, claude str
 	return nil, fmt.Errorf("claude %s failed: %w", strings.Join(args[len(args)-2:], " "), err)
 }
 
-// claudeEnvironment points Claude Code at the folders that this Store reads.
-func (s *Store) claudeEnvironment() []string {
+// claudeEnvironment points Claude Code at the folders that this Machine reads.
+func (m *Machine) claudeEnvironment() []string {
 	var env []string
-	if s.options.Home != "" {
-		env = append(env, "HOME="+s.options.Home)
+	if m.options.Home != "" {
+		env = append(env, "HOME="+m.options.Home)
 	}
-	if s.options.ConfigDir != "" || os.Getenv("CLAUDE_CONFIG_DIR") != "" {
-		env = append(env, "CLAUDE_CONFIG_DIR="+s.places.ConfigDir)
+	if m.options.ConfigDir != "" || os.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		env = append(env, "CLAUDE_CONFIG_DIR="+m.places.ConfigDir)
 	}
 	return env
 }

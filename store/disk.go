@@ -11,7 +11,7 @@ import (
 )
 
 // Disk returns a view of the file system that remembers its answers. Take a new one to see later changes.
-func (s *Store) Disk() model.Disk { return &disk{} }
+func (m *Machine) Disk() model.Disk { return &disk{} }
 
 type disk struct {
 	resolved           memo[string]
@@ -35,12 +35,12 @@ func (m *memo[T]) get(path string, ask func(string) T) T {
 
 // CompleteDir returns the folders whose path starts with prefix, in order, each written as prefix is and ending in a
 // slash. "~" is the home folder, and a relative path starts at the start folder. A hidden folder needs its dot typed.
-func (s *Store) CompleteDir(prefix string) []string {
+func (p *Project) CompleteDir(prefix string) []string {
 	typed, partial := filepath.Split(prefix)
 	if prefix == "~" || partial == ".." {
 		return []string{prefix + "/"}
 	}
-	dir := s.places.Expand(typed)
+	dir := p.places.Expand(typed)
 	entries, _ := os.ReadDir(dir) // A folder that cannot be listed has no completions.
 	var matches []string
 	for _, e := range entries {

@@ -23,9 +23,9 @@ type draft struct {
 	baseline []byte
 }
 
-func (s *Store) openDraft(src source) (*draft, error) {
+func (p *Project) openDraft(src source) (*draft, error) {
 	data, err := files.Read(src.path, model.MaxFileBytes)
-	d := &draft{source: src, file: s.interpret(src, data, err), before: data}
+	d := &draft{source: src, file: p.parser(src.scope).interpret(src, data, err), before: data}
 	if d.file.Void != nil {
 		return d, nil
 	}
@@ -38,12 +38,12 @@ func (s *Store) openDraft(src source) (*draft, error) {
 
 // rewrite applies edits to the files as they are now. It returns those that change, in the order of their first edit,
 // so that a move adds before it removes.
-func (s *Store) rewrite(edits []model.Edit) ([]journal.File, error) {
+func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
 	byScope := map[model.Scope][]*draft{}
 	var drafts []*draft
 	for _, e := range edits {
 		if byScope[e.Scope] == nil {
-			opened, err := s.openScope(e.Scope, drafts)
+			opened, err := p.openScope(e.Scope, drafts)
 			if err != nil {
 				return nil, err
 			}
@@ -62,7 +62,7 @@ func (s *Store) rewrite(edits []model.Edit) ([]journal.File, error) {
 			return nil, err
 		}
 		if len(edits) == 1 && edits[0].Op == model.OpRemoveHooks {
-			after = s.withoutTrace(d, after, edits[0].Text)
+			after = p.withoutTrace(d, after, edits[0].Text)
 		}
 		if rewrites, err = d.appendRewrite(rewrites, after); err != nil {
 			return nil, err
@@ -72,22 +72,22 @@ func (s *Store) rewrite(edits []model.Edit) ([]journal.File, error) {
 }
 
 // sources returns the files that an edit of the scope may write.
-func (s *Store) sources(scope model.Scope) []source {
+func (p *Project) sources(scope model.Scope) []source {
 	var sources []source
-	for _, src := range s.writable {
+	for _, src := range p.writable {
 		if src.scope == scope && (len(sources) == 0 || files.Exists(src.path) && !files.Same(src.path, sources[0].path)) {
 			sources = append(sources, src)
 		}
 	}
 	if len(sources) == 0 && scope == model.Project {
-		return s.sources(model.User)
+		return p.sources(model.User)
 	}
 	return sources
 }
 
-func (s *Store) openScope(scope model.Scope, others []*draft) ([]*draft, error) {
+func (p *Project) openScope(scope model.Scope, others []*draft) ([]*draft, error) {
 	var drafts []*draft
-	for _, src := range s.sources(scope) {
+	for _, src := range p.sources(scope) {
 		for _, other := range others {
 			// A move between the two would add nothing and then remove the rule.
 			if files.Resolve(other.path) == files.Resolve(src.path) {
@@ -95,7 +95,7 @@ func (s *Store) openScope(scope model.Scope, others []*draft) ([]*draft, error) 
 					other.scope, scope, files.Resolve(src.path))
 			}
 		}
-		d, err := s.openDraft(src)
+		d, err := p.openDraft(src)
 		if err != nil {
 			return nil, err
 		}
@@ -148,8 +148,8 @@ func (d *draft) result() ([]byte, error) {
 
 // verify makes sure that Claude Code will read a file's new bytes. No change that model makes can fail it, so a preview,
 // which is made on each key press, does without.
-func (s *Store) verify(src source, after []byte) error {
-	if fault := s.interpret(src, after, nil).Void; fault != nil {
+func (p *Project) verify(src source, after []byte) error {
+	if fault := p.parser(src.scope).interpret(src, after, nil).Void; fault != nil {
 		return saveError(src.path, fmt.Errorf("it would not be valid after this change (%w)", fault))
 	}
 	return nil

@@ -11,10 +11,13 @@ import (
 	"permtui/store/storetest"
 )
 
-// rig is a Store on a scratch machine.
+// opened lets a rig embed a Project, and still name the scratch project's folder Project.
+type opened = Project
+
+// rig is a Project on a scratch machine.
 type rig struct {
 	*storetest.Env
-	*Store
+	*opened
 	t *testing.T
 }
 
@@ -24,7 +27,7 @@ func newRig(t *testing.T) *rig {
 	return r.reopen(Options{})
 }
 
-// reopen returns a rig with a new Store on the same machine, as after a restart.
+// reopen returns a rig with a new Project on the same machine, as after a restart.
 func (r *rig) reopen(o Options) *rig {
 	r.t.Helper()
 	if o.Project == "" {
@@ -33,7 +36,7 @@ func (r *rig) reopen(o Options) *rig {
 	o.ManagedDir = r.ManagedDir
 	s, err := Open(o)
 	r.ok(err)
-	return &rig{Env: r.Env, Store: s, t: r.t}
+	return &rig{Env: r.Env, opened: s, t: r.t}
 }
 
 func (r *rig) ok(err error) {

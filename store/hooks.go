@@ -44,9 +44,9 @@ type HookStatus struct {
 func (h HookStatus) Working() bool { return h.State == HooksInstalled || h.State == HooksOtherBinary }
 
 // Hooks returns the status of permtui's hooks. It looks at the disk for their executable.
-func (s *Store) Hooks(settings *model.Settings) HookStatus {
+func (m *Machine) Hooks(settings *model.Settings) HookStatus {
 	user := settings.File(model.User)
-	self, _ := s.hookCommand() // Without it, hooks are known by their name alone.
+	self, _ := m.hookCommand() // Without it, hooks are known by their name alone.
 	hooks := ownHooks(user.Hooks, self)
 	status := HookStatus{}
 	if len(hooks) > 0 {
@@ -56,12 +56,12 @@ func (s *Store) Hooks(settings *model.Settings) HookStatus {
 		status.State, status.Label, status.Advice = state, label, fmt.Sprintf(format, args...)
 		return status
 	}
-	gone := slices.IndexFunc(hooks, func(h model.Hook) bool { return s.locate(h.Command) == "" })
-	other := slices.IndexFunc(hooks, func(h model.Hook) bool { return !s.isThisProgram(h.Command) })
+	gone := slices.IndexFunc(hooks, func(h model.Hook) bool { return m.locate(h.Command) == "" })
+	other := slices.IndexFunc(hooks, func(h model.Hook) bool { return !m.isThisProgram(h.Command) })
 	switch blocker := hookBlocker(settings); {
 	case user.Void != nil:
 		return is(HooksVoid, "user settings are void", "Hooks live in %s. Mend it first: %v.",
-			s.places.Tilde(user.Path), user.Void)
+			m.places.Tilde(user.Path), user.Void)
 	case blocker != "":
 		return is(HooksDisabled, "switched off", "%s", blocker)
 	case len(hooks) == 0:
@@ -122,12 +122,12 @@ func hookBlocker(settings *model.Settings) string {
 }
 
 // locate returns the executable that a hook's command starts, or "".
-func (s *Store) locate(command string) string {
+func (m *Machine) locate(command string) string {
 	if !files.Exists(command) {
 		command = os.ExpandEnv(command)
 	}
 	if len(command) > 0 && command[0] == '~' {
-		command = s.places.Expand(command)
+		command = m.places.Expand(command)
 	}
 	path, _ := exec.LookPath(command)
 	return path
@@ -135,16 +135,16 @@ func (s *Store) locate(command string) string {
 
 // InstallHooks makes the change that adds the hooks to the user file, beside any others, or points them at this permtui.
 // If they are so already, saving it changes no settings.
-func (s *Store) InstallHooks(settings *model.Settings) (model.Change, error) {
-	command, err := s.hookCommand()
+func (m *Machine) InstallHooks(settings *model.Settings) (model.Change, error) {
+	command, err := m.hookCommand()
 	if err != nil {
 		return model.Change{}, err
 	}
 	change, err := hookChange(settings, "Install permtui's hooks in user settings", model.OpInstallHooks, command)
-	if s.needsCopy(command) {
+	if m.needsCopy(command) {
 		change.Notes = append(change.Notes, fmt.Sprintf(
 			"This permtui is a temporary build, so the hooks run a copy of it, %s. Each install renews the copy.",
-			s.places.Tilde(command)))
+			m.places.Tilde(command)))
 	}
 	if blocker := hookBlocker(settings); blocker != "" {
 		change.Notes = append(change.Notes, blocker)
@@ -153,12 +153,12 @@ func (s *Store) InstallHooks(settings *model.Settings) (model.Change, error) {
 }
 
 // RemoveHooks makes the change that takes permtui's hooks out of the user file, and leaves all others.
-func (s *Store) RemoveHooks(settings *model.Settings) (model.Change, error) {
-	self, _ := s.hookCommand() // Without it, hooks are known by their name alone.
+func (m *Machine) RemoveHooks(settings *model.Settings) (model.Change, error) {
+	self, _ := m.hookCommand() // Without it, hooks are known by their name alone.
 	change, err := hookChange(settings, "Remove permtui's hooks from user settings", model.OpRemoveHooks, self)
-	if s.Hooks(settings).Command == s.lastingCopy() && files.Exists(s.lastingCopy()) {
+	if m.Hooks(settings).Command == m.lastingCopy() && files.Exists(m.lastingCopy()) {
 		change.Notes = []string{fmt.Sprintf("The copy of permtui that they ran stays, for undo. You can delete %s.",
-			s.places.Tilde(s.lastingCopy()))}
+			m.places.Tilde(m.lastingCopy()))}
 	}
 	return change, err
 }

@@ -131,8 +131,8 @@ func removeHooks(root *jsonedit.Node, own []string, keep []*jsonedit.Node) {
 
 // withoutTrace improves on the bytes that removing the hooks gives. Only the journal knows whether the file, or an empty
 // container in it, was there before them, and it is asked if nothing but their installation has changed the file since.
-func (s *Store) withoutTrace(d *draft, removed []byte, self string) []byte {
-	entries, err := s.entries()
+func (m *Machine) withoutTrace(d *draft, removed []byte, self string) []byte {
+	entries, err := m.entries()
 	if err != nil || journal.Same(removed, d.before) {
 		return removed
 	}

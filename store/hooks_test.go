@@ -24,7 +24,7 @@ func (r *rig) executable(dir string) string {
 	return path
 }
 
-// runAs makes the Store take a new stand-in for the running program.
+// runAs makes the Machine take a new stand-in for the running program.
 func (r *rig) runAs(dir string) string {
 	r.t.Helper()
 	path := r.executable(dir)

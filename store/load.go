@@ -1,11 +1,8 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -18,32 +15,29 @@ import (
 const inlineLabel = "--settings"
 
 // Load reads every source. It never fails or blocks: a source that cannot be read comes back void, with the cause.
-func (s *Store) Load() *model.Settings {
-	fingerprint := s.fingerprint()
-	s.mu.Lock()
-	s.loaded = fingerprint
-	s.mu.Unlock()
-	return s.read()
+func (p *Project) Load() *model.Settings {
+	p.loaded.Store(new(p.Fingerprint()))
+	return p.read()
 }
 
 // read is Load for the store's own use. The watch still reports an outside change that only read has seen.
-func (s *Store) read() *model.Settings {
-	all := s.readWritable()
-	if s.options.inline() {
-		all = append(all, parseText(model.Flag, inlineLabel, []byte(s.options.Settings)))
-	} else if s.options.Settings != "" {
-		all = append(all, s.readFile(source{model.Flag, s.options.Settings}))
+func (p *Project) read() *model.Settings {
+	all := p.readWritable()
+	if p.options.inline() {
+		all = append(all, parseText(model.Flag, inlineLabel, []byte(p.options.Settings)))
+	} else if p.options.Settings != "" {
+		all = append(all, p.shared.read(source{model.Flag, p.options.Settings}))
 	}
-	return model.NewSettings(s.places, s.trust.Accepted(), append(all, s.readPolicy()...))
+	return model.NewSettings(p.places, p.trust.Accepted(p.places.Root), append(all, p.readPolicy()...))
 }
 
 // readWritable reads the user, project and local files. A file that symlinks give two names is listed once: otherwise
 // each rule would look like its own duplicate, and a move or a fix would delete the only copy.
-func (s *Store) readWritable() []model.File {
+func (p *Project) readWritable() []model.File {
 	var all []model.File
-	for _, src := range s.writable {
-		f := s.readFile(src)
-		f.Tracked = f.Scope == model.Local && s.suppliedByRepository(f)
+	for _, src := range p.writable {
+		f := p.parser(src.scope).read(src)
+		f.Tracked = f.Scope == model.Local && p.suppliedByRepository(f)
 		twin := slices.IndexFunc(all, func(other model.File) bool {
 			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
 		})
@@ -70,69 +64,20 @@ func behind(root, f model.File) model.File {
 	return f
 }
 
-func (s *Store) readFile(src source) model.File {
-	data, err := files.Read(src.path, model.MaxFileBytes)
-	f := s.interpret(src, data, err)
-	if realPath := files.Resolve(src.path); realPath != src.path {
-		f.RealPath = realPath
+// parser returns the parser that keeps a scope's files: the Machine's, unless they are the project's own.
+func (p *Project) parser(scope model.Scope) *parser {
+	if scope == model.Project || scope == model.Local {
+		return &p.own
 	}
-	return f
-}
-
-// parsedFile spares a reload, and each preview, the parsing of bytes that have not changed.
-type parsedFile struct {
-	data []byte
-	file model.File
-}
-
-// interpret turns the result of reading a source into a File.
-func (s *Store) interpret(src source, data []byte, err error) model.File {
-	if err != nil {
-		return unreadable(src, err)
-	}
-	s.mu.Lock()
-	known, ok := s.parsed[src]
-	s.mu.Unlock()
-	if ok && bytes.Equal(known.data, data) {
-		return known.file
-	}
-	f := model.ParseFile(src.scope, src.path, data)
-	if f.Void != nil && !f.Unread && !src.scope.ReadOnly() {
-		_, f.Repairable = repair(src, data)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.parsed[src] = parsedFile{data, f}
-	return f
-}
-
-func unreadable(src source, err error) model.File {
-	f := model.File{Scope: src.scope, Path: src.path}
-	if !errors.Is(err, fs.ErrNotExist) {
-		f.Exists, f.Void = true, &model.Fault{Cause: err.Error()}
-		f.Unread = errors.Is(err, files.ErrSpecial) || errors.Is(err, files.ErrTooLarge)
-	}
-	return f
-}
-
-// parseText reads settings that come from no text file, so their entries have no line.
-func parseText(scope model.Scope, label string, text []byte) model.File {
-	f := model.ParseFile(scope, label, text)
-	for i := range f.Entries {
-		f.Entries[i].Line = 0
-	}
-	for i := range f.Values {
-		f.Values[i].Line = 0
-	}
-	return f
+	return &p.shared
 }
 
 // suppliedByRepository reports whether Claude Code takes a local file for the repository's rather than the user's:
 // https://code.claude.com/docs/en/permissions#when-your-local-settings-file-needs-trust.
-func (s *Store) suppliedByRepository(f model.File) bool {
+func (p *Project) suppliedByRepository(f model.File) bool {
 	dotClaude := filepath.Dir(f.Path)
 	dir := filepath.Dir(dotClaude)
-	if dir == s.places.Cwd && (isConfigHome(s.places, dir) || files.Same(dir, s.places.Home)) {
+	if dir == p.places.Cwd && (isConfigHome(p.places, dir) || files.Same(dir, p.places.Home)) {
 		return false
 	}
 	repo, inGit := gitrepo.Find(dir)

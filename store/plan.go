@@ -42,21 +42,21 @@ type FileChange struct {
 }
 
 // Plan works out what Save would do now, and writes nothing.
-func (s *Store) Plan(c model.Change) (Plan, error) {
-	rewrites, err := s.rewriteChecked(c)
+func (p *Project) Plan(c model.Change) (Plan, error) {
+	rewrites, err := p.rewriteChecked(c)
 	if err != nil {
 		return Plan{}, err
 	}
-	return s.describe(s.entry(c, rewrites), c.Notes), nil
+	return p.describe(p.entry(c, rewrites), c.Notes), nil
 }
 
 // describe makes the Plan of an entry, whose files are about to go from Before to After.
-func (s *Store) describe(e journal.Entry, notes []string) Plan {
+func (p *Project) describe(e journal.Entry, notes []string) Plan {
 	plan := Plan{ID: e.ID, Summary: e.Summary, Notes: slices.Clone(notes)}
 	for _, f := range e.Files {
 		change := fileChange(f, e.Project)
 		plan.Files = append(plan.Files, change)
-		plan.Notes = append(plan.Notes, s.fileNotes(f, change.Outside)...)
+		plan.Notes = append(plan.Notes, p.fileNotes(f, change.Outside)...)
 	}
 	for i, note := range plan.Notes {
 		plan.Notes[i] = display.Mask(note)
@@ -83,10 +83,10 @@ func fileChange(f journal.File, project string) FileChange {
 	return change
 }
 
-func (s *Store) fileNotes(f journal.File, outside bool) []string {
+func (p *Project) fileNotes(f journal.File, outside bool) []string {
 	var notes []string
 	note := func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) }
-	path := s.places.Tilde(f.Path)
+	path := p.places.Tilde(f.Path)
 	switch {
 	case outside:
 		note("A symlink leads %s out of the project: the file that changes is %s.", path, f.RealPath)
@@ -102,7 +102,7 @@ func (s *Store) fileNotes(f journal.File, outside bool) []string {
 		note("The file has a byte-order mark, and is saved as plain UTF-8 without it.")
 	}
 	if exclude := excludeFile(f); exclude != "" {
-		note("A line in %s makes git ignore it.", s.places.Tilde(exclude))
+		note("A line in %s makes git ignore it.", p.places.Tilde(exclude))
 	}
 	return notes
 }

@@ -43,18 +43,18 @@ func (p policy) paths() []string {
 }
 
 // readPolicy returns the managed sources, the lowest rank first. Of the absent ones it has only managed-settings.json.
-func (s *Store) readPolicy() []model.File {
+func (m *Machine) readPolicy() []model.File {
 	var ranks [][]model.File
-	if s.policy.remote != "" {
-		if f := s.readFile(source{model.Managed, s.policy.remote}); f.Exists {
+	if m.policy.remote != "" {
+		if f := m.shared.read(source{model.Managed, m.policy.remote}); f.Exists {
 			ranks = append(ranks, []model.File{f})
 		}
 	}
 	var folder []model.File
-	for _, path := range s.policy.paths() {
-		folder = append(folder, s.readFile(source{model.Managed, path}))
+	for _, path := range m.policy.paths() {
+		folder = append(folder, m.shared.read(source{model.Managed, path}))
 	}
-	ranks = slices.Concat(ranks, readSystem(s.policy.system), [][]model.File{folder}, readSystem(s.policy.user))
+	ranks = slices.Concat(ranks, readSystem(m.policy.system), [][]model.File{folder}, readSystem(m.policy.user))
 
 	var all []model.File
 	settled := false

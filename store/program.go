@@ -54,46 +54,46 @@ func isGoBuild(executable string) bool {
 }
 
 // lastingCopy returns where a temporary build is kept for the hooks.
-func (s *Store) lastingCopy() string {
+func (m *Machine) lastingCopy() string {
 	name := "permtui"
 	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
-	return filepath.Join(s.StateDir(), "bin", name)
+	return filepath.Join(m.StateDir(), "bin", name)
 }
 
 // hookCommand returns the executable that newly installed hooks run.
-func (s *Store) hookCommand() (string, error) {
-	p, err := s.program()
+func (m *Machine) hookCommand() (string, error) {
+	p, err := m.program()
 	if p.temporary {
-		return s.lastingCopy(), nil
+		return m.lastingCopy(), nil
 	}
 	return p.path, err
 }
 
-func (s *Store) isThisProgram(command string) bool {
-	self, err := s.hookCommand()
-	return err == nil && files.Same(s.locate(command), self)
+func (m *Machine) isThisProgram(command string) bool {
+	self, err := m.hookCommand()
+	return err == nil && files.Same(m.locate(command), self)
 }
 
-func (s *Store) needsCopy(command string) bool {
-	p, _ := s.program() // A program that cannot be found is not temporary.
-	return p.temporary && command == s.lastingCopy()
+func (m *Machine) needsCopy(command string) bool {
+	p, _ := m.program() // A program that cannot be found is not temporary.
+	return p.temporary && command == m.lastingCopy()
 }
 
 // copyProgram makes, or renews, the lasting copy that the edits point the hooks at.
-func (s *Store) copyProgram(edits []model.Edit) error {
-	if !slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Op == model.OpInstallHooks && s.needsCopy(e.Text) }) {
+func (m *Machine) copyProgram(edits []model.Edit) error {
+	if !slices.ContainsFunc(edits, func(e model.Edit) bool { return e.Op == model.OpInstallHooks && m.needsCopy(e.Text) }) {
 		return nil
 	}
-	w, err := s.beginWrite()
+	w, err := m.beginWrite()
 	if err != nil {
 		return err
 	}
 	defer w.end()
-	p, _ := s.program()
-	if err := copyExecutable(p.path, s.lastingCopy()); err != nil {
-		return saveError(s.lastingCopy(), err)
+	p, _ := m.program()
+	if err := copyExecutable(p.path, m.lastingCopy()); err != nil {
+		return saveError(m.lastingCopy(), err)
 	}
 	return nil
 }

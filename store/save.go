@@ -13,51 +13,51 @@ import (
 
 // Save applies a change to the files as they are now, records it for undo, and returns what it did. It may wait 15
 // seconds for a lock. If it fails, the settings are as they were, unless the error says otherwise.
-func (s *Store) Save(c model.Change) (Plan, error) {
+func (p *Project) Save(c model.Change) (Plan, error) {
 	// A change that is refused, or that changes nothing, must not so much as create the state folder.
-	rewrites, err := s.rewriteChecked(c)
+	rewrites, err := p.rewriteChecked(c)
 	if err == nil {
-		err = s.copyProgram(c.Edits)
+		err = p.copyProgram(c.Edits)
 	}
 	if err != nil {
 		return Plan{}, err
 	}
 	if len(rewrites) == 0 {
-		return s.describe(s.entry(c, nil), c.Notes), nil
+		return p.describe(p.entry(c, nil), c.Notes), nil
 	}
-	w, err := s.beginWrite()
+	w, err := p.beginWrite()
 	if err != nil {
 		return Plan{}, err
 	}
 	defer w.end()
-	if rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return s.rewriteChecked(c) }); err != nil {
+	if rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return p.rewriteChecked(c) }); err != nil {
 		return Plan{}, err
 	}
 	for _, f := range rewrites {
-		if err := s.verify(source{f.Scope, f.Path}, f.After); err != nil {
+		if err := p.verify(source{f.Scope, f.Path}, f.After); err != nil {
 			return Plan{}, err
 		}
 	}
-	return s.record(w, c, rewrites)
+	return p.record(w, c, rewrites)
 }
 
 // rewriteChecked is rewrite, unless an entry that the change needs has gone from the settings.
-func (s *Store) rewriteChecked(c model.Change) ([]journal.File, error) {
-	rewrites, err := s.rewrite(c.Edits)
+func (p *Project) rewriteChecked(c model.Change) ([]journal.File, error) {
+	rewrites, err := p.rewrite(c.Edits)
 	if len(rewrites) == 0 || len(c.Needs) == 0 {
 		return rewrites, err
 	}
-	if e := s.read().Unmet(c); e != nil {
+	if e := p.read().Unmet(c); e != nil {
 		return nil, fmt.Errorf("this fix relies on the %s %s, and %s has changed since it was checked; nothing was changed",
-			e.List.Noun(), display.Mask(e.Text), s.places.Tilde(e.File))
+			e.List.Noun(), display.Mask(e.Text), p.places.Tilde(e.File))
 	}
 	return rewrites, nil
 }
 
 // record writes the files under a new journal entry.
-func (s *Store) record(w *writer, c model.Change, rewrites []journal.File) (Plan, error) {
-	entry := s.entry(c, rewrites)
-	plan := s.describe(entry, c.Notes)
+func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Plan, error) {
+	entry := p.entry(c, rewrites)
+	plan := p.describe(entry, c.Notes)
 	if len(rewrites) == 0 {
 		return plan, nil
 	}
@@ -70,20 +70,20 @@ func (s *Store) record(w *writer, c model.Change, rewrites []journal.File) (Plan
 	return plan, nil
 }
 
-func (s *Store) entry(c model.Change, rewrites []journal.File) journal.Entry {
+func (p *Project) entry(c model.Change, rewrites []journal.File) journal.Entry {
 	return journal.Entry{
-		Time: time.Now(), Summary: display.Mask(c.Summary), Project: s.projectFolder(), Files: rewrites,
+		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.projectFolder(), Files: rewrites,
 		InstallsHooks: len(c.Edits) == 1 && c.Edits[0].Op == model.OpInstallHooks,
 	}
 }
 
 // projectFolder returns the folder that project and local files should stay inside. A home folder that is a git
 // repository does not make everything in it one project.
-func (s *Store) projectFolder() string {
-	if files.Same(s.places.Root, s.places.Home) {
-		return s.places.Cwd
+func (p *Project) projectFolder() string {
+	if files.Same(p.places.Root, p.places.Home) {
+		return p.places.Cwd
 	}
-	return s.places.Root
+	return p.places.Root
 }
 
 // ignoreInGit keeps a new local file out of commits, and returns a note if it cannot.

@@ -23,11 +23,11 @@ type silencesFile struct {
 	Silences []lint.Silence `json:"silences"`
 }
 
-func (s *Store) silencesPath() string { return filepath.Join(s.StateDir(), "silenced.json") }
+func (m *Machine) silencesPath() string { return filepath.Join(m.StateDir(), "silenced.json") }
 
 // Silences returns what the user has silenced, the oldest first. Silences hold in every project.
-func (s *Store) Silences() ([]lint.Silence, error) {
-	path := s.silencesPath()
+func (m *Machine) Silences() ([]lint.Silence, error) {
+	path := m.silencesPath()
 	data, err := files.Read(path, model.MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -50,11 +50,11 @@ func (s *Store) Silences() ([]lint.Silence, error) {
 }
 
 // Silence records a silence, with any secret in its rule masked. One that is already there changes nothing.
-func (s *Store) Silence(x lint.Silence) error {
+func (m *Machine) Silence(x lint.Silence) error {
 	if _, err := lint.ParseCode(string(x.Code)); err != nil {
 		return err
 	}
-	return s.editSilences(func(all []lint.Silence) []lint.Silence {
+	return m.editSilences(func(all []lint.Silence) []lint.Silence {
 		if slices.Contains(all, x.Masked()) {
 			return all
 		}
@@ -63,23 +63,23 @@ func (s *Store) Silence(x lint.Silence) error {
 }
 
 // Unsilence removes exactly that silence. One that is not there changes nothing.
-func (s *Store) Unsilence(x lint.Silence) error {
-	return s.editSilences(func(all []lint.Silence) []lint.Silence {
+func (m *Machine) Unsilence(x lint.Silence) error {
+	return m.editSilences(func(all []lint.Silence) []lint.Silence {
 		return slices.DeleteFunc(all, func(other lint.Silence) bool { return other.Masked() == x.Masked() })
 	})
 }
 
-func (s *Store) editSilences(edit func([]lint.Silence) []lint.Silence) error {
-	ctx, cancel := context.WithTimeout(context.Background(), s.lockWait)
+func (m *Machine) editSilences(edit func([]lint.Silence) []lint.Silence) error {
+	ctx, cancel := context.WithTimeout(context.Background(), m.lockWait)
 	defer cancel()
 	var locks files.Locks
 	defer locks.Release()
-	if err := state.Create(s.StateDir()); err != nil {
+	if err := state.Create(m.StateDir()); err != nil {
 		return err
-	} else if err := locks.Exclusive(ctx, s.silencesPath()+".lock"); err != nil {
+	} else if err := locks.Exclusive(ctx, m.silencesPath()+".lock"); err != nil {
 		return err
 	}
-	all, err := s.Silences()
+	all, err := m.Silences()
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func (s *Store) editSilences(edit func([]lint.Silence) []lint.Silence) error {
 	if err != nil {
 		return err
 	} else if len(data) >= model.MaxFileBytes {
-		return fmt.Errorf("%s is full; silence a whole code instead", s.silencesPath())
+		return fmt.Errorf("%s is full; silence a whole code instead", m.silencesPath())
 	}
-	return state.WriteFile(s.silencesPath(), append(data, '\n'))
+	return state.WriteFile(m.silencesPath(), append(data, '\n'))
 }

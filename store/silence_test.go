@@ -13,7 +13,7 @@ import (
 	"permtui/store/storetest"
 )
 
-func silenceStore(t *testing.T) (s *store.Store, env *storetest.Env, file string) {
+func silenceStore(t *testing.T) (s *store.Project, env *storetest.Env, file string) {
 	t.Helper()
 	env = storetest.New(t)
 	s, err := store.Open(store.Options{Project: env.Project, ManagedDir: env.ManagedDir})

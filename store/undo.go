@@ -25,12 +25,12 @@ func (e *stuckError) Error() string { return e.reason }
 
 // PlanUndo works out what Undo would do to the latest change that is still in effect, and writes nothing. There is one
 // history for all projects; a note says so when the change was made in another. The Summary is the change's own.
-func (s *Store) PlanUndo() (Plan, error) {
-	entry, err := s.latest()
+func (p *Project) PlanUndo() (Plan, error) {
+	entry, err := p.latest()
 	if err != nil {
 		return Plan{}, err
 	}
-	rewrites, err := s.reverse(entry)
+	rewrites, err := p.reverse(entry)
 	if stuck, ok := errors.AsType[*stuckError](err); ok {
 		return Plan{ID: entry.ID, Summary: entry.Summary, Stuck: true, Notes: []string{
 			"This can no longer be undone: " + display.Mask(stuck.reason) + ".",
@@ -39,26 +39,26 @@ func (s *Store) PlanUndo() (Plan, error) {
 	} else if err != nil {
 		return Plan{}, err
 	}
-	return s.describeUndo(entry, rewrites), nil
+	return p.describeUndo(entry, rewrites), nil
 }
 
 // Undo takes back the change that PlanUndo gave this ID for, and refuses if that is no longer the latest. It restores a
 // file's exact bytes, or its absence, if nothing else has changed it. Otherwise it keeps the later edits.
-func (s *Store) Undo(id int) (Plan, error) {
-	w, err := s.beginWrite()
+func (p *Project) Undo(id int) (Plan, error) {
+	w, err := p.beginWrite()
 	if err != nil {
 		return Plan{}, err
 	}
 	defer w.end()
-	entry, err := s.latest()
+	entry, err := p.latest()
 	if err != nil {
 		return Plan{}, err
 	} else if entry.ID != id {
 		return Plan{}, errors.New("another change was saved or undone in the meantime, so nothing was undone; try again")
 	}
-	rewrites, err := s.reverse(entry)
+	rewrites, err := p.reverse(entry)
 	if err == nil {
-		rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return s.reverse(entry) })
+		rewrites, err = w.lockAll(rewrites, func() ([]journal.File, error) { return p.reverse(entry) })
 	}
 	if _, stuck := errors.AsType[*stuckError](err); stuck && w.journal.Mark(&entry, journal.Skipped) == nil {
 		return Plan{}, fmt.Errorf("cannot undo “%s”: %w; nothing was changed, and the next undo takes the change before it",
@@ -66,7 +66,7 @@ func (s *Store) Undo(id int) (Plan, error) {
 	} else if err != nil {
 		return Plan{}, err
 	}
-	plan := s.describeUndo(entry, rewrites)
+	plan := p.describeUndo(entry, rewrites)
 	if err := w.replace(rewrites, func() error { return w.journal.Mark(&entry, journal.Undoing) }); err != nil {
 		return Plan{}, err
 	}
@@ -79,19 +79,19 @@ func (s *Store) Undo(id int) (Plan, error) {
 	return plan, nil
 }
 
-func (s *Store) entries() (iter.Seq[journal.Entry], error) {
-	if err := state.Check(s.StateDir()); err != nil {
+func (m *Machine) entries() (iter.Seq[journal.Entry], error) {
+	if err := state.Check(m.StateDir()); err != nil {
 		return nil, err
 	}
-	entries, err := s.journal().Entries()
+	entries, err := m.journal().Entries()
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the journal: %w", err)
 	}
 	return entries, nil
 }
 
-func (s *Store) latest() (journal.Entry, error) {
-	entries, err := s.entries()
+func (p *Project) latest() (journal.Entry, error) {
+	entries, err := p.entries()
 	if err != nil {
 		return journal.Entry{}, err
 	}
@@ -105,16 +105,16 @@ func (s *Store) latest() (journal.Entry, error) {
 
 // reverse returns the rewrites that take an entry back. The last file comes first, so that a move is again added to
 // one file before it is removed from the other.
-func (s *Store) reverse(entry journal.Entry) ([]journal.File, error) {
+func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
 	var rewrites []journal.File
 	for _, f := range slices.Backward(entry.Files) {
-		d, err := s.openDraft(source{f.Scope, f.Path})
+		d, err := p.openDraft(source{f.Scope, f.Path})
 		if err != nil {
 			return nil, err
 		}
 		after, err := d.revert(f)
 		if err == nil && !journal.Same(after, f.Before) {
-			err = s.verify(d.source, after)
+			err = p.verify(d.source, after)
 		}
 		if err != nil {
 			return nil, err
@@ -162,27 +162,27 @@ func (d *draft) keepBuiltIn(before *jsonedit.Node) {
 	}
 }
 
-func (s *Store) describeUndo(entry journal.Entry, rewrites []journal.File) Plan {
+func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File) Plan {
 	var notes []string
 	inProject := func(f journal.File) bool { return f.Scope != model.User }
-	if entry.Project != s.projectFolder() && slices.ContainsFunc(entry.Files, inProject) {
-		notes = append(notes, fmt.Sprintf("This change was made in another project, %s.", s.places.Tilde(entry.Project)))
+	if entry.Project != p.projectFolder() && slices.ContainsFunc(entry.Files, inProject) {
+		notes = append(notes, fmt.Sprintf("This change was made in another project, %s.", p.places.Tilde(entry.Project)))
 	}
 	for _, f := range entry.Files {
 		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
 		if at < 0 {
-			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", s.places.Tilde(f.Path)))
+			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", p.places.Tilde(f.Path)))
 		} else if !journal.Same(rewrites[at].Before, f.After) {
-			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", s.places.Tilde(f.Path)))
+			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", p.places.Tilde(f.Path)))
 		}
 	}
 	for _, f := range rewrites {
 		if model.ParseFile(f.Scope, f.Path, f.After).Void != nil {
-			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", s.places.Tilde(f.Path)))
+			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", p.places.Tilde(f.Path)))
 		}
 	}
 	entry.Files = rewrites
-	return s.describe(entry, notes)
+	return p.describe(entry, notes)
 }
 
 // LogEntry is one saved change.
@@ -197,8 +197,8 @@ type LogEntry struct {
 }
 
 // Log returns the changes of all projects, the newest first. Secrets are masked.
-func (s *Store) Log() ([]LogEntry, error) {
-	entries, err := s.entries()
+func (m *Machine) Log() ([]LogEntry, error) {
+	entries, err := m.entries()
 	if err != nil {
 		return nil, err
 	}

@@ -17,11 +17,8 @@ const watchInterval = 300 * time.Millisecond
 
 // Watch signals when a settings source or the project's trust has changed, counting from the last Load. Signals that
 // nobody has taken merge into one. The channel closes when ctx ends.
-func (s *Store) Watch(ctx context.Context) <-chan struct{} {
-	s.mu.Lock()
-	seen := s.loaded
-	s.mu.Unlock()
-	seen = cmp.Or(seen, s.fingerprint())
+func (p *Project) Watch(ctx context.Context) <-chan struct{} {
+	seen := *cmp.Or(p.loaded.Load(), new(p.Fingerprint()))
 	changed := make(chan struct{}, 1)
 	go func() {
 		defer close(changed)
@@ -33,7 +30,7 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 				return
 			case <-ticker.C:
 			}
-			if now := s.fingerprint(); now != seen {
+			if now := p.Fingerprint(); now != seen {
 				seen = now
 				select {
 				case changed <- struct{}{}:
@@ -45,18 +42,18 @@ func (s *Store) Watch(ctx context.Context) <-chan struct{} {
 	return changed
 }
 
-// fingerprint returns a text that changes when the result of Load may have.
-func (s *Store) fingerprint() string {
-	paths := append(s.policy.paths(), s.policy.remote)
-	for _, src := range s.writable {
+// Fingerprint returns a text that changes when the result of Load may have.
+func (p *Project) Fingerprint() string {
+	paths := append(p.policy.paths(), p.policy.remote)
+	for _, src := range p.writable {
 		paths = append(paths, src.path)
 	}
-	if !s.options.inline() {
-		paths = append(paths, s.options.Settings)
+	if !p.options.inline() {
+		paths = append(paths, p.options.Settings)
 	}
-	trusted := s.trust.Accepted()
-	if !trusted && s.repo.Top != "" {
-		paths = append(paths, s.repo.IndexFile())
+	trusted := p.trust.Accepted(p.places.Root)
+	if !trusted && p.repo.Top != "" {
+		paths = append(paths, p.repo.IndexFile())
 	}
 	var b strings.Builder
 	fmt.Fprintln(&b, trusted)
@@ -65,7 +62,7 @@ func (s *Store) fingerprint() string {
 			fmt.Fprintln(&b, path, files.Stamp(path))
 		}
 	}
-	for _, src := range slices.Concat(s.policy.system, s.policy.user) {
+	for _, src := range slices.Concat(p.policy.system, p.policy.user) {
 		text, err := src.read()
 		fmt.Fprintln(&b, string(text), err)
 	}

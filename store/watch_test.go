@@ -55,9 +55,9 @@ func TestWhatWatchSees(t *testing.T) {
 		{"trust", r.Trust, true},
 		{"another file", func() { r.WriteFile(filepath.Join(r.Project, ".claude", "notes.md"), "") }, false},
 	} {
-		before := r.fingerprint()
+		before := r.Fingerprint()
 		step.do()
-		if signal := r.fingerprint() != before; signal != step.signal {
+		if signal := r.Fingerprint() != before; signal != step.signal {
 			t.Errorf("%s: signal = %v", step.name, signal)
 		}
 	}

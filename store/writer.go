@@ -27,18 +27,18 @@ type writer struct {
 	folders []string
 }
 
-func (s *Store) journal() journal.Journal {
-	return journal.Journal(filepath.Join(s.StateDir(), "journal"))
+func (m *Machine) journal() journal.Journal {
+	return journal.Journal(filepath.Join(m.StateDir(), "journal"))
 }
 
-func (s *Store) beginWrite() (*writer, error) {
-	w := &writer{journal: s.journal(), wait: s.lockWait}
+func (m *Machine) beginWrite() (*writer, error) {
+	w := &writer{journal: m.journal(), wait: m.lockWait}
 	// The wait is long, since each writer ahead in the queue may itself be waiting for Claude Code.
 	ctx, cancel := context.WithTimeout(context.Background(), 4*w.wait)
 	defer cancel()
-	err := state.Create(s.StateDir())
+	err := state.Create(m.StateDir())
 	if err == nil {
-		err = w.locks.Exclusive(ctx, filepath.Join(s.StateDir(), "lock"))
+		err = w.locks.Exclusive(ctx, filepath.Join(m.StateDir(), "lock"))
 	}
 	if err == nil {
 		err = w.journal.Recover()

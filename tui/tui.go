@@ -24,7 +24,7 @@ import (
 
 // Options configures the screen.
 type Options struct {
-	Store *store.Store
+	Store *store.Project
 	// Tab is the tab to open on. When it is empty, the screen opens on Allow, or on a fresh denial.
 	Tab  string
 	Demo bool

@@ -25,7 +25,7 @@ import (
 type world struct {
 	ctx     context.Context
 	options Options
-	store   *store.Store
+	store   *store.Project
 	source  history.Source
 	board   *approval.Board
 	theme   *theme.Theme
@@ -76,7 +76,7 @@ func newWorld(ctx context.Context, o Options, terminal io.Writer, now func() tim
 	}, nil
 }
 
-func readSnapshot(st *store.Store) *snapshot {
+func readSnapshot(st *store.Project) *snapshot {
 	s := &snapshot{settings: st.Load(), findingsOf: map[string][]lint.Finding{}, suspensions: map[string]string{}}
 	s.hooks, s.engine = st.Hooks(s.settings), decide.New(s.settings, st.Disk())
 	s.present = directoriesPresent(st, s.settings)
@@ -96,7 +96,7 @@ func readSnapshot(st *store.Store) *snapshot {
 }
 
 // directoriesPresent says which additional directories exist, which can change while no settings file does.
-func directoriesPresent(st *store.Store, s *model.Settings) string {
+func directoriesPresent(st *store.Project, s *model.Settings) string {
 	var present []string
 	disk := st.Disk()
 	for _, e := range s.Entries(model.Directory) {

@@ -25,7 +25,7 @@ var sample embed.FS
 // Sandbox is a running demo.
 type Sandbox struct {
 	root  string
-	store *store.Store
+	store *store.Project
 
 	stop    context.CancelFunc
 	waiters sync.WaitGroup
@@ -46,7 +46,7 @@ func Start() (*Sandbox, error) {
 }
 
 // Store returns the settings of the sandbox's project, ~/code/shop.
-func (s *Sandbox) Store() *store.Store { return s.store }
+func (s *Sandbox) Store() *store.Project { return s.store }
 
 // Close ends the pretend session and removes the sandbox. It may be called more than once.
 func (s *Sandbox) Close() error {

@@ -1,5 +1,6 @@
-// Package trust reads one field of Claude Code's .claude.json: whether the user accepted a folder's trust dialog.
-// The file also holds account data and can be many megabytes, so it is skimmed, and nothing else of it is kept.
+// Package trust reads one thing from Claude Code's .claude.json: the folders that it knows, and whether the user
+// accepted the trust dialog of each. The file also holds account data and can be many megabytes, so it is skimmed, and
+// nothing else of it is kept.
 package trust
 
 import (
@@ -8,51 +9,68 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"permtui/store/internal/files"
 )
 
-// Record is the trust of one folder. It is safe for concurrent use.
+// Record is the trust of every folder. It reads its file only when that has changed, and is safe for concurrent use.
 type Record struct {
-	// File is the path of .claude.json, and Folder the key under its "projects".
-	File, Folder string
+	// File is the path of .claude.json.
+	File string
 
-	mu       sync.Mutex
-	stamp    string
-	accepted bool
+	mu      sync.Mutex
+	stamp   string
+	folders map[string]bool
 }
 
-// Accepted reports whether the folder is trusted. It reads the file only if that has changed.
-func (r *Record) Accepted() bool {
+// Accepted reports whether the folder is trusted.
+func (r *Record) Accepted(folder string) bool { return r.read()[folder] }
+
+// Folders returns the folders that Claude Code knows, trusted or not, in order.
+func (r *Record) Folders() []string { return slices.Sorted(maps.Keys(r.read())) }
+
+func (r *Record) read() map[string]bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if stamp := files.Stamp(r.File); stamp != r.stamp {
-		r.stamp, r.accepted = stamp, false
+		r.stamp, r.folders = stamp, nil
 		if f, err := files.Open(r.File); err == nil {
 			defer f.Close()
-			r.accepted = isTrue(f, "projects", filepath.ToSlash(r.Folder), "hasTrustDialogAccepted")
+			r.folders = skim(f, "projects", "hasTrustDialogAccepted")
 		}
 	}
-	return r.accepted
+	return r.folders
 }
 
-// isTrue reports whether the JSON value at a path of keys is true. It checks no syntax.
-func isTrue(r io.Reader, path ...string) bool {
+// skim returns the keys of the top-level object called table, each with whether its field is true. It checks no syntax.
+func skim(r io.Reader, table, field string) map[string]bool {
+	const inTable, inFolder, inField = 1, 2, 3
 	in := bufio.NewReaderSize(r, 64<<10)
-	// The outermost `matched` of the `depth` open containers have reached their key of the path.
+	folders := map[string]bool{}
+	// The outermost `matched` of the `depth` open containers have reached a key on the way to a field.
 	depth, matched := 0, 0
 	var literal []byte
+	var folder string
 	for {
 		c, err := in.ReadByte()
 		switch {
 		case err != nil:
-			return false
+			return folders
 		case c == '"':
 			literal = readString(in, literal[:0])
-		case c == ':' && depth == matched+1 && depth <= len(path) && spells(literal, path[matched]):
-			matched++
+		case c == ':' && depth == matched+1 && depth <= inField:
+			key := unquote(literal)
+			if depth == inFolder {
+				folder = filepath.FromSlash(key)
+				folders[folder] = false
+			}
+			if depth == inFolder || depth == inTable && key == table || depth == inField && key == field {
+				matched++
+			}
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
@@ -60,8 +78,8 @@ func isTrue(r io.Reader, path ...string) bool {
 			matched = max(min(matched, depth), 0)
 		case c == ',' && matched == depth && depth > 0:
 			matched--
-		case c == 't' && matched == len(path) && depth == matched:
-			return true
+		case c == 't' && matched == inField && depth == matched:
+			folders[folder] = true
 		}
 	}
 }
@@ -92,7 +110,12 @@ func readString(in *bufio.Reader, buf []byte) []byte {
 	}
 }
 
-func spells(literal []byte, want string) bool {
+// unquote returns the text of a string literal, or "" if it is none.
+func unquote(literal []byte) string {
+	if !bytes.ContainsRune(literal, '\\') {
+		return string(bytes.Trim(literal, `"`))
+	}
 	var text string
-	return json.Unmarshal(literal, &text) == nil && text == want
+	_ = json.Unmarshal(literal, &text)
+	return text
 }

@@ -1,11 +1,12 @@
 package trust
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
 
-func TestIsTrue(t *testing.T) {
+func TestSkim(t *testing.T) {
 	// The escapes of this string straddle the end of the reader's buffer.
 	long := `"` + strings.Repeat(`\\\"`, 40_000) + `"`
 	for text, want := range map[string]bool{
@@ -25,18 +26,18 @@ func TestIsTrue(t *testing.T) {
 		`]]}, "p": true`:                                                  false,
 		`{"p": {"/é": {"ok`:                                               false,
 	} {
-		if got := isTrue(strings.NewReader(text), "p", "/é", "ok"); got != want {
+		if got := skim(strings.NewReader(text), "p", "ok")[filepath.FromSlash("/é")]; got != want {
 			t.Errorf("%.80s: got %v", text, got)
 		}
 	}
 }
 
-func BenchmarkIsTrue(b *testing.B) {
+func BenchmarkSkim(b *testing.B) {
 	project := `"/home/u/code": {"history": [{"display": "` + strings.Repeat("a prompt ", 20) + `", "n": 12}]},` + "\n"
 	text := `{"projects": {` + strings.Repeat(project, 40_000) + `"/last": {"ok": true}}}`
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if !isTrue(strings.NewReader(text), "projects", "/last", "ok") {
+		if !skim(strings.NewReader(text), "projects", "ok")[filepath.FromSlash("/last")] {
 			b.Fatal("not found")
 		}
 	}

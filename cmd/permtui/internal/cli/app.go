@@ -29,7 +29,7 @@ type app struct {
 
 	// These are set by open.
 	config  config.Config
-	store   *store.Store
+	store   *store.Project
 	sandbox *demo.Sandbox
 }
 

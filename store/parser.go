@@ -1,0 +1,68 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"permtui/model"
+	"permtui/store/internal/files"
+)
+
+// parser reads sources. It spares a reload, and each preview, the parsing of bytes that have not changed.
+type parser struct {
+	// known holds a parsedFile for each source.
+	known sync.Map
+}
+
+type parsedFile struct {
+	data []byte
+	file model.File
+}
+
+func (r *parser) read(src source) model.File {
+	data, err := files.Read(src.path, model.MaxFileBytes)
+	f := r.interpret(src, data, err)
+	if realPath := files.Resolve(src.path); realPath != src.path {
+		f.RealPath = realPath
+	}
+	return f
+}
+
+// interpret turns the result of reading a source into a File.
+func (r *parser) interpret(src source, data []byte, err error) model.File {
+	if err != nil {
+		return unreadable(src, err)
+	}
+	if known, ok := r.known.Load(src); ok && bytes.Equal(known.(parsedFile).data, data) {
+		return known.(parsedFile).file
+	}
+	f := model.ParseFile(src.scope, src.path, data)
+	if f.Void != nil && !f.Unread && !src.scope.ReadOnly() {
+		_, f.Repairable = repair(src, data)
+	}
+	r.known.Store(src, parsedFile{data, f})
+	return f
+}
+
+func unreadable(src source, err error) model.File {
+	f := model.File{Scope: src.scope, Path: src.path}
+	if !errors.Is(err, fs.ErrNotExist) {
+		f.Exists, f.Void = true, &model.Fault{Cause: err.Error()}
+		f.Unread = errors.Is(err, files.ErrSpecial) || errors.Is(err, files.ErrTooLarge)
+	}
+	return f
+}
+
+// parseText reads settings that come from no text file, so their entries have no line.
+func parseText(scope model.Scope, label string, text []byte) model.File {
+	f := model.ParseFile(scope, label, text)
+	for i := range f.Entries {
+		f.Entries[i].Line = 0
+	}
+	for i := range f.Values {
+		f.Values[i].Line = 0
+	}
+	return f
+}
