@@ -25,7 +25,7 @@ func (j *judgement) doubts(r ruling) []string {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
 	}
 	if line := j.req.line; line != nil {
-		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && j.deny.count > 0
+		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && !j.deny.Empty()
 		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
 		onWindows := !strings.HasPrefix(s.Places.Cwd, "/")
 		add(onWindows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),

@@ -3,11 +3,10 @@
 package decide
 
 import (
-	"path/filepath"
-	"slices"
 	"sync"
 
 	"permtui/model"
+	"permtui/model/internal/rule"
 )
 
 // Engine judges calls against one set of settings. It is safe for concurrent use.
@@ -15,13 +14,10 @@ type Engine struct {
 	settings *model.Settings
 	disk     model.Disk
 
-	allow, ask, deny *ruleSet
+	allow, ask, deny *rule.Set
 	// dormant compiles the rules that Claude Code does not use, which only explanations need.
-	dormant func() []*ruleSet
-	// workspace holds the working directory and the additional ones, as given and as resolved.
-	workspace []string
-	// anchors holds the folders that path rules start at, as given and as resolved.
-	anchors map[string][]string
+	dormant func() []*rule.Set
+	folders *rule.Folders
 
 	modes                 map[model.Mode]model.Mode
 	planAuto, classifyAll bool
@@ -29,34 +25,22 @@ type Engine struct {
 
 // New compiles the settings' rules.
 func New(s *model.Settings, disk model.Disk) *Engine {
+	active := rule.All(s, func(entry *model.Entry) bool { return entry.Standing == model.Active })
 	e := &Engine{
 		settings:    s,
 		disk:        disk,
-		allow:       newRuleSet(model.Allow),
-		ask:         newRuleSet(model.Ask),
-		deny:        newRuleSet(model.Deny),
-		anchors:     map[string][]string{},
+		allow:       rule.NewSet(model.Allow, active),
+		ask:         rule.NewSet(model.Ask, active),
+		deny:        rule.NewSet(model.Deny, active),
+		folders:     rule.NewFolders(s, disk),
 		modes:       map[model.Mode]model.Mode{"": s.StartMode("").Mode},
 		planAuto:    s.On(model.AutoModeDuringPlan) && s.Disabling(model.ModeAuto) == nil,
 		classifyAll: s.On(model.ClassifyAllShell),
 	}
-	fill(s, true, e.allow, e.ask, e.deny)
-	e.dormant = sync.OnceValue(func() []*ruleSet {
-		sets := []*ruleSet{newRuleSet(model.Deny), newRuleSet(model.Ask), newRuleSet(model.Allow)}
-		fill(s, false, sets...)
-		return sets
+	e.dormant = sync.OnceValue(func() []*rule.Set {
+		rules := rule.All(s, func(entry *model.Entry) bool { return entry.Standing != model.Active })
+		return []*rule.Set{rule.NewSet(model.Deny, rules), rule.NewSet(model.Ask, rules), rule.NewSet(model.Allow, rules)}
 	})
-	for _, dir := range []string{s.Places.Cwd, s.Places.Home, s.Places.ConfigDir, s.Places.FlagDir} {
-		if dir != "" {
-			e.anchors[dir] = e.spellings(dir)
-		}
-	}
-	e.workspace = slices.Clone(e.anchors[s.Places.Cwd])
-	for _, entry := range s.Active(model.Directory) {
-		if dir := s.Places.Expand(entry.Text); disk.IsDir(dir) {
-			e.workspace = append(e.workspace, e.spellings(dir)...)
-		}
-	}
 	if s.Disabling(model.ModeAuto) != nil {
 		e.modes[model.ModeAuto] = model.ModeDefault
 	}
@@ -64,15 +48,6 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		e.modes[model.ModeBypass] = e.modes[""]
 	}
 	return e
-}
-
-// spellings returns a path, and what it resolves to if that differs.
-func (e *Engine) spellings(path string) []string {
-	path = filepath.Clean(path)
-	if resolved := e.disk.Resolve(path); resolved != path {
-		return []string{path, resolved}
-	}
-	return []string{path}
 }
 
 // Mode returns the mode that a session runs in when it asks for the given one, which the settings may disable. The
@@ -95,9 +70,9 @@ func (e *Engine) Judge(call model.Call, mode model.Mode) model.Verdict {
 func (e *Engine) Matches(call model.Call) []model.Entry {
 	req := e.request(call)
 	var entries []model.Entry
-	for _, set := range []*ruleSet{e.deny, e.ask, e.allow} {
+	for _, set := range []*rule.Set{e.deny, e.ask, e.allow} {
 		for _, h := range e.allHits(set, req) {
-			entries = append(entries, *h.rule.entry)
+			entries = append(entries, *h.rule.Entry)
 		}
 	}
 	return entries
@@ -106,9 +81,10 @@ func (e *Engine) Matches(call model.Call) []model.Entry {
 // with returns an engine that has more allow rules.
 func (e *Engine) with(rules []string) *Engine {
 	wider := *e
-	wider.allow = e.allow.clone()
-	for _, text := range rules {
-		wider.allow.add(&model.Entry{Origin: model.Origin{Scope: model.Local}, List: model.Allow, Text: text})
+	added := make([]*rule.Rule, len(rules))
+	for i, text := range rules {
+		added[i] = rule.New(model.Allow, text, model.Local)
 	}
+	wider.allow = e.allow.With(added...)
 	return &wider
 }

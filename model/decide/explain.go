@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/internal/rule"
 )
 
 // Decision is a verdict with its reasons. Its texts are sentences, and may quote untrusted text.
@@ -55,7 +56,7 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 		d.Steps = slices.Insert(d.Steps, 0, Step{Part: j.req.label(), Verdict: d.Verdict, Text: text})
 	}
 	if r.rule != nil {
-		d.Rule = r.rule.entry
+		d.Rule = r.rule.Entry
 	}
 	d.NearMisses = j.nearMisses(r)
 	if d.Verdict != model.VerdictAllow {
@@ -104,7 +105,7 @@ func (j *judgement) steps(final ruling) []Step {
 
 // explainPart rules on one part of a line as if the others had passed.
 func (j *judgement) explainPart(p *part) ruling {
-	for _, set := range []*ruleSet{j.deny, j.ask} {
+	for _, set := range []*rule.Set{j.deny, j.ask} {
 		if rules := j.partRules(set, j.req, p); len(rules) > 0 {
 			return ruledBy(hit{rules[0], p})
 		}
@@ -112,7 +113,7 @@ func (j *judgement) explainPart(p *part) ruling {
 	if j.mode == model.ModeBypass {
 		return ruling{verdict: model.VerdictAllow, part: p, why: "bypassPermissions would run this."}
 	}
-	if r := j.firstUsable(j.allow.forTool(j.req.tool)); r != nil {
+	if r := j.firstUsable(j.allow.ForTool(j.req.tool)); r != nil {
 		return ruledBy(hit{r, p})
 	}
 	return j.decidePart(p)
@@ -124,9 +125,9 @@ func (j *judgement) step(r ruling) Step {
 		s.Part = r.part.label()
 	}
 	if r.rule != nil {
-		s.Entry, s.Text = r.rule.entry, "The "+r.rule.entry.List.Noun()+" "+r.rule.entry.Text+" matches"
+		s.Entry, s.Text = r.rule.Entry, "The "+r.rule.List.Noun()+" "+r.rule.Text+" matches"
 		switch {
-		case r.rule.path != nil && r.part != nil:
+		case r.rule.Path != nil && r.part != nil:
 			s.Text += " a path that this uses"
 		case r.rule.Tool == toolRead && j.req.file != nil && j.req.file.writes:
 			s.Text += ", and a file that may not be read may not be changed"

@@ -8,6 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
 
 // Drafts returns allow rules that would each make the call run in the mode, from the narrowest to a sensible general
@@ -66,7 +67,7 @@ func (j *judgement) runsWith(rules []string) bool {
 
 func (j *judgement) noFix(r ruling) string {
 	if r.rule != nil {
-		entry := r.rule.entry
+		entry := r.rule.Entry
 		text := "No allow rule overrides the " + entry.List.Noun() + " " + entry.Text + ". "
 		return text + cmp.Or(entry.Scope.WhyReadOnly(), "Narrow or delete it.")
 	}
@@ -189,5 +190,5 @@ func (j *judgement) anchored(path string) string {
 	if rest, ok := model.Below(j.settings.Places.Home, path); ok && rest != "." {
 		return "~/" + pattern.EscapePath(filepath.ToSlash(rest))
 	}
-	return "/" + pattern.EscapePath(posix(path))
+	return "/" + pattern.EscapePath(rule.Posix(path))
 }

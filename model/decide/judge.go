@@ -1,12 +1,15 @@
 package decide
 
-import "permtui/model"
+import (
+	"permtui/model"
+	"permtui/model/internal/rule"
+)
 
 // ruling is the outcome for a call or a part of it, with its reason.
 type ruling struct {
 	// verdict is empty for an open call, which the mode decides.
 	verdict model.Verdict
-	rule    *rule
+	rule    *rule.Rule
 	// part is the part of a shell line that the ruling rests on, if any.
 	part *part
 	// why is the reason as a sentence, where no rule gives it.
@@ -28,7 +31,7 @@ func bypassed() ruling {
 }
 
 func ruledBy(h hit) ruling {
-	return ruling{verdict: model.Verdict(h.rule.entry.List), rule: h.rule, part: h.part}
+	return ruling{verdict: model.Verdict(h.rule.List), rule: h.rule, part: h.part}
 }
 
 // judgement is one call in one mode.
@@ -111,7 +114,7 @@ func (j *judgement) refuseRemoval(p *part, what string) ruling {
 }
 
 // firstUsable returns the first of some allow rules that the mode does not suspend, or nil.
-func (j *judgement) firstUsable(rules []*rule) *rule {
+func (j *judgement) firstUsable(rules []*rule.Rule) *rule.Rule {
 	for _, r := range rules {
 		if !j.auto || suspension(r.Rule, j.classifyAll) == "" {
 			return r

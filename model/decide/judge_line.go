@@ -4,7 +4,7 @@ import "permtui/model"
 
 func (j *judgement) decideLine() ruling {
 	req := j.req
-	lineRule := j.firstUsable(j.allow.forLine(req))
+	lineRule := j.firstUsable(lineRules(j.allow, req))
 	if lineRule != nil && j.spelledOut() {
 		return ruledBy(hit{rule: lineRule})
 	}
@@ -15,7 +15,7 @@ func (j *judgement) decideLine() ruling {
 			}
 		}
 	}
-	if r := j.firstUsable(j.allow.forTool(req.tool)); r != nil {
+	if r := j.firstUsable(j.allow.ForTool(req.tool)); r != nil {
 		return ruledBy(hit{rule: r})
 	}
 	if req.line.Opaque != "" {

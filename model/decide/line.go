@@ -48,7 +48,7 @@ func (e *Engine) withHome(text string) string {
 func (e *Engine) readLine(req *request) {
 	line := shell.Parse(req.subject)
 	req.line, req.parts = &line, make([]part, len(line.Parts))
-	guarded := e.deny.guardsReads() || e.ask.guardsReads()
+	guarded := guardsReads(e.deny) || guardsReads(e.ask)
 	r := route{dirs: []string{req.cwd}}
 	for i := range req.parts {
 		p := &req.parts[i]
@@ -135,9 +135,9 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 	}
 	path = strings.ReplaceAll(path, "\x00", "_")
 	a.relative = !filepath.IsAbs(path) && !strings.HasPrefix(path, "~")
-	a.paths = e.spellings(e.absolute(path, dirs[0]))
+	a.paths = e.folders.Spellings(e.absolute(path, dirs[0]))
 	for _, dir := range dirs[1:] {
-		a.elsewhere = append(a.elsewhere, e.spellings(e.absolute(path, dir))...)
+		a.elsewhere = append(a.elsewhere, e.folders.Spellings(e.absolute(path, dir))...)
 	}
 	return a
 }

@@ -6,16 +6,17 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
 
 // misses collects near misses: one for each rule, and no more than a person would read.
 type misses []NearMiss
 
-func (m *misses) add(r *rule, why string) {
+func (m *misses) add(r *rule.Rule, why string) {
 	const most = 8
-	if why != "" && len(*m) < most && !slices.ContainsFunc(*m, func(n NearMiss) bool { return n.Entry == r.entry }) {
-		*m = append(*m, NearMiss{Entry: r.entry, Text: "The " + r.entry.List.Noun() + " " + r.entry.Text + " " + why})
+	if why != "" && len(*m) < most && !slices.ContainsFunc(*m, func(n NearMiss) bool { return n.Entry == r.Entry }) {
+		*m = append(*m, NearMiss{Entry: r.Entry, Text: "The " + r.List.Noun() + " " + r.Text + " " + why})
 	}
 }
 
@@ -35,8 +36,8 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 	}
 	for _, set := range j.dormant() {
 		for _, h := range j.allHits(set, j.req) {
-			if matters[set.list] {
-				m.add(h.rule, "would match, but is "+string(h.rule.entry.Standing)+". "+h.rule.entry.Standing.Meaning())
+			if matters[set.List] {
+				m.add(h.rule, "would match, but is "+string(h.rule.Standing)+". "+h.rule.Standing.Meaning())
 			}
 		}
 	}
@@ -45,8 +46,8 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 			m.add(h.rule, j.overruled(h, final))
 		}
 	}
-	for _, set := range []*ruleSet{j.allow, j.deny, j.ask} {
-		if matters[set.list] && (set.restrictive() || final.rule == nil) {
+	for _, set := range []*rule.Set{j.allow, j.deny, j.ask} {
+		if matters[set.List] && (set.Restrictive() || final.rule == nil) {
 			j.narrowMisses(set, &m)
 		}
 	}
@@ -62,20 +63,20 @@ func (j *judgement) overruled(h hit, final ruling) string {
 	case h.part != nil && final.part != nil && h.part != final.part:
 		return ""
 	case final.rule != nil:
-		return "matches too, but " + string(final.rule.entry.List) + " rules come first, however narrow it is."
+		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is."
 	case h.part != nil && j.req.line.Opaque != "":
 		return "matches a part, but not in a line that has " + j.req.line.Opaque + "."
-	case h.rule.path != nil && h.part != nil:
+	case h.rule.Path != nil && h.part != nil:
 		return "allows the path, but not the command."
 	}
 	return "matches, but does not lift that check."
 }
 
-func (j *judgement) narrowMisses(set *ruleSet, m *misses) {
+func (j *judgement) narrowMisses(set *rule.Set, m *misses) {
 	const mostParts = 10
 	req := j.req
 	for i := range req.parts[:min(len(req.parts), mostParts)] {
-		if p := &req.parts[i]; set.restrictive() || j.decideCommand(p).verdict != model.VerdictAllow {
+		if p := &req.parts[i]; set.Restrictive() || j.decideCommand(p).verdict != model.VerdictAllow {
 			j.commandMisses(set, p, m)
 		}
 	}
@@ -83,14 +84,14 @@ func (j *judgement) narrowMisses(set *ruleSet, m *misses) {
 		j.pathMisses(set, m)
 	}
 	if req.tool == toolWebFetch {
-		for _, r := range set.on(bySpecifier, toolWebFetch) {
+		for _, r := range set.Specific(toolWebFetch) {
 			m.add(r, domainMiss(r, pattern.Host(req.subject)))
 		}
 	}
-	for _, r := range set.on(malformedRule, "") {
-		name, _, _ := strings.Cut(strings.TrimSpace(r.entry.Text), "(")
-		if _, err := model.ParseRule(set.list, r.entry.Text); j.resembles(name, r.entry.Text) {
-			m.add(r, "is skipped as a "+err.Error()+".")
+	for _, r := range set.Malformed() {
+		name, _, _ := strings.Cut(strings.TrimSpace(r.Text), "(")
+		if j.resembles(name, r.Text) {
+			m.add(r, "is skipped as a "+r.Err.Error()+".")
 		}
 	}
 }
@@ -103,13 +104,13 @@ func (j *judgement) resembles(tool, text string) bool {
 	return tool == text || strings.Contains(text, pattern.FirstWord(j.req.subject))
 }
 
-func (j *judgement) commandMisses(set *ruleSet, p *part, m *misses) {
+func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	const mostWords = 12
 	if len(p.Words) == 0 || p.hidden {
 		return
 	}
 	matching := j.commandRules(set, p)
-	note := func(rules []*rule, why string) {
+	note := func(rules []*rule.Rule, why string) {
 		for _, r := range rules {
 			if !slices.Contains(matching, r) {
 				m.add(r, why)
@@ -121,21 +122,21 @@ func (j *judgement) commandMisses(set *ruleSet, p *part, m *misses) {
 		for from := 0; from+size <= min(len(words), mostWords); from++ {
 			if cut := words[from : from+size]; inTheWay(p, words, from, size) {
 				rest := written(slices.Concat(words[:from], words[from+size:]))
-				note(set.forCommand(nil, rest), "does not match, because of `"+written(cut)+"`.")
+				note(set.ForCommand(nil, rest), "does not match, because of `"+written(cut)+"`.")
 			}
 		}
 	}
 	for _, text := range p.DenyForms() {
-		note(set.forCommand(nil, text), "does not match: allow rules see the command as written, with its quotes, "+
+		note(set.ForCommand(nil, text), "does not match: allow rules see the command as written, with its quotes, "+
 			"its spaces and its program's folder.")
 	}
 	if script, ok := p.Script(); ok {
 		for _, inner := range shell.Parse(script).Parts {
-			note(set.forCommand(nil, inner.Text), "does not see inside the text given to "+p.Program()+".")
+			note(set.ForCommand(nil, inner.Text), "does not see inside the text given to "+p.Program()+".")
 		}
 	}
-	for _, r := range set.forProgram(p.Program()) {
-		note([]*rule{r}, wildcardMiss(r, p.Text))
+	for _, r := range set.ForProgram(p.Program()) {
+		note([]*rule.Rule{r}, wildcardMiss(r, p.Text))
 	}
 }
 
@@ -157,15 +158,15 @@ func written(words []shell.Word) string {
 }
 
 // wildcardMiss explains the ways in which a wildcard does not mean what it seems to.
-func wildcardMiss(r *rule, text string) string {
+func wildcardMiss(r *rule.Rule, text string) string {
 	meant := func(specifier string) bool { return pattern.NewCommand(specifier).Match(text) }
-	stem, _ := r.command.Stem()
+	stem, _ := r.Command.Stem()
 	switch {
 	case stem != "" && strings.HasPrefix(text, stem):
 		return "needs a space after `" + stem + "`; Bash(" + stem + "*) would match."
-	case r.command.Kind == pattern.Wildcard && meant(strings.ReplaceAll(r.Specifier, ":*", " *")):
+	case r.Command.Kind == pattern.Wildcard && meant(strings.ReplaceAll(r.Specifier, ":*", " *")):
 		return "does not match, because :* works only at the end; write a space and a *."
-	case r.command.Kind == pattern.Prefix && meant(strings.TrimSuffix(r.Specifier, ":*")+"*"):
+	case r.Command.Kind == pattern.Prefix && meant(strings.TrimSuffix(r.Specifier, ":*")+"*"):
 		return "does not match, because other stars are literal in a rule that ends in :*."
 	case strings.HasSuffix(r.Specifier, " *") && meant(strings.TrimSuffix(r.Specifier, " *")):
 		return "needs one more argument: a final * is optional only when it is the rule's only one."
@@ -173,15 +174,13 @@ func wildcardMiss(r *rule, text string) string {
 	return ""
 }
 
-func (j *judgement) pathMisses(set *ruleSet, m *misses) {
+func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 	a := j.req.file
-	t := &target{path: a.paths[0]}
 	matches := func(p pattern.Path, anchor pattern.Anchor, scope model.Scope) bool {
-		covers := func(start string) bool { return p.Covers(t.below(start)) }
-		return slices.ContainsFunc(j.starts(anchor, scope, false), covers)
+		return j.folders.Matches(p, anchor, scope, a.paths[0])
 	}
-	for _, r := range set.on(bySpecifier, a.pathTool()) {
-		switch p, scope := r.path.Path, r.entry.Scope; {
+	for _, r := range set.Specific(a.pathTool()) {
+		switch p, scope := r.Path.Path, r.Scope; {
 		case p.Anchor != pattern.AtSettings || matches(p, p.Anchor, scope):
 		case matches(p, pattern.AtRoot, scope):
 			m.add(r, "does not match: a single slash is relative to the settings file; write `/"+r.Specifier+"`.")
@@ -194,21 +193,21 @@ func (j *judgement) pathMisses(set *ruleSet, m *misses) {
 		return
 	}
 	for _, tool := range []string{toolWrite, "MultiEdit", "NotebookEdit"} {
-		for _, r := range set.on(bySpecifier, tool) {
-			if p := pattern.NewPath(r.Specifier, set.restrictive()); matches(p, p.Anchor, r.entry.Scope) {
+		for _, r := range set.Specific(tool) {
+			if p := pattern.NewPath(r.Specifier, set.Restrictive()); matches(p, p.Anchor, r.Scope) {
 				m.add(r, "is never consulted; write Edit("+r.Specifier+"), which covers every tool that edits.")
 			}
 		}
 	}
 	if j.req.tool != toolEdit {
-		for _, r := range set.on(wholeTool, toolEdit) {
+		for _, r := range set.Whole(toolEdit) {
 			m.add(r, "covers only the Edit tool, not "+j.req.tool+".")
 		}
 	}
 }
 
-func domainMiss(r *rule, host string) string {
-	domain, ok := pattern.NewDomain(r.Specifier)
+func domainMiss(r *rule.Rule, host string) string {
+	domain, ok := r.Domain, r.Kind == rule.Domain
 	switch {
 	case host == "" || ok && domain.Match(host):
 	case ok && strings.HasSuffix(host, "."+domain.Host):

@@ -9,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
 
 // access is a use of one path.
@@ -36,12 +37,12 @@ func (a *access) pathTool() string {
 }
 
 // fileRules adds the path rules that match a file tool's call to the rules for its whole tool.
-func (e *Engine) fileRules(set *ruleSet, req *request, found []*rule) []*rule {
+func (e *Engine) fileRules(set *rule.Set, req *request, found []*rule.Rule) []*rule.Rule {
 	a := req.file
-	switch set.list {
+	switch set.List {
 	case model.Allow:
 		if !e.inWorkspace(a.paths) {
-			found = slices.DeleteFunc(slices.Clone(found), func(r *rule) bool { return !r.Bare() })
+			found = slices.DeleteFunc(slices.Clone(found), func(r *rule.Rule) bool { return !r.Bare() })
 		}
 		if !a.writes {
 			found = append(found, e.allowingPaths(set, toolRead, a.paths)...)
@@ -49,26 +50,26 @@ func (e *Engine) fileRules(set *ruleSet, req *request, found []*rule) []*rule {
 		return append(found, e.allowingPaths(set, toolEdit, a.paths)...)
 	case model.Deny:
 		if a.writes && a.reads {
-			found = slices.Concat(found, set.forTool(toolRead), e.restrictingPaths(set, toolRead, a.paths))
+			found = slices.Concat(found, set.ForTool(toolRead), e.restrictingPaths(set, toolRead, a.paths))
 		}
 	}
 	return append(found, e.restrictingPaths(set, a.pathTool(), a.paths)...)
 }
 
 // restrictingPaths returns the deny or ask rules of a tool that match any spelling of a path.
-func (e *Engine) restrictingPaths(set *ruleSet, tool string, paths []string) []*rule {
-	var found []*rule
+func (e *Engine) restrictingPaths(set *rule.Set, tool string, paths []string) []*rule.Rule {
+	var found []*rule.Rule
 	for _, path := range paths {
-		found = append(found, e.pathRules(set, tool, path)...)
+		found = append(found, set.ForPath(e.folders, tool, path)...)
 	}
 	return found
 }
 
 // allowingPaths returns the allow rules of a tool that match a path, if each of its spellings is matched.
-func (e *Engine) allowingPaths(set *ruleSet, tool string, paths []string) []*rule {
-	var found []*rule
+func (e *Engine) allowingPaths(set *rule.Set, tool string, paths []string) []*rule.Rule {
+	var found []*rule.Rule
 	for _, path := range paths {
-		rules := e.pathRules(set, tool, path)
+		rules := set.ForPath(e.folders, tool, path)
 		if len(rules) == 0 {
 			return nil
 		}
@@ -77,110 +78,12 @@ func (e *Engine) allowingPaths(set *ruleSet, tool string, paths []string) []*rul
 	return found
 }
 
-func (e *Engine) pathRules(set *ruleSet, tool, path string) []*rule {
-	rules := set.on(bySpecifier, tool)
-	if len(rules) == 0 {
-		return nil
-	}
-	var found []*rule
-	t := target{path: path}
-	for _, r := range rules {
-		if e.covers(set, r, &t) {
-			found = append(found, r)
-		} else if set.restrictive() {
-			if alias, ok := e.throughLink(r, path); ok && e.covers(set, r, &target{path: alias}) {
-				found = append(found, r)
-			}
-		}
-	}
-	return found
-}
-
-// target is a path, which remembers its names below the few folders that rules start at.
-type target struct {
-	path   string
-	starts []string
-	names  [][]string
-}
-
-func (t *target) below(start string) []string {
-	if i := slices.Index(t.starts, start); i >= 0 {
-		return t.names[i]
-	}
-	names, prefix := namesOf(t.path), namesOf(start)
-	if len(names) < len(prefix) || !slices.Equal(names[:len(prefix)], prefix) {
-		names, prefix = nil, nil
-	}
-	t.starts, t.names = append(t.starts, start), append(t.names, names[len(prefix):])
-	return names[len(prefix):]
-}
-
-func namesOf(path string) []string { return pattern.Names(posix(path)) }
-
-// posix writes a path as rules do: C:\Users is /c/Users.
-func posix(path string) string {
-	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
-		path = "/" + strings.ToLower(drive[:1]) + path[len(drive):]
-	}
-	return filepath.ToSlash(path)
-}
-
-func (e *Engine) covers(set *ruleSet, r *rule, t *target) bool {
-	for _, start := range e.starts(r.path.Anchor, r.entry.Scope, set.restrictive()) {
-		if names := t.below(start); r.path.Covers(names) && !set.undone(r, names) {
-			return true
-		}
-	}
-	return false
-}
-
-func (e *Engine) starts(anchor pattern.Anchor, scope model.Scope, restrictive bool) []string {
-	switch places := &e.settings.Places; {
-	case anchor == pattern.AtRoot:
-		return []string{"/"}
-	case anchor == pattern.AtHome:
-		return e.anchors[places.Home]
-	case anchor == pattern.AtSettings:
-		return e.anchors[places.Anchor(scope)]
-	case restrictive:
-		return e.workspace
-	}
-	return e.anchors[e.settings.Places.Cwd]
-}
-
-// undone reports whether later "!" rules take back a rule's match at every depth where it has one.
-func (s *ruleSet) undone(r *rule, names []string) bool {
-	for depth := 1; depth <= len(names); depth++ {
-		undoes := func(n *rule) bool {
-			return n.entry.Scope == r.entry.Scope && n.order > r.order && n.path.Anchor == r.path.Anchor &&
-				n.path.MatchesAt(names, depth)
-		}
-		if r.path.MatchesAt(names, depth) && !slices.ContainsFunc(s.on(negatedPaths, r.Tool), undoes) {
-			return false
-		}
-	}
-	return true
-}
-
-// throughLink spells a path by way of the symlinks in an anchored rule's fixed start, if it lies behind them.
-func (e *Engine) throughLink(r *rule, path string) (alias string, ok bool) {
-	p := r.path
-	p.linkOnce.Do(func() {
-		if starts := e.starts(p.Anchor, r.entry.Scope, false); p.Anchor != pattern.AtCwd && len(starts) > 0 {
-			copy(p.link[:], e.spellings(filepath.Join(starts[0], filepath.Join(p.Fixed()...))))
-		}
-	})
-	if p.link[1] == "" {
-		return "", false
-	}
-	rest, ok := model.Below(p.link[1], path)
-	return filepath.Join(p.link[0], rest), ok
-}
+func namesOf(path string) []string { return pattern.Names(rule.Posix(path)) }
 
 // inWorkspace reports whether every spelling of a path lies in the working directory or an additional one.
 func (e *Engine) inWorkspace(paths []string) bool {
 	for _, path := range paths {
-		if !slices.ContainsFunc(e.workspace, func(dir string) bool { return within(dir, path) }) {
+		if !slices.ContainsFunc(e.folders.Workspace, func(dir string) bool { return within(dir, path) }) {
 			return false
 		}
 	}

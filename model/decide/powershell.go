@@ -6,56 +6,8 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
-
-// cmdletOf returns the cmdlet that a common alias stands for. Both are in lower case.
-func cmdletOf(name string) string {
-	switch name {
-	case "ls", "dir", "gci":
-		return "get-childitem"
-	case "cat", "type", "gc":
-		return "get-content"
-	case "rm", "del", "erase", "rd", "rmdir", "ri":
-		return "remove-item"
-	case "cp", "copy", "cpi":
-		return "copy-item"
-	case "mv", "move", "mi":
-		return "move-item"
-	case "cd", "chdir", "sl":
-		return "set-location"
-	case "pwd", "gl":
-		return "get-location"
-	case "echo", "write":
-		return "write-output"
-	case "ps", "gps":
-		return "get-process"
-	case "kill", "spps":
-		return "stop-process"
-	case "ni":
-		return "new-item"
-	case "ac":
-		return "add-content"
-	case "clc":
-		return "clear-content"
-	case "sls":
-		return "select-string"
-	case "iwr":
-		return "invoke-webrequest"
-	case "irm":
-		return "invoke-restmethod"
-	case "iex":
-		return "invoke-expression"
-	}
-	return name
-}
-
-// canonicalPowerShell writes a command or a pattern in lower case, with its alias replaced.
-// See https://code.claude.com/docs/en/permissions#powershell.
-func canonicalPowerShell(text string) string {
-	text = strings.ToLower(strings.TrimSpace(text))
-	name := strings.TrimSuffix(pattern.FirstWord(text), ":*")
-	return cmdletOf(name) + text[len(name):]
-}
 
 // splitPowerShell cuts a line at its unquoted pipes, semicolons, chain operators and line breaks.
 func splitPowerShell(line string) []string {
@@ -63,7 +15,7 @@ func splitPowerShell(line string) []string {
 	var quote byte
 	start := 0
 	cut := func(end int) {
-		if command := canonicalPowerShell(line[start:end]); command != "" {
+		if command := pattern.PowerShell(line[start:end]); command != "" {
 			commands = append(commands, command)
 		}
 		start = end + 1
@@ -99,7 +51,7 @@ func (j *judgement) decidePowerShell() ruling {
 	if j.mode == model.ModeBypass {
 		return bypassed()
 	}
-	r := j.firstUsable(j.allow.forTool(toolPowerShell))
+	r := j.firstUsable(j.allow.ForTool(toolPowerShell))
 	if r == nil && len(j.unallowedPowerShell()) == 0 {
 		r = j.firstUsable(j.callRules(j.allow, j.req))
 	}
@@ -112,8 +64,8 @@ func (j *judgement) decidePowerShell() ruling {
 // unallowedPowerShell returns the commands of the call that no allow rule matches.
 func (j *judgement) unallowedPowerShell() []string {
 	return slices.DeleteFunc(splitPowerShell(j.req.subject), func(command string) bool {
-		matches := func(r *rule) bool { return r.command.Match(command) && j.firstUsable([]*rule{r}) != nil }
-		return !strings.ContainsAny(command, "({") && slices.ContainsFunc(j.allow.on(bySpecifier, toolPowerShell), matches)
+		matches := func(r *rule.Rule) bool { return r.MatchesSubject(command) && j.firstUsable([]*rule.Rule{r}) != nil }
+		return !strings.ContainsAny(command, "({") && slices.ContainsFunc(j.allow.Specific(toolPowerShell), matches)
 	})
 }
 

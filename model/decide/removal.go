@@ -63,9 +63,9 @@ func (e *Engine) criticalTarget(target string, dirs []string) string {
 		len(dirs) > 1 && !filepath.IsAbs(target) && !strings.HasPrefix(target, "~")) {
 		return "whatever " + target + " turns out to be"
 	}
-	kept := append([]string{dirs[0]}, e.anchors[e.settings.Places.Cwd]...)
+	kept := append([]string{dirs[0]}, e.folders.Cwd()...)
 	if everything {
-		target, kept = dir, append(kept, e.workspace...)
+		target, kept = dir, append(kept, e.folders.Workspace...)
 	}
 	path := e.absolute(target, dirs[0])
 	switch parent := filepath.Dir(path); {

@@ -32,9 +32,9 @@ func (e *Engine) request(call model.Call) *request {
 	case toolBash, toolMonitor:
 		e.readLine(req)
 	case toolRead, "Grep", "Glob":
-		req.file = &access{paths: e.spellings(e.absolute(req.subject, req.cwd)), reads: true}
+		req.file = &access{paths: e.folders.Spellings(e.absolute(req.subject, req.cwd)), reads: true}
 	case toolEdit, toolWrite, "MultiEdit", "NotebookEdit":
-		paths := e.spellings(e.absolute(req.subject, req.cwd))
+		paths := e.folders.Spellings(e.absolute(req.subject, req.cwd))
 		req.file = &access{paths: paths, writes: true, reads: req.tool != "NotebookEdit"}
 	case toolAgent:
 		req.subject = cmp.Or(req.subject, "general-purpose")

@@ -8,6 +8,19 @@ import (
 	"permtui/model/internal/pattern"
 )
 
+// The tools that the decision treats specially.
+const (
+	toolBash       = "Bash"
+	toolMonitor    = "Monitor"
+	toolPowerShell = "PowerShell"
+	toolRead       = "Read"
+	toolEdit       = "Edit"
+	toolWrite      = "Write"
+	toolWebFetch   = "WebFetch"
+	toolAgent      = "Agent"
+	toolSkill      = "Skill"
+)
+
 // needsPerson reports a tool whose purpose is to ask the user.
 func needsPerson(tool string) bool { return tool == "AskUserQuestion" || tool == "ExitPlanMode" }
 

@@ -10,6 +10,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/wordlist"
 )
 
@@ -31,7 +32,7 @@ const runnerList = `bash -c, bash, sh -c, sh, zsh -c, fish -c, dash -c, ksh -c, 
 	docker run --rm, docker exec, docker exec -it, podman run, podman exec, kubectl exec`
 
 // broad reports an allow rule that allows far more than a command.
-func broad(r *rule) []Finding {
+func broad(r *checkedRule) []Finding {
 	if r.List != model.Allow {
 		return nil
 	} else if what := anyCode(r); what != "" {
@@ -45,13 +46,13 @@ func broad(r *rule) []Finding {
 }
 
 // anyCode names what an allow rule matches that runs arbitrary code, or returns "".
-func anyCode(r *rule) string {
-	if r.kind == toolRule && wordlist.Has("Bash PowerShell Monitor", r.Tool) {
+func anyCode(r *checkedRule) string {
+	if r.Kind == rule.Tool && wordlist.Has("Bash PowerShell Monitor", r.Tool) {
 		return "every command"
-	} else if r.kind != commandRule || r.command.Kind == pattern.Exact {
+	} else if r.Kind != rule.Command || r.Command.Kind == pattern.Exact {
 		return ""
 	}
-	start := r.command.Literals[0]
+	start := r.Command.Literals[0]
 	if start == "" {
 		return "any program"
 	}
@@ -62,7 +63,7 @@ func anyCode(r *rule) string {
 				continue
 			}
 			for _, code := range []string{"", ".py", ".js", ".sh"} {
-				if r.command.Match(program + way + " " + anything + code) {
+				if r.Command.Match(program + way + " " + rule.Anything + code) {
 					return fmt.Sprintf("%q", program+way+" …"+code)
 				}
 			}
@@ -73,13 +74,13 @@ func anyCode(r *rule) string {
 
 // programs returns how a command rule's matches can start, up to the end of the program's name. Where a wildcard cuts
 // the name short, they are its completions among the runners and permtui.
-func programs(r *rule) []string {
+func programs(r *checkedRule) []string {
 	const (
 		// leaders stand before the program that they run.
 		leaders      = "sudo doas env xargs nohup nice time command go uv poetry run"
 		mostPrograms = 16
 	)
-	start := r.command.Literals[0]
+	start := r.Command.Literals[0]
 	words := strings.Split(start, " ")
 	var found []string
 	for at, word := range words {
@@ -89,7 +90,7 @@ func programs(r *rule) []string {
 		written := strings.Join(words[:at+1], " ")
 		found = append(found, written)
 		typed := word[strings.LastIndexByte(word, '/')+1:]
-		if typed != "" && written == start && r.command.Kind == pattern.Wildcard {
+		if typed != "" && written == start && r.Command.Kind == pattern.Wildcard {
 			for _, name := range append(slices.Sorted(maps.Keys(runners())), "permtui") {
 				if rest, ok := strings.CutPrefix(name, typed); ok {
 					found = append(found, written+rest)

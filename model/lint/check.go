@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/internal/rule"
 )
 
 // checker holds what the checks of one run share.
@@ -60,7 +61,7 @@ func Draft(
 		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool {
 			return mayCover(other.Text, text) && !same(other, replacing)
 		})
-		r := c.rules.compile(e)
+		r := &checkedRule{Rule: rule.Compile(e)}
 		c.rules.markRedundant(r)
 		findings = c.checkRule(r)
 	} else if findings = c.checkText(e); l.IsAuto() {
@@ -79,8 +80,8 @@ func Draft(
 
 // mayCover spares a draft the compiling of most rules. It is false for a Bash rule with a plain word that the draft
 // lacks.
-func mayCover(rule, draft string) bool {
-	specifier, isBash := strings.CutPrefix(rule, "Bash(")
+func mayCover(text, draft string) bool {
+	specifier, isBash := strings.CutPrefix(text, "Bash(")
 	if !isBash {
 		return true
 	}
@@ -151,8 +152,8 @@ func FixAll(s *model.Settings, findings []Finding) model.Change {
 // Overlaps reports whether an allow rule would include all of some deny or ask rule. The stronger rule still wins, but
 // a call that is spelled just differently enough to miss it would then run without a prompt.
 func Overlaps(s *model.Settings, disk model.Disk, allow string) bool {
-	set := newRuleSet(s, disk, func(e *model.Entry) bool { return e.List != model.Allow })
-	// The draft is compiled as a deny rule, for which overrules asks just this question.
-	wide := set.compile(&model.Entry{Origin: model.Origin{Scope: model.User}, List: model.Deny, Text: allow})
-	return wide.err == nil && slices.ContainsFunc(set.all, func(r *rule) bool { return r.err == nil && set.overrules(wide, r) })
+	// The draft is compiled as a deny rule, so that it reaches as far as those that it is compared with.
+	c, wide := rule.Comparer{Places: s.Places, Disk: disk}, rule.New(model.Deny, allow, model.User)
+	stronger := rule.All(s, func(e *model.Entry) bool { return e.List != model.Allow })
+	return wide.Err == nil && slices.ContainsFunc(stronger, func(r *rule.Rule) bool { return r.Err == nil && c.Covers(wide, r) })
 }

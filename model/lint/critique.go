@@ -9,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/flaw"
+	"permtui/model/internal/rule"
 )
 
 // Critique returns what is wrong with the auto mode rules, errors first, without asking a model. Defaults holds the
@@ -93,12 +94,12 @@ func promise(sentence string) string {
 func toolPattern(text string) (model.Rule, bool) {
 	_, afterLabel, _ := strings.Cut(text, ": ")
 	for _, candidate := range []string{text, afterLabel} {
-		rule, err := model.ParseRule(model.Deny, strings.Trim(candidate, " `"))
-		if err != nil || rule.Bare() && candidate != text {
+		r := rule.New(model.Deny, strings.Trim(candidate, " `"), model.User)
+		if r.Err != nil || r.Bare() && candidate != text {
 			continue
 		}
-		if f := flaw.Of(model.Deny, rule); f == nil || f.Kind != flaw.UnknownTool {
-			return rule, true
+		if f := flaw.Of(r); f == nil || f.Kind != flaw.UnknownTool {
+			return r.Rule, true
 		}
 	}
 	return model.Rule{}, false

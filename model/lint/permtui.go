@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"permtui/model/internal/rule"
 	"permtui/model/internal/wordlist"
 )
 
@@ -12,20 +13,20 @@ var writers = []string{"add", "remove", "rm", "move", "mv", "set", "unset", "und
 	"hooks install", "hooks uninstall", "lint --fix", "lint silence", "lint unsilence"}
 
 // runsPermtui reports whether an allow rule matches a use of permtui that changes settings.
-func runsPermtui(r *rule) bool {
-	return r.kind == commandRule && slices.ContainsFunc(programs(r), func(program string) bool {
+func runsPermtui(r *checkedRule) bool {
+	return r.Kind == rule.Command && slices.ContainsFunc(programs(r), func(program string) bool {
 		return bareName(program) == "permtui" && slices.ContainsFunc(probes(r, program), func(command string) bool {
 			arguments, ok := strings.CutPrefix(command, program+" ")
-			return ok && r.command.Match(command) && writes(strings.Fields(arguments))
+			return ok && r.Command.Match(command) && writes(strings.Fields(arguments))
 		})
 	})
 }
 
 // probes returns commands that a rule may match: its own words, with a writer or its last word at the first wildcard.
-func probes(r *rule, program string) []string {
-	start, rest := r.command.Literals[0], strings.Join(r.command.Literals[1:], anything)
-	commands := []string{start, strings.Join(r.command.Literals, anything)}
-	for _, head := range []string{program + " ", start[:strings.LastIndexByte(start, ' ')+1], start + anything + " "} {
+func probes(r *checkedRule, program string) []string {
+	start, rest := r.Command.Literals[0], strings.Join(r.Command.Literals[1:], rule.Anything)
+	commands := []string{start, strings.Join(r.Command.Literals, rule.Anything)}
+	for _, head := range []string{program + " ", start[:strings.LastIndexByte(start, ' ')+1], start + rule.Anything + " "} {
 		for _, writer := range writers {
 			commands = append(commands, head+writer+rest, head+writer[strings.IndexByte(writer, ' ')+1:]+rest)
 		}

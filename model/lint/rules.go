@@ -8,17 +8,18 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/internal/flaw"
+	"permtui/model/internal/rule"
 )
 
 // checkRule returns the findings about an allow, ask or deny rule.
-func (c *checker) checkRule(r *rule) []Finding {
+func (c *checker) checkRule(r *checkedRule) []Finding {
 	findings := secret(r.Entry)
 	switch {
 	case r.Standing == model.DroppedByPolicy && protects(r.List):
 		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
 	case r.Standing == model.DroppedByPolicy || r.Standing == model.Superseded:
 		return findings
-	case r.err != nil:
+	case r.Err != nil:
 		return append(findings, c.flawed(r, malformed(r)))
 	}
 	f := c.flawOf(r)
@@ -46,11 +47,11 @@ func (c *checker) checkRule(r *rule) []Finding {
 }
 
 // flawOf adds to the flaws of a rule's text those that depend on the disk and on the rules before it.
-func (c *checker) flawOf(r *rule) *flaw.Flaw {
+func (c *checker) flawOf(r *checkedRule) *flaw.Flaw {
 	switch {
-	case r.flaw() != nil || r.kind != pathRule:
+	case r.flaw() != nil || r.Kind != rule.Path || r.Tool == "Cd":
 		return r.flaw()
-	case r.path.Negated && !c.rules.hasPathBefore(r):
+	case r.Path.Negated && !c.rules.hasPathBefore(r):
 		return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing",
 			Cause: "A pattern with ! undoes only earlier patterns of the same list and scope, and there is none."}
 	}
@@ -58,9 +59,9 @@ func (c *checker) flawOf(r *rule) *flaw.Flaw {
 }
 
 // malformed describes a rule that cannot be parsed, and guesses what was meant.
-func malformed(r *rule) *flaw.Flaw {
-	f := &flaw.Flaw{Kind: flaw.Kind(Malformed), Effect: flaw.Misses, Short: "malformed", Cause: r.err.Error()}
-	if mistake, ok := errors.AsType[*model.RuleError](r.err); ok {
+func malformed(r *checkedRule) *flaw.Flaw {
+	f := &flaw.Flaw{Kind: flaw.Kind(Malformed), Effect: flaw.Misses, Short: "malformed", Cause: r.Err.Error()}
+	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
 		f.Cause = "Claude Code skips it: " + mistake.Cause + "."
 	}
 	tool, rest, parens := strings.Cut(strings.TrimSpace(r.Text), "(")
@@ -83,7 +84,7 @@ func malformed(r *rule) *flaw.Flaw {
 }
 
 // flawed reports a rule that does not work as written.
-func (c *checker) flawed(r *rule, f *flaw.Flaw) Finding {
+func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	meant, twin := c.intended(r, f)
 	_, retired := flaw.Successor(r.Tool)
 	exposed := protects(r.List) && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
@@ -111,12 +112,12 @@ func (c *checker) flawed(r *rule, f *flaw.Flaw) Finding {
 
 // intended follows a flaw's proposal until that has no flaw itself. It returns the rule that was most likely meant, or
 // else a rule of the settings that already does that job.
-func (c *checker) intended(r *rule, f *flaw.Flaw) (meant, twin *rule) {
+func (c *checker) intended(r *checkedRule, f *flaw.Flaw) (meant, twin *checkedRule) {
 	const mostSteps = 3
 	for range mostSteps {
 		e := *r.Entry
 		e.Text = f.Instead
-		if meant = c.rules.compile(&e); meant.err != nil {
+		if meant = (&checkedRule{Rule: rule.Compile(&e)}); meant.Err != nil {
 			break
 		}
 		if twin = c.rules.covering(meant); twin == nil && r.List == model.Ask {
@@ -143,7 +144,7 @@ func consequence(l model.List, f *flaw.Flaw, alone bool) string {
 	return " The rule does not " + verb + " what it seems to."
 }
 
-func (c *checker) shadowed(r, by *rule) Finding {
+func (c *checker) shadowed(r, by *checkedRule) Finding {
 	outcome := "is denied"
 	if by.List == model.Ask {
 		outcome = "still asks"
@@ -158,7 +159,7 @@ func (c *checker) shadowed(r, by *rule) Finding {
 	return f.fixedBy(deletion(r.Entry, false).relyingOn(by.Entry))
 }
 
-func (c *checker) redundant(r *rule) Finding {
+func (c *checker) redundant(r *checkedRule) Finding {
 	by, safe := r.keeper(), standsIn(r.coveredBy.Entry, r.Entry)
 	where := c.settings.Places.Where(by.Origin)
 	f := about(r.Entry, Redundant, Note, "covered by "+by.Text,

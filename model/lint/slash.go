@@ -23,11 +23,11 @@ const (
 )
 
 // singleSlash finds a pattern with one leading slash that was not meant to start where that does.
-func (c *checker) singleSlash(r *rule) *flaw.Flaw {
-	if r.path.Anchor != pattern.AtSettings || r.path.Negated {
+func (c *checker) singleSlash(r *checkedRule) *flaw.Flaw {
+	if r.Path.Anchor != pattern.AtSettings || r.Path.Negated {
 		return nil
 	}
-	places, fixed := c.settings.Places, r.path.Fixed()
+	places, fixed := c.settings.Places, r.Path.Fixed()
 	anchor, first := places.Anchor(r.Scope), ""
 	if len(fixed) > 0 {
 		first = fixed[0]
@@ -48,7 +48,7 @@ func (c *checker) singleSlash(r *rule) *flaw.Flaw {
 }
 
 // looksAbsolute reports whether the fixed names of a pattern lead somewhere from the root, and nowhere from anchor.
-func (c *checker) looksAbsolute(r *rule, anchor string, fixed []string) bool {
+func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) bool {
 	if len(fixed) == 0 {
 		return false
 	}

@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
 
 // Of returns, in a sentence or two, what text does as an entry of the list in the scope. It takes any text, and
@@ -21,24 +22,22 @@ func Of(l model.List, text string, scope model.Scope, places model.Places) strin
 	case l.IsAuto():
 		return sentence(l, text)
 	}
-	rule, err := model.ParseRule(l, text)
-	if mistake, ok := errors.AsType[*model.RuleError](err); ok {
+	r := rule.New(l, text, scope)
+	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
 		return "Claude Code skips this rule: " + mistake.Cause + "."
 	}
-	switch f := flaw.Of(l, rule); {
+	switch f := flaw.Of(r); {
 	case f == nil:
 	case f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool:
 		return "Matches nothing. " + f.Cause
-	case f.Effect == flaw.Misses && !model.TakesPath(rule.Tool):
+	case f.Effect == flaw.Misses && !model.TakesPath(r.Tool):
 		// To spell the pattern out would promise calls that it misses.
 		return "Matches next to nothing. " + f.Cause
 	}
-	if model.TakesPath(rule.Tool) && !rule.Bare() && rule.Specifier != "*" {
-		if _, isParam := flaw.Param(l, rule); !isParam {
-			return pathRule(l, rule, scope, places)
-		}
+	if r.Kind == rule.Path {
+		return pathRule(r, places)
 	}
-	return verb(l) + " " + calls(l, rule) + "."
+	return verb(l) + " " + calls(r) + "."
 }
 
 func sentence(l model.List, text string) string {
@@ -68,16 +67,14 @@ func verb(l model.List) string {
 func quote(text string) string { return `"` + text + `"` }
 
 // calls describes what a rule without a path matches, as the object of a verb.
-func calls(l model.List, r model.Rule) string {
-	if r.Bare() || r.Specifier == "*" {
-		return wholeTool(l, r)
-	}
-	p, isParam := flaw.Param(l, r)
+func calls(r *rule.Rule) string {
 	switch {
-	case isParam && r.Tool == "Bash" && strings.HasSuffix(r.Specifier, ":*"):
-		return parameter(r.Tool, p) + ", and " + commands(r, "command")
-	case isParam:
-		return parameter(r.Tool, p)
+	case r.Kind == rule.Tool:
+		return wholeTool(r.List, r.Rule)
+	case r.IsParam() && r.Tool == "Bash" && strings.HasSuffix(r.Specifier, ":*"):
+		return parameter(r.Tool, r.Param) + ", and " + commands(r, "command")
+	case r.IsParam():
+		return parameter(r.Tool, r.Param)
 	}
 	switch r.Tool {
 	case "Bash":
@@ -85,11 +82,11 @@ func calls(l model.List, r model.Rule) string {
 	case "PowerShell":
 		return commands(r, "PowerShell command") + ", in any case and under any alias"
 	case "WebFetch":
-		return "fetching from " + hosts(r.Specifier)
-	case "Agent", "Task":
+		return "fetching from " + hosts(r.Domain)
+	case "Agent":
 		return "starting the subagent " + quote(r.Specifier)
 	case "Skill":
-		return skills(r.Specifier)
+		return skills(r)
 	}
 	return fmt.Sprintf("the calls of %s that match %s", r.Tool, quote(r.Specifier))
 }
@@ -115,7 +112,7 @@ func wholeTool(l model.List, r model.Rule) string {
 		return "fetching from any site"
 	case "WebSearch":
 		return "every web search"
-	case "Agent", "Task":
+	case "Agent":
 		return "starting any subagent"
 	case "Skill":
 		return "using any skill"
@@ -146,8 +143,8 @@ func toolNames(name string) string {
 	return "every use of the " + name + " tool"
 }
 
-func commands(r model.Rule, noun string) string {
-	c := pattern.NewCommand(r.Specifier)
+func commands(r *rule.Rule, noun string) string {
+	c := r.Command
 	if stem, ok := c.Stem(); ok {
 		return fmt.Sprintf("%s, and any %s that starts with %s", quote(stem), noun, quote(stem+" "))
 	} else if c.Kind == pattern.Exact {
@@ -185,15 +182,14 @@ func shape(g pattern.Glob) string {
 	}
 }
 
-func parameter(tool string, p pattern.Param) string {
+func parameter(tool string, p *pattern.Param) string {
 	if strings.Join(p.Value, "") == "" {
 		return fmt.Sprintf("any %s call that sets %s", tool, p.Field)
 	}
 	return fmt.Sprintf("any %s call whose %s %s", tool, p.Field, shape(p.Value))
 }
 
-func hosts(specifier string) string {
-	d, _ := pattern.NewDomain(specifier) // Any other specifier is a flaw.
+func hosts(d pattern.Domain) string {
 	parent, below := strings.CutPrefix(d.Host, "*.")
 	switch {
 	case d.Host == "*":
@@ -206,12 +202,12 @@ func hosts(specifier string) string {
 	return d.Host + ", but not from its subdomains"
 }
 
-func skills(specifier string) string {
-	c := pattern.NewCommand(specifier)
+func skills(r *rule.Rule) string {
+	c := r.Command
 	if stem, ok := c.Stem(); ok {
 		return "the skill " + quote(stem) + ", with any arguments"
 	} else if c.Kind == pattern.Exact {
-		return "the skill " + quote(specifier)
+		return "the skill " + quote(r.Specifier)
 	}
 	return "any skill whose name " + shape(c.Literals)
 }

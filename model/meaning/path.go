@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
 
-func pathRule(l model.List, r model.Rule, scope model.Scope, places model.Places) string {
-	p := pattern.NewPath(r.Specifier, l != model.Allow)
-	files := paths(p, strings.HasSuffix(r.Specifier, "/**"), flaw.Start(p, scope, places), places)
+func pathRule(r *rule.Rule, places model.Places) string {
+	p, l, scope := r.Path.Path, r.List, r.Scope
+	files := paths(p, strings.HasSuffix(r.Specifier, "/**"), r.Start(&places), places)
 	text := fmt.Sprintf("%s %s %s.", verb(l), action(l, r.Tool), files)
 	if p.Negated {
 		text = fmt.Sprintf("Takes %s out of the earlier %s %s rules of this scope, unless they match a folder above.",

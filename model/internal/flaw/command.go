@@ -6,6 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 	"permtui/model/internal/wordlist"
 )
@@ -23,8 +24,8 @@ type command struct {
 	line    shell.Line
 }
 
-func ofCommand(l model.List, r model.Rule) *Flaw {
-	c := command{Command: pattern.NewCommand(r.Specifier), list: l, rule: r}
+func ofCommand(r *rule.Rule) *Flaw {
+	c := command{Command: r.Command, list: r.List, rule: r.Rule}
 	c.example = strings.Join(c.Literals, standIn)
 	checks := []func() *Flaw{c.spacing, c.prefixMarker, c.innerColon}
 	if r.Tool == "Bash" {
@@ -93,17 +94,10 @@ func (c *command) fragment() *Flaw {
 	return nil
 }
 
-// Sees reports whether a pattern of the list matches one of a line's commands as it is written, or the whole line where
-// Claude Code tries every pattern on that.
-func Sees(l model.List, c pattern.Command, line shell.Line) bool {
-	return !line.Invalid && slices.ContainsFunc(line.Parts, func(p shell.Part) bool { return c.Match(p.Text) }) ||
-		l != model.Allow && (line.Piped || line.Dynamic) && c.Match(line.Bare)
-}
-
 // operators finds the rules that reach across a pipe, a list or a redirection, where Claude Code splits the line.
 func (c *command) operators() *Flaw {
 	switch {
-	case c.line.Invalid || !strings.ContainsAny(c.example, "|&;<>") || Sees(c.list, c.Command, c.line):
+	case c.line.Invalid || !strings.ContainsAny(c.example, "|&;<>") || rule.Sees(c.list, c.Command, c.line):
 		return nil
 	case c.list == model.Allow:
 		return c.allowedOperators()

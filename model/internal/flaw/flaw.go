@@ -3,12 +3,11 @@ package flaw
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/wordlist"
+	"permtui/model/internal/rule"
 )
 
 // Kind sorts flaws. Its values are the codes of the findings that report them.
@@ -59,25 +58,24 @@ func (f *Flaw) instead(tool, specifier string) *Flaw {
 	return f
 }
 
-// Of returns the gravest flaw of a rule of the list, or nil if it has none.
-func Of(l model.List, r model.Rule) *Flaw {
-	if f := ofName(l, r); f != nil || r.Bare() {
+// Of returns the gravest flaw of a well-formed rule, or nil if it has none.
+func Of(r *rule.Rule) *Flaw {
+	if f := ofName(r.List, r.Rule); f != nil || r.Kind == rule.Tool || r.IsParam() {
 		return f
 	}
 	if strings.HasPrefix(r.Tool, model.MCPPrefix) {
-		return ofMCP(l, r)
-	}
-	if _, ok := Param(l, r); ok || r.Specifier == "*" {
-		return nil
+		return inert("MCP rules take no parentheses",
+			"Claude Code ignores an MCP rule with parentheses, unless it is a deny or ask rule with field:value in them.").
+			instead(r.Tool, "")
 	}
 	if f := ofParam(r); f != nil {
 		return f
 	}
 	switch r.Tool {
 	case "Bash", "PowerShell":
-		return ofCommand(l, r)
+		return ofCommand(r)
 	case "Read", "Edit":
-		return ofPath(l, r)
+		return ofPath(r)
 	case "Write", "NotebookEdit":
 		return pathIgnored(r, "Edit")
 	case "Glob", "Grep", "LSP":
@@ -86,47 +84,17 @@ func Of(l model.List, r model.Rule) *Flaw {
 		return ofDomain(r)
 	case "WebSearch":
 		return inert("WebSearch takes no pattern", "WebSearch is allowed or denied only as a whole.").instead(r.Tool, "")
-	case "Agent", "Task":
-		return ofAgent(l, r)
+	case "Agent":
+		return ofAgent(r)
 	}
 	return nil
 }
 
-// fields lists the inputs, beside the main one, of the tools whose own specifiers can hold a colon.
-func fields(tool string) []string {
-	switch tool {
-	case "Bash", "PowerShell":
-		return []string{"timeout", "description", "run_in_background", "dangerouslyDisableSandbox"}
-	case "Read", "Edit", "Write", "NotebookEdit":
-		return strings.Fields(`offset limit pages old_string new_string replace_all content
-			cell_id cell_type edit_mode new_source`)
-	case "WebFetch":
-		return []string{"prompt"}
-	case "Skill":
-		return []string{"args"}
-	case "Agent", "Task":
-		return strings.Fields("subagent_type model isolation description prompt run_in_background name mode team_name")
-	}
-	return nil
-}
-
-// Param returns the parameter that a deny or ask rule compares, if it names one that the tool can have.
-func Param(l model.List, r model.Rule) (pattern.Param, bool) {
-	p, ok := pattern.NewParam(r.Specifier)
-	known := fields(r.Tool)
-	return p, ok && l != model.Allow && (slices.Contains(known, p.Field) || known == nil && !namesMainField(r.Tool, p))
-}
-
-// namesMainField reports whether p names the input that Claude Code refuses to compare as a parameter.
-func namesMainField(tool string, p pattern.Param) bool {
-	return p.Field == model.MainField(tool) && wordlist.Has("command file_path notebook_path path url", p.Field)
-}
-
-func ofParam(r model.Rule) *Flaw {
+func ofParam(r *rule.Rule) *Flaw {
 	p, ok := pattern.NewParam(r.Specifier)
 	_, value, _ := strings.Cut(r.Specifier, ":")
 	// Bash(command:*) is a prefix rule for the shell's "command".
-	if !ok || !namesMainField(r.Tool, p) || value == "*" && p.Field == "command" {
+	if !ok || !rule.IsMainField(r.Tool, p.Field) || value == "*" && p.Field == "command" {
 		return nil
 	}
 	f := inert(p.Field+": is ignored", "A rule cannot name %s, the tool's main input, as a parameter.", p.Field)
@@ -136,18 +104,9 @@ func ofParam(r model.Rule) *Flaw {
 	return f.instead(r.Tool, strings.TrimSpace(value))
 }
 
-func ofMCP(l model.List, r model.Rule) *Flaw {
-	if _, ok := Param(l, r); ok {
-		return nil
-	}
-	return inert("MCP rules take no parentheses",
-		"Claude Code ignores an MCP rule with parentheses, unless it is a deny or ask rule with field:value in them.").
-		instead(r.Tool, "")
-}
-
-func ofAgent(l model.List, r model.Rule) *Flaw {
+func ofAgent(r *rule.Rule) *Flaw {
 	switch {
-	case l != model.Deny:
+	case r.List != model.Deny:
 		return inert("works only in deny", "Only a deny rule can name one subagent.")
 	case strings.Contains(r.Specifier, "*"):
 		return newFlaw(Wildcard, Misses, "* is literal here", "A subagent's name is compared exactly, star and all.").
@@ -156,10 +115,9 @@ func ofAgent(l model.List, r model.Rule) *Flaw {
 	return nil
 }
 
-func ofDomain(r model.Rule) *Flaw {
-	d, ok := pattern.NewDomain(r.Specifier)
-	switch {
-	case !ok:
+func ofDomain(r *rule.Rule) *Flaw {
+	switch d := r.Domain; {
+	case r.Kind != rule.Domain:
 		return withHost(inert("needs domain:", `A WebFetch rule is written as "domain:" and a host name.`), r.Specifier)
 	case d.Host == "" || strings.ContainsAny(d.Host, "/ ") || strings.Contains(d.Host, ":") && d.Host[0] != '[':
 		return withHost(inert("not a host name",

@@ -2,22 +2,21 @@ package flaw
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
-	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/rule"
 )
 
-func pathIgnored(r model.Rule, tool string) *Flaw {
+func pathIgnored(r *rule.Rule, tool string) *Flaw {
 	return inert(r.Tool+" ignores paths", "Claude Code checks paths against Read and Edit rules only, not %s rules.", r.Tool).
 		instead(tool, r.Specifier)
 }
 
-func ofPath(l model.List, r model.Rule) *Flaw {
-	p := pattern.NewPath(r.Specifier, l != model.Allow)
+func ofPath(r *rule.Rule) *Flaw {
+	p := r.Path
 	if p.Negated {
 		return nil
 	}
@@ -48,7 +47,7 @@ func ofPath(l model.List, r model.Rule) *Flaw {
 }
 
 // ofPathStart finds the spellings of an absolute path that Claude Code reads as a name in the working directory.
-func ofPathStart(r model.Rule) *Flaw {
+func ofPathStart(r *rule.Rule) *Flaw {
 	relative := func(start, meant string) *Flaw {
 		return newFlaw(Anchor, Misses, "not an absolute path",
 			"%s is read as a plain name inside the working directory.", start).instead(r.Tool, meant)
@@ -67,17 +66,4 @@ func ofPathStart(r model.Rule) *Flaw {
 		return relative(first, "//"+path.Join(strings.ToLower(first[:1]), rest))
 	}
 	return nil
-}
-
-// Start returns the folder that a path pattern starts at in a scope.
-func Start(p pattern.Path, scope model.Scope, places model.Places) string {
-	switch p.Anchor {
-	case pattern.AtRoot:
-		return string(filepath.Separator)
-	case pattern.AtHome:
-		return places.Home
-	case pattern.AtSettings:
-		return places.Anchor(scope)
-	}
-	return places.Cwd
 }

@@ -1,9 +1,9 @@
-package decide
+package rule
 
 import "testing"
 
 func TestADriveIsWrittenAsRulesWriteIt(t *testing.T) {
-	if got := posix(`D:\Data\notes`); got != "/d/Data/notes" {
+	if got := Posix(`D:\Data\notes`); got != "/d/Data/notes" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -1,4 +1,4 @@
-package lint
+package rule
 
 import (
 	"path/filepath"
@@ -8,36 +8,33 @@ import (
 	"sync"
 
 	"permtui/model"
-	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
 )
 
 // pathWildcards matches what is no plain text in a segment of a path pattern.
 var pathWildcards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[.*\]|\\.|[*?]`) })
 
-func (set *ruleSet) start(r *rule) string { return flaw.Start(r.path, r.Scope, set.settings.Places) }
-
 // sameEverywhere reports whether the starts of two path rules lie alike in every project and for everyone.
-func (set *ruleSet) sameEverywhere(wide, r *rule) bool {
-	movable := func(r *rule) bool {
-		return r.path.Anchor == pattern.AtCwd ||
-			r.path.Anchor == pattern.AtSettings && r.Scope != model.User && r.Scope != model.Flag
+func sameEverywhere(wide, r *Rule) bool {
+	movable := func(r *Rule) bool {
+		return r.Path.Anchor == pattern.AtCwd ||
+			r.Path.Anchor == pattern.AtSettings && r.Scope != model.User && r.Scope != model.Flag
 	}
 	switch {
 	case movable(wide) != movable(r):
 		return false
-	case wide.path.Anchor == r.path.Anchor:
+	case wide.Path.Anchor == r.Path.Anchor:
 		return true
 	}
 	return !movable(r) && (r.Scope == model.User || r.Scope == model.Local)
 }
 
 // pathIncludes reports whether wide matches every path that r does, from where the two start in this project.
-func (set *ruleSet) pathIncludes(wide, r *rule) bool {
-	if wide.path.Negated || r.path.Negated || wide.order < set.lastNegation[family{wide.List, wide.Scope}] {
+func (c *Comparer) pathIncludes(wide, r *Rule) bool {
+	if wide.Path.Negated || r.Path.Negated || wide.Path.beforeNegation {
 		return false
 	}
-	from, to := set.start(wide), set.start(r)
+	from, to := wide.Start(&c.Places), r.Start(&c.Places)
 	var between []string
 	if from != to {
 		rel, ok := model.Below(from, to)
@@ -46,16 +43,16 @@ func (set *ruleSet) pathIncludes(wide, r *rule) bool {
 		}
 		between = pattern.Names(filepath.ToSlash(rel))
 	}
-	if len(between) == 0 && slices.Equal(wide.path.Segments, r.path.Segments) && (!wide.path.DirOnly || r.path.DirOnly) {
+	if len(between) == 0 && slices.Equal(wide.Path.Segments, r.Path.Segments) && (!wide.Path.DirOnly || r.Path.DirOnly) {
 		return true
 	}
-	// A ? or a class would match anything, which is one character, and not all that it stands for.
+	// A ? or a class would match Anything, which is one character, and not all that it stands for.
 	if strings.ContainsAny(wide.Specifier, "?[") {
 		return false
 	}
-	samples := samplePaths(r.path, between, len(wide.path.Segments)+1)
-	missed := func(names []string) bool { return !wide.path.Covers(names) }
-	return len(samples) > 0 && !slices.ContainsFunc(samples, missed) && !set.leadsElsewhere(wide, r)
+	samples := samplePaths(r.Path.Path, between, len(wide.Path.Segments)+1)
+	missed := func(names []string) bool { return !wide.Path.Covers(names) }
+	return len(samples) > 0 && !slices.ContainsFunc(samples, missed) && !c.leadsElsewhere(wide, r)
 }
 
 // samplePaths returns paths below a folder that stand for all that p matches: each "**" is no folder, one, and many.
@@ -67,9 +64,9 @@ func samplePaths(p pattern.Path, folder []string, many int) [][]string {
 	}
 	samples := [][]string{folder}
 	for i, segment := range p.Segments {
-		fillings := [][]string{{pathWildcards().ReplaceAllString(strings.ToLower(segment), anything)}}
+		fillings := [][]string{{pathWildcards().ReplaceAllString(strings.ToLower(segment), Anything)}}
 		if segment == pattern.AnyFolders && i < len(p.Segments)-1 {
-			fillings = [][]string{nil, {anything}, slices.Repeat([]string{anything}, many)}
+			fillings = [][]string{nil, {Anything}, slices.Repeat([]string{Anything}, many)}
 		}
 		var longer [][]string
 		for _, sample := range samples {
@@ -82,18 +79,18 @@ func samplePaths(p pattern.Path, folder []string, many int) [][]string {
 		}
 	}
 	for i := 0; p.DirOnly && i < len(samples); i++ {
-		samples[i] = append(samples[i], anything)
+		samples[i] = append(samples[i], Anything)
 	}
 	return samples
 }
 
 // leadsElsewhere reports whether the fixed start of a deny or ask pattern passes a symlink that wide's does not, so
 // that it also guards a target that wide leaves open.
-func (set *ruleSet) leadsElsewhere(wide, r *rule) bool {
-	if r.List == model.Allow || r.path.Anchor == pattern.AtCwd {
+func (c *Comparer) leadsElsewhere(wide, r *Rule) bool {
+	if r.List == model.Allow || r.Path.Anchor == pattern.AtCwd {
 		return false
 	}
-	fixed := func(r *rule) string { return filepath.Join(set.start(r), filepath.Join(r.path.Fixed()...)) }
-	rel, ok := model.Below(fixed(wide), fixed(r))
-	return !ok || set.disk.Resolve(fixed(r)) != filepath.Join(set.disk.Resolve(fixed(wide)), rel)
+	outer, inner := wide.fixedStart(&c.Places), r.fixedStart(&c.Places)
+	rel, ok := model.Below(outer, inner)
+	return !ok || c.Disk.Resolve(inner) != filepath.Join(c.Disk.Resolve(outer), rel)
 }

@@ -1,0 +1,52 @@
+package pattern
+
+import "strings"
+
+// PowerShell writes a command or a pattern in lower case, with its alias replaced.
+// See https://code.claude.com/docs/en/permissions#powershell.
+func PowerShell(text string) string {
+	text = strings.ToLower(strings.TrimSpace(text))
+	name := strings.TrimSuffix(FirstWord(text), ":*")
+	return cmdletOf(name) + text[len(name):]
+}
+
+// cmdletOf returns the cmdlet that a common alias stands for. Both are in lower case.
+func cmdletOf(name string) string {
+	switch name {
+	case "ls", "dir", "gci":
+		return "get-childitem"
+	case "cat", "type", "gc":
+		return "get-content"
+	case "rm", "del", "erase", "rd", "rmdir", "ri":
+		return "remove-item"
+	case "cp", "copy", "cpi":
+		return "copy-item"
+	case "mv", "move", "mi":
+		return "move-item"
+	case "cd", "chdir", "sl":
+		return "set-location"
+	case "pwd", "gl":
+		return "get-location"
+	case "echo", "write":
+		return "write-output"
+	case "ps", "gps":
+		return "get-process"
+	case "kill", "spps":
+		return "stop-process"
+	case "ni":
+		return "new-item"
+	case "ac":
+		return "add-content"
+	case "clc":
+		return "clear-content"
+	case "sls":
+		return "select-string"
+	case "iwr":
+		return "invoke-webrequest"
+	case "irm":
+		return "invoke-restmethod"
+	case "iex":
+		return "invoke-expression"
+	}
+	return name
+}

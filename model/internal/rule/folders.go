@@ -1,0 +1,171 @@
+package rule
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"permtui/model"
+	"permtui/model/internal/pattern"
+)
+
+// PathPattern is the specifier of a Read or Edit rule.
+type PathPattern struct {
+	pattern.Path
+	// beforeNegation marks a pattern that a later "!" pattern of its list and scope may take back in part.
+	beforeNegation bool
+	// link holds the pattern's fixed start and the place that it leads to, if a symlink makes them differ.
+	link     [2]string
+	linkOnce sync.Once
+}
+
+// Start returns the folder that an anchor names in a scope.
+func Start(anchor pattern.Anchor, scope model.Scope, places *model.Places) string {
+	switch anchor {
+	case pattern.AtRoot:
+		return string(filepath.Separator)
+	case pattern.AtHome:
+		return places.Home
+	case pattern.AtSettings:
+		return places.Anchor(scope)
+	}
+	return places.Cwd
+}
+
+// Folders holds the folders that the path rules of some settings start at, as given and as resolved.
+type Folders struct {
+	// Workspace holds the working directory and the additional ones.
+	Workspace []string
+	places    model.Places
+	disk      model.Disk
+	anchors   map[string][]string
+}
+
+// NewFolders resolves the folders of the settings.
+func NewFolders(s *model.Settings, disk model.Disk) *Folders {
+	root := string(filepath.Separator)
+	f := &Folders{places: s.Places, disk: disk, anchors: map[string][]string{root: {root}}}
+	for _, dir := range []string{s.Places.Cwd, s.Places.Home, s.Places.ConfigDir, s.Places.FlagDir} {
+		if dir != "" {
+			f.anchors[dir] = f.Spellings(dir)
+		}
+	}
+	f.Workspace = slices.Clone(f.Cwd())
+	for _, entry := range s.Active(model.Directory) {
+		if dir := s.Places.Expand(entry.Text); disk.IsDir(dir) {
+			f.Workspace = append(f.Workspace, f.Spellings(dir)...)
+		}
+	}
+	return f
+}
+
+// Cwd returns the spellings of the working directory.
+func (f *Folders) Cwd() []string { return f.anchors[f.places.Cwd] }
+
+// Spellings returns a path, and what it resolves to if that differs.
+func (f *Folders) Spellings(path string) []string {
+	path = filepath.Clean(path)
+	if resolved := f.disk.Resolve(path); resolved != path {
+		return []string{path, resolved}
+	}
+	return []string{path}
+}
+
+// Matches reports whether a pattern would match a path if it started at the anchor.
+func (f *Folders) Matches(p pattern.Path, anchor pattern.Anchor, scope model.Scope, path string) bool {
+	t := target{path: path}
+	return slices.ContainsFunc(f.anchors[Start(anchor, scope, &f.places)], func(start string) bool {
+		return p.Covers(t.below(start))
+	})
+}
+
+// ForPath returns the Read or the Edit rules that match one spelling of a path.
+func (s *Set) ForPath(f *Folders, tool, path string) []*Rule {
+	var found []*Rule
+	t := target{path: path}
+	for _, r := range s.Specific(tool) {
+		if s.covers(f, r, &t) {
+			found = append(found, r)
+		} else if alias, ok := f.throughLink(r, path); ok && s.covers(f, r, &target{path: alias}) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+func (s *Set) covers(f *Folders, r *Rule, t *target) bool {
+	starts := f.Workspace
+	if r.Path.Anchor != pattern.AtCwd || !s.Restrictive() {
+		starts = f.anchors[Start(r.Path.Anchor, r.Scope, &f.places)]
+	}
+	for _, start := range starts {
+		if names := t.below(start); r.Path.Covers(names) && !s.undone(r, names) {
+			return true
+		}
+	}
+	return false
+}
+
+// undone reports whether later "!" rules take back a rule's match at every depth where it has one.
+func (s *Set) undone(r *Rule, names []string) bool {
+	for depth := 1; depth <= len(names); depth++ {
+		undoes := func(n *Rule) bool {
+			return n.Scope == r.Scope && n.Order > r.Order && n.Path.Anchor == r.Path.Anchor && n.Path.MatchesAt(names, depth)
+		}
+		if r.Path.MatchesAt(names, depth) && !slices.ContainsFunc(s.groups[group{negatedPaths, r.Tool}], undoes) {
+			return false
+		}
+	}
+	return true
+}
+
+// throughLink spells a path by way of the symlinks in the fixed start of an anchored deny or ask rule, if it lies
+// behind them.
+func (f *Folders) throughLink(r *Rule, path string) (alias string, ok bool) {
+	p := r.Path
+	if !r.Restrictive() || p.Anchor == pattern.AtCwd {
+		return "", false
+	}
+	p.linkOnce.Do(func() { copy(p.link[:], f.Spellings(r.fixedStart(&f.places))) })
+	if p.link[1] == "" {
+		return "", false
+	}
+	rest, ok := model.Below(p.link[1], path)
+	return filepath.Join(p.link[0], rest), ok
+}
+
+// Start returns the folder that a path rule starts at.
+func (r *Rule) Start(places *model.Places) string { return Start(r.Path.Anchor, r.Scope, places) }
+
+// fixedStart returns the deepest path that holds all that a path rule matches.
+func (r *Rule) fixedStart(places *model.Places) string {
+	return filepath.Join(r.Start(places), filepath.Join(r.Path.Fixed()...))
+}
+
+// target is a path, which remembers its names below the few folders that rules start at.
+type target struct {
+	path   string
+	starts []string
+	names  [][]string
+}
+
+func (t *target) below(start string) []string {
+	if i := slices.Index(t.starts, start); i >= 0 {
+		return t.names[i]
+	}
+	names, prefix := pattern.Names(Posix(t.path)), pattern.Names(Posix(start))
+	if len(names) < len(prefix) || !slices.Equal(names[:len(prefix)], prefix) {
+		names, prefix = nil, nil
+	}
+	t.starts, t.names = append(t.starts, start), append(t.names, names[len(prefix):])
+	return names[len(prefix):]
+}
+
+// Posix writes a path as rules do: C:\Users is /c/Users.
+func Posix(path string) string {
+	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
+		path = "/" + strings.ToLower(drive[:1]) + path[len(drive):]
+	}
+	return filepath.ToSlash(path)
+}
