@@ -77,6 +77,8 @@ type Denial struct {
 	EarlierReasons []string
 	Time           time.Time
 	Session        string
+	// SessionName is what the user or the model has called the session. It may be empty.
+	SessionName string
 	// Cwd is the folder that the call was made in, and Start the one that its session started in.
 	Cwd, Start string
 	// Subagent is the id of the subagent that made the call. It is empty for the main conversation.

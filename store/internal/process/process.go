@@ -1,6 +1,11 @@
 // Package process tells whether a process that a file names still runs.
 package process
 
+import (
+	"context"
+	"time"
+)
+
 // ID names one process, beyond the reuse of its number where the system allows.
 type ID struct {
 	PID int `json:"pid"`
@@ -21,4 +26,19 @@ func (id ID) Running() bool {
 	}
 	start, running := inspect(id.PID)
 	return running && (start == "" || id.Start == "" || start == id.Start)
+}
+
+// Await returns when the process or ctx has ended.
+func (id ID) Await(ctx context.Context) {
+	for ctx.Err() == nil && id.Running() {
+		sleepWhileRunning(ctx, id)
+	}
+}
+
+// pause is the wait between two looks at a process whose end the system does not announce.
+func pause(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Second):
+	}
 }

@@ -1,10 +1,12 @@
 package process
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"runtime"
 	"testing"
+	"time"
 )
 
 func TestRunning(t *testing.T) {
@@ -25,5 +27,22 @@ func TestRunning(t *testing.T) {
 		if got := c.id.Running(); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestAwaitEndsWithTheProcessOrTheContext(t *testing.T) {
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^$")
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
+	}
+	id := Of(child.Process.Pid)
+	go func() { _ = child.Wait() }()
+	if id.Await(t.Context()); id.Running() {
+		t.Error("the wait ended before the process")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	if Of(os.Getpid()).Await(ctx); ctx.Err() == nil {
+		t.Error("the wait for this process ended before its context")
 	}
 }
