@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -12,6 +13,9 @@ import (
 
 // ErrLeadsOut refuses a file of a repository that a symlink leads out of it.
 var ErrLeadsOut = errors.New("a symlink leads it out of the repository")
+
+// Checkout returns the top of the working tree that holds the start folder. Outside git it is the start folder.
+func (p *Project) Checkout() string { return cmp.Or(p.repo.Top, p.places.Cwd) }
 
 // LoadShared reads the project file alone, as if the folder were trusted, so that it means the same on every machine.
 func (p *Project) LoadShared() *model.Settings {

@@ -43,7 +43,7 @@ account.`,
 			a.warn("your rules are not compared with the built-in ones: %s", err)
 		}
 		findings, silenced := a.sift(lint.Critique(settings, defaults), *ignored)
-		return a.conclude(findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced}, *asJSON)
+		return a.conclude(findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced}, format{json: *asJSON})
 	})
 	return cmd
 }

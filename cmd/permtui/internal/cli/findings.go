@@ -83,16 +83,19 @@ func (a *app) sift(findings []lint.Finding, ignored codeList) (shown []lint.Find
 }
 
 // conclude prints a report, and fails if it holds more than notes.
-func (a *app) conclude(report findingsReport, asJSON bool) error {
-	if !asJSON {
+func (a *app) conclude(report findingsReport, as format) (err error) {
+	switch {
+	case as.json:
+		err = a.out.JSON(report)
+	case as.sarif:
+		err = a.printSARIF(output.Map(report.Findings, reportedFinding.sarif))
+	default:
 		a.printFindings(report)
-	} else if err := a.out.JSON(report); err != nil {
-		return err
 	}
-	if slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
+	if err == nil && slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
 		return errReported
 	}
-	return nil
+	return err
 }
 
 func (a *app) printFindings(report findingsReport) {

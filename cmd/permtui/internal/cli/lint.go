@@ -12,9 +12,10 @@ import (
 
 type lintCmd struct {
 	*app
-	scope               *model.Scope
-	ignored             *codeList
-	fix, dryRun, asJSON *bool
+	scope       *model.Scope
+	ignored     *codeList
+	fix, dryRun *bool
+	format      *format
 }
 
 func newLintCmd(a *app) *cobra.Command {
@@ -33,7 +34,7 @@ are only offered.`,
 		Args: takesSubcommand,
 	}
 	c := lintCmd{
-		app: a, ignored: ignoreFlag(cmd), dryRun: dryRunFlag(cmd), asJSON: jsonFlag(cmd),
+		app: a, ignored: ignoreFlag(cmd), dryRun: dryRunFlag(cmd), format: formatFlags(cmd),
 		scope: anyScopeFlag(cmd, "only the findings in user, project, local, flag or managed settings"),
 		fix:   cmd.Flags().Bool("fix", false, "apply the safe fixes"),
 	}
@@ -55,7 +56,7 @@ func (c lintCmd) run(_ *cobra.Command, _ []string, settings *model.Settings) err
 		}
 		findings, silenced = c.check(c.store.Load())
 	}
-	return c.conclude(findingsReport{output.Map(findings, reportFinding), silenced, diff}, *c.asJSON)
+	return c.conclude(findingsReport{output.Map(findings, reportFinding), silenced, diff}, *c.format)
 }
 
 func (c lintCmd) check(settings *model.Settings) (shown []lint.Finding, silenced int) {
@@ -67,9 +68,9 @@ func (c lintCmd) check(settings *model.Settings) (shown []lint.Finding, silenced
 	return c.sift(findings, *c.ignored)
 }
 
-// applyFixes prints what it does, or for a JSON report returns the diff.
+// applyFixes prints what it does, or for JSON and SARIF returns the diff.
 func (c lintCmd) applyFixes(change model.Change) (diff string, err error) {
-	if !*c.asJSON {
+	if *c.format == (format{}) {
 		defer c.out.Line("")
 		return "", c.applyWithDiff(change, *c.dryRun, "those entries are gone already")
 	}
