@@ -6,6 +6,8 @@ import "time"
 // contents, prompts or descriptions.
 type PastCall struct {
 	Call
+	// Start is the folder that the call's session started in, which says whose settings judge it.
+	Start string
 	// Count is how often the call was made. Denied is how many of those were denied, by anyone or anything.
 	Count, Denied int
 	// Last is when it was last made.

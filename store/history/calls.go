@@ -16,83 +16,103 @@ import (
 
 // Calls reads every transcript of the project once, and returns its distinct calls.
 func (s Source) Calls(ctx context.Context, progress Progress) (model.History, Skipped, error) {
-	sessions, err := s.sessions()
-	if err != nil {
-		return model.History{}, Skipped{}, err
-	}
-	calls := tally{calls: map[callKey]*model.PastCall{}}
-	var skipped Skipped
-	err = each(ctx, sessions, progress, func(session *session) {
-		session.read(s, &calls)
-		calls.mu.Lock()
-		defer calls.mu.Unlock()
-		session.addSkipped(&skipped)
-		session.main, session.subagents = transcript{}, nil // Memory must follow the distinct calls alone.
-	})
-	if err != nil {
-		return model.History{}, Skipped{}, err
-	}
-	return calls.history(), skipped, nil
+	t := NewTally(s)
+	t.once = true
+	_, err := t.Refresh(ctx, progress)
+	return t.History(), t.Skipped(), err
 }
 
-type callKey struct{ tool, input, cwd string }
+// Tally follows the distinct calls of a Source. It is not safe for concurrent use.
+type Tally struct {
+	follower
+	counts  *callCounts
+	history model.History
+}
 
-// tally counts distinct calls. It is safe for concurrent use.
-type tally struct {
+// NewTally makes a Tally that knows nothing until its first Refresh.
+func NewTally(source Source) *Tally {
+	t := &Tally{counts: newCallCounts()}
+	t.follower = follower{source: source, newConsumer: func() consumer { return t.counts }}
+	return t
+}
+
+// Refresh reads what the transcripts have gained, and reports whether History may have changed.
+func (t *Tally) Refresh(ctx context.Context, progress Progress) (bool, error) {
+	changed, err := t.refresh(ctx, progress)
+	if changed == rewritten {
+		// The counts do not remember which transcript a call is from, so that memory follows the distinct calls alone.
+		t.counts = newCallCounts()
+		t.forget()
+		_, err = t.refresh(ctx, progress)
+	}
+	if changed == unchanged || err != nil {
+		return false, err
+	}
+	t.history = t.counts.history()
+	return true, nil
+}
+
+// History returns the calls as they were at the last Refresh. The caller must not change them.
+func (t *Tally) History() model.History { return t.history }
+
+type callKey struct{ tool, input, cwd, start string }
+
+// callCounts is the consumer of all a Tally's transcripts. It is safe for concurrent use.
+type callCounts struct {
 	mu    sync.Mutex
 	calls map[callKey]*model.PastCall
 	since time.Time
 }
 
-// add counts the calls of a row.
-func (t *tally) add(r row) {
-	for _, call := range r.calls() {
-		t.count(callKey{call.tool, essentials(call), r.cwd}, r.time())
-	}
-}
+func newCallCounts() *callCounts { return &callCounts{calls: map[callKey]*model.PastCall{}} }
 
-func (t *tally) count(key callKey, when time.Time) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	past := t.calls[key]
+func (c *callCounts) wants() kinds { return called | denied }
+
+func (c *callCounts) take(e event) bool {
+	r, call := e.row, e.block
+	if e.kind == denied {
+		r, call = e.from.findCall(e.id)
+	}
+	key, when := callKey{call.tool, essentials(call), r.cwd, e.from.sessionStart()}, r.time()
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	past := c.calls[key]
+	if e.kind == denied {
+		if past != nil && past.Denied < past.Count {
+			past.Denied++
+		}
+		return true
+	}
 	if past == nil {
 		input := json.RawMessage(key.input)
 		if key.tool == "" || !json.Valid(input) {
-			return
+			return false
 		}
 		key.tool, key.cwd = strings.Clone(key.tool), strings.Clone(key.cwd)
-		past = &model.PastCall{Call: model.Call{Tool: key.tool, Input: input, Cwd: key.cwd}}
-		t.calls[key] = past
+		past = &model.PastCall{Call: model.Call{Tool: key.tool, Input: input, Cwd: key.cwd}, Start: key.start}
+		c.calls[key] = past
 	}
 	past.Count++
 	if when.After(past.Last) {
 		past.Last = when
 	}
-	if !when.IsZero() && (t.since.IsZero() || when.Before(t.since)) {
-		t.since = when
+	if !when.IsZero() && (c.since.IsZero() || when.Before(c.since)) {
+		c.since = when
 	}
+	return true
 }
 
-// deny notes that a call which add has counted was denied.
-func (t *tally) deny(r row, call block) {
-	key := callKey{call.tool, essentials(call), r.cwd}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if past := t.calls[key]; past != nil && past.Denied < past.Count {
-		past.Denied++
-	}
-}
-
-func (t *tally) history() model.History {
-	h := model.History{Calls: make([]model.PastCall, 0, len(t.calls)), Since: t.since}
-	for _, past := range t.calls {
+func (c *callCounts) history() model.History {
+	h := model.History{Calls: make([]model.PastCall, 0, len(c.calls)), Since: c.since}
+	for _, past := range c.calls {
 		h.Calls, h.Total = append(h.Calls, *past), h.Total+past.Count
 	}
 	slices.SortFunc(h.Calls, func(a, b model.PastCall) int {
 		if order := b.Last.Compare(a.Last); order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(a.Tool, b.Tool), slices.Compare(a.Input, b.Input), cmp.Compare(a.Cwd, b.Cwd))
+		return cmp.Or(cmp.Compare(a.Tool, b.Tool), slices.Compare(a.Input, b.Input), cmp.Compare(a.Cwd, b.Cwd),
+			cmp.Compare(a.Start, b.Start))
 	})
 	return h
 }

@@ -66,6 +66,14 @@ func (c *cursor) checksum(file *os.File) uint32 {
 func (c *cursor) read(file *os.File, info fs.FileInfo, visit func(line []byte, at span) bool) error {
 	reader, _ := readers.Get().(*bufio.Reader)
 	defer readers.Put(reader)
+	if err := c.scan(file, reader, visit); err != nil {
+		return err
+	}
+	c.info, c.tail = info, c.checksum(file)
+	return nil
+}
+
+func (c *cursor) scan(file *os.File, reader *bufio.Reader, visit func(line []byte, at span) bool) error {
 	reader.Reset(io.NewSectionReader(file, c.offset, math.MaxInt64-c.offset))
 	for more := true; more; {
 		line, length, err := c.next(reader)
@@ -81,7 +89,6 @@ func (c *cursor) read(file *os.File, info fs.FileInfo, visit func(line []byte, a
 		more = (c.inLongLine || visit(line, at)) && ended
 		c.inLongLine = c.inLongLine && !ended
 	}
-	c.info, c.tail = info, c.checksum(file)
 	return nil
 }
 
@@ -110,15 +117,12 @@ func (c *cursor) next(reader *bufio.Reader) (line []byte, length int64, err erro
 
 func trimMark(line []byte) []byte { return bytes.TrimPrefix(line, []byte("\uFEFF")) }
 
-// follow visits the lines that a file has gained, or all of them if it was replaced. What cannot be read has none.
-func (c *cursor) follow(path string, visit func(line []byte, at span) bool) {
-	file, info, _ := c.open(path)
-	if file == nil {
-		return
+// eachLine visits the whole lines of a file after an offset, until visit returns false. It reads in small pieces, for
+// callers that need little. What cannot be read has no lines.
+func eachLine(path string, offset int64, visit func(line []byte) bool) {
+	c := cursor{offset: offset, inLongLine: offset > 0}
+	if file, _, _ := c.open(path); file != nil {
+		defer file.Close()
+		_ = c.scan(file, bufio.NewReader(nil), func(line []byte, _ span) bool { return visit(line) })
 	}
-	defer file.Close()
-	if !c.continues(file, info) {
-		*c = cursor{}
-	}
-	_ = c.read(file, info, visit)
 }

@@ -2,6 +2,7 @@ package history
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,7 +58,7 @@ func (f *folder) refresh() bool {
 		}
 		s := known[id]
 		if s == nil {
-			s = &session{id: id, main: transcript{path: filepath.Join(f.path, id+extension)}}
+			s = newSession(f.path, id)
 			known[id] = s
 		}
 		s.hasFolder = s.hasFolder || !isTranscript
@@ -75,17 +76,34 @@ type session struct {
 	subagents []*transcript
 	// hasFolder reports that there is a folder of the session's name, which subagents write in.
 	hasFolder bool
-	// due and changed are a Reader's marks: the session must be looked at, and the last look found something.
-	due, changed bool
+	// due and changed are a follower's marks: the session must be looked at, and what the last look found.
+	due     bool
+	changed change
+}
+
+func newSession(folder, id string) *session {
+	s := &session{id: id}
+	s.main = transcript{path: filepath.Join(folder, id+extension), of: s}
+	return s
 }
 
 // transcripts returns the main transcript and then the subagents'.
 func (s *session) transcripts() []*transcript { return append([]*transcript{&s.main}, s.subagents...) }
 
-// read takes in what the session's transcripts have gained, if the session belongs to the source, and reports whether
-// its denials or counts may have changed. calls is nil unless every call is wanted.
-func (s *session) read(source Source, calls *tally) bool {
-	changed := s.main.read(source.holds, calls)
+// consumersOf yields what has been learnt from each of a session's transcripts.
+func consumersOf[C consumer](s *session) iter.Seq[C] {
+	return func(yield func(C) bool) {
+		for _, t := range s.transcripts() {
+			if c, read := t.consumer.(C); read && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// read hands on what the session's transcripts have gained, if the session belongs to the source.
+func (s *session) read(source Source, newConsumer func() consumer) change {
+	changed := s.main.read(source.holds, newConsumer)
 	if !s.hasFolder || s.main.foreign {
 		return changed
 	}
@@ -93,9 +111,11 @@ func (s *session) read(source Source, calls *tally) bool {
 	if s.main.start != "" {
 		holds = func(string) bool { return true } // A subagent may work anywhere.
 	}
-	changed = s.listSubagents() || changed
+	if s.listSubagents() {
+		changed = rewritten
+	}
 	for _, t := range s.subagents {
-		changed = t.read(holds, calls) || changed
+		changed = max(changed, t.read(holds, newConsumer))
 	}
 	return changed
 }
@@ -112,7 +132,8 @@ func (s *session) listSubagents() bool {
 		if err == nil && strings.HasSuffix(path, extension) {
 			t := known[path]
 			if t == nil {
-				t = &transcript{path: path, subagent: true}
+				agent := strings.TrimPrefix(strings.TrimSuffix(filepath.Base(path), extension), "agent-")
+				t = &transcript{path: path, of: s, agent: agent}
 			}
 			delete(known, path)
 			s.subagents = append(s.subagents, t)

@@ -21,8 +21,8 @@ func (r *row) kindOf(result block) denial.Kind {
 		return ""
 	}
 	code := ""
-	if gjson.Get(r.decision, "decision").Str == "reject" {
-		code = gjson.Get(r.decision, "reasonCode").Str
+	if r.decided("decision") == "reject" {
+		code = r.decided("reasonCode")
 	}
 	family, _, _ := strings.Cut(code, ":")
 	switch {

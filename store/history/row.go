@@ -1,6 +1,7 @@
 package history
 
 import (
+	"encoding/json"
 	"strings"
 	"time"
 
@@ -10,7 +11,8 @@ import (
 // row is the top-level fields of a line that matter here. Its strings share the memory of the whole line, so one that
 // is kept must be cloned.
 type row struct {
-	role, cwd, session, agent, timestamp, mode string
+	role, cwd, session, agent, timestamp, mode, version string
+	title, startedID                                    string
 	// message is raw JSON.
 	message string
 
@@ -37,6 +39,12 @@ func parseRow(line []byte) row {
 			r.timestamp = value.Str
 		case "permissionMode":
 			r.mode = value.Str
+		case "version":
+			r.version = value.Str
+		case "customTitle", "aiTitle":
+			r.title = value.Str
+		case "toolUseId":
+			r.startedID = value.Str
 		case "message":
 			r.message = value.Raw
 		case "toolDenialKind":
@@ -60,6 +68,9 @@ func (r *row) time() time.Time {
 	t, _ := time.Parse(time.RFC3339, r.timestamp)
 	return t
 }
+
+// decided returns a field of the row's permission decision.
+func (r *row) decided(field string) string { return gjson.Get(r.decision, field).Str }
 
 // block is a call or a result.
 type block struct {
@@ -96,6 +107,11 @@ func (r *row) blocks(role, kind string, parse func(gjson.Result) block) []block 
 		return true
 	})
 	return blocks
+}
+
+// whole reports whether a call names its tool and has an object as its input, which one in a torn line may not.
+func (b block) whole() bool {
+	return b.tool != "" && strings.HasPrefix(b.input, "{") && json.Valid([]byte(b.input))
 }
 
 func (b block) failed() bool { return gjson.Get(b.raw, "is_error").Bool() }

@@ -101,20 +101,8 @@ func (s Source) holds(cwd string) bool {
 	})
 }
 
-// sessions returns every session that may belong to the project, unread.
-func (s Source) sessions() ([]*session, error) {
-	paths, err := s.folders()
-	var sessions []*session
-	for _, path := range paths {
-		f := folder{path: path}
-		f.refresh()
-		sessions = append(sessions, f.sessions...)
-	}
-	return sessions, err
-}
-
 // each does work for every session, on all cores.
-func each(ctx context.Context, sessions []*session, progress Progress, work func(*session)) error {
+func each[S any](ctx context.Context, sessions []S, progress Progress, work func(S)) error {
 	var next, done atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(sessions)) {

@@ -3,136 +3,113 @@ package history
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-
-	"permtui/model"
-	"permtui/model/denial"
 )
 
-// A result follows its call closely, so a denial's call is looked for among this many of the latest lines of calls.
+// A result follows its call closely, so the call is looked for among this many of the latest lines of calls.
 const callsInFlight = 128
 
-// transcript is what has been learnt from one file.
+// change says what a read did to a consumer's knowledge. A greater one includes the lesser.
+type change int
+
+const (
+	unchanged change = iota
+	grown
+	// rewritten means that events which were handed on no longer stand.
+	rewritten
+)
+
+// transcript turns one file into events, as it grows.
 type transcript struct {
-	path     string
-	subagent bool
+	path string
+	of   *session
+	// agent is the id in a subagent's file name.
+	agent    string
+	consumer consumer
 
 	cursor     cursor
 	unreadable bool
+	// file is open during a read.
+	file *os.File
 	// start is the first folder that a row names, and foreign reports that it lies outside the project.
 	start   string
 	foreign bool
-	// latestCalls holds the places of the latest lines that may hold a call, which are decoded only on a denial.
+	// latestCalls holds the places of the latest lines that may hold a call, to be decoded when a result needs one.
 	latestCalls []span
-	denials     []denial.Denial
-	// inARow counts the classifier's blocks since a call last ran, and blocks counts them all.
-	inARow, blocks int
 }
 
-// read takes in the lines that the file has gained, and reports whether its denials or counts may have changed.
-func (t *transcript) read(holds func(cwd string) bool, calls *tally) bool {
-	denials, inARow := len(t.denials), t.inARow
+// read hands the events that the file has gained to its consumer.
+func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consumer) change {
 	file, info, err := t.cursor.open(t.path)
 	if file == nil && err == nil {
-		return false
+		return unchanged
 	}
-	restart := err != nil || !t.cursor.continues(file, info)
-	if restart {
-		*t = transcript{path: t.path, subagent: t.subagent}
+	changed := unchanged
+	if err != nil || !t.cursor.continues(file, info) {
+		if t.cursor.offset > 0 && !t.foreign {
+			changed = rewritten
+		}
+		*t = transcript{path: t.path, of: t.of, agent: t.agent, consumer: newConsumer()}
 	}
 	if err == nil {
 		defer file.Close()
+		t.file = file
 		err = t.cursor.read(file, info, func(line []byte, at span) bool {
 			if t.start == "" {
 				t.start = strings.Clone(parseRow(line).cwd)
 				t.foreign = t.start != "" && !holds(t.start)
 			}
-			if !t.foreign {
-				t.take(file, line, at, calls)
+			if !t.foreign && t.take(line, at) {
+				changed = max(changed, grown)
 			}
 			return !t.foreign
 		})
 	}
-	t.unreadable = err != nil && !errors.Is(err, fs.ErrNotExist)
-	return restart && denials > 0 || len(t.denials) != denials || t.inARow != inARow
+	if t.foreign {
+		t.consumer = newConsumer() // Rows before the first folder were handed on in good faith.
+	}
+	t.file, t.unreadable = nil, err != nil && !errors.Is(err, fs.ErrNotExist)
+	return changed
 }
 
-func (t *transcript) take(file *os.File, line []byte, at span, calls *tally) {
-	may := hintsOf(line)
-	if may.call {
+func (t *transcript) take(line []byte, at span) (changed bool) {
+	wanted := t.consumer.wants()
+	may := mayHold(line, wanted)
+	if may&called != 0 {
 		if len(t.latestCalls) == 2*callsInFlight {
 			t.latestCalls = slices.Delete(t.latestCalls, 0, callsInFlight)
 		}
 		t.latestCalls = append(t.latestCalls, at)
-		if calls != nil {
-			calls.add(parseRow(line))
-		}
 	}
-	if !may.denial && (t.inARow == 0 || !may.result) {
-		return
+	if may&wanted != 0 {
+		t.events(line, func(e event) {
+			changed = e.kind&t.consumer.wants() != 0 && t.consumer.take(e) || changed
+		})
 	}
-	r := parseRow(line)
-	results := r.results()
-	for _, result := range results {
-		// A row's fields speak of its failed results, should it hold several.
-		kind := r.kindOf(result)
-		if kind == "" || len(results) > 1 && !result.failed() {
-			t.inARow = 0
-		} else if json.Valid(line) {
-			t.takeDenial(file, &r, result, kind, calls)
-		}
-	}
+	return changed
 }
 
-func (t *transcript) takeDenial(file *os.File, r *row, result block, kind denial.Kind, calls *tally) {
-	callRow, call, found := t.findCall(file, result.id)
-	switch {
-	case !found:
-		return
-	case calls != nil:
-		calls.deny(callRow, call)
-		return
-	case kind == denial.Classifier:
-		t.inARow++
-		t.blocks++
-	}
-	// The result's folder is the one that hooks saw: an earlier call of the same turn may have moved it.
-	cwd := strings.Clone(cmp.Or(r.cwd, callRow.cwd))
-	d := denial.Denial{
-		ID: strings.Clone(result.id), Kind: kind, Reason: r.reason(kind, result), Time: r.time(),
-		Call:    model.Call{Tool: strings.Clone(call.tool), Input: json.RawMessage(call.input), Cwd: cwd},
-		Session: strings.Clone(r.session), Cwd: cwd, Subagent: strings.Clone(r.agent),
-	}
-	if t.subagent && d.Subagent == "" {
-		d.Subagent = strings.TrimPrefix(strings.TrimSuffix(filepath.Base(t.path), extension), "agent-")
-	}
-	t.denials = append(t.denials, d)
-}
-
-// findCall reads the latest lines of calls again, from the newest, until it meets the id.
-func (t *transcript) findCall(file *os.File, id string) (row, block, bool) {
+// findCall reads the latest lines of calls again, from the newest, until it meets the id. The block is empty if it
+// does not.
+func (t *transcript) findCall(id string) (*row, block) {
 	for _, at := range slices.Backward(t.latestCalls) {
 		line := make([]byte, at.length)
-		if _, err := file.ReadAt(line, at.offset); err != nil || !bytes.Contains(line, []byte(id)) {
+		if _, err := t.file.ReadAt(line, at.offset); err != nil || !bytes.Contains(line, []byte(id)) {
 			continue
 		}
 		r := parseRow(trimMark(line))
 		for _, call := range r.calls() {
 			if call.id == id && call.whole() {
-				return r, call, true
+				return &r, call
 			}
 		}
 	}
-	return row{}, block{}, false
+	return &row{}, block{}
 }
 
-// whole reports whether a call names its tool and has an object as its input, which one in a torn line may not.
-func (b block) whole() bool {
-	return b.tool != "" && strings.HasPrefix(b.input, "{") && json.Valid([]byte(b.input))
-}
+// sessionStart returns the folder that the transcript's session started in.
+func (t *transcript) sessionStart() string { return cmp.Or(t.of.main.start, t.start) }

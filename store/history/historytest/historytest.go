@@ -1,20 +1,24 @@
-// Package historytest writes transcripts and session files as Claude Code does, for tests.
+// Package historytest writes transcripts and session files as Claude Code does, for tests, benchmarks and the demo.
 package historytest
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
-	"testing"
 	"time"
 
 	"permtui/model"
 	"permtui/store/history"
+	"permtui/store/internal/process"
 )
 
 type object = map[string]any
+
+// Reporter is told of a write that fails. A testing.TB is one.
+type Reporter interface{ Fatal(args ...any) }
 
 // Session appends to one transcript. Its fields may be changed between rows.
 type Session struct {
@@ -23,17 +27,19 @@ type Session struct {
 	Path string
 	// Time is that of the next row. While it is zero, rows have the time at which they are written.
 	Time time.Time
+	// Model is the one that makes the calls, and Version that of Claude Code. Either may be empty.
+	Model, Version string
 
-	t         testing.TB
-	configDir string
-	agent     string
-	calls     int
+	reporter    Reporter
+	configDir   string
+	agent       string
+	calls, rows int
 }
 
 // New starts a session in cwd.
-func New(t testing.TB, configDir, id, cwd string) *Session {
+func New(reporter Reporter, configDir, id, cwd string) *Session {
 	path := filepath.Join(configDir, "projects", history.Folder(cwd), id+".jsonl")
-	return &Session{ID: id, Cwd: cwd, Path: path, t: t, configDir: configDir}
+	return &Session{ID: id, Cwd: cwd, Path: path, reporter: reporter, configDir: configDir}
 }
 
 // Subagent starts a subagent of the session.
@@ -45,68 +51,85 @@ func (s *Session) Subagent(agent string) *Session {
 }
 
 // Prompt writes a user's message, sent in a mode.
-func (s *Session) Prompt(mode model.Mode) { s.row("user", "Carry on.", object{"permissionMode": mode}) }
+func (s *Session) Prompt(mode model.Mode) {
+	s.message("user", "Carry on.", object{"permissionMode": mode})
+}
+
+// Title writes the name that the model gives the session.
+func (s *Session) Title(name string) { s.row(object{"type": "ai-title", "aiTitle": name}) }
+
+// Rename writes a name that the user gives the session.
+func (s *Session) Rename(name string) { s.row(object{"type": "custom-title", "customTitle": name}) }
+
+// NextID returns the id that the next call gets.
+func (s *Session) NextID() string { return fmt.Sprintf("toolu_%s%d", s.agent, s.calls+1) }
 
 // Call writes a call, and returns its id.
 func (s *Session) Call(call model.Call) string {
+	id := s.NextID()
 	s.calls++
-	id := fmt.Sprintf("toolu_%s%d", s.agent, s.calls)
-	s.row("assistant", []object{{"type": "tool_use", "id": id, "name": call.Tool, "input": call.Input}}, nil)
+	s.message("assistant", []object{{"type": "tool_use", "id": id, "name": call.Tool, "input": call.Input}}, nil)
 	return id
 }
 
-// Finish writes the result of a call that ran.
-func (s *Session) Finish(id, output string) { s.result(id, output, false, nil) }
+// Start writes that a call was let through.
+func (s *Session) Start(id string) { s.row(object{"type": "call-started", "toolUseId": id}) }
+
+// End writes the result of a call.
+func (s *Session) End(id string, r Result) {
+	s.message("user", []object{{"type": "tool_result", "tool_use_id": id, "content": r.Text, "is_error": r.Failed}}, r.fields())
+}
+
+// Finish writes the result of a call that ran, with no record of what let it.
+func (s *Session) Finish(id, output string) { s.End(id, Result{Text: output}) }
 
 // Block writes the result of a call that the classifier blocked.
-func (s *Session) Block(id, reason string) {
-	s.result(id, "Permission for this action was denied by the Claude Code auto mode classifier. Reason: "+reason+
-		". If you have other tasks, continue with them.", true, object{"toolDenialKind": "automode-blocked"})
-}
+func (s *Session) Block(id, reason string) { s.End(id, Blocked(reason)) }
 
-// DenyByRule writes the result of a call that a deny rule stopped.
-func (s *Session) DenyByRule(id string) {
-	s.result(id, "Permission to use this tool has been denied.", true, object{"toolDenialKind": "permission-rule"})
-}
+// DenyByRule writes the result of a call that a deny rule of the user's stopped.
+func (s *Session) DenyByRule(id string) { s.End(id, DeniedByRule("userSettings")) }
 
-func (s *Session) result(id, text string, failed bool, fields object) {
-	s.row("user", []object{{"type": "tool_result", "tool_use_id": id, "content": text, "is_error": failed}}, fields)
-}
-
-func (s *Session) row(role string, content any, fields object) {
-	when := s.Time
-	if when.IsZero() {
-		when = time.Now()
-	}
+// message writes a row of the conversation. It has the ids that chain real rows, since they are much of their size.
+func (s *Session) message(role string, content any, fields object) {
+	s.rows++
+	uuid := func(n int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012x", n) }
+	message := object{"role": role, "content": content}
 	row := object{
-		"type": role, "message": object{"role": role, "content": content}, "timestamp": when.UTC(),
-		"cwd": s.Cwd, "sessionId": s.ID,
+		"type": role, "message": message, "uuid": uuid(s.rows), "parentUuid": uuid(s.rows - 1), "promptId": uuid(0),
+		"isSidechain": s.agent != "", "entrypoint": "cli", "cwd": s.Cwd, "version": s.Version, "gitBranch": "main",
+	}
+	if role == "assistant" && s.Model != "" {
+		message["model"] = s.Model
 	}
 	if s.agent != "" {
 		row["agentId"] = s.agent
 	}
 	maps.Copy(row, fields)
+	s.row(row)
+}
+
+func (s *Session) row(row object) {
+	when := s.Time
+	if when.IsZero() {
+		when = time.Now()
+	}
+	row["timestamp"], row["sessionId"] = when.UTC(), s.ID
 	s.Append(s.encode(row) + "\n")
 }
 
 // Append adds any text to the transcript.
-func (s *Session) Append(text string) {
-	s.t.Helper()
-	s.check(os.MkdirAll(filepath.Dir(s.Path), 0o700))
-	file, err := os.OpenFile(s.Path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
-	s.check(err)
-	_, err = file.WriteString(text)
-	s.check(err)
-	s.check(file.Close())
-}
+func (s *Session) Append(text string) { s.write(s.Path, os.O_APPEND, text) }
 
-// RunIn says that the session runs in a process, with a status such as "idle" or "busy".
-func (s *Session) RunIn(pid int, status string) {
-	s.t.Helper()
-	dir := filepath.Join(s.configDir, "sessions")
-	s.check(os.MkdirAll(dir, 0o700))
-	text := s.encode(object{"pid": pid, "sessionId": s.ID, "cwd": s.Cwd, "status": status})
-	s.check(os.WriteFile(filepath.Join(dir, fmt.Sprint(pid, ".json")), []byte(text), 0o600))
+// RunIn says that the session runs in a process, with a status such as "idle" or "busy". more holds further fields of
+// the session's file, in pairs of name and value.
+func (s *Session) RunIn(pid int, status string, more ...any) {
+	var file object
+	s.check(json.Unmarshal([]byte(s.encode(process.Of(pid))), &file))
+	maps.Copy(file, object{"pid": pid, "sessionId": s.ID, "cwd": s.Cwd, "status": status})
+	for i := 1; i < len(more); i += 2 {
+		file[fmt.Sprint(more[i-1])] = more[i]
+	}
+	s.write(filepath.Join(s.configDir, "sessions", fmt.Sprint(pid, ".json")), os.O_TRUNC, s.encode(file))
 }
 
 // HookInput returns what a hook is told about a call of the session.
@@ -117,16 +140,24 @@ func (s *Session) HookInput(event, id string, call model.Call) string {
 	})
 }
 
-func (s *Session) encode(value object) string {
-	s.t.Helper()
+func (s *Session) write(path string, flag int, text string) {
+	s.check(os.MkdirAll(filepath.Dir(path), 0o700))
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
+	if err == nil {
+		_, err = file.WriteString(text)
+		err = errors.Join(err, file.Close())
+	}
+	s.check(err)
+}
+
+func (s *Session) encode(value any) string {
 	data, err := json.Marshal(value)
 	s.check(err)
 	return string(data)
 }
 
 func (s *Session) check(err error) {
-	s.t.Helper()
 	if err != nil {
-		s.t.Fatal(err)
+		s.reporter.Fatal(err)
 	}
 }

@@ -1,0 +1,147 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+)
+
+// Looking at every transcript on every refresh would keep a screen busy. A refresh looks at the sessions that run,
+// those whose folder changed, the ones written last, and the next few of all the rest in turn.
+const latestPerRefresh, othersPerRefresh = 16, 96
+
+// follower keeps the consumers of all a Source's transcripts up to date.
+type follower struct {
+	source      Source
+	newConsumer func() consumer
+	// once reports that there will be no second refresh, so that nothing need be kept for it.
+	once bool
+
+	listing listing
+	folders []*folder
+	// sessions holds the sessions of all folders, with those written last in front.
+	sessions []*session
+	turn     int
+	// untold is the change that a cancelled refresh could not report.
+	untold change
+	live   map[string]Live
+}
+
+// refresh reads what the transcripts have gained, each from where it left off.
+func (f *follower) refresh(ctx context.Context, progress Progress) (change, error) {
+	f.live = f.source.Live()
+	if err := f.list(); err != nil {
+		return unchanged, err
+	}
+	due := f.due()
+	err := each(ctx, due, progress, func(s *session) {
+		s.changed, s.due = s.read(f.source, f.newConsumer), false
+		if f.once {
+			for _, t := range s.transcripts() {
+				t.latestCalls = nil
+			}
+		}
+	})
+	for _, s := range due {
+		f.untold, s.changed = max(f.untold, s.changed), unchanged
+	}
+	if err != nil {
+		return unchanged, err
+	}
+	changed := f.untold
+	if f.untold = unchanged; changed != unchanged {
+		slices.SortStableFunc(f.sessions, func(a, b *session) int { return b.modified().Compare(a.modified()) })
+	}
+	return changed, nil
+}
+
+// forget makes the next refresh read everything again, for new consumers.
+func (f *follower) forget() {
+	f.listing, f.folders, f.sessions, f.untold = listing{}, nil, nil, grown
+}
+
+// list brings the folders and sessions up to date, and marks the sessions of the folders that changed as due.
+func (f *follower) list() error {
+	relisted := f.listing.stale(f.source.projects())
+	if relisted {
+		if err := f.listFolders(); err != nil {
+			f.listing = listing{}
+			return err
+		}
+	}
+	for _, folder := range f.folders {
+		if folder.refresh() {
+			relisted = true
+			for _, s := range folder.sessions {
+				s.due = true
+			}
+		}
+	}
+	if !relisted {
+		return nil
+	}
+	gone := map[*session]bool{}
+	for _, s := range f.sessions {
+		gone[s] = true
+	}
+	for _, folder := range f.folders {
+		for _, s := range folder.sessions {
+			if !gone[s] {
+				f.sessions, f.untold = append(f.sessions, s), max(f.untold, grown)
+			}
+			delete(gone, s)
+		}
+	}
+	if len(gone) > 0 {
+		f.sessions, f.untold = slices.DeleteFunc(f.sessions, func(s *session) bool { return gone[s] }), rewritten
+	}
+	return nil
+}
+
+func (f *follower) listFolders() error {
+	paths, err := f.source.folders()
+	if err != nil {
+		return err
+	}
+	known := map[string]*folder{}
+	for _, folder := range f.folders {
+		known[folder.path] = folder
+	}
+	f.folders = nil
+	for _, path := range paths {
+		f.folders = append(f.folders, cmp.Or(known[path], &folder{path: path}))
+	}
+	return nil
+}
+
+// due returns the sessions to look at in this refresh.
+func (f *follower) due() []*session {
+	for range min(othersPerRefresh, len(f.sessions)) {
+		f.turn = (f.turn + 1) % len(f.sessions)
+		f.sessions[f.turn].due = true
+	}
+	var due []*session
+	for i, s := range f.sessions {
+		if _, runs := f.live[s.id]; runs || s.due || i < latestPerRefresh {
+			due = append(due, s)
+		}
+	}
+	return due
+}
+
+func (s *session) modified() time.Time {
+	if s.main.cursor.info == nil {
+		return time.Time{}
+	}
+	return s.main.cursor.info.ModTime()
+}
+
+// Skipped counts what has been left out.
+func (f *follower) Skipped() Skipped {
+	var skipped Skipped
+	for _, s := range f.sessions {
+		s.addSkipped(&skipped)
+	}
+	return skipped
+}
