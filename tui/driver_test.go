@@ -2,10 +2,6 @@ package tui
 
 import (
 	"bytes"
-	"encoding/json"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +12,7 @@ import (
 
 	"permtui/model"
 	"permtui/store"
-	"permtui/store/history"
+	"permtui/store/history/historytest"
 	"permtui/store/storetest"
 )
 
@@ -30,12 +26,13 @@ type user struct {
 	ahead    time.Duration
 	terminal bytes.Buffer
 	quit     bool
-	calls    int
+	session  *historytest.Session
 }
 
 func newUser(t testing.TB) *user {
 	t.Helper()
 	u := &user{Env: storetest.New(t), t: t, options: Options{GrantLifetime: time.Hour}}
+	u.session = historytest.New(t, u.ConfigDir, testSession, u.Project)
 	u.Trust()
 	return u
 }
@@ -194,26 +191,10 @@ func (u *user) listIs(scope model.Scope, l model.List, want ...string) *user {
 
 const testSession = "11111111-2222-3333-4444-555555555555"
 
-// made appends a call and its result to the transcript. denial holds the result row's marks, and is empty if it ran.
-func (u *user) made(call model.Call, age time.Duration, result, denial string) *user {
-	u.calls++
-	quoted := func(text string) []byte {
-		data, err := json.Marshal(text)
-		u.check(err)
-		return data
-	}
-	common := fmt.Sprintf(`"timestamp":%q,"cwd":%s,"sessionId":%q`,
-		time.Now().Add(-age).UTC().Format(time.RFC3339Nano), quoted(u.Project), testSession)
-	rows := fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"toolu_%d","name":%q,"input":%s}]},%s}
-{"type":"user","message":{"content":[{"type":"tool_result","content":%s,"is_error":%t,"tool_use_id":"toolu_%[1]d"}]},%[7]s%[4]s}
-`, u.calls, call.Tool, call.Input, common, quoted(result), denial != "", denial)
-	path := filepath.Join(u.ConfigDir, "projects", history.Folder(u.Project), testSession+".jsonl")
-	u.check(os.MkdirAll(filepath.Dir(path), 0o700))
-	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	u.check(err)
-	_, err = f.WriteString(rows)
-	u.check(err)
-	u.check(f.Close())
+// made appends a call and its result to the transcript.
+func (u *user) made(call model.Call, age time.Duration, result historytest.Result) *user {
+	u.session.Time = time.Now().Add(-age)
+	u.session.End(u.session.Call(call), result)
 	return u
 }
 
@@ -221,19 +202,17 @@ func bash(command string) model.Call { return model.NewCall("Bash", command) }
 
 func (u *user) ran(command string, times int) *user {
 	for range times {
-		u.made(bash(command), time.Hour, "ok", "")
+		u.made(bash(command), time.Hour, historytest.RanByClassifier)
 	}
 	return u
 }
 
 func (u *user) blocked(call model.Call, age time.Duration, reason string) *user {
-	return u.made(call, age, "Permission for this action was denied by the Claude Code auto mode classifier. Reason: "+reason,
-		`"toolDenialKind":"automode-blocked","permissionDecision":{"decision":"reject","reasonCode":"classifier:auto-mode"},`)
+	return u.made(call, age, historytest.Blocked(reason))
 }
 
 func (u *user) deniedByRule(command string) *user {
-	return u.made(bash(command), time.Minute, "Permission to use Bash with command "+command+" has been denied.",
-		`"toolDenialKind":"permission-rule","permissionDecision":{"decision":"reject","reasonCode":"rule:userSettings"},`)
+	return u.made(bash(command), time.Minute, historytest.DeniedByRule("userSettings"))
 }
 
 // withBuiltIn installs a claude that prints these invented built-in rules.

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -11,13 +10,13 @@ import (
 	"permtui/model"
 	"permtui/store/approval"
 	"permtui/store/demo"
+	"permtui/store/history/historytest"
 )
 
 // passes reports whether the PreToolUse hook lets a call through, which uses up its grant.
 func (u *user) passes(call model.Call) bool {
 	u.t.Helper()
-	input := fmt.Sprintf(`{"hook_event_name":"PreToolUse","session_id":%q,"cwd":%q,"tool_name":%q,"tool_input":%s,"tool_use_id":"toolu_%d"}`,
-		testSession, u.Project, call.Tool, call.Input, u.calls+1)
+	input := u.session.HookInput("PreToolUse", u.session.NextID(), call)
 	decision, err := approval.Pre(u.ConfigDir, strings.NewReader(input))
 	u.check(err)
 	return strings.Contains(decision, `"allow"`)
@@ -41,7 +40,7 @@ func TestApproveThenRan(t *testing.T) {
 	u.press("enter").sees("approved once", "past the classifier", "claude --resume "+testSession).lacks("Recently denied 1")
 	u.press("enter").sees("withdrawn").granted(call, false)
 	u.press("r").sees("The session has ended; c copies").granted(bash("./deploy.sh production"), false).granted(call, true).granted(call, false)
-	u.made(call, 0, "deployed", "").wait().sees("✓ ran")
+	u.made(call, 0, historytest.RanByGrant).wait().sees("✓ ran")
 }
 
 func TestTheFirstApprovalOffersTheHooks(t *testing.T) {

@@ -27,6 +27,7 @@ type Sandbox struct {
 	root  string
 	store *store.Project
 
+	writes  writeErrors
 	stop    context.CancelFunc
 	waiters sync.WaitGroup
 }
@@ -70,13 +71,15 @@ func (s *Sandbox) build(ctx context.Context, now time.Time) error {
 		return err
 	}
 	s.root = root
-	if err := errors.Join(s.writeFiles(), s.writeHistory(now)); err != nil {
+	s.writeHistory(now)
+	if err := errors.Join(s.writeFiles(), s.writes.err); err != nil {
 		return err
 	}
 	if err := s.open(); err != nil {
 		return err
 	}
-	return s.startSession(ctx, now)
+	s.startSession(ctx, now)
+	return nil
 }
 
 func (s *Sandbox) writeFiles() error {

@@ -1,20 +1,16 @@
 package demo
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"os"
-	"path/filepath"
-	"strconv"
+	"strings"
 	"sync"
 	"time"
 
 	"permtui/model"
 	"permtui/store/approval"
-	"permtui/store/history"
-	"permtui/store/internal/process"
+	"permtui/store/history/historytest"
 )
 
 const (
@@ -29,27 +25,20 @@ type session struct {
 	configDir string
 
 	mu         sync.Mutex
-	transcript *transcript
+	transcript *historytest.Session
 }
 
-func (s *Sandbox) startSession(ctx context.Context, now time.Time) error {
+func (s *Sandbox) startSession(ctx context.Context, now time.Time) {
 	events := liveEvents()
-	t, ids := s.play(liveSessionID, model.ModeAuto, events, now)
-	live := history.Live{ID: process.Of(os.Getpid()), Session: liveSessionID, Status: "idle"}
-	if err := writeJSON(filepath.Join(s.configDir(), "sessions", strconv.Itoa(live.PID)+".json"), live); err != nil {
-		return err
-	}
-	if err := t.flush(); err != nil {
-		return err
-	}
+	t, ids := s.play(liveSessionID, "Release the checkout fix", model.ModeAuto, events, now)
+	t.RunIn(os.Getpid(), "idle")
 	pretend := &session{configDir: s.configDir(), transcript: t}
 	for i, e := range events {
-		if e.outcome.hooked {
+		if strings.HasPrefix(e.result.DenialKind, "automode") { // Only auto mode's denials start the hook.
 			// If the session fails, the row says that nothing retried it, which is true.
 			s.waiters.Go(func() { _ = pretend.answerRetries(ctx, e, ids[i]) })
 		}
 	}
-	return nil
 }
 
 // answerRetries makes a denied call again each time that the user wakes the session, until it runs or ctx ends.
@@ -65,7 +54,7 @@ func (s *session) answerRetries(ctx context.Context, e event, id string) error {
 			return nil
 		case <-time.After(thinkingTime):
 		}
-		if id, err = s.retry(call, e.outcome); err != nil {
+		if id, err = s.retry(call, e.result); err != nil {
 			return err
 		}
 	}
@@ -73,26 +62,22 @@ func (s *session) answerRetries(ctx context.Context, e event, id string) error {
 }
 
 // retry makes the call, which meets the same denial unless a grant stands. It returns the new id if it was denied.
-func (s *session) retry(call model.Call, denial outcome) (deniedID string, err error) {
+func (s *session) retry(call model.Call, denial historytest.Result) (deniedID string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	id := s.transcript.use(call, time.Now())
+	id := s.transcript.Call(call)
 	decision, err := approval.Pre(s.configDir, s.hookInput(call, id))
 	if err != nil {
 		return "", err
 	}
 	if decision == "" {
-		s.transcript.end(id, denial, time.Now())
-		return id, s.transcript.flush()
+		s.transcript.End(id, denial)
+		return id, nil
 	}
-	s.transcript.end(id, outcome{}, time.Now())
-	return "", s.transcript.flush()
+	s.transcript.End(id, historytest.RanByGrant)
+	return "", nil
 }
 
 func (s *session) hookInput(call model.Call, id string) io.Reader {
-	data, _ := json.Marshal(map[string]any{ // Strings and a call's input always encode.
-		"session_id": s.transcript.id, "cwd": s.transcript.cwd,
-		"tool_name": call.Tool, "tool_input": call.Input, "tool_use_id": id,
-	})
-	return bytes.NewReader(data)
+	return strings.NewReader(s.transcript.HookInput("", id, call))
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"permtui/cmd/permtui/internal/early"
-	"permtui/store/history"
+	"permtui/model"
+	"permtui/store/history/historytest"
 	"permtui/store/storetest"
 )
 
@@ -42,35 +43,17 @@ func TestScripts(t *testing.T) {
 
 // session is the script command "session MODE COMMAND...", which writes a transcript in which the commands ran.
 func session(ts *testscript.TestScript, _ bool, args []string) {
-	project := filepath.Join(ts.Getenv("HOME"), "proj")
-	path := transcriptPath(ts.Getenv("CLAUDE_CONFIG_DIR"), project)
-	ts.Check(os.MkdirAll(filepath.Dir(path), 0o755))
-	ts.Check(os.WriteFile(path, []byte(transcript(project, args[0], "", args[1:]...)), 0o644))
+	s := historytest.New(scriptReporter{ts}, ts.Getenv("CLAUDE_CONFIG_DIR"), "session", filepath.Join(ts.Getenv("HOME"), "proj"))
+	ts.Check(os.RemoveAll(s.Path))
+	s.Prompt(model.Mode(args[0]))
+	for _, command := range args[1:] {
+		s.Finish(s.Call(model.NewCall("Bash", command)), "")
+	}
 }
 
-func transcriptPath(configDir, project string) string {
-	return filepath.Join(configDir, "projects", history.Folder(project), "session.jsonl")
-}
+type scriptReporter struct{ *testscript.TestScript }
 
-// transcript returns a session of Bash calls. If there is a reason, the classifier blocks the last call with it.
-func transcript(project, mode, reason string, commands ...string) string {
-	var rows string
-	add := func(fields, block string) {
-		rows += fmt.Sprintf(`{%s,"cwd":%s,"sessionId":"session","timestamp":"2026-01-02T03:04:05Z",`+
-			`"message":{"content":[%s]}}`+"\n", fields, quoted(project), block)
-	}
-	add(`"type":"user","permissionMode":`+quoted(mode), "")
-	for i, command := range commands {
-		add(`"type":"assistant"`, fmt.Sprintf(`{"type":"tool_use","id":"t%d","name":"Bash","input":{"command":%s}}`,
-			i, quoted(command)))
-		fields := `"type":"user"`
-		if reason != "" && i == len(commands)-1 {
-			fields += `,"toolDenialKind":"automode-blocked"`
-		}
-		add(fields, fmt.Sprintf(`{"type":"tool_result","tool_use_id":"t%d","content":%s}`, i, quoted("Reason: "+reason)))
-	}
-	return rows
-}
+func (r scriptReporter) Fatal(args ...any) { r.Fatalf("%s", fmt.Sprint(args...)) }
 
 func quoted(text string) string {
 	data, _ := json.Marshal(text) // A string always encodes.

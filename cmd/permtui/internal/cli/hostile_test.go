@@ -9,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/store/history/historytest"
 )
 
 // hostile would clear the screen, set the title, forge a line and reverse what follows, if it were printed as it is.
@@ -29,7 +30,13 @@ func newHostileMachine(t *testing.T) machine {
 	m.Write(model.Project, fill(`{"permissions": {"defaultMode": "@"}}`))
 	m.Write(model.Local, "{\"note\": \"\u202e\u009b\",}")
 	calls := slices.Repeat([]string{"make test '" + hostile + "'", "cargo check '" + hostile + "'"}, 12)
-	m.WriteFile(transcriptPath(m.ConfigDir, m.Project), transcript(m.Project, "auto", hostile, calls...))
+	s := historytest.New(t, m.ConfigDir, "session", m.Project)
+	s.Prompt(model.ModeAuto)
+	s.Title(hostile)
+	for _, command := range calls[1:] {
+		s.End(s.Call(model.NewCall("Bash", command)), historytest.RanByPerson)
+	}
+	s.Block(s.Call(model.NewCall("Bash", calls[0])), hostile)
 	return m
 }
 
