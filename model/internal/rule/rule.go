@@ -56,8 +56,10 @@ func Compile(e *model.Entry) *Rule {
 		return r
 	}
 	r.Tool = model.CurrentName(r.Tool)
-	if p, ok := pattern.NewParam(r.Specifier); ok && r.Restrictive() && !IsMainField(r.Tool, p.Field) {
-		r.Param = new(p)
+	if r.Restrictive() {
+		if p, ok := pattern.NewParam(r.Specifier); ok && !IsMainField(r.Tool, p.Field) {
+			r.Param = new(p)
+		}
 	}
 	kind := Other
 	switch {

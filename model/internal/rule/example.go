@@ -1,0 +1,169 @@
+package rule
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"permtui/model"
+	"permtui/model/internal/pattern"
+)
+
+// filler takes the place of a wildcard in an example.
+const filler = "example"
+
+// classes matches the parts of a path's segment that are no plain text.
+var classes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^]]+\]|\\.|[*?]`) })
+
+// Examples returns calls that fit the rule's pattern, the plainest first. Whether the rule decides them, or works at
+// all, is for the engine to say. A malformed or negated rule has none.
+func (r *Rule) Examples(places *model.Places) []model.Call {
+	switch {
+	case r.Err != nil || r.Kind == Path && r.Path.Negated:
+		return nil
+	case r.Kind == Tool:
+		return r.toolExamples(places)
+	case r.IsParam():
+		input := map[string]string{r.Param.Field: strings.Join(r.Param.Value, filler)}
+		if field := model.MainField(r.Tool); field != "" && field != r.Param.Field {
+			input[field] = anySubjects(r.Tool, places)[0]
+		}
+		data, _ := json.Marshal(input) // A map of strings always encodes.
+		return []model.Call{{Tool: r.Tool, Input: data}}
+	case r.Kind == Path:
+		return calls(r.Tool, r.examplePaths(places))
+	case r.Kind == Domain:
+		return calls(r.Tool, []string{"https://" + strings.ReplaceAll(r.Domain.Host, "*", filler) + "/"})
+	case r.Command.Literals == nil:
+		return calls(r.Tool, []string{r.Specifier})
+	}
+	if stem, ok := r.Command.Stem(); ok {
+		return calls(r.Tool, []string{stem, stem + " " + filler})
+	}
+	texts := []string{strings.Join(r.Command.Literals, filler)}
+	if short := strings.Join(r.Command.Literals, ""); short != texts[0] && short == strings.Join(strings.Fields(short), " ") {
+		texts = slices.Insert(texts, 0, short)
+	}
+	return calls(r.Tool, texts)
+}
+
+func calls(tool string, subjects []string) []model.Call {
+	made := make([]model.Call, len(subjects))
+	for i, subject := range subjects {
+		made[i] = model.NewCall(tool, subject)
+	}
+	return made
+}
+
+func (r *Rule) toolExamples(places *model.Places) []model.Call {
+	tools := slices.DeleteFunc(slices.Clone(model.Tools()), func(name string) bool { return !r.Name.Match(name) })
+	if name := strings.Join(r.Name.Name, filler); len(tools) == 0 {
+		if strings.HasPrefix(name, model.MCPPrefix) && strings.Count(name, "__") == 1 {
+			name += "__" + filler
+		}
+		tools = []string{name}
+	}
+	var made []model.Call
+	for _, tool := range tools {
+		made = append(made, calls(tool, anySubjects(tool, places))...)
+	}
+	return made
+}
+
+// anySubjects returns subjects for a tool: first one that needs a rule in most modes.
+func anySubjects(tool string, places *model.Places) []string {
+	switch field := model.MainField(tool); {
+	case field == "command":
+		return []string{"curl https://example.com"}
+	case field == "url":
+		return []string{"https://example.com/"}
+	case strings.HasSuffix(field, "path"):
+		return []string{filepath.Join(places.Home, filler), filepath.Join(places.Cwd, filler)}
+	}
+	return []string{filler}
+}
+
+// examplePaths fills a path pattern in, with no folder and with one for each "**", and adds a file inside the match.
+func (r *Rule) examplePaths(places *model.Places) []string {
+	var paths []string
+	for _, folders := range []string{"", filler} {
+		path := r.Start(places)
+		for i, segment := range r.Path.Segments {
+			if segment == pattern.AnyFolders && i < len(r.Path.Segments)-1 {
+				path = filepath.Join(path, folders)
+			} else {
+				path = filepath.Join(path, exampleName(segment))
+			}
+		}
+		if !r.Path.DirOnly && (!strings.HasSuffix(r.Specifier, "/**") || len(r.Path.Fixed()) == 0 && r.Path.Covers([]string{filler})) {
+			paths = append(paths, path)
+		} else {
+			paths = append(paths, filepath.Join(path, filler))
+		}
+	}
+	return slices.Compact(paths)
+}
+
+func exampleName(segment string) string {
+	for strings.Contains(segment, "**") {
+		segment = strings.ReplaceAll(segment, "**", "*")
+	}
+	return classes().ReplaceAllStringFunc(segment, func(class string) string {
+		switch {
+		case class == "*":
+			return filler
+		case class == "?":
+			return "x"
+		case class[0] == '\\':
+			return class[1:]
+		case class[1] == '!' || class[1] == '^':
+			return "_"
+		}
+		return string([]rune(class)[1])
+	})
+}
+
+// Overlap returns a call that two well-formed rules of one tool both match, if it finds one.
+func (c *Comparer) Overlap(a, b *Rule) (call model.Call, ok bool) {
+	candidates := slices.Concat(a.Examples(&c.Places), b.Examples(&c.Places))
+	switch {
+	case a.Kind == Command && b.Kind == Command:
+		candidates = append(candidates, calls(a.Tool, slices.Concat(joined(a.Command, b.Command), joined(b.Command, a.Command)))...)
+	case a.Kind == Path && b.Kind == Path:
+		for _, pair := range [][2]*Rule{{a, b}, {b, a}} {
+			inside := append([]string{pair[0].fixedStart(&c.Places)}, pair[1].Path.Segments[len(pair[1].Path.Fixed()):]...)
+			candidates = append(candidates, model.NewCall(a.Tool, filepath.Join(inside[0], exampleName(filepath.Join(inside[1:]...)))))
+		}
+	}
+	i := slices.IndexFunc(candidates, func(call model.Call) bool { return c.fits(a, call) && c.fits(b, call) })
+	if i < 0 {
+		return model.Call{}, false
+	}
+	return candidates[i], true
+}
+
+// joined returns commands that start as one pattern does and go on as the other.
+func joined(first, second pattern.Command) []string {
+	start := strings.TrimSuffix(first.Literals[0], " ")
+	rest := strings.TrimSpace(strings.Join(second.Literals[1:], filler))
+	return []string{start + " " + rest, start + " " + filler + " " + rest}
+}
+
+// fits reports whether a call's subject fits a rule's pattern.
+func (c *Comparer) fits(r *Rule, call model.Call) bool {
+	switch subject := call.Subject(); {
+	case r.Kind == Tool:
+		return r.Name.Match(call.Tool)
+	case r.Tool != call.Tool:
+		return false
+	case r.Kind == Path:
+		return r.Path.Covers((&target{path: subject}).below(r.Start(&c.Places)))
+	case r.Tool == "Bash":
+		return r.Command.Match(subject)
+	default:
+		return r.MatchesSubject(subject)
+	}
+}
