@@ -18,7 +18,7 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	s, verdict := j.settings, j.verdict(r)
 	add(r.doubt != "", r.doubt)
-	add(verdict == model.VerdictClassifier, "Auto mode's classifier is a model, and permtui cannot tell its answer.")
+	add(verdict == model.VerdictClassifier, ClassifierDoubt)
 	add(j.req.tool == toolPowerShell, "permtui follows the documentation for PowerShell, and reads only plain commands.")
 	add(s.On(model.PolicyHelper), "A policyHelper program may replace the managed policy; permtui does not run it.")
 	for _, f := range s.Voids() {
