@@ -30,7 +30,7 @@ func NewReader(source Source) *Reader {
 	}
 }
 
-// Refresh reads what the transcripts have gained, and reports whether Denials, Counts or Name may have changed.
+// Refresh reads what the transcripts have gained, and reports whether Denials or Counts may have changed.
 func (r *Reader) Refresh(ctx context.Context, progress Progress) (bool, error) {
 	changed, err := r.refresh(ctx, progress)
 	if changed != unchanged {
@@ -43,13 +43,14 @@ func (r *Reader) Refresh(ctx context.Context, progress Progress) (bool, error) {
 func (r *Reader) collect() {
 	r.denials, r.counts, r.byID = nil, map[conversation]denial.Counts{}, map[string]*session{}
 	for _, s := range r.sessions {
-		blocks := 0
+		blocks, name := 0, ""
 		for log := range consumersOf[*denialLog](s) {
-			blocks += log.blocks
+			blocks, name = blocks+log.blocks, cmp.Or(name, log.title.text)
 		}
 		for log := range consumersOf[*denialLog](s) {
 			counts := log.within(blocks)
 			for _, d := range slices.Backward(log.denials) {
+				d.SessionName = name
 				r.denials, r.counts[conversation{d.Session, d.Subagent}] = append(r.denials, d), counts
 				r.byID[d.Session] = cmp.Or(r.byID[d.Session], s)
 			}
@@ -70,16 +71,6 @@ func (r *Reader) Denials() []denial.Denial { return r.denials }
 // Counts says how near the conversation that d is from has come to auto mode's pause.
 func (r *Reader) Counts(d denial.Denial) denial.Counts {
 	return r.counts[conversation{d.Session, d.Subagent}]
-}
-
-// Name returns the title in the transcript of a session that has a denial. It is empty if there is none.
-func (r *Reader) Name(sessionID string) string {
-	if s := r.byID[sessionID]; s != nil {
-		for log := range consumersOf[*denialLog](s) {
-			return log.title.text
-		}
-	}
-	return ""
 }
 
 // Live returns a session if it ran at the last refresh.

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,8 @@ type Step struct {
 	// Started reports that the call was let through. A read has only its result to show for that.
 	Started bool
 	Outcome denial.Outcome
+	// Settled is when it started, or else ended. It is zero while the call is open.
+	Settled time.Time
 	// ByHook reports that a hook decided the outcome, either way.
 	ByHook bool
 }
@@ -73,8 +76,11 @@ func (s *Session) Steps() []Step {
 	logs := s.logs()
 	for _, log := range logs {
 		for _, step := range log.steps {
-			step.Started = log.started[step.ID] || logs[0].started[step.ID]
-			step.Outcome, step.ByHook = log.results[step.ID].outcome, log.results[step.ID].byHook
+			if step.Settled, step.Started = log.started[step.ID]; !step.Started {
+				step.Settled, step.Started = logs[0].started[step.ID]
+			}
+			ended := log.results[step.ID]
+			step.Outcome, step.ByHook, step.Settled = ended.outcome, ended.byHook, cmp.Or(step.Settled, ended.time)
 			steps = append(steps, step)
 		}
 	}
@@ -105,6 +111,17 @@ func (s *Session) Name() string {
 	return ""
 }
 
+// Paths returns the transcripts that are known, for watching.
+func (s *Session) Paths() []string {
+	var paths []string
+	if s.found != nil {
+		for _, t := range s.found.transcripts() {
+			paths = append(paths, t.path)
+		}
+	}
+	return paths
+}
+
 // Mode returns the permission mode that the session's transcript named last. It is empty if there is none.
 func (s *Session) Mode() model.Mode {
 	for _, log := range s.logs() {
@@ -129,7 +146,7 @@ func (s *Session) Counts() denial.Counts {
 // a subagent's, so the three are joined only when they are asked for.
 type stepLog struct {
 	steps   []Step
-	started map[string]bool
+	started map[string]time.Time
 	results map[string]result
 	title   title
 	latest  Latest
@@ -139,10 +156,11 @@ type stepLog struct {
 type result struct {
 	outcome denial.Outcome
 	byHook  bool
+	time    time.Time
 }
 
 func newStepLog() consumer {
-	return &stepLog{started: map[string]bool{}, results: map[string]result{}}
+	return &stepLog{started: map[string]time.Time{}, results: map[string]result{}}
 }
 
 func (l *stepLog) wants() kinds { return called | started | finished | denied | named | modeSet }
@@ -153,11 +171,11 @@ func (l *stepLog) take(e event) bool {
 	case named:
 		return l.title.take(e)
 	case started:
-		l.started[id] = true
+		l.started[id] = e.time()
 	case modeSet:
 		return l.latest.take(e)
 	case finished, denied:
-		ended := result{denial.Finished, e.decided("source") == "hook"}
+		ended := result{denial.Finished, e.decided("source") == "hook", e.time()}
 		if e.kind == denied {
 			ended.outcome = denial.Stopped
 		}

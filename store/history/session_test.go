@@ -67,8 +67,8 @@ func TestAGrantedRetryLeavesTheCountInARow(t *testing.T) {
 	s.End(s.Call(bash("a")), historytest.RanByGrant)
 	block(s, "b")
 	r := history.NewReader(source)
-	if got := r.Counts(refresh(t, r)[0]); got != (denial.Counts{InARow: 2, InTotal: 2}) || r.Name(s.ID) != "Deploy" {
-		t.Errorf("got %+v in %q", got, r.Name(s.ID))
+	if got := r.Counts(refresh(t, r)[0]); got != (denial.Counts{InARow: 2, InTotal: 2}) || r.Denials()[0].SessionName != "Deploy" {
+		t.Errorf("got %+v in %q", got, r.Denials()[0].SessionName)
 	}
 }
 
