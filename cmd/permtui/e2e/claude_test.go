@@ -84,7 +84,7 @@ func TestASubagentsBlockedCallCanBeRetried(t *testing.T) {
 	const target = jailHome + "/BLOCK"
 	screen, c := startHooked(t)
 
-	c.say("DELEGATE touch " + target)
+	c.say(order("Agent", object{"prompt": "RUN touch " + target}))
 	if d := c.awaitDenial(1); d.Kind != denial.Classifier || d.Subagent == "" || exists(target) {
 		t.Fatalf("the classifier did not block a subagent's call: %+v", d)
 	}

@@ -3,9 +3,8 @@
 package e2e
 
 import (
+	"bufio"
 	"encoding/json"
-	"net"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,8 @@ import (
 	"permtui/model/denial"
 	"permtui/store/history"
 )
+
+type object = map[string]any
 
 // The jail's folders, as seen from inside.
 const (
@@ -50,6 +51,7 @@ func newJail(t testing.TB) string {
 // binary, so that the API, both terminals and both programs share the jail's loopback and process numbers.
 func inJail(t *testing.T) bool {
 	if os.Getenv(jailMark) != "" {
+		startAPI(t)
 		return true
 	}
 	if os.Getenv("CLAUDE_BIN") == "" {
@@ -72,6 +74,23 @@ func inJail(t *testing.T) bool {
 	return false
 }
 
+// startAPI starts the scripted model and classifier. The script's first lines say what orders they take.
+func startAPI(t *testing.T) {
+	api := exec.CommandContext(t.Context(), "python3", "/opt/harness/mock_api.py")
+	api.Stderr = os.Stderr
+	out, err := api.StdoutPipe()
+	check(t, err)
+	check(t, api.Start())
+	_, err = bufio.NewReader(out).ReadString('\n')
+	check(t, err)
+}
+
+// order is the line that has the scripted model call a tool.
+func order(tool string, input object) string {
+	data, _ := json.Marshal(input) // The values are plain.
+	return "CALL " + tool + " " + string(data)
+}
+
 // claude is the real Claude Code in a terminal. It is for use inside the jail.
 type claude struct {
 	*terminal
@@ -79,11 +98,6 @@ type claude struct {
 }
 
 func startClaude(t *testing.T, mode string) *claude {
-	listener, err := net.Listen("tcp", strings.TrimPrefix(os.Getenv("ANTHROPIC_BASE_URL"), "http://"))
-	check(t, err)
-	server := &http.Server{Handler: new(scriptedAPI)}
-	go func() { _ = server.Serve(listener) }()
-	t.Cleanup(func() { _ = server.Close() })
 	// The emulator takes a byte of the title's "✳" for the title's end, and prints the rest.
 	t.Setenv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1")
 	c := &claude{
