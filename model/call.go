@@ -15,29 +15,6 @@ type Call struct {
 	Cwd string
 }
 
-// MainField names the input field that says what a call of the tool acts on. It is empty if the tool has none.
-func MainField(tool string) string {
-	switch tool {
-	case "Bash", "PowerShell", "Monitor":
-		return "command"
-	case "Read", "Edit", "Write", "MultiEdit":
-		return "file_path"
-	case "NotebookEdit":
-		return "notebook_path"
-	case "Grep", "Glob":
-		return "path"
-	case "WebFetch":
-		return "url"
-	case "WebSearch":
-		return "query"
-	case "Agent", "Task":
-		return "subagent_type"
-	case "Skill":
-		return "skill"
-	}
-	return ""
-}
-
 // NewCall makes a call whose input is the tool's main field alone. The input is empty if the tool has none.
 func NewCall(tool, subject string) Call {
 	input := map[string]string{}

@@ -41,7 +41,7 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	if change.Edits = s.additions(f, l, text); len(change.Edits) > 1 && !f.has(l, DefaultsMarker) {
 		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
 	}
-	if standing := s.entryStanding(f, l, s.On(ManagedRulesOnly)); standing != Active {
+	if standing := s.ListStanding(f, l); standing != Active {
 		change.Notes = append(change.Notes, standing.Meaning())
 	}
 	return change, nil

@@ -23,6 +23,7 @@ const (
 	DroppedByPolicy Standing = "dropped by policy"
 	IgnoredHere     Standing = "ignored in this scope"
 	Superseded      Standing = "superseded"
+	LockedOut       Standing = "locked out"
 )
 
 // Meaning explains a standing other than Active in a sentence.
@@ -34,6 +35,8 @@ func (s Standing) Meaning() string {
 		return "Claude Code ignores this: the managed policy allows only its own rules (allowManagedPermissionRulesOnly)."
 	case IgnoredHere:
 		return "Claude Code ignores this in this scope, and does not say so."
+	case LockedOut:
+		return "Claude Code ignores this: the managed policy or --settings keeps this scope from loosening the sandbox."
 	case Superseded:
 		return "Claude Code ignores this: a managed source of higher rank replaces the file."
 	}
@@ -60,7 +63,9 @@ type Entry struct {
 // Value is a single-valued setting. A boolean's text is "true" or "false".
 type Value struct {
 	Origin
-	Key      Key
+	Key Key
+	// Name is set for a member of Env or EnabledPlugins.
+	Name     string
 	Text     string
 	Standing Standing
 }
@@ -124,4 +129,16 @@ type File struct {
 	Overridden []Fault
 	// Strays lists the permission keys that are at the wrong level or misspelt, and so are not read.
 	Strays []Stray
+	// Unknown lists the other keys under permissions and sandbox, at any depth, that Claude Code does not have.
+	Unknown []UnknownKey
+}
+
+// StopsClaude reports a fault in a managed file with which Claude Code refuses to start.
+func (f *File) StopsClaude() bool { return f.Scope == Managed && f.Void != nil && !f.Unread }
+
+// UnknownKey is a key under permissions or sandbox that the Claude Code that permtui was checked against lacks.
+type UnknownKey struct {
+	Origin
+	// Path is dotted, as in "sandbox.network.allowHosts".
+	Path string
 }

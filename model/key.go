@@ -1,31 +1,53 @@
 package model
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 )
 
-// Key names a single-valued setting by its last name.
+// Key names a setting that is no list: by its last name, or under the sandbox by its dotted path.
 type Key string
 
 // The keys that permtui edits.
 const (
-	DefaultMode         Key = "defaultMode"
-	DisableAutoMode     Key = "disableAutoMode"
-	DisableBypass       Key = "disableBypassPermissionsMode"
-	AutoModeDuringPlan  Key = "useAutoModeDuringPlan"
-	SkipDangerousPrompt Key = "skipDangerousModePermissionPrompt"
-	ClassifyAllShell    Key = "classifyAllShell"
+	DefaultMode              Key = "defaultMode"
+	DisableAutoMode          Key = "disableAutoMode"
+	DisableBypass            Key = "disableBypassPermissionsMode"
+	AutoModeDuringPlan       Key = "useAutoModeDuringPlan"
+	SkipDangerousPrompt      Key = "skipDangerousModePermissionPrompt"
+	ClassifyAllShell         Key = "classifyAllShell"
+	BlockReads               Key = "blockReadsOutsideWorkingDirectories"
+	BlockWrites              Key = "blockWritesOutsideWorkingDirectories"
+	DenyInsteadOfPrompting   Key = "denyInsteadOfPrompting"
+	SandboxEnabled           Key = "sandbox.enabled"
+	SandboxAutoAllow         Key = "sandbox.autoAllowBashIfSandboxed"
+	SandboxAllowUnsandboxed  Key = "sandbox.allowUnsandboxedCommands"
+	SandboxFailIfUnavailable Key = "sandbox.failIfUnavailable"
 )
 
-// The keys that permtui only reads. PolicyHelper's text is "true" when the key is present.
+// The keys that permtui only reads.
 const (
-	ManagedRulesOnly Key = "allowManagedPermissionRulesOnly"
-	ManagedHooksOnly Key = "allowManagedHooksOnly"
-	DisableAllHooks  Key = "disableAllHooks"
-	SandboxEnabled   Key = "sandbox.enabled"
-	PolicyHelper     Key = "policyHelper"
+	ManagedRulesOnly       Key = "allowManagedPermissionRulesOnly"
+	ManagedHooksOnly       Key = "allowManagedHooksOnly"
+	ManagedExclusionsOnly  Key = "sandbox.allowManagedExcludedCommandsOnly"
+	ManagedDomainsOnly     Key = "sandbox.network.allowManagedDomainsOnly"
+	ManagedReadPathsOnly   Key = "sandbox.filesystem.allowManagedReadPathsOnly"
+	ManagedSourcesBehavior Key = "managedSourcesBehavior"
+	WebFetchSkipAsk        Key = "webFetchAllowRulesSkipAsk"
+	SandboxFilesystemOff   Key = "sandbox.filesystem.disabled"
+	SandboxCredentials     Key = "sandbox.credentials.preset"
+	DisableAllHooks        Key = "disableAllHooks"
+	Model                  Key = "model"
+	AutoMemoryDirectory    Key = "autoMemoryDirectory"
+	PlansDirectory         Key = "plansDirectory"
+	// PolicyHelper has the text "true" when the key is present.
+	PolicyHelper Key = "policyHelper"
+	// StrictPluginOnly is read through Settings.PluginOnly.
+	StrictPluginOnly Key = "strictPluginOnlyCustomization"
+	// Env and EnabledPlugins have a Value for each name. Read them through Settings.Member and Settings.Members.
+	Env            Key = "env"
+	EnabledPlugins Key = "enabledPlugins"
 )
 
 const (
@@ -34,57 +56,82 @@ const (
 	textDisable = "disable"
 )
 
-// Keys returns the keys that permtui edits, in display order.
-func Keys() []Key {
-	return []Key{DefaultMode, DisableAutoMode, DisableBypass, AutoModeDuringPlan, SkipDangerousPrompt, ClassifyAllShell}
-}
+// KeyGroup is the heading under which a key is shown.
+type KeyGroup string
 
-func readKeys() []Key {
-	return append(Keys(), ManagedRulesOnly, ManagedHooksOnly, DisableAllHooks, SandboxEnabled, PolicyHelper)
-}
+// The groups. A key that permtui only reads has none.
+const (
+	GroupModes   KeyGroup = "Modes"
+	GroupAuto    KeyGroup = "Auto mode"
+	GroupLimits  KeyGroup = "Limits"
+	GroupSandbox KeyGroup = "Sandbox"
+)
 
-// ParseKey reads the last name, or the dotted path, of a key that permtui edits.
-func ParseKey(name string) (Key, error) {
-	var names []string
-	for _, k := range Keys() {
-		dotted := func(p []string) bool { return strings.Join(p, ".") == name }
-		if name == string(k) || slices.ContainsFunc(k.Paths(), dotted) {
-			return k, nil
+func (k Key) row() *keyRow {
+	for i := range keyTable {
+		if keyTable[i].key == k {
+			return &keyTable[i]
 		}
-		names = append(names, string(k))
 	}
-	return "", fmt.Errorf("unknown key %q; use one of %s", name, strings.Join(names, ", "))
+	return &keyRow{}
+}
+
+// AllKeys returns every key that permtui reads.
+func AllKeys() []Key {
+	keys := make([]Key, len(keyTable))
+	for i := range keyTable {
+		keys[i] = keyTable[i].key
+	}
+	return keys
+}
+
+// Keys returns the keys that permtui edits, in display order.
+func Keys() []Key { return slices.DeleteFunc(AllKeys(), func(k Key) bool { return k.Group() == "" }) }
+
+// ParseKey reads the last name, or the dotted path, of a key that permtui edits, in any style of spelling.
+func ParseKey(name string) (Key, error) {
+	return parseName("key", name, Keys(), func(k Key) []string {
+		names := []string{k.Title()}
+		for _, path := range k.Paths() {
+			names = append(names, strings.Join(path, "."), path[len(path)-1])
+		}
+		return names
+	})
 }
 
 // Paths returns every place where Claude Code reads the key. A new value goes in the first.
 func (k Key) Paths() [][]string {
-	switch k {
-	case DefaultMode, DisableBypass:
-		return [][]string{{"permissions", string(k)}}
-	case DisableAutoMode:
-		return [][]string{{string(k)}, {"permissions", string(k)}}
-	case ClassifyAllShell:
-		return [][]string{{"autoMode", string(k)}}
+	var paths [][]string
+	for path := range strings.FieldsSeq(cmp.Or(k.row().paths, string(k))) {
+		paths = append(paths, strings.Split(path, "."))
 	}
-	return [][]string{strings.Split(string(k), ".")}
+	return paths
 }
 
-// IsBool reports whether the key's value is a JSON boolean. The others are strings.
-func (k Key) IsBool() bool { return k != DefaultMode && k != DisableAutoMode && k != DisableBypass }
+// Group returns the heading under which the key is shown.
+func (k Key) Group() KeyGroup { return k.row().group }
 
-// Choices returns the values that the key takes. DefaultMode also takes "manual".
+// Title names the key in plain words, such as "Default mode".
+func (k Key) Title() string { return k.row().title }
+
+// IsBool reports whether the key's value is a JSON boolean. The others that permtui edits are strings.
+func (k Key) IsBool() bool { return k.row().kind == valueBool }
+
+// Choices returns the values that the key takes, if they are few. DefaultMode also takes "manual".
 func (k Key) Choices() []string {
-	switch {
-	case k.IsBool():
+	switch k.row().kind {
+	case valueBool:
 		return []string{textTrue, textFalse}
-	case k != DefaultMode:
+	case valueDisable:
 		return []string{textDisable}
+	case valueMode:
+		var names []string
+		for _, m := range Modes() {
+			names = append(names, string(m))
+		}
+		return names
 	}
-	var names []string
-	for _, m := range Modes() {
-		names = append(names, string(m))
-	}
-	return names
+	return nil
 }
 
 func (k Key) accepts(value string) bool {
@@ -93,68 +140,29 @@ func (k Key) accepts(value string) bool {
 
 // IgnoredIn reports whether Claude Code disregards this value of the key in the scope.
 func (k Key) IgnoredIn(s Scope, value string) bool {
-	switch k {
-	case DefaultMode:
-		return (s == Project || s == Local) && (Mode(value) == ModeAuto || Mode(value) == ModeBypass)
-	case AutoModeDuringPlan, SkipDangerousPrompt:
-		return s == Project
-	case ClassifyAllShell:
-		return s == Project || s == Local
-	case ManagedRulesOnly, ManagedHooksOnly, PolicyHelper:
-		return s != Managed
-	}
-	return false
+	row := k.row()
+	return slices.Contains(row.ignoredIn, s) && (row.ignoredValues == nil || slices.Contains(row.ignoredValues, value))
 }
 
-// sticky returns the value that wins from any scope, whatever a higher one says, if the key has one.
-func (k Key) sticky() string {
-	switch k {
-	case AutoModeDuringPlan:
-		return textFalse
-	case ClassifyAllShell:
-		return textTrue
-	}
-	return ""
-}
+// Restricts reports whether this value of the key stops something, so that its loss is a loss of protection.
+func (k Key) Restricts(value string) bool { return value != "" && value == k.row().strict }
 
 // Unset returns what applies when no file sets the key, as it would be written. It is empty if nothing does.
 func (k Key) Unset() string {
-	switch {
-	case k == AutoModeDuringPlan:
-		return textTrue
-	case k.IsBool():
-		return textFalse
+	if k.IsBool() {
+		return cmp.Or(k.row().unset, textFalse)
 	}
-	return ""
+	return k.row().unset
 }
 
 // Meaning says what a value of the key does. An empty value stands for the key's absence.
 func (k Key) Meaning(value string) string {
-	if value == "" {
-		value = k.Unset()
-	}
-	either := func(on, off string) string {
-		if value == textTrue || value == textDisable {
-			return on
-		}
-		return off
-	}
-	switch k {
-	case DisableAutoMode:
-		return either("Auto mode cannot be used; such sessions start in default.", "Auto mode can be used.")
-	case DisableBypass:
-		return either("bypassPermissions cannot be used.", "bypassPermissions can be used.")
-	case AutoModeDuringPlan:
-		return either("In plan mode, the classifier decides commands.", "In plan mode, commands ask you.")
-	case SkipDangerousPrompt:
-		return either("bypassPermissions starts without its warning.", "bypassPermissions warns before it starts.")
-	case ClassifyAllShell:
-		return either("In auto mode every Bash and PowerShell allow rule is suspended. Each command then waits for the "+
-			"classifier, may cost tokens, and can count toward the pause. Read-only commands stay free.",
-			"In auto mode narrow shell allow rules skip the classifier.")
-	}
-	if mode, err := ParseMode(value); err == nil {
+	row, value := k.row(), cmp.Or(value, k.Unset())
+	if mode, err := ParseMode(value); err == nil && row.kind == valueMode {
 		return mode.Meaning()
 	}
-	return "Sessions start in auto on Pro, Max and Team plans, and in default otherwise."
+	if value == textTrue || value == textDisable || row.off == "" {
+		return row.on
+	}
+	return row.off
 }

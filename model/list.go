@@ -1,110 +1,122 @@
 package model
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 )
 
-// List names one of the arrays that permtui edits.
+// List names an array of strings in the settings, as the command line does.
 type List string
 
-// The lists, by their names on the command line.
+// The lists that permtui edits.
 const (
-	Allow       List = "allow"
-	Ask         List = "ask"
-	Deny        List = "deny"
-	SoftAllow   List = "soft-allow"
-	SoftDeny    List = "soft-deny"
-	HardDeny    List = "hard-deny"
-	Environment List = "environment"
-	Directory   List = "directory"
+	Allow           List = "allow"
+	Ask             List = "ask"
+	Deny            List = "deny"
+	SoftAllow       List = "soft-allow"
+	SoftDeny        List = "soft-deny"
+	HardDeny        List = "hard-deny"
+	Environment     List = "environment"
+	Directory       List = "directory"
+	ExcludedCommand List = "excluded-command"
+	AllowWrite      List = "allow-write"
+	DenyWrite       List = "deny-write"
+	DenyRead        List = "deny-read"
+	AllowRead       List = "allow-read"
+	AllowedDomain   List = "allowed-domain"
+	DeniedDomain    List = "denied-domain"
 )
 
-// Lists returns every list, in display order.
-func Lists() []List {
-	return []List{Allow, Ask, Deny, SoftAllow, SoftDeny, HardDeny, Environment, Directory}
+// The lists that Claude Code reads only from --settings, so that permtui only reads them.
+const (
+	ReadExemptPath    List = "read-exempt-path"
+	ExcludedDirectory List = "excluded-directory"
+	DirectoryAsGiven  List = "directory-as-given"
+)
+
+// EntryKind says what the entries of a list are.
+type EntryKind int
+
+// The kinds of entry.
+const (
+	KindRule      EntryKind = iota + 1 // Tool or Tool(specifier)
+	KindSentence                       // prose for auto mode's classifier
+	KindDirectory                      // a folder of the workspace
+	KindCommand                        // a Bash pattern without Bash( )
+	KindPath
+	KindDomain
+)
+
+func (l List) row() *listRow {
+	for i := range listTable {
+		if listTable[i].list == l {
+			return &listTable[i]
+		}
+	}
+	return &listRow{}
 }
+
+func listsWhere(keep func(List) bool) []List {
+	var lists []List
+	for i := range listTable {
+		if keep(listTable[i].list) {
+			lists = append(lists, listTable[i].list)
+		}
+	}
+	return lists
+}
+
+// AllLists returns every list that permtui reads, in display order.
+func AllLists() []List { return listsWhere(func(List) bool { return true }) }
+
+// Lists returns the lists that permtui edits, in display order.
+func Lists() []List { return listsWhere(func(l List) bool { return len(l.Scopes()) > 0 }) }
 
 // RuleLists returns the lists that hold Tool(specifier) rules.
-func RuleLists() []List { return []List{Allow, Ask, Deny} }
+func RuleLists() []List { return listsWhere(List.IsRule) }
 
 // AutoLists returns auto mode's sections, which hold sentences.
-func AutoLists() []List { return []List{SoftAllow, SoftDeny, HardDeny, Environment} }
+func AutoLists() []List { return listsWhere(List.IsAuto) }
 
-// ParseList reads a list's name.
+// SandboxLists returns the lists of the sandbox.
+func SandboxLists() []List { return listsWhere(List.IsSandbox) }
+
+// ParseList reads a list's name, or its key in a settings file, in any style of spelling.
 func ParseList(name string) (List, error) {
-	var names []string
-	for _, l := range Lists() {
-		if name == string(l) {
-			return l, nil
-		}
-		names = append(names, string(l))
-	}
-	return "", fmt.Errorf("unknown list %q; use one of %s", name, strings.Join(names, ", "))
+	return parseName("list", name, Lists(), func(l List) []string {
+		return []string{l.row().path, l.Path()[len(l.Path())-1], l.Title()}
+	})
 }
+
+// Kind says what the list's entries are.
+func (l List) Kind() EntryKind { return l.row().kind }
 
 // IsRule reports whether the list holds Tool(specifier) rules.
-func (l List) IsRule() bool { return l == Allow || l == Ask || l == Deny }
+func (l List) IsRule() bool { return l.Kind() == KindRule }
 
 // IsAuto reports whether the list is a section of auto mode.
-func (l List) IsAuto() bool {
-	return l == SoftAllow || l == SoftDeny || l == HardDeny || l == Environment
-}
+func (l List) IsAuto() bool { return l.Kind() == KindSentence }
+
+// IsSandbox reports whether the list belongs to the sandbox.
+func (l List) IsSandbox() bool { return strings.HasPrefix(l.row().path, "sandbox.") }
+
+// Restricts reports whether an entry of the list stops something, so that its loss is a loss of protection.
+func (l List) Restricts() bool { return l.row().restricts }
 
 // Path returns the keys that lead to the list in a settings file.
-func (l List) Path() []string {
-	switch {
-	case l == Directory:
-		return []string{"permissions", "additionalDirectories"}
-	case l == SoftAllow:
-		return []string{"autoMode", "allow"}
-	case l.IsAuto():
-		return []string{"autoMode", strings.ReplaceAll(string(l), "-", "_")}
-	}
-	return []string{"permissions", string(l)}
-}
+func (l List) Path() []string { return strings.Split(l.row().path, ".") }
 
 // Title returns the list's name as a heading, such as "Soft deny".
-func (l List) Title() string {
-	return strings.ToUpper(string(l[:1])) + strings.ReplaceAll(string(l[1:]), "-", " ")
-}
+func (l List) Title() string { return l.row().title }
 
 // Noun names one entry of the list, such as "soft deny rule".
-func (l List) Noun() string {
-	switch l {
-	case Directory:
-		return "directory"
-	case Environment:
-		return "environment entry"
-	}
-	return strings.ToLower(l.Title()) + " rule"
-}
+func (l List) Noun() string { return l.row().noun }
 
 // Meaning says in a sentence what the list's entries do.
-func (l List) Meaning() string {
-	switch l {
-	case Allow:
-		return "Calls that run without asking."
-	case Ask:
-		return "Calls that always ask first, even in auto mode."
-	case Deny:
-		return "Calls that are refused in every mode."
-	case SoftAllow:
-		return "Exceptions to soft deny rules."
-	case SoftDeny:
-		return "Blocked, unless a soft allow rule applies or you ask for that very action."
-	case HardDeny:
-		return "Blocked whatever you ask."
-	case Environment:
-		return "Facts about your machine and your organisation."
-	}
-	return "Folders that Claude may read, and edit as it edits the working directory."
-}
+func (l List) Meaning() string { return l.row().meaning }
+
+// IgnoredIn reports whether Claude Code disregards the list in the scope.
+func (l List) IgnoredIn(s Scope) bool { return slices.Contains(l.row().ignoredIn, s) }
 
 // Scopes returns the writable scopes in which Claude Code reads the list.
-func (l List) Scopes() []Scope {
-	if l.IsAuto() {
-		return []Scope{User}
-	}
-	return WritableScopes()
-}
+func (l List) Scopes() []Scope { return slices.DeleteFunc(WritableScopes(), l.IgnoredIn) }

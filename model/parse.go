@@ -85,11 +85,11 @@ func (p *parser) parse(data []byte) *Fault {
 
 func (p *parser) read(root *hujson.Value) *Fault {
 	faults := p.checkTypes(root)
-	for _, k := range readKeys() {
+	for _, k := range AllKeys() {
 		faults = append(faults, p.readKey(root, k)...)
 	}
-	for _, l := range Lists() {
-		if fault := p.readList(root, l); fault != nil {
+	for _, l := range AllLists() {
+		if fault := p.readList(root, l); fault != nil && len(l.Scopes()) > 0 {
 			faults = append(faults, *fault)
 		}
 	}
@@ -114,18 +114,23 @@ func (p *parser) readKey(root *hujson.Value, k Key) []Fault {
 		if v == nil {
 			continue
 		}
-		text, isString := stringOf(v)
-		switch {
-		case k == PolicyHelper:
+		text := textOf(v)
+		switch kind := k.row().kind; {
+		case kind == valueMembers:
+			all := members(v)
+			for i := len(all) - 1; i >= 0; i-- {
+				name, _ := stringOf(&all[i].Name)
+				p.file.Values = append(p.file.Values,
+					Value{Origin: p.origin(&all[i].Value), Key: k, Name: name, Text: textOf(&all[i].Value)})
+			}
+			continue
+		case kind == valuePresent:
 			text = textTrue
-		case k.IsBool() && kindName(v.Value.Kind()) == aBoolean:
-			text = v.Value.(hujson.Literal).String()
-		case k.IsBool():
+		case k.IsBool() && kindName(v.Value.Kind()) != aBoolean:
 			faults = append(faults, p.wrongType(v, strings.Join(path, "."), aBoolean))
 			continue
-		case !isString || !k.accepts(text):
-			faults = append(faults, *p.fault(v.StartOffset, "%s must be %s, not %s",
-				strings.Join(path, "."), oneOf(k.Choices()), p.describe(v)))
+		case k.Choices() != nil && !k.accepts(text):
+			faults = append(faults, p.wrongType(v, strings.Join(path, "."), oneOf(k.Choices())))
 			continue
 		}
 		p.file.Values = append(p.file.Values, Value{Origin: p.origin(v), Key: k, Text: text})
@@ -208,7 +213,8 @@ func (p *parser) noteOverridden(root *hujson.Value) {
 	note(root, "permissions", "")
 	note(root, "autoMode", "")
 	for _, l := range Lists() {
-		note(find(root, l.Path()[0]), l.Path()[1], l)
+		path := l.Path()
+		note(find(root, path[:len(path)-1]...), path[len(path)-1], l)
 	}
 }
 

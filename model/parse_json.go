@@ -81,6 +81,21 @@ func stringOf(v *hujson.Value) (string, bool) {
 	return literal.String(), true
 }
 
+// textOf returns a string's value, the words of a list with spaces between them, or another literal as it is written.
+func textOf(v *hujson.Value) string {
+	if text, ok := stringOf(v); ok {
+		return text
+	}
+	if literal, ok := v.Value.(hujson.Literal); ok {
+		return string(literal)
+	}
+	var words []string
+	for _, element := range elements(v) {
+		words = append(words, textOf(&element))
+	}
+	return strings.Join(words, " ")
+}
+
 // pastLimit finds where text nests too deep or has too many values. The cause is empty if it does neither.
 func pastLimit(text []byte) (offset int, cause string) {
 	depth, values, quoted := 0, 0, false

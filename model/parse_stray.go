@@ -27,11 +27,12 @@ type knownKey struct {
 func knownKeys() []knownKey {
 	known := []knownKey{{name: "permissions"}, {name: "autoMode"}}
 	for _, l := range Lists() {
-		known = append(known, knownKey{section: l.Path()[0], name: l.Path()[1], list: l})
+		path := l.Path()
+		known = append(known, knownKey{section: strings.Join(path[:len(path)-1], "."), name: path[len(path)-1], list: l})
 	}
 	for _, k := range append(Keys(), ManagedRulesOnly) {
 		for _, path := range k.Paths() {
-			known = append(known, knownKey{section: strings.Join(path[:len(path)-1], "."), name: string(k), key: k})
+			known = append(known, knownKey{section: strings.Join(path[:len(path)-1], "."), name: path[len(path)-1], key: k})
 		}
 	}
 	return known

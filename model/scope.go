@@ -19,12 +19,20 @@ const (
 	Managed Scope = "managed"
 )
 
+// Sets of scopes, for the tables of lists and keys.
+var (
+	projectScope     = []Scope{Project}
+	repositoryScopes = []Scope{Project, Local}
+	allButFlag       = []Scope{User, Project, Local, Managed}
+	allButManaged    = []Scope{User, Project, Local, Flag}
+)
+
 // WritableScopes returns the scopes that permtui edits.
 func WritableScopes() []Scope { return []Scope{User, Project, Local} }
 
 // ParseScope reads the name of a writable scope.
 func ParseScope(name string) (Scope, error) {
-	switch s := Scope(name); s {
+	switch s := Scope(folded(name)); s {
 	case User, Project, Local:
 		return s, nil
 	case Flag, Managed:
@@ -35,6 +43,9 @@ func ParseScope(name string) (Scope, error) {
 
 // ReadOnly reports whether permtui refuses to write the scope.
 func (s Scope) ReadOnly() bool { return s == Flag || s == Managed }
+
+// InRepository reports whether the scope's file lies in the project, where a repository can supply it.
+func (s Scope) InRepository() bool { return s == Project || s == Local }
 
 // Rank orders scopes by precedence, the lowest first.
 func (s Scope) Rank() int { return slices.Index([]Scope{User, Project, Local, Flag, Managed}, s) }

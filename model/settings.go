@@ -24,12 +24,17 @@ func NewSettings(places Places, trusted bool, files []File) *Settings {
 			f.Values[j].Standing = valueStanding(f, f.Values[j])
 		}
 	}
-	managedOnly := s.On(ManagedRulesOnly)
 	for i := range s.Files {
 		f := &s.Files[i]
 		f.Entries = slices.Clone(f.Entries)
+		var list List
+		var standing Standing
 		for j := range f.Entries {
-			f.Entries[j].Standing = s.entryStanding(f, f.Entries[j].List, managedOnly)
+			if f.Entries[j].List != list {
+				list = f.Entries[j].List
+				standing = s.ListStanding(f, list)
+			}
+			f.Entries[j].Standing = standing
 		}
 	}
 	return s
@@ -45,15 +50,21 @@ func valueStanding(f *File, v Value) Standing {
 	return Active
 }
 
-func (s *Settings) entryStanding(f *File, l List, managedOnly bool) Standing {
-	switch {
+// ListStanding says whether Claude Code uses what a file has, or would have, in a list.
+func (s *Settings) ListStanding(f *File, l List) Standing {
+	switch row := l.row(); {
 	case f.Superseded:
 		return Superseded
-	case l.IsAuto() && (f.Scope == Project || f.Scope == Local):
+	case l.IgnoredIn(f.Scope):
 		return IgnoredHere
-	case l.IsRule() && managedOnly && f.Scope != Managed:
+	case row.managedOnlyBy != "" && f.Scope != Managed && s.On(row.managedOnlyBy):
+		if l.IsSandbox() {
+			return LockedOut
+		}
 		return DroppedByPolicy
-	case (l == Allow || l == Directory) && s.NeedsTrust(f):
+	case row.opensSandbox && f.Scope.InRepository() && s.SandboxLock() != nil:
+		return LockedOut
+	case row.needsTrust && s.NeedsTrust(f):
 		return AwaitingTrust
 	}
 	return Active
@@ -98,39 +109,6 @@ func (s *Settings) Active(l List) []Entry {
 // Find returns the entries of a list that have this text, in every scope.
 func (s *Settings) Find(l List, text string) []Entry {
 	return slices.DeleteFunc(s.Entries(l), func(e Entry) bool { return e.Text != text })
-}
-
-// Values returns what every file says for a key, whatever its standing, from the highest precedence down.
-func (s *Settings) Values(k Key) []Value {
-	var values []Value
-	for _, f := range slices.Backward(s.Files) {
-		for _, v := range f.Values {
-			if v.Key == k {
-				values = append(values, v)
-			}
-		}
-	}
-	return values
-}
-
-// Value returns the setting that is in effect for a key, or nil if no file sets it.
-func (s *Settings) Value(k Key) *Value {
-	values := slices.DeleteFunc(s.Values(k), func(v Value) bool {
-		return v.Standing != Active || k == DefaultMode && Mode(v.Text) == ModeBypass && s.Disabling(ModeBypass) != nil
-	})
-	if len(values) == 0 {
-		return nil
-	}
-	return &values[max(slices.IndexFunc(values, func(v Value) bool { return v.Text == k.sticky() }), 0)]
-}
-
-// On reports whether a boolean key is true, or a disabling key is set.
-func (s *Settings) On(k Key) bool {
-	text := k.Unset()
-	if v := s.Value(k); v != nil {
-		text = v.Text
-	}
-	return text == textTrue || text == textDisable
 }
 
 // Voids returns the files that Claude Code ignores because of a fault, or that permtui could not read.

@@ -151,7 +151,7 @@ func TestNamesParse(t *testing.T) {
 	if got, err := model.ParseKey("permissions.defaultMode"); got != model.DefaultMode || err != nil {
 		t.Errorf("ParseKey() = %s, %v", got, err)
 	}
-	_, list := model.ParseList("Allow")
+	_, list := model.ParseList("allowed")
 	_, key := model.ParseKey(string(model.DisableAllHooks))
 	_, scope := model.ParseScope("managed")
 	_, mode := model.ParseMode("fast")

@@ -77,7 +77,7 @@ func TestAFieldTakesTheKeysOfTheTabs(t *testing.T) {
 func TestToolNamesComplete(t *testing.T) {
 	u := newUser(t).with(model.User, `{"permissions":{"ask":["mcp__tracker__list"]}}`).open("allow")
 	u.press("a w e").sees("WebFetch WebSearch").press("tab").sees("› Web ").press("tab").sees("› WebFetch(")
-	u.press("tab").sees("› WebSearch").press("ctrl+u m c tab").sees("› mcp__tracker")
+	u.press("tab").sees("› WebSearch").press("ctrl+u m c p _ tab").sees("› mcp__tracker")
 	u.press("ctrl+u r e a d tab").write("(.env)").sees("› Read(.env)")
 }
 

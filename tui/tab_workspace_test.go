@@ -47,7 +47,7 @@ func TestSwitches(t *testing.T) {
 func TestFilesAndTheirStates(t *testing.T) {
 	u := newUser(t).with(model.User, someRules).with(model.Project, `{"permissions":{"allow":["Bash(make *)"]}}`)
 	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
-	u.with(model.Managed, "// policy\n{}").open("workspace").resize(100, 40)
+	u.with(model.Managed, "// policy\n{}").open("workspace").resize(100, 60)
 	u.sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ void: line 1")
 	u.press("2").sees("Bash(make *) project ! waiting for trust")
 }

@@ -94,7 +94,7 @@ func nested(path string) string {
 func ignoredAutoMode(f *model.File) []Finding {
 	ignored, protective := false, false
 	for _, e := range f.Entries {
-		if e.Standing == model.IgnoredHere {
+		if e.Standing == model.IgnoredHere && e.List.IsAuto() {
 			ignored, protective = true, protective || protects(e.List) && e.Text != model.DefaultsMarker
 		}
 	}
@@ -137,9 +137,7 @@ func ignoredValue(s *model.Settings, f *model.File, v model.Value) Finding {
 	if scopes := v.Key.Scopes(v.Text); len(scopes) > 0 {
 		home = string(scopes[0]) + " settings"
 	}
-	restricts := v.Text != v.Key.Unset() &&
-		slices.Contains([]model.Key{model.AutoModeDuringPlan, model.ManagedRulesOnly, model.ManagedHooksOnly}, v.Key)
-	return inFile(f, v.Line, IgnoredHere, errorIf(restricts), string(v.Key)+" is ignored here",
+	return inFile(f, v.Line, IgnoredHere, errorIf(v.Key.Restricts(v.Text)), string(v.Key)+" is ignored here",
 		fmt.Sprintf("Claude Code ignores %s %s in %s settings, and does not say so. It works in %s.",
 			v.Key, v.Text, f.Scope, home)).fixedBy(offer(s.Unset(v.Key, f.Scope)))
 }
