@@ -13,6 +13,8 @@ import (
 	"permtui/store/demo"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+	"permtui/tui/internal/uitest"
 )
 
 var update = flag.Bool("update", false, "rewrite the key reference and the picture in docs")
@@ -32,10 +34,11 @@ func TestDocsKeyReferenceIsCurrent(t *testing.T) {
 	}
 	var page strings.Builder
 	page.WriteString(keysIntro)
-	for _, group := range keyMap.Reference(0) {
+	for _, group := range keyMap.Reference() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Keys | What they do | Action |\n|---|---|---|\n", group.Title)
 		for _, line := range group.Lines {
-			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(line.Keys, ", ", "` `"), line.Help, line.Action)
+			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(line.Keys, ", ", "` `"), line.Help,
+				ui.Either(line.Fixed, "", line.Action))
 		}
 	}
 	const path = "../docs/reference/keys.md"
@@ -51,16 +54,16 @@ func TestDocsKeyReferenceIsCurrent(t *testing.T) {
 }
 
 func TestDocsPictureComesFromTheDemo(t *testing.T) {
-	u := newUser(t)
+	u := uitest.New(t)
 	t.Setenv("CLICOLOR_FORCE", "1")
 	t.Setenv("NO_COLOR", "")
 	sandbox, err := demo.Start()
-	u.check(err)
-	t.Cleanup(func() { u.check(sandbox.Close()) })
-	u.options.Store, u.options.Demo, u.options.Theme = sandbox.Store(), true, theme.Dark
-	u.open("denied").pause().press("down enter up").sees("DEMO", "approved once", "blocked by auto mode").fits()
+	u.Check(err)
+	t.Cleanup(func() { u.Check(sandbox.Close()) })
+	u.Config.Store, u.Config.Demo, u.Config.Theme = sandbox.Store(), true, theme.Dark
+	u.Open("denied").Pause().Press("down enter up").Sees("DEMO", "approved once", "blocked by auto mode").Fits()
 	if *update {
-		u.check(os.WriteFile("../docs/screen.svg", []byte(picture(u.app.View(), u.app.width)), 0o600))
+		u.Check(os.WriteFile("../docs/screen.svg", []byte(picture(u.App.View(), u.Width)), 0o600))
 	}
 }
 

@@ -3,12 +3,11 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,8 +17,10 @@ import (
 
 	"permtui/model"
 	"permtui/store"
+	"permtui/tui/internal/app"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
 )
 
 // Options configures the screen.
@@ -40,8 +41,8 @@ type Options struct {
 }
 
 const (
-	// pulse is how often the transcripts and grants are looked at.
-	pulse = 500 * time.Millisecond
+	// tick is how often the transcripts and grants are looked at.
+	tick = 500 * time.Millisecond
 	// framesPerSecond bounds the wait between a key press and its frame. Bubble Tea wakes this often even when idle.
 	framesPerSecond = 64
 )
@@ -50,17 +51,18 @@ const (
 func Run(o Options) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	changes := o.Store.Watch(ctx)
-	w, err := newWorld(ctx, o, os.Stdout, time.Now)
+	var program *tea.Program
+	root, err := app.New(ctx, app.Config{
+		Options: ui.Options{
+			DefaultScope: cmp.Or(o.DefaultScope, model.User), GrantLifetime: o.GrantLifetime, Bell: o.Bell, Version: o.Version,
+		},
+		Store: o.Store, Tab: o.Tab, Theme: o.Theme, Keys: o.Keys, Demo: o.Demo, Terminal: os.Stdout, Now: time.Now,
+		Watch: func(ctx context.Context, st *store.Project) { go forward(ctx, program, st) },
+	})
 	if err != nil {
 		return err
 	}
-	a, err := newApp(w)
-	if err != nil {
-		return err
-	}
-	program := tea.NewProgram(eager{a}, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
-	go forward(ctx, program, changes)
+	program = tea.NewProgram(eager{root}, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
 	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("the screen failed: %w", err)
 	}
@@ -69,19 +71,20 @@ func Run(o Options) error {
 
 // eager draws the first frame as soon as Bubble Tea has set up the terminal. Left alone, Bubble Tea draws it a tick
 // later, which is half of the time to start.
-type eager struct{ *app }
+type eager struct{ *app.App }
 
 func (e eager) Init() tea.Cmd {
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
-		e.width, e.height = width, height
-		fmt.Fprint(e.terminal, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
+		e.Update(tea.WindowSizeMsg{Width: width, Height: height})
+		fmt.Fprint(os.Stdout, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
 	}
-	return e.app.Init()
+	return e.App.Init()
 }
 
 // forward tells the program of outside changes and of passing time.
-func forward(ctx context.Context, program *tea.Program, changes <-chan struct{}) {
-	ticker := time.NewTicker(pulse)
+func forward(ctx context.Context, program *tea.Program, st *store.Project) {
+	changes := st.Watch(ctx)
+	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for {
 		select {
@@ -91,45 +94,20 @@ func forward(ctx context.Context, program *tea.Program, changes <-chan struct{})
 			if !open {
 				return
 			}
-			program.Send(changedMsg{})
+			program.Send(app.Changed{})
 		case <-ticker.C:
-			program.Send(pulseMsg{})
+			program.Send(app.Tick{})
 		}
 	}
 }
 
-// The positions of the tabs.
-const (
-	deniedIndex = iota
-	allowIndex
-	askIndex
-	denyIndex
-	autoIndex
-	workspaceIndex
-)
-
 // Tabs returns the names that Options.Tab takes, in the tabs' order.
-func Tabs() []string { return []string{"denied", "allow", "ask", "deny", "auto", "workspace"} }
+func Tabs() []string { return app.TabNames() }
 
 // CheckTab says why a name is no tab's. A tab's title and its number also name it.
 func CheckTab(name string) error {
-	_, err := tabIndex(name)
+	_, err := app.TabIndex(name)
 	return err
-}
-
-func tabIndex(name string) (int, error) {
-	short := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
-	if long, ok := map[string]int{"": allowIndex, "recentlydenied": deniedIndex, "recent": deniedIndex,
-		"denials": deniedIndex, "automode": autoIndex}[short]; ok {
-		return long, nil
-	}
-	if i := slices.Index(Tabs(), short); i >= 0 {
-		return i, nil
-	}
-	if n, err := strconv.Atoi(short); err == nil && n >= 1 && n <= len(Tabs()) {
-		return n - 1, nil
-	}
-	return 0, fmt.Errorf("unknown tab %q; use one of %s", name, strings.Join(Tabs(), ", "))
 }
 
 // Themes returns the names that Options.Theme takes.

@@ -2,6 +2,8 @@
 package keys
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,120 +16,142 @@ import (
 
 type binding struct {
 	key.Binding
-	action Action
-	place  Place
+	row
+	// own reports that the keys are the user's.
+	own bool
 }
 
 // Map is the key table with the user's own bindings applied.
-type Map struct{ bindings []binding }
+type Map struct {
+	bindings map[Action]*binding
+	order    []*binding
+}
 
-// New applies overrides, from an action's name to its keys. The error names the action that is wrong.
+// New applies overrides, from an action's name to its keys. It refuses a key that would do two things in one place,
+// and the error names the action that is wrong.
 func New(overrides map[string][]string) (*Map, error) {
-	m := &Map{}
-	for _, group := range table() {
-		for _, s := range group.specs {
-			names, overridden := overrides[string(s.action)]
-			if !overridden {
-				names = s.keys
-			}
-			if err := m.bind(s, names); err != nil {
-				return nil, fmt.Errorf("keys.%s: %w", s.action, err)
-			}
+	m := &Map{bindings: map[Action]*binding{}}
+	for _, g := range table() {
+		for _, r := range g.rows {
+			b := &binding{row: r}
+			names, shown, _ := strings.Cut(r.keys, " as ")
+			b.set(strings.Fields(names), shown)
+			m.bindings[r.action], m.order = b, append(m.order, b)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(overrides)) {
-		if m.find(Action(name)) == nil {
-			return nil, fmt.Errorf("keys.%s: no such action; the help screen and docs/reference/keys.md name them", name)
+	names := slices.Sorted(maps.Keys(overrides))
+	for _, name := range names {
+		if err := m.override(Action(name), overrides[name]); err != nil {
+			return nil, fmt.Errorf("keys.%s: %w", name, err)
+		}
+	}
+	for _, name := range names {
+		if err := m.claim(m.bindings[Action(name)]); err != nil {
+			return nil, fmt.Errorf("keys.%s: %w", name, err)
 		}
 	}
 	return m, nil
 }
 
-func (m *Map) bind(s spec, names []string) error {
-	if len(names) == 0 {
-		return fmt.Errorf("give at least one key, such as %q", s.keys[0])
+func (b *binding) set(names []string, shown string) {
+	pressed, labels := make([]string, len(names)), make([]string, len(names))
+	for i, name := range names {
+		pressed[i], labels[i] = strings.Replace(name, "space", " ", 1), label(name)
+		if strings.HasSuffix(name, "backspace") {
+			pressed[i] = name
+		}
 	}
-	var pressed, labels []string
-	for _, name := range names {
-		press := name
-		if name == "space" {
-			press = " "
-		}
-		switch {
-		case !exists(press):
-			return fmt.Errorf("%q is no key; write one character, or a name such as enter, ctrl+t or f2", name)
-		case press == Interrupt && s.action != Quit || len(press) == 1 && press >= "1" && press <= "6":
-			return fmt.Errorf("%q cannot be rebound", name)
-		}
-		for _, other := range m.bindings {
-			if other.place&s.place != 0 && slices.Contains(other.Keys(), press) {
-				return fmt.Errorf("%q is also the key of keys.%s", name, other.action)
-			}
-		}
-		pressed, labels = append(pressed, press), append(labels, label(name))
+	b.Binding = key.NewBinding(key.WithKeys(pressed...), key.WithHelp(cmp.Or(shown, strings.Join(labels, ", ")), b.help))
+}
+
+func (m *Map) override(a Action, names []string) error {
+	b := m.bindings[a]
+	switch {
+	case b == nil || b.kind == fixed:
+		return errors.New("no such action; docs/reference/keys.md names them")
+	case len(names) == 0:
+		return fmt.Errorf("give at least one key, such as %q", strings.Fields(b.keys)[0])
 	}
-	b := key.NewBinding(key.WithKeys(pressed...), key.WithHelp(strings.Join(labels, ", "), s.help))
-	m.bindings = append(m.bindings, binding{Binding: b, action: s.action, place: s.place})
+	b.own = true
+	b.set(names, "")
+	for i, press := range b.Keys() {
+		if _, ok := Parse(press); !ok {
+			return fmt.Errorf("%q is no key; write one character, or a name such as enter, ctrl+t or f2", names[i])
+		}
+	}
 	return nil
 }
 
-func exists(name string) bool {
-	name = strings.TrimPrefix(name, "alt+")
-	for t := tea.KeyF20; t <= tea.KeyBackspace; t++ {
-		if name != "" && t != tea.KeyRunes && t.String() == name {
-			return true
+// claim takes the user's keys for an action away from the defaults that yield, and refuses any other clash.
+func (m *Map) claim(b *binding) error {
+	for _, other := range m.order {
+		if other == b || other.place&b.place == 0 || b.action == Quit && other.action == Interrupt {
+			continue
+		}
+		taken := func(press string) bool { return slices.Contains(b.Keys(), press) }
+		i := slices.IndexFunc(other.Keys(), taken)
+		switch {
+		case i < 0:
+		case other.kind == fixed:
+			return fmt.Errorf("%q cannot be rebound: it is the key for %q", other.Keys()[i], other.help)
+		case other.own || other.kind == standard:
+			return fmt.Errorf("%q is also the key of keys.%s", other.Keys()[i], other.action)
+		default:
+			other.set(slices.DeleteFunc(other.Keys(), taken), "")
 		}
 	}
-	return utf8.RuneCountInString(name) == 1
+	return nil
+}
+
+// Parse returns the key press that has a name, such as "a", "enter" or "alt+up".
+func Parse(name string) (k tea.KeyMsg, ok bool) {
+	name, k.Alt = strings.CutPrefix(name, "alt+")
+	for t := tea.KeyF20; t <= tea.KeyBackspace; t++ {
+		if name != "" && t != tea.KeyRunes && t.String() == name {
+			k.Type = t
+			return k, true
+		}
+	}
+	k.Type, k.Runes = tea.KeyRunes, []rune(name)
+	return k, len(k.Runes) == 1
 }
 
 func label(name string) string {
-	arrows := map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→"}
+	signs := map[string]string{"up": "↑", "down": "↓", "left": "←", "right": "→", " ": "space"}
 	base := name[strings.LastIndexByte(name, '+')+1:]
-	if arrow, ok := arrows[base]; ok {
-		return strings.TrimSuffix(name, base) + arrow
-	}
-	return name
+	return strings.TrimSuffix(name, base) + cmp.Or(signs[base], base)
 }
 
-func (m *Map) find(a Action) *binding {
-	if i := slices.IndexFunc(m.bindings, func(b binding) bool { return b.action == a }); i >= 0 {
-		return &m.bindings[i]
-	}
-	return nil
+// Matches reports whether a press is one of an action's keys.
+func (m *Map) Matches(a Action, press tea.KeyMsg) bool {
+	return key.Matches(press, m.bindings[a].Binding)
 }
 
-// Action returns what a key does in a place. It is empty if the key does nothing there.
-func (m *Map) Action(place Place, press tea.KeyMsg) Action {
-	for _, b := range m.bindings {
-		if b.place&place != 0 && key.Matches(press, b.Binding) {
-			return b.action
-		}
-	}
-	return ""
-}
-
-// Key returns the first key of an action, as it is shown.
+// Key returns the first key of an action, as it is shown. It is empty if the user has taken all its keys.
 func (m *Map) Key(a Action) string {
-	first, _, _ := strings.Cut(m.find(a).Help().Key, ", ")
+	first, _, _ := strings.Cut(m.bindings[a].Help().Key, ", ")
 	return first
 }
 
-// Hint is a key and a word or two on what it does now, for the footer.
-type Hint struct{ Key, Label string }
-
-// Hint makes the footer's entry for an action.
-func (m *Map) Hint(a Action, label string) Hint { return Hint{Key: m.Key(a), Label: label} }
-
-// Pair makes one footer entry for two opposite actions.
-func (m *Map) Pair(a, b Action, label string) Hint {
-	return Hint{Key: m.Key(a) + "/" + m.Key(b), Label: label}
+// Typed reports whether an action's first key is a character, which a text field would take.
+func (m *Map) Typed(a Action) bool {
+	return len(m.bindings[a].Keys()) > 0 && utf8.RuneCountInString(m.bindings[a].Keys()[0]) == 1
 }
 
-// Line is one line of the key reference. Action is empty for a key that cannot be rebound.
+// Together reports whether the table has a place for all these actions. If not, it would miss a clash between them.
+func (m *Map) Together(actions []Action) bool {
+	shared := ^Place(0)
+	for _, a := range actions {
+		shared &= m.bindings[a].place
+	}
+	return shared != 0
+}
+
+// Line is one line of the key reference.
 type Line struct {
-	Keys, Help string
 	Action     Action
+	Keys, Help string
+	Fixed      bool
 }
 
 // Group is one section of the key reference.
@@ -136,21 +160,15 @@ type Group struct {
 	Lines []Line
 }
 
-// Reference describes every key, with the groups that apply in a place first.
-func (m *Map) Reference(place Place) []Group {
-	var here, elsewhere []Group
+// Reference describes every action.
+func (m *Map) Reference() []Group {
+	var groups []Group
 	for _, g := range table() {
-		group := Group{Title: g.title}
-		for _, s := range g.specs {
-			help := m.find(s.action).Help()
-			group.Lines = append(group.Lines, Line{Keys: help.Key, Help: help.Desc, Action: s.action})
+		section := Group{Title: g.title}
+		for _, r := range g.rows {
+			section.Lines = append(section.Lines, Line{r.action, m.bindings[r.action].Help().Key, r.help, r.kind == fixed})
 		}
-		group.Lines = append(group.Lines, g.fixed...)
-		if g.place&place != 0 {
-			here = append(here, group)
-		} else {
-			elsewhere = append(elsewhere, group)
-		}
+		groups = append(groups, section)
 	}
-	return append(here, elsewhere...)
+	return groups
 }

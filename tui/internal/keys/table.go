@@ -3,7 +3,7 @@ package keys
 // Action is what a key does. Its text is its name in the configuration file.
 type Action string
 
-// The actions.
+// The actions that can be rebound.
 const (
 	PreviousTab Action = "previous-tab"
 	NextTab     Action = "next-tab"
@@ -51,115 +51,152 @@ const (
 	ChangedCall Action = "changed-calls"
 )
 
-// Place is a set of the places where a key works.
-type Place uint
+// The actions whose keys are fixed.
+const (
+	GoToTab       Action = "go-to-tab"
+	Interrupt     Action = "interrupt"
+	Yes           Action = "yes"
+	No            Action = "no"
+	OtherAnswer   Action = "other-answer"
+	Number        Action = "number"
+	NextScope     Action = "next-scope"
+	PreviousScope Action = "previous-scope"
 
-// The places.
+	Submit   Action = "submit"
+	Cancel   Action = "cancel"
+	Complete Action = "complete"
+	Cycle    Action = "cycle"
+	NewLine  Action = "new-line"
+	Arrows   Action = "arrows"
+	// Text stands for every key that a text field takes.
+	Text Action = "text"
+)
+
+// Place is a set of the places where keys work. Two actions that share a place cannot share a key.
+type Place uint64
+
+// The places. A new dialog that has keys of its own adds one, which has the keys of any list without more ado.
 const (
 	InDenied Place = 1 << iota
-	InRules
+	InPrompt
+	InAllow
+	InAsk
+	InDeny
 	InAuto
 	InWorkspace
-	InDialog
+	InField
+	InCall
+	InQuestion
+	InPicker
+	InMenu
+	InProblems
+	InCritique
 
-	inLists    = InRules | InWorkspace
-	inEditable = inLists | InAuto
-	inTabs     = inEditable | InDenied
-	everywhere = inTabs | InDialog
+	inRules    = InAllow | InAsk | InDeny
+	inEditable = inRules | InAuto | InWorkspace
+	inTabs     = inEditable | InDenied | InPrompt
+	everywhere = ^InField
+	inTables   = everywhere &^ (InQuestion | InPicker | InMenu)
+	inDialogs  = everywhere &^ (inTabs | InCall)
 )
 
-// The keys of a text field and of a question, which cannot be rebound.
+// kind says what happens when the user gives one of a row's keys to another action.
+type kind int
+
 const (
-	Enter     = "enter"
-	Escape    = "esc"
-	Complete  = "tab"
-	NextScope = "shift+tab"
-	Interrupt = "ctrl+c"
-	Yes       = "y"
-	No        = "n"
+	// yielding rows give the key up. Every new row is one, so that no configuration stops working.
+	yielding kind = iota
+	// standard rows must be given another key.
+	standard
+	// fixed rows keep their keys.
+	fixed
 )
 
-type spec struct {
+type row struct {
 	action Action
 	place  Place
-	keys   []string
-	help   string
+	kind   kind
+	// keys are separated by spaces. After " as " may follow how the footer writes them.
+	keys, help string
 }
 
-type specGroup struct {
+type group struct {
 	title string
-	place Place
-	specs []spec
-	fixed []Line
+	rows  []row
 }
 
-// table declares every key once. The footer, the help screen and docs/reference/keys.md come from it.
-func table() []specGroup {
-	return []specGroup{
-		{title: "Recently denied", place: InDenied, specs: []spec{
-			{Approve, InDenied, []string{"enter"}, "Approve once, or withdraw; for a deny rule, go to that rule"},
-			{Retry, InDenied, []string{"r"}, "Approve, and wake the session to retry"},
-			{MakeRule, InDenied, []string{"a"}, "Make a lasting rule from the call"},
-			{Copy, InDenied, []string{"c"}, "Copy the call, or the resume command"},
-			{Dismiss, InDenied, []string{"x"}, "Dismiss the row"},
-			{Older, InDenied, []string{"f"}, "Show or hide older and handled rows"},
-			{AllProjects, InDenied, []string{"A"}, "Show all projects, or this one"},
-			{Hooks, InDenied | InWorkspace, []string{"h"}, "Install the hooks that approving needs"},
+// table declares every key once. The footer, the help and the key reference come from it.
+func table() []group {
+	return []group{
+		{"Recently denied", []row{
+			{Approve, InDenied | InCall, standard, "enter", "Approve once, or withdraw"},
+			{Retry, InDenied | InCall, standard, "r", "Approve, and wake the session"},
+			{MakeRule, InDenied, standard, "a", "Make a rule from the call"},
+			{Copy, InDenied | InCall, standard, "c", "Copy the call or resume command"},
+			{Dismiss, InDenied, standard, "x", "Dismiss, or restore"},
+			{Older, InDenied, standard, "f", "Show older and handled rows"},
+			{AllProjects, InDenied, standard, "A", "All projects, or this one"},
+			{Hooks, InDenied | InWorkspace, standard, "h", "Install the hooks"},
 		}},
-		{title: "Allow, Ask, Deny, Auto mode and Workspace", place: inEditable, specs: []spec{
-			{Add, inEditable, []string{"a"}, "Add"},
-			{Edit, inEditable, []string{"enter", "e"}, "Edit; on a section of Auto mode, unfold or fold it"},
-			{Delete, inEditable, []string{"d", "delete"}, "Delete"},
-			{Move, inEditable, []string{"m"}, "Move to another list or scope"},
-			{Mark, inEditable, []string{"space"}, "Mark several for one move or delete"},
-			{Order, inLists, []string{"o"}, "Change the order on screen"},
-			{Suggest, InRules, []string{"s"}, "Suggest allow rules from the history"},
-			{BuiltIn, InAuto, []string{"b"}, "Switch a section's built-in rules off or on"},
-			{Critique, InAuto, []string{"c"}, "Critique the auto mode rules"},
+		{"Entries", []row{
+			{Add, inEditable, standard, "a", "Add"},
+			{Edit, inEditable, standard, "enter e", "Edit, or unfold"},
+			{Delete, inEditable, standard, "d delete", "Delete"},
+			{Move, inEditable, standard, "m", "Move to another list or scope"},
+			{Mark, inEditable, standard, "space", "Mark, to move or delete several"},
+			{Order, inRules | InWorkspace, standard, "o", "Change the order on screen"},
+			{Suggest, InAllow, standard, "s", "Suggest rules from the history"},
+			{BuiltIn, InAuto, standard, "b", "Switch built-in rules off or on"},
+			{Critique, InAuto, standard, "c", "Critique the auto mode rules"},
 		}},
-		{title: "Everywhere", place: everywhere, specs: []spec{
-			{PreviousTab, inTabs, []string{"left", "shift+tab"}, "Previous tab"},
-			{NextTab, inTabs, []string{"right", "tab"}, "Next tab"},
-			{Up, everywhere, []string{"up", "k"}, "Up"},
-			{Down, everywhere, []string{"down", "j"}, "Down"},
-			{Top, everywhere, []string{"home", "g"}, "First row"},
-			{Bottom, everywhere, []string{"end", "G"}, "Last row"},
-			{PageUp, everywhere, []string{"pgup"}, "Page up"},
-			{PageDown, everywhere, []string{"pgdown"}, "Page down"},
-			{DetailUp, everywhere, []string{"K", "shift+up", "ctrl+u"}, "Scroll the detail pane up"},
-			{DetailDown, everywhere, []string{"J", "shift+down", "ctrl+d"}, "Scroll the detail pane down"},
-			{View, everywhere, []string{"v"}, "View the row in full"},
-			{Filter, everywhere, []string{"/"}, "Filter the list"},
-			{Try, inTabs, []string{"t"}, "Try a call in all six modes"},
-			{Problems, inTabs, []string{"p"}, "List the problems"},
-			{Undo, inTabs, []string{"u"}, "Undo the last change"},
-			{Help, everywhere, []string{"?"}, "Help"},
-			{Back, everywhere, []string{"esc"}, "Back: close, clear the filter, or clear the marks"},
-			{Quit, everywhere, []string{"q"}, "Quit"},
-		}, fixed: []Line{
-			{Keys: "1–6", Help: "Go to a tab"},
-			{Keys: Interrupt, Help: "Quit, even from a text field"},
-			{Keys: "mouse", Help: "The wheel scrolls; a click chooses a tab or a row"},
+		{"Dialogs", []row{
+			{Choose, inDialogs, standard, "enter", "Choose, or go to the rule"},
+			{Fix, InProblems | InCritique, standard, "f", "Fix, after the diff"},
+			{FixAll, InProblems, standard, "F", "Apply every safe fix"},
+			{Silence, InProblems, standard, "x", "Silence, or bring back"},
+			{AskClaude, InCritique, standard, "C", "Run Claude Code's own critique"},
+			{ChangedCall, InField | InQuestion | InPicker, standard, "ctrl+r", "Past calls that would change"},
+			{Yes, InQuestion, fixed, "y Y as y", "Answer yes"},
+			{No, InQuestion, fixed, "n N as n", "Answer no"},
+			{OtherAnswer, InQuestion, fixed, "left right tab shift+tab as ←/→", "Mark the other answer"},
+			{Number, InMenu, fixed, "1 2 3 4 5 6 7 8 9 as 1–9", "Choose by number"},
+			{NextScope, InPicker, fixed, "shift+tab tab right", "Next scope"},
+			{PreviousScope, InPicker, fixed, "left", "Previous scope"},
 		}},
-		{title: "Dialogs", place: InDialog, specs: []spec{
-			{Choose, InDialog, []string{"enter"}, "Choose; in a list of problems, go to the rule"},
-			{Fix, InDialog, []string{"f"}, "Fix the problem, after its diff"},
-			{FixAll, InDialog, []string{"F"}, "Fix every problem whose fix changes no verdict"},
-			{Silence, InDialog, []string{"x"}, "Silence the problem, or bring it back"},
-			{AskClaude, InDialog, []string{"C"}, "Run Claude Code's own critique, which uses your account"},
-			{ChangedCall, InDialog, []string{"ctrl+r"}, "List the past calls whose verdict a change would alter"},
-		}, fixed: []Line{
-			{Keys: Yes + ", " + No, Help: "Answer a question; enter takes the marked answer, at first No"},
+		{"Everywhere", []row{
+			{Try, inTabs, standard, "t", "Try a call in all six modes"},
+			{Problems, inTabs, standard, "p", "Problems"},
+			{Undo, inTabs, standard, "u", "Undo the last change"},
+			{Filter, inTables, standard, "/", "Filter the list"},
+			{View, inTables, standard, "v", "View the row in full"},
+			{Help, everywhere, standard, "?", "Help"},
+			{Back, everywhere, standard, "esc", "Back, or clear filter and marks"},
+			{Quit, everywhere, standard, "q", "Quit"},
+			{Interrupt, everywhere | InField, fixed, "ctrl+c", "Quit, even from a text field"},
 		}},
-		{title: "A text field", fixed: []Line{
-			{Keys: Enter, Help: "Save"},
-			{Keys: Escape, Help: "Cancel"},
-			{Keys: Complete, Help: "Complete a tool name or a path"},
-			{Keys: NextScope, Help: "Next scope; when trying a call, next mode"},
-			{Keys: "ctrl+j", Help: "New line"},
-			{Keys: "ctrl+a, ctrl+e", Help: "Start, end"},
-			{Keys: "ctrl+w, ctrl+u, ctrl+k", Help: "Delete a word, to the start, to the end"},
-			{Keys: "↑, ↓, pgup, pgdown", Help: "Move by line in a long text; scroll the preview"},
+		{"Moving", []row{
+			{PreviousTab, inTabs, standard, "left shift+tab", "Previous tab"},
+			{NextTab, inTabs, standard, "right tab", "Next tab"},
+			{GoToTab, inTabs, fixed, "1 2 3 4 5 6 as 1–6", "Go to a tab"},
+			{Up, everywhere, standard, "up k", "Up"},
+			{Down, everywhere, standard, "down j", "Down"},
+			{Top, everywhere, standard, "home g", "First row"},
+			{Bottom, everywhere, standard, "end G", "Last row"},
+			{PageUp, everywhere, standard, "pgup", "Page up"},
+			{PageDown, everywhere, standard, "pgdown", "Page down"},
+			{DetailUp, everywhere, standard, "K shift+up ctrl+u", "Scroll the detail up"},
+			{DetailDown, everywhere, standard, "J shift+down ctrl+d", "Scroll the detail down"},
+		}},
+		{"A text field", []row{
+			{Submit, InField, fixed, "enter", "Save"},
+			{Cancel, InField, fixed, "esc", "Cancel"},
+			{Complete, InField, fixed, "tab", "Complete a tool name or a path"},
+			{Cycle, InField, fixed, "shift+tab", "Next scope, or next mode"},
+			{NewLine, InField, fixed, "ctrl+j", "New line"},
+			{Arrows, InField, fixed, "up down pgup pgdown as ↑/↓", "Move by line, or scroll"},
+			{Text, InField, fixed, "left right home end backspace delete ctrl+a ctrl+e ctrl+b ctrl+f ctrl+h ctrl+d ctrl+w " +
+				"ctrl+u ctrl+k ctrl+left ctrl+right alt+left alt+right alt+b alt+f alt+d alt+backspace as ctrl+a/e/w/u/k",
+				"Move and delete as in a shell"},
 		}},
 	}
 }

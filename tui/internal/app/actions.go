@@ -1,0 +1,96 @@
+package app
+
+import (
+	"io"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/store"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+func (a *App) carryOut(action ui.Action) tea.Cmd {
+	switch do := action.(type) {
+	case ui.Steps:
+		cmds := make([]tea.Cmd, len(do))
+		for i, step := range do {
+			cmds[i] = a.carryOut(step)
+		}
+		return tea.Batch(cmds...)
+	case ui.Later:
+		return a.carryOut(do())
+	case ui.Job:
+		return a.start(do)
+	case ui.Open:
+		a.dialogs = append(a.dialogs, do.Dialog)
+		return a.carryOut(do.Dialog.Refresh())
+	case ui.Close:
+		a.dialogs = a.dialogs[:max(len(a.dialogs)-1, 0)]
+	case ui.Page:
+		a.dialogs = append(a.dialogs, dialog.NewPager(a.view, do.Title, do.Write))
+	case ui.Say:
+		if a.status = do; do.Tone == theme.Bad {
+			a.queued = nil
+		}
+	case ui.DropKeys:
+		a.queued = nil
+	case ui.Save:
+		return a.carryOut(a.save(do))
+	case ui.Write:
+		return a.carryOut(a.write(do))
+	case ui.Reload:
+		return a.carryOut(a.loadSettings())
+	case ui.AwaitBuiltIn:
+		return a.carryOut(a.awaitBuiltIn(do.Then))
+	case ui.Show:
+		return a.carryOut(a.show(do))
+	case ui.Raise:
+		if !a.settled && a.tab() != do.Tab {
+			a.current = slices.Index(a.tabs, do.Tab)
+			do.Then()
+		}
+	case ui.SwitchProject:
+		return a.carryOut(a.switchTo(do.Project))
+	case ui.Send:
+		return func() tea.Msg {
+			_, _ = io.WriteString(a.config.Terminal, string(do)) // A terminal that fails here also fails to draw.
+			return nil
+		}
+	}
+	return nil
+}
+
+func (a *App) start(job ui.Job) tea.Cmd {
+	p, awaited := a.project, job.Label != ""
+	if awaited {
+		a.waiting = &job
+	}
+	return func() tea.Msg {
+		if then := job.Run(p.work); then != nil {
+			return result{p, awaited, then}
+		}
+		return nil
+	}
+}
+
+func (a *App) show(target ui.Show) ui.Action {
+	for i, tab := range a.tabs {
+		if tab.Reveal(target) {
+			a.current, a.dialogs = i, nil
+			return nil
+		}
+	}
+	return ui.Warn("That is no longer in the settings.")
+}
+
+func (a *App) switchTo(st *store.Project) ui.Action {
+	read := func(ui.Work) (*ui.Snapshot, error) { return firstReading(st), nil }
+	return ui.Await("Opening the project…", read, func(first *ui.Snapshot) ui.Action {
+		a.leave()
+		a.enter(st, first)
+		return a.begin()
+	})
+}

@@ -1,0 +1,172 @@
+// Package app is the root model. It routes keys to the top dialog or the current tab, carries out their actions, and
+// keeps the view that they read up to date.
+package app
+
+import (
+	"context"
+	"io"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/store"
+	"permtui/store/history"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Config is what the screen starts with.
+type Config struct {
+	ui.Options
+	Store      *store.Project
+	Tab, Theme string
+	Keys       map[string][]string
+	Demo       bool
+	// Terminal is what the screen is drawn on.
+	Terminal io.Writer
+	Now      func() time.Time
+	// Watch, if set, is to send Changed and Tick for a project until the context ends. It must not block.
+	Watch func(context.Context, *store.Project)
+}
+
+type (
+	// Changed is the message that a settings file may have changed.
+	Changed struct{}
+	// Tick is the message that time has passed.
+	Tick struct{}
+	// result carries the end of background work into Update.
+	result struct {
+		from    *project
+		awaited bool
+		then    ui.Later
+	}
+)
+
+// App is the root model.
+type App struct {
+	config Config
+	ctx    context.Context
+	theme  *theme.Theme
+	keys   *keys.Map
+	*project
+	current int
+	status  ui.Say
+
+	queued   []tea.KeyMsg
+	quitting bool
+	// settled reports that the user has chosen a tab or pressed a key, so the screen no longer switches by itself.
+	settled bool
+
+	width, height int
+	// drawn is the latest frame, until something happens that may change it.
+	drawn string
+}
+
+// project is the part of the screen that starts afresh with another project.
+type project struct {
+	work  ui.Work
+	leave context.CancelFunc
+	view  *ui.View
+	loader
+	tabs    []ui.Tab
+	dialogs []ui.Dialog
+	// waiting is the job that the queued keys wait for.
+	waiting *ui.Job
+	// opening is what the tabs asked for when they were made.
+	opening ui.Action
+}
+
+// New reads the settings, which is all that the first frame waits for. Background work ends with the context.
+func New(ctx context.Context, c Config) (*App, error) {
+	a := &App{config: c, ctx: ctx, theme: theme.New(c.Theme, c.Terminal), settled: c.Tab != ""}
+	var err error
+	if a.keys, err = keys.New(c.Keys); err != nil {
+		return nil, err
+	}
+	if a.current, err = TabIndex(c.Tab); err != nil {
+		return nil, err
+	}
+	a.enter(c.Store, firstReading(c.Store))
+	return a, nil
+}
+
+func (a *App) enter(st *store.Project, first *ui.Snapshot) {
+	ctx, leave := context.WithCancel(a.ctx)
+	source := history.Source{ConfigDir: first.Settings.Places.ConfigDir, Roots: st.Roots()}
+	a.project = &project{work: ui.Work{Context: ctx, Store: st, Source: source}, leave: leave, view: &ui.View{
+		Options: a.config.Options, Theme: a.theme, Keys: a.keys, Now: a.config.Now, Snapshot: first, BuiltInPending: true,
+	}}
+	for _, t := range tabs() {
+		a.tabs = append(a.tabs, t.open(a.view, a.work))
+	}
+	a.opening = a.refresh()
+}
+
+// Init implements tea.Model.
+func (a *App) Init() tea.Cmd { return a.carryOut(a.begin()) }
+
+// begin starts a project's background work.
+func (a *App) begin() ui.Action {
+	if a.config.Watch != nil {
+		a.config.Watch(a.work, a.work.Store)
+	}
+	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
+}
+
+// Update implements tea.Model.
+func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	var action ui.Action
+	drawn := a.drawn
+	a.drawn = ""
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		a.width, a.height = msg.Width, msg.Height
+	case tea.KeyMsg:
+		return a, a.enqueue(msg)
+	case tea.MouseMsg:
+		return a, a.mouse(msg)
+	case Changed:
+		action, a.drawn = a.loadSettings(), drawn
+	case Tick:
+		action, a.drawn = a.poll(), drawn
+	case result:
+		if msg.from != a.project {
+			break
+		}
+		if msg.awaited {
+			a.waiting = nil
+		}
+		action = msg.then()
+		if _, same := action.(ui.Unchanged); same && !msg.awaited {
+			a.drawn = drawn
+		}
+	}
+	return a, tea.Batch(a.carryOut(action), a.drain())
+}
+
+func (a *App) tab() ui.Tab { return a.tabs[a.current] }
+
+func (a *App) top() ui.Dialog {
+	if len(a.dialogs) == 0 {
+		return nil
+	}
+	return a.dialogs[len(a.dialogs)-1]
+}
+
+func (a *App) parts() []ui.Part {
+	parts := make([]ui.Part, len(a.tabs))
+	for i, t := range a.tabs {
+		parts[i] = t
+	}
+	return append(parts, a.dialogs...)
+}
+
+// refresh brings the tabs and the open dialogs up to date with the view.
+func (a *App) refresh() ui.Action {
+	var steps ui.Steps
+	for _, p := range a.parts() {
+		steps = append(steps, p.Refresh())
+	}
+	return steps
+}

@@ -1,0 +1,149 @@
+package app
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/tui/internal/dialog/help"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/ui"
+)
+
+// Bindings returns every key of the screen as it is now, in the footer's order. The last with a label is the way out.
+func (a *App) Bindings() []ui.Binding {
+	quit := ui.Set(keys.Quit, "quit", func() { a.quitting, a.queued = true, nil })
+	if a.tooSmall() {
+		// Nothing is done that cannot be seen.
+		return []ui.Binding{quit}
+	}
+	d := a.top()
+	var all []ui.Binding
+	if d == nil {
+		all = a.tab().Bindings()
+	} else {
+		all = d.Bindings()
+	}
+	typing := takesText(all)
+	switch {
+	case typing:
+		all = append(all, ui.Give(keys.Cancel, "back", ui.Close{}))
+	case d != nil:
+		quit.Label = ""
+		all = append(all, ui.Give(keys.Back, "back", ui.Close{}), quit, ui.Bind(keys.Help, "", a.help))
+	default:
+		all = slices.Concat(a.switching(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
+	}
+	// An action may have lost its keys to the user's own, or to the text field.
+	return slices.DeleteFunc(all, func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) })
+}
+
+func takesText(bindings []ui.Binding) bool {
+	return slices.ContainsFunc(bindings, func(b ui.Binding) bool { return b.Action == keys.Text })
+}
+
+func (a *App) switching() []ui.Binding {
+	by := func(action keys.Action, step int) ui.Binding {
+		return ui.Set(action, "tabs", func() { a.current = (a.current + len(a.tabs) + step) % len(a.tabs) })
+	}
+	return []ui.Binding{by(keys.PreviousTab, -1), by(keys.NextTab, 1), {Action: keys.GoToTab, Do: func(k tea.KeyMsg) ui.Action {
+		a.current = int(k.Runes[0] - '1')
+		return nil
+	}}}
+}
+
+func (a *App) help() ui.Action { return ui.Open{Dialog: help.New(a.view, a.Bindings())} }
+
+// enqueue takes a key in its turn.
+func (a *App) enqueue(k tea.KeyMsg) tea.Cmd {
+	a.settled, a.keyTime = true, a.config.Now()
+	if !k.Paste && a.keys.Matches(keys.Interrupt, k) {
+		// A save in progress finishes first. A second press does not wait for it, which the store is safe against.
+		if a.waiting == nil || a.quitting {
+			return tea.Quit
+		}
+		a.quitting = true
+		return nil
+	}
+	a.queued = append(a.queued, k)
+	return a.drain()
+}
+
+func (a *App) drain() tea.Cmd {
+	var cmds []tea.Cmd
+	for a.waiting == nil && len(a.queued) > 0 {
+		a.status, a.drawn = ui.Say{}, ""
+		cmds = append(cmds, a.carryOut(a.pressNext()))
+	}
+	if a.waiting == nil && a.quitting {
+		return tea.Quit
+	}
+	return tea.Batch(cmds...)
+}
+
+// pressNext gives the next key of the queue to its binding.
+func (a *App) pressNext() ui.Action {
+	bindings := a.Bindings()
+	k := a.nextKey(bindings)
+	b, bound := a.bindingOf(k, bindings)
+	if !bound {
+		b, bound = ui.Decide(bindings, func(action keys.Action) bool { return action == keys.Text })
+	}
+	switch {
+	case bound && !b.Off:
+		return b.Do(k)
+	case b.Reason != "":
+		return ui.Warn(b.Reason)
+	}
+	return nil
+}
+
+func (a *App) bindingOf(k tea.KeyMsg, bindings []ui.Binding) (ui.Binding, bool) {
+	// Pasted text is never a command, nor are letters that spell a key's name.
+	if k.Paste || len(k.Runes) > 1 {
+		return ui.Binding{}, false
+	}
+	return ui.Decide(bindings, func(action keys.Action) bool { return a.keys.Matches(action, k) })
+}
+
+// nextKey takes one key off the queue. Fast typing arrives as one message with several characters, which are separate
+// keys unless a text field takes them.
+func (a *App) nextKey(bindings []ui.Binding) tea.KeyMsg {
+	k := a.queued[0]
+	switch _, bound := a.bindingOf(k, bindings); {
+	case k.Paste || takesText(bindings) && k.Type != tea.KeyEsc:
+	case k.Alt && !bound:
+		// A terminal sends esc and a quick next key exactly as it sends that key with alt.
+		a.queued[0].Alt = false
+		return tea.KeyMsg{Type: tea.KeyEsc}
+	case k.Type == tea.KeyRunes && len(k.Runes) > 1:
+		a.queued[0].Runes = k.Runes[1:]
+		return tea.KeyMsg{Type: tea.KeyRunes, Runes: k.Runes[:1]}
+	}
+	a.queued = a.queued[1:]
+	return k
+}
+
+func (a *App) mouse(m tea.MouseMsg) tea.Cmd {
+	if m.Action != tea.MouseActionPress || a.waiting != nil {
+		return nil
+	}
+	a.settled = true
+	wheel, isWheel := map[tea.MouseButton]tea.KeyType{
+		tea.MouseButtonWheelUp: tea.KeyUp, tea.MouseButtonWheelDown: tea.KeyDown,
+	}[m.Button]
+	switch {
+	case a.top() != nil && isWheel:
+		return a.enqueue(tea.KeyMsg{Type: wheel})
+	case a.top() != nil:
+	case m.Y == tabsRow && m.Button == tea.MouseButtonLeft:
+		for i, span := range a.tabSpans() {
+			if m.X >= span.from && m.X < span.to {
+				a.current = i
+			}
+		}
+	default:
+		a.tab().Mouse(m.Button, m.X-margin, m.Y-headHeight)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/help"
+	"github.com/charmbracelet/bubbles/key"
+
+	"permtui/model/display"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+const (
+	margin     = 1
+	tabsRow    = 1
+	headHeight = 3
+
+	smallestWidth, smallestHeight = 30, 10
+	// A dialog covers the tabs on a screen lower than roomForTabs, and floats over the list on one wider than widestDialog.
+	roomForTabs  = 20
+	widestDialog = 110
+)
+
+// moreMark stands beside a status message while the detail above it goes on.
+const moreMark = " ↓"
+
+// View implements tea.Model.
+func (a *App) View() string {
+	if a.drawn == "" {
+		a.drawn = a.draw()
+	}
+	return a.drawn
+}
+
+func (a *App) draw() string {
+	if a.width <= 0 || a.height <= 0 {
+		return ""
+	}
+	if a.tooSmall() {
+		lines := text.Wrap("The window is too small for permtui.", a.width)
+		return a.frame(lines[:min(len(lines), a.height)], "")
+	}
+	width := a.width - 2*margin
+	lines := a.head(width)
+	status := a.statusLines(width)
+	if d := a.top(); d != nil {
+		lines = lines[:ui.Either(a.height < roomForTabs, 0, headHeight-1)]
+		lines = append(lines, a.dialogView(d, width, a.height-len(lines)-len(status)-1)...)
+	} else {
+		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-1)
+		lines = append(lines, body.Lines...)
+		if len(status) == 0 {
+			status = []string{text.Rule(a.view.Theme, width, body.Note)}
+		} else if body.Cut {
+			status[len(status)-1] = text.Spread(status[len(status)-1], a.view.Theme.Paint(theme.Faint, moreMark), width)
+		}
+	}
+	return a.frame(append(append(lines, status...), a.footer(width)), text.Repeat(" ", margin))
+}
+
+func (a *App) dialogView(d ui.Dialog, width, height int) []string {
+	boxWidth := width
+	// A list and its detail use all the room.
+	if _, isList := d.(ui.Clickable); !isList && width > widestDialog+2*text.BoxWidth {
+		boxWidth = widestDialog
+	}
+	f := d.Draw(boxWidth-text.BoxWidth, height-text.BoxHeight)
+	box := text.Box(a.view.Theme, boxWidth, f.Title, f.Lines[:min(len(f.Lines), height-text.BoxHeight)], f.Note)
+	if boxWidth == width {
+		return text.Fill(box, height)
+	}
+	background := append([]string{text.Rule(a.view.Theme, width, "")}, a.tab().Draw(width, height-1).Lines...)
+	return text.Overlay(a.view.Theme, background, box, min(2, height-len(box)), (width-boxWidth)/2)
+}
+
+func (a *App) tooSmall() bool {
+	return a.width > 0 && (a.width < smallestWidth || a.height < smallestHeight)
+}
+
+// frame joins lines, and makes sure that none is wider than the window.
+func (a *App) frame(lines []string, indent string) string {
+	for i, line := range lines {
+		lines[i] = text.Clip(indent+line, a.width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (a *App) statusLines(width int) []string {
+	status := a.status
+	if a.waiting != nil {
+		status = ui.Say{Tone: theme.Faint, Text: a.waiting.Label}
+	}
+	d := text.Doc{Theme: a.view.Theme, Width: width - text.Width(moreMark)}
+	d.Flag(status.Tone, a.view.Tildes(status.Text))
+	return d.Lines[:min(len(d.Lines), a.height/4)]
+}
+
+// footer shows as many of the keys that work now as fit, and always the last: the way out, or to the rest.
+func (a *App) footer(width int) string {
+	hints, bindings := []key.Binding{}, a.Bindings()
+	for i, b := range bindings {
+		if b.Off || b.Label == "" || slices.ContainsFunc(bindings[:i], func(o ui.Binding) bool { return o.Action == b.Action && !o.Off }) {
+			continue
+		}
+		name := display.Line(a.view.Keys.Key(b.Action))
+		if last := len(hints) - 1; last >= 0 && hints[last].Help().Desc == b.Label {
+			name, hints = hints[last].Help().Key+"/"+name, hints[:last]
+		}
+		hints = append(hints, key.NewBinding(key.WithKeys(name), key.WithHelp(name, b.Label)))
+	}
+	footer := help.Model{ShortSeparator: "  ", Styles: help.Styles{
+		ShortKey: a.view.Theme.Style(theme.Strong), ShortDesc: a.view.Theme.Style(theme.Faint), ShortSeparator: a.view.Theme.Style(theme.Plain),
+	}}
+	for {
+		if line := footer.ShortHelpView(hints); text.Width(line) <= width || len(hints) <= 1 {
+			return line
+		}
+		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
+	}
+}

@@ -1,0 +1,166 @@
+// Package editor is the dialog that adds or edits an entry, and the words that introduce one.
+package editor
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/lint"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/field"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Editor is the dialog that adds or edits an entry of any list.
+type Editor struct {
+	*ui.View
+	list model.List
+	// original is the entry being edited, or nil for a new one.
+	original *model.Entry
+	// orphaned reports that the original was removed elsewhere, which made this a new entry.
+	orphaned bool
+	scope    model.Scope
+	input    *dialog.Input
+	// mistake is why the text cannot be saved in any scope.
+	mistake  error
+	warnings ui.Task[[]lint.Finding]
+	preview  dialog.Preview
+	scroll   text.Scroll
+}
+
+// New opens on a new entry, which may start as a draft. The scope gives way if the list is not read there.
+func New(v *ui.View, list model.List, draft string, scope model.Scope) *Editor {
+	if !slices.Contains(v.Scopes(list.Scopes()), scope) {
+		scope = model.User
+	}
+	e := &Editor{View: v, list: list, scope: scope, preview: dialog.Preview{View: v}}
+	e.input = dialog.NewInput(v, placeholder(list))
+	e.input.Paths, e.input.Off = list == model.Directory, list.IsAuto()
+	e.input.Set(draft)
+	return e
+}
+
+// Edit opens on an entry.
+func Edit(v *ui.View, entry model.Entry) *Editor {
+	e := New(v, entry.List, entry.Text, entry.Scope)
+	e.original = &entry
+	return e
+}
+
+// text returns what would be saved. Outer spaces are slips, unless the entry already has them.
+func (e *Editor) text() string {
+	if typed := e.input.Text(); e.original != nil && typed == e.original.Text {
+		return typed
+	}
+	return strings.TrimSpace(e.input.Text())
+}
+
+func (e *Editor) change() (model.Change, error) {
+	if e.original != nil {
+		return e.Settings.Replace(*e.original, e.text(), e.scope)
+	}
+	return e.Settings.Add(e.list, e.text(), e.scope)
+}
+
+func (e *Editor) Refresh() ui.Action {
+	if e.original != nil && e.Gone(*e.original) {
+		e.original, e.orphaned = nil, true
+	}
+	completions := e.input.Refresh()
+	if e.mistake = model.CheckText(e.list, e.text()); e.mistake != nil {
+		e.warnings.Reset()
+		return ui.Steps{completions, e.preview.Show(model.Change{}, nil)}
+	}
+	s, list, draft, scope, original := e.Settings, e.list, e.text(), e.scope, e.original
+	warnings := e.warnings.Start(func(w ui.Work) ([]lint.Finding, error) {
+		return lint.Draft(s, w.Store.Disk(), list, draft, scope, original), nil
+	}, nil)
+	return ui.Steps{completions, warnings, e.preview.Show(e.change())}
+}
+
+// Bindings implements ui.Part.
+func (e *Editor) Bindings() []ui.Binding {
+	scopes, scroll := e.Scopes(e.list.Scopes()), ui.Arrows(&e.scroll)
+	return slices.Concat([]ui.Binding{ui.Bind(keys.Submit, "save", e.save)}, e.input.Bindings(e.Refresh), []ui.Binding{
+		ui.Bind(keys.Cycle, "scope", func() ui.Action {
+			e.scope = ui.Next(scopes, e.scope, 1)
+			return e.Refresh()
+		}).If(len(scopes) > 1),
+		e.preview.Binding(),
+		{Action: keys.Arrows, Label: scroll.Label, Do: func(k tea.KeyMsg) ui.Action {
+			if e.input.MoveByLine(k) {
+				return nil
+			}
+			return scroll.Do(k)
+		}},
+		ui.Give(keys.Cancel, "cancel", ui.Close{}),
+	})
+}
+
+func (e *Editor) save() ui.Action {
+	change, err := e.change()
+	if err != nil {
+		// The reason stands at the top of the dialog.
+		e.scroll = text.Scroll{}
+		return ui.Fail(errors.New("not saved"))
+	}
+	return ui.Save{Change: change, Then: ui.Close{}}
+}
+
+func (e *Editor) Draw(width, height int) ui.Frame {
+	title := "Add " + article(e.list.Noun())
+	if e.original != nil {
+		title = "Edit " + article(e.list.Noun())
+	}
+	offset := field.NoMistake
+	if mistake, ok := errors.AsType[*model.RuleError](e.mistake); ok {
+		offset = strings.Index(e.input.Text(), e.text()) + mistake.Offset
+	}
+	height = min(height, dialog.TallestForm)
+	lines := e.input.View(e.Theme, width, height/3, offset)
+	if offset == field.NoMistake || e.input.Text() == "" {
+		lines = append(lines, "")
+	}
+	foot := dialog.ScopeLine(e.View, "Save in", e.Scopes(e.list.Scopes()), e.scope, width)
+	room := height - len(lines) - len(foot)
+	lines = append(lines, text.Fill(e.scroll.Window(e.Fitted(width, room, e.write), room), room)...)
+	return ui.Frame{Title: title, Lines: append(lines, foot...), Note: e.scroll.Hidden()}
+}
+
+func (e *Editor) write(d *text.Doc) {
+	mistake, isRuleError := errors.AsType[*model.RuleError](e.mistake)
+	switch {
+	case e.text() == "":
+		d.Say(theme.Plain, e.list.Meaning())
+		WriteExamples(d, e.list)
+	case isRuleError:
+		d.Flag(theme.Bad, display.Sentence(mistake.Cause))
+	case e.mistake != nil:
+		d.Flag(theme.Bad, display.Sentence(e.mistake.Error()))
+	case e.preview.Refusal != nil:
+		e.preview.Write(d)
+		return
+	default:
+		d.Brief(theme.Plain, display.Mask(MeaningBeside(e.View, e.warnings.Value, e.list, e.text(), e.scope)))
+	}
+	e.input.WriteCompletions(d)
+	if e.orphaned {
+		d.Flag(theme.Warn, "Another program has removed the entry that you were editing. Saving adds this as a new one.")
+	}
+	if model.SeveralRules(e.list, e.text()) {
+		d.Flag(theme.Bad, "This would be one rule with a line break in it, not one for each line. Add them one at a time.")
+	}
+	for _, f := range e.warnings.Value {
+		d.Flag(look.SeverityTone(f.Severity), f.Message)
+	}
+	e.preview.Write(d)
+}

@@ -1,0 +1,65 @@
+package editor
+
+import (
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/lint"
+	"permtui/model/meaning"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// ReadOnlyCaveat says what auto mode rules cannot stop.
+const ReadOnlyCaveat = "Auto mode rules never see read-only commands, such as ls or cat, nor calls that an allow " +
+	"rule lets through. A deny rule is the stronger block: it stops a call in every mode."
+
+// WriteExamples shows what entries of a list look like.
+func WriteExamples(d *text.Doc, l model.List) {
+	d.Gap()
+	if l.IsAuto() {
+		d.Say(theme.Faint, ReadOnlyCaveat)
+		return
+	}
+	examples := map[model.List][][2]string{
+		model.Allow: {{"Bash(npm run *)", "a command, with any arguments"}, {"Edit(src/**)", "the files in a folder"},
+			{"WebFetch(domain:go.dev)", "one site"}, {"mcp__github", "an MCP server's tools"}},
+		model.Ask: {{"Bash(git push *)", "a command, with any arguments"}, {"Edit(migrations/**)", "the files in a folder"},
+			{"WebFetch", "every call of a tool"}},
+		model.Deny: {{"Bash(terraform destroy *)", "a command, with any arguments"}, {"Read(.env)", "a file, at any depth"},
+			{"Read(~/.ssh/**)", "a folder in your home"}, {"Read(//etc/**)", "an absolute path"}},
+	}
+	const ruleWidth = 27
+	for _, example := range examples[l] {
+		d.Add(d.Theme.Paint(theme.Faint, text.Clip(text.Pad(example[0], ruleWidth)+example[1], d.Width)))
+	}
+}
+
+func placeholder(l model.List) string {
+	switch {
+	case l.IsAuto():
+		return "Label: a sentence, in any language"
+	case l == model.Directory:
+		return "a path, such as ~/code/library or ../docs"
+	}
+	return "Tool or Tool(specifier)"
+}
+
+// MeaningBeside says what an entry means. If one of its findings gives the same reason, that is left to the finding.
+func MeaningBeside(v *ui.View, findings []lint.Finding, l model.List, entry string, scope model.Scope) string {
+	whole := meaning.Of(l, entry, scope, v.Settings.Places)
+	first, reason, found := strings.Cut(whole, ". ")
+	if found && slices.ContainsFunc(findings, func(f lint.Finding) bool { return strings.Contains(f.Message, reason) }) {
+		return first + "."
+	}
+	return whole
+}
+
+func article(noun string) string {
+	if strings.ContainsAny(noun[:1], "aeiou") {
+		return "an " + noun
+	}
+	return "a " + noun
+}

@@ -1,0 +1,52 @@
+// Package hooks holds the questions that install and remove permtui's hooks.
+package hooks
+
+import (
+	"permtui/model"
+	"permtui/store"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Purpose says what the hooks are for.
+const Purpose = "Two hooks in your user settings let an approved call through once, and wake the session to " +
+	"retry it. They stand beside your own hooks, and the Workspace tab removes them without trace."
+
+// Needed reports whether installing the hooks would make approvals work.
+func Needed(v *ui.View) bool {
+	state := v.Hooks.State
+	return state == store.HooksNotInstalled || state == store.HooksPartial || state == store.HooksBinaryGone
+}
+
+// Ask offers to install the hooks, with the diff. then follows a yes, and adapt may change the question.
+func Ask(v *ui.View, title string, then ui.Action, adapt func(q *dialog.Question)) ui.Action {
+	s := v.Settings
+	install := func(w ui.Work) (model.Change, error) { return w.Store.InstallHooks(s) }
+	return ui.Await("Preparing the hooks…", install, func(change model.Change) ui.Action {
+		q := dialog.AskToSave(v, title, dialog.Ready(change), func(d *text.Doc) { d.Say(theme.Plain, Purpose) }, then)
+		if adapt != nil {
+			adapt(q)
+		}
+		return ui.Open{Dialog: q}
+	})
+}
+
+// Install binds an action to installing the hooks.
+func Install(v *ui.View, a keys.Action, label string) ui.Binding {
+	return ui.Bind(a, label, func() ui.Action { return Ask(v, "Install the hooks?", nil, nil) }).
+		Refuse(ui.Either(Needed(v) || v.Hooks.State == store.HooksOtherBinary, "", v.Hooks.Advice))
+}
+
+// Remove binds an action to removing the hooks.
+func Remove(v *ui.View, a keys.Action, label string) ui.Binding {
+	s := v.Settings
+	remove := func(w ui.Work) (model.Change, error) { return w.Store.RemoveHooks(s) }
+	return ui.Give(a, label, ui.Await("Preparing…", remove, func(change model.Change) ui.Action {
+		return dialog.Confirm(v, "Remove the hooks?", dialog.Ready(change), func(d *text.Doc) {
+			d.Say(theme.Plain, "Without them, approving a denied call has no effect.")
+		})
+	})).Refuse(ui.Either(v.Hooks.Command == "", v.Hooks.Advice, ""))
+}

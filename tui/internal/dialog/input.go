@@ -1,0 +1,165 @@
+package dialog
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/model"
+	"permtui/tui/internal/field"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Input is a text field that completes tool names, or directories.
+type Input struct {
+	field.Field
+	view *ui.View
+	// Paths chooses directories, and Off nothing.
+	Paths, Off  bool
+	directories ui.Task[[]string]
+	// offered holds the candidates while the completion key steps through them.
+	offered []string
+}
+
+// Press is Field.Press. It does not double the parenthesis that a completion has just opened.
+func (c *Input) Press(k tea.KeyMsg) bool {
+	if c.offered != nil && strings.HasSuffix(c.Text(), "(") && len(k.Runes) > 0 && k.Runes[0] == '(' {
+		c.Set(strings.TrimSuffix(c.Text(), "("))
+	}
+	c.offered = nil
+	return c.Field.Press(k)
+}
+
+// NewInput makes a field that completes tool names.
+func NewInput(v *ui.View, placeholder string) *Input {
+	return &Input{view: v, Field: field.Field{Placeholder: placeholder}}
+}
+
+// Refresh looks for the directories that the text may go on to.
+func (c *Input) Refresh() ui.Action {
+	if !c.Paths {
+		return nil
+	}
+	return c.directories.Start(c.findDirectories(), nil)
+}
+
+func (c *Input) findDirectories() func(ui.Work) ([]string, error) {
+	prefix := c.Text()
+	return func(w ui.Work) ([]string, error) { return w.Store.CompleteDir(prefix), nil }
+}
+
+// Bindings returns the keys that type and complete. changed is called after the text has changed.
+func (c *Input) Bindings(changed func() ui.Action) []ui.Binding {
+	write := func(k tea.KeyMsg) ui.Action {
+		if !c.Press(k) {
+			return nil
+		}
+		return changed()
+	}
+	label := ui.Either(len(c.candidates()) > 0, "complete", "")
+	return []ui.Binding{
+		ui.Bind(keys.Complete, label, func() ui.Action { return c.complete(changed) }).If(!c.Off),
+		{Action: keys.NewLine, Label: ui.Either(c.Off, "new line", ""), Do: write},
+		{Action: keys.Text, Do: write},
+	}
+}
+
+func (c *Input) candidates() []string {
+	switch {
+	case c.Off || c.Text() == "":
+		return nil
+	case c.offered != nil:
+		return c.offered
+	case c.Paths:
+		return c.directories.Value
+	}
+	return c.tools()
+}
+
+func (c *Input) tools() []string {
+	var names []string
+	typed := strings.ToLower(c.Text())
+	for _, name := range c.toolNames() {
+		if model.MainField(name) != "" && name != "WebSearch" {
+			name += "("
+		}
+		if strings.HasPrefix(strings.ToLower(name), typed) && name != c.Text() {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// complete takes the text as far as the candidates agree, or else steps through them. changed is called after that.
+func (c *Input) complete(changed func() ui.Action) ui.Action {
+	apply := func(candidates []string) ui.Action {
+		c.take(candidates)
+		return changed()
+	}
+	switch {
+	case len(c.offered) > 1:
+		c.Set(ui.Next(c.offered, c.Text(), 1))
+		return changed()
+	case c.Paths:
+		return ui.Await("Looking…", c.findDirectories(), apply)
+	}
+	return apply(c.tools())
+}
+
+func (c *Input) take(candidates []string) {
+	if len(candidates) == 0 {
+		return
+	}
+	common := candidates[0]
+	for _, candidate := range candidates {
+		for !strings.HasPrefix(candidate, common) || !utf8.ValidString(common) {
+			common = common[:len(common)-1]
+		}
+	}
+	if len(candidates) > 1 && len(common) > len(c.Text()) {
+		c.Set(common)
+		return
+	}
+	c.Set(candidates[0])
+	c.offered = candidates
+}
+
+// WriteCompletions writes a line of the candidates, if there are any.
+func (c *Input) WriteCompletions(d *text.Doc) {
+	names := make([]string, 0, len(c.candidates()))
+	for _, candidate := range c.candidates() {
+		if candidate != c.Text() {
+			names = append(names, strings.TrimSuffix(filepath.Base(candidate), "("))
+		}
+	}
+	if len(names) > 0 {
+		d.Add(d.Theme.Paint(theme.Faint, text.Cut("⇥ "+strings.Join(names, "  "), d.Width)))
+	}
+}
+
+// toolNames returns Claude Code's tools, and the MCP servers and tools that the rules or the history name.
+func (c *Input) toolNames() []string {
+	mcp := map[string]bool{}
+	note := func(tool string) {
+		if rest, ok := strings.CutPrefix(tool, model.MCPPrefix); ok && !strings.ContainsAny(tool, "*(") {
+			server, _, _ := strings.Cut(rest, "__")
+			mcp[model.MCPPrefix+server], mcp[tool] = true, true
+		}
+	}
+	for _, f := range c.view.Settings.Files {
+		for _, e := range f.Entries {
+			note(e.Text)
+		}
+	}
+	for _, c := range c.view.History.Calls {
+		note(c.Tool)
+	}
+	return append(model.Tools(), slices.Sorted(maps.Keys(mcp))...)
+}

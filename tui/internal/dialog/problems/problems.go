@@ -1,0 +1,129 @@
+// Package problems holds the dialogs that list findings: all of them, and the critique of the auto mode rules.
+package problems
+
+import (
+	"fmt"
+	"slices"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/lint"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/table"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// problems is the dialog of all findings. The silenced ones stand last.
+type problems struct{ findings }
+
+// New makes the dialog of all findings.
+func New(v *ui.View) ui.Dialog {
+	return problems{newFindings(v, func(d *text.Doc) {
+		if v.SilenceErr != nil {
+			d.Flag(theme.Bad, display.Sentence(v.SilenceErr.Error()))
+		}
+	}, func(d *text.Doc) {
+		if v.Engine == nil {
+			d.Say(theme.Faint, "Checking…")
+		} else {
+			d.Flag(theme.Good, "No problems. Every file is read, and every rule can do what it says.")
+		}
+	})}
+}
+
+func (p problems) Refresh() ui.Action {
+	var rows []table.Row[finding]
+	for _, f := range p.Findings {
+		rows = append(rows, p.row(finding{Finding: f}))
+	}
+	if len(p.Silenced) > 0 {
+		rows = append(rows, table.Section[finding]("Silenced"))
+	}
+	for _, f := range p.Silenced {
+		rows = append(rows, p.row(finding{f, true}))
+	}
+	p.SetRows(rows)
+	return nil
+}
+
+func (p problems) Bindings() []ui.Binding {
+	f, selected := p.Selected()
+	fixAll := ui.Bind(keys.FixAll, "fix all", p.fixAll)
+	if !slices.ContainsFunc(p.Findings, func(f lint.Finding) bool { return f.Fix != nil && f.Fix.Safe }) {
+		fixAll = fixAll.Refuse(p.noSafeFix())
+	}
+	return p.bindings(fixAll,
+		ui.Bind(keys.Silence, "unsilence", func() ui.Action { return p.unsilence(f.Finding) }).If(f.silenced),
+		ui.Bind(keys.Silence, "silence", func() ui.Action { return p.askSilence(f.Finding) }).If(selected))
+}
+
+func (p problems) noSafeFix() string {
+	return fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.Keys.Key(keys.Fix))
+}
+
+func (p problems) fixAll() ui.Action {
+	s, findings := p.Settings, p.Findings
+	gather := func(ui.Work) (model.Change, error) { return lint.FixAll(s, findings), nil }
+	return ui.Await("Preparing the fixes…", gather, func(c model.Change) ui.Action {
+		if len(c.Edits) == 0 {
+			return ui.Warn(p.noSafeFix())
+		}
+		return dialog.Confirm(p.View, "Apply every safe fix?", dialog.Ready(c), func(d *text.Doc) {
+			d.Say(theme.Plain, c.Summary+". None allows more, or protects less, than before.")
+		})
+	})
+}
+
+func (p problems) askSilence(f lint.Finding) ui.Action {
+	option := func(label, says string, s lint.Silence) dialog.Choice {
+		return dialog.Choice{Label: label, Meaning: says, Pick: func() ui.Action {
+			return record("Silenced.", func(w ui.Work) error { return w.Store.Silence(s) })
+		}}
+	}
+	var choices []dialog.Choice
+	if one := f.Silence(); one.Rule != "" {
+		choices = append(choices, option("Only here", fmt.Sprintf("No more %s findings on %s.", f.Code, one.Rule), one))
+	}
+	choices = append(
+		choices,
+		option("Everywhere", fmt.Sprintf("No more %s findings at all.", f.Code), lint.Silence{Code: f.Code}),
+	)
+	return ui.Open{Dialog: &dialog.Menu{View: p.View, Title: "Silence " + string(f.Code), Choices: choices}}
+}
+
+func (p problems) Draw(width, height int) ui.Frame {
+	counts := map[lint.Severity]int{}
+	for _, f := range p.Findings {
+		counts[f.Severity]++
+	}
+	title, joint := "Problems", ": "
+	for _, s := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
+		if counts[s] > 0 {
+			title, joint = title+joint+display.Count(counts[s], string(s)), ", "
+		}
+	}
+	return p.Table.Draw(width, height).Titled(title)
+}
+
+func (p problems) unsilence(f lint.Finding) ui.Action {
+	silences := p.Silences
+	return record("No longer silenced.", func(w ui.Work) error {
+		for _, s := range silences {
+			if s.Hides(f) {
+				if err := w.Store.Unsilence(s); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func record(message string, write func(ui.Work) error) ui.Action {
+	return ui.Await("Saving…", func(w ui.Work) (string, error) { return message, write(w) }, func(string) ui.Action {
+		return ui.Steps{ui.Reload{}, ui.Done(message)}
+	})
+}

@@ -1,0 +1,39 @@
+// Package undo is the question that takes back the last change.
+package undo
+
+import (
+	"errors"
+
+	"permtui/store"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Ask shows what undo would revert, and asks.
+func Ask(v *ui.View) ui.Action {
+	return ui.Job{Label: "Reading the journal…", Run: func(w ui.Work) ui.Later {
+		plan, err := w.Store.PlanUndo()
+		return func() ui.Action {
+			if errors.Is(err, store.ErrNothingToUndo) {
+				return ui.Tell("There is nothing to undo.")
+			} else if err != nil {
+				return ui.Fail(err)
+			}
+			return ui.Open{Dialog: question(v, plan)}
+		}
+	}}
+}
+
+func question(v *ui.View, plan store.Plan) ui.Dialog {
+	title := ui.Either(plan.Stuck, "This change cannot be undone. Step past it?", "Undo this change?")
+	return dialog.Ask(v, title, func(d *text.Doc) {
+		d.Say(theme.Strong, plan.Summary)
+		dialog.WriteNotes(d, plan.Notes)
+		dialog.WriteDiffs(v, d, plan)
+	}, ui.Write{
+		Run:  func(w ui.Work) (store.Plan, error) { return w.Store.Undo(plan.ID) },
+		Then: func(store.Plan) ui.Action { return ui.Steps{ui.Close{}, ui.Done("Undone: " + plan.Summary)} },
+	})
+}

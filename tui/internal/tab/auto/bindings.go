@@ -1,0 +1,116 @@
+package auto
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/dialog/problems"
+	"permtui/tui/internal/entries"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+func (t *tab) Bindings() []ui.Binding {
+	it, _ := t.Selected()
+	add := func() ui.Action { return t.askKind(it.list) }
+	return t.With(slices.Concat(
+		[]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(it.kind == addRow)},
+		t.rowBindings(it),
+		entries.Bindings(t.View, t.Table, func(it item) *model.Entry { return it.entry }),
+		[]ui.Binding{
+			t.builtInBinding(it),
+			ui.Bind(keys.Critique, "critique", func() ui.Action { return ui.Open{Dialog: problems.NewCritique(t.View)} }),
+		})...)
+}
+
+// rowBindings returns the keys of a row that is no entry.
+func (t *tab) rowBindings(it item) (bindings []ui.Binding) {
+	var toggle ui.Binding
+	switch it.kind {
+	case sectionRow:
+		toggle = ui.Bind(keys.Edit, ui.Either(t.unfolded[it.list], "fold", "unfold"), func() ui.Action {
+			t.unfolded[it.list] = !t.unfolded[it.list]
+			t.ClearFilter()
+			return t.Refresh()
+		})
+	case switchRow:
+		toggle = ui.Bind(keys.Edit, "switch", t.switchClassifyAll)
+		if t.Settings.On(model.ClassifyAllShell) {
+			toggle = toggle.Refuse(ui.ReadOnly(t.Settings.Value(model.ClassifyAllShell).Scope))
+		}
+	case builtInRow:
+		why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s switches a section's off or on.",
+			t.Keys.Key(keys.BuiltIn))
+		for _, a := range []keys.Action{keys.Edit, keys.Delete, keys.Move, keys.Mark} {
+			bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))
+		}
+		return bindings
+	default:
+		return nil
+	}
+	space := toggle
+	space.Action, space.Label = keys.Mark, ""
+	return []ui.Binding{toggle, space}
+}
+
+func (t *tab) builtInBinding(it item) ui.Binding {
+	b := ui.Bind(keys.BuiltIn, "", func() ui.Action { return t.switchBuiltIn(it.list) })
+	if it.list == "" {
+		return b.Refuse("Select a section first.")
+	}
+	on := t.Settings.Section(it.list).BuiltIn()
+	if _, err := t.Settings.SetBuiltIn(it.list, !on); err != nil {
+		return b.Refuse(display.Sentence(err.Error()))
+	}
+	b.Label = ui.Either(on, "built-in off", "built-in on")
+	return b
+}
+
+func (t *tab) askKind(current model.List) ui.Action {
+	choices := entries.ListChoices(model.AutoLists())
+	for i, l := range model.AutoLists() {
+		choices[i].Pick = func() ui.Action { return ui.Open{Dialog: editor.New(t.View, l, "", model.User)} }
+	}
+	selected := max(slices.Index(model.AutoLists(), current), 0)
+	return ui.Open{Dialog: &dialog.Menu{View: t.View, Title: "Which kind of rule?", Choices: choices, Selected: selected}}
+}
+
+func (t *tab) switchBuiltIn(l model.List) ui.Action {
+	if !t.Settings.Section(l).BuiltIn() {
+		change, err := t.Settings.SetBuiltIn(l, true)
+		if err != nil {
+			return ui.Fail(err)
+		}
+		return ui.Save{Change: change}
+	}
+	name := strings.ToLower(l.Title())
+	return dialog.Confirm(t.View, "Switch off the built-in "+name+" rules?", func() (model.Change, error) {
+		lost := "All built-in " + name + " rules"
+		if t.BuiltIn != nil {
+			lost = display.Count(len(t.BuiltIn.Of(l)), "built-in "+l.Noun())
+		}
+		change, err := t.Settings.SetBuiltIn(l, false)
+		change.Notes = []string{fmt.Sprintf("%s will no longer apply, which leaves only %s.",
+			lost, display.Count(len(t.Settings.Section(l).Custom), "custom rule"))}
+		return change, err
+	}, nil)
+}
+
+func (t *tab) switchClassifyAll() ui.Action {
+	k := model.ClassifyAllShell
+	value, word := "true", "on"
+	if t.Settings.On(k) {
+		value, word = "false", "off"
+	}
+	build := func() (model.Change, error) { return t.Settings.Set(k, value, model.User) }
+	return dialog.Confirm(t.View, fmt.Sprintf("Turn %s %s?", k, word), build, func(d *text.Doc) {
+		d.Say(theme.Plain, k.Meaning(value))
+	})
+}

@@ -1,0 +1,109 @@
+// Package rules is the Allow, the Ask and the Deny tab.
+package rules
+
+import (
+	"fmt"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/dialog/suggest"
+	"permtui/tui/internal/entries"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/table"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// tab lists entries. The item of the row that adds one is nil.
+type tab struct {
+	*ui.View
+	*table.Table[*model.Entry]
+	list  model.List
+	order entries.Order
+	// all and their rows are in the order of the files.
+	all  []model.Entry
+	rows []table.Row[*model.Entry]
+}
+
+// New makes the tab of a list.
+func New(v *ui.View, l model.List) ui.Tab {
+	t := &tab{View: v, list: l, order: entries.FileOrder}
+	t.Table = table.New(v, table.Content[*model.Entry]{Columns: entries.Columns("Rule"), Banner: t.banner, Detail: t.describe})
+	return t
+}
+
+func (t *tab) Title() ui.Title {
+	return ui.Title{Name: t.list.Title(), Short: t.list.Title(), Count: display.Number(len(t.all))}
+}
+
+func (t *tab) Refresh() ui.Action {
+	t.all = t.Settings.Entries(t.list)
+	t.rows = make([]table.Row[*model.Entry], len(t.all))
+	for i, e := range t.all {
+		t.rows[i] = entries.Row(t.View, e, &t.all[i])
+	}
+	t.arrange()
+	return nil
+}
+
+func (t *tab) arrange() {
+	rows := make([]table.Row[*model.Entry], 0, len(t.rows)+1)
+	rows = append(rows, table.Command[*model.Entry]("+ Add a new rule…", nil))
+	for _, i := range entries.InOrder(t.View, t.all, t.order) {
+		rows = append(rows, t.rows[i])
+	}
+	t.SetRows(rows)
+}
+
+func (t *tab) Reveal(to ui.Show) bool { return to.Entry != nil && t.Select(ui.EntryKey(*to.Entry)) }
+
+func (t *tab) Bindings() []ui.Binding {
+	e, selected := t.Selected()
+	add := func() ui.Action { return ui.Open{Dialog: editor.New(t.View, t.list, "", t.Options.DefaultScope)} }
+	own := append([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(selected && e == nil)},
+		entries.Bindings(t.View, t.Table, func(e *model.Entry) *model.Entry { return e })...)
+	if t.list == model.Allow {
+		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }))
+	}
+	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1))...)
+}
+
+func (t *tab) reorder() ui.Action {
+	t.order = ui.Next([]entries.Order{entries.FileOrder, entries.NameOrder, entries.UsesOrder, entries.RecentOrder}, t.order, 1)
+	t.arrange()
+	return ui.Tell("Ordered " + string(t.order) + ".")
+}
+
+func (t *tab) banner(d *text.Doc) {
+	t.WriteVoids(d, t.list)
+	if t.Settings.On(model.ManagedRulesOnly) {
+		d.Flag(theme.Warn, "The managed policy allows only its own rules. Claude Code drops all others, deny rules too.")
+	}
+	entries.WritePolicyHelper(t.View, d)
+}
+
+func (t *tab) describe(e *model.Entry, d *text.Doc) {
+	if e != nil {
+		entries.Describe(t.View, *e, d)
+		return
+	}
+	d.Say(theme.Plain,
+		t.list.Meaning()+" Deny rules win over ask rules, and ask rules over allow rules, whatever their scope.")
+	how := fmt.Sprintf("Press %s to add one", t.Keys.Key(keys.Add))
+	if t.list == model.Allow {
+		how += fmt.Sprintf(", or %s for suggestions from your history", t.Keys.Key(keys.Suggest))
+	}
+	if len(t.all) > 0 {
+		d.Say(theme.Faint, how+".")
+		return
+	}
+	d.Gap()
+	if len(t.Settings.Voids()) > 0 {
+		d.Say(theme.Plain, fmt.Sprintf("No %ss can be read while the file above is void.", t.list.Noun()))
+		return
+	}
+	d.Say(theme.Plain, fmt.Sprintf("No %ss yet. %s. For example:", t.list.Noun(), how))
+	editor.WriteExamples(d, t.list)
+}

@@ -1,0 +1,92 @@
+package rules_test
+
+import (
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/tui/internal/uitest"
+)
+
+func TestAddEditDeleteAndUndo(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
+	u.Press("a").Type("Bash(go test *)").Sees(`"go test"`, "[user]", `+ "Bash(go test *)"`).FileIs(model.User, uitest.SomeRules)
+	added := strings.Replace(uitest.SomeRules, `test)"`, `test)",`+"\n"+`      "Bash(go test *)"`, 1)
+	u.Press("enter").FileIs(model.User, added).Sees("▸ Bash(go test *)", "Saved ~/.claude/settings.json")
+
+	u.Press("e ctrl+w").Type("vet *)").Press("enter").FileIs(model.User, strings.Replace(added, "go test", "go vet", 1))
+	u.Press("d").Sees("Delete this allow rule?", "▸ No").Press("enter").Sees("▸ Bash(go vet *)")
+	u.Press("d n").Sees("Bash(go vet *)").Press("d y").FileIs(model.User, uitest.SomeRules)
+
+	u.Press("u").Sees("Undo this change?", "~/.claude/settings.json", `+ "Bash(go vet *)"`, "▸ No").FileIs(model.User, uitest.SomeRules)
+	u.Press("y u y").FileIs(model.User, added)
+	u.Open("allow").Press("u y").FileIs(model.User, uitest.SomeRules).Press("u").Sees("nothing to undo")
+}
+
+func TestReadOnlyRowsSayWhy(t *testing.T) {
+	const policy = `{"permissions":{"deny":["Bash(scp *)"]}}`
+	u := uitest.New(t).With(model.Managed, policy).With(model.Flag, `{"permissions":{"deny":["Bash(nc *)"]}}`).Open("deny")
+	u.Find("scp").Sees("managed read-only", "Only an administrator")
+	for _, key := range []string{"d", "e", "m", "space"} {
+		u.Press(key).Sees("! Read-only.").Lacks("╭")
+	}
+	u.Press("esc").Find("nc *").Sees("--settings").FileIs(model.Managed, policy)
+}
+
+func TestAVoidFileShowsEverywhereAndTakesOnlyARepair(t *testing.T) {
+	const broken = "{\n  \"permissions\": {\"deny\": [\"Read(.env)\",]}\n}\n"
+	u := uitest.New(t).With(model.User, broken).Open("denied")
+	for _, tab := range strings.Fields("1 2 3 4 5 6") {
+		u.Press(tab).Sees("~/.claude/settings.json is void", "line 2, column 40", "trailing comma")
+	}
+	u.Press("2 a").Type("Bash(ls)").Press("enter").Sees("takes no change", "› Bash(ls)").FileIs(model.User, broken)
+	u.Press("esc p").Sees("invalid-file").Press("f").Sees("Apply this fix?").Press("y esc 4").Sees("Read(.env)").Lacks("void")
+	u.FileIs(model.User, strings.Replace(broken, ",]", "]", 1))
+}
+
+func TestOutsideEditsShowAndSurvive(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow").Press("end")
+	edited := strings.Replace(uitest.SomeRules, `"Bash(npm`, `"Read(docs/**)", "Bash(npm`, 1)
+	u.With(model.User, edited).Wait().Sees("Read(docs/**)", "▸ Bash(make test)")
+
+	u.Press("a").Type("Bash(ls *)").With(model.User, strings.Replace(edited, ".env", ".env.local", 1)).Press("enter")
+	u.ListIs(model.User, model.Deny, "Read(.env.local)")
+	u.ListIs(model.User, model.Allow, "Read(docs/**)", "Bash(npm run *)", "Bash(make test)", "Bash(ls *)")
+}
+
+func TestDialogsFollowAnEntryThatGoes(t *testing.T) {
+	without := strings.Replace(uitest.SomeRules, `"Bash(npm run *)",`, "", 1)
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow").Press("down m down")
+	u.With(model.User, without).Wait().Press("enter").Sees("no longer in user settings").FileIs(model.User, without)
+
+	u.Press("esc").With(model.User, uitest.SomeRules).Wait().Press("home down e left x").With(model.User, without).Wait()
+	u.Sees("Another program has removed").Press("enter").ListIs(model.User, model.Allow, "Bash(make test)", "Bash(npm run *x)")
+}
+
+func TestMoveAndBulk(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
+	u.Press("down space space").Sees("2 marked").Press("m down shift+tab").Sees("2 allow rules", "[project]").Press("enter").Sees("Moved to Ask")
+	u.ListIs(model.User, model.Allow).ListIs(model.Project, model.Ask, "Bash(npm run *)", "Bash(make test)")
+	u.Press("u y").FileIs(model.User, uitest.SomeRules).FileIs(model.Project, "")
+	u.Press("down space space d").Sees("Delete 2 allow rules?").Press("y").ListIs(model.User, model.Allow)
+}
+
+func TestUsageOrderImpactAndSuggestions(t *testing.T) {
+	u := uitest.New(t).With(model.User, strings.Replace(uitest.SomeRules, "npm run", "npm ci", 1)).Ran("make test", 3).Ran("cargo check", 12).Open("allow")
+	u.Sees("Bash(npm ci *) user unused", "Bash(make test) user 3 uses")
+	u.Press("o o").Sees("by uses", "3 uses Bash(npm ci *)").Find("make").Sees("last used 1 hour ago", "3 uses in 1 hour of history")
+
+	u.Press("4 a").Type("Bash(make *)").Sees("3 past calls that ran would be denied")
+	u.Press("ctrl+r").Sees("3× allow → deny make test").Press("esc").Sees("› Bash(make *)").Press("esc")
+
+	u.Press("2 s").Sees("cargo check", "12 prompts fewer").Press("enter").Sees("12 past calls would no longer prompt")
+	if u.Press("enter").Sees("No narrow"); !strings.Contains(u.Read(model.User), "Bash(cargo check") {
+		t.Fatalf("the suggestion was not saved:\n%s", u.Read(model.User))
+	}
+}
+
+func TestFilter(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
+	u.Find("MAKE").Sees("1 match", "▸ Bash(make test)").Lacks("npm").Press("esc").Sees("npm", "▸ Bash(make test)")
+	u.Find("nprn").Sees("▸ Bash(npm run *)").Press("esc").Find("zzz").Sees("Nothing matches").Press("d e m v").Lacks("╭")
+}

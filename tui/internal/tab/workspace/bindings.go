@@ -1,0 +1,59 @@
+package workspace
+
+import (
+	"slices"
+
+	"permtui/model"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/dialog/hooks"
+	"permtui/tui/internal/dialog/setting"
+	"permtui/tui/internal/entries"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/ui"
+)
+
+func (t *tab) Bindings() []ui.Binding {
+	it, _ := t.Selected()
+	return t.With(slices.Concat(
+		entries.Bindings(t.View, t.Table, func(it item) *model.Entry { return it.entry }),
+		t.rowBindings(it),
+		[]ui.Binding{ui.Bind(keys.Add, "add", t.add), ui.Bind(keys.Order, "", t.reorder), hooks.Install(t.View, keys.Hooks, "")},
+	)...)
+}
+
+// rowBindings returns the keys of a row that is no entry.
+func (t *tab) rowBindings(it item) []ui.Binding {
+	switch {
+	case it.kind == addRow:
+		return []ui.Binding{ui.Bind(keys.Edit, "", t.add)}
+	case it.kind == cwdRow:
+		const why = "The working directory is always part of the workspace."
+		return []ui.Binding{ui.Binding{Action: keys.Edit}.Refuse(why), ui.Binding{Action: keys.Delete}.Refuse(why)}
+	case it.kind == keyRow:
+		return []ui.Binding{setting.Edit(t.View, it.key), setting.Unset(t.View, it.key)}
+	case it.kind == hooksRow:
+		return []ui.Binding{hooks.Install(t.View, keys.Edit, "install"), hooks.Remove(t.View, keys.Edit, ""),
+			hooks.Remove(t.View, keys.Delete, "remove")}
+	case repairable(it.file):
+		return []ui.Binding{ui.Bind(keys.Edit, "repair", func() ui.Action {
+			return dialog.Confirm(t.View, "Repair this file?", dialog.Ready(model.RepairChange(it.file.Scope)), nil)
+		})}
+	case it.kind == fileRow:
+		return []ui.Binding{ui.Bind(keys.Edit, "", t.InFull)}
+	}
+	return nil
+}
+
+func (t *tab) add() ui.Action {
+	return ui.Open{Dialog: editor.New(t.View, model.Directory, "", t.Options.DefaultScope)}
+}
+
+func (t *tab) reorder() ui.Action {
+	t.order = ui.Next([]entries.Order{entries.FileOrder, entries.NameOrder}, t.order, 1)
+	return ui.Steps{t.Refresh(), ui.Tell("Directories are ordered " + string(t.order) + ".")}
+}
+
+func repairable(f *model.File) bool {
+	return f != nil && f.Void != nil && f.Repairable && !f.Scope.ReadOnly()
+}

@@ -1,0 +1,61 @@
+package workspace_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/tui/internal/app"
+	"permtui/tui/internal/uitest"
+)
+
+func TestDirectoriesComplete(t *testing.T) {
+	u := uitest.New(t)
+	u.Check(os.MkdirAll(filepath.Join(u.Home, "library", "docs"), 0o700))
+	u.Open("workspace").Sees("~/proj working directory").Press("a").Type("~/li").Press("tab").Sees("› ~/library/")
+	u.Press("tab enter").ListIs(model.User, model.Directory, "~/library/docs/")
+	u.Press("d y").ListIs(model.User, model.Directory)
+}
+
+func TestADirectoryThatAppearsIsNoLongerAProblem(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`).Open("workspace").Sees("1 problem")
+	u.Check(os.Mkdir(filepath.Join(u.Home, "later"), 0o700))
+	u.Send(app.Tick{}).Lacks("problem ")
+}
+
+func TestTheDefaultMode(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions":{"defaultMode":"manual"}}`).Open("workspace")
+	u.Find("defaultMode").Sees("defaultMode user manual").Press("enter").Sees("▸ default")
+	for _, m := range model.Modes() {
+		u.Sees(string(m) + " " + m.Meaning()[:12])
+	}
+	u.Press("down down down enter").FileIs(model.User, `{"permissions":{"defaultMode":"auto"}}`).Sees("· auto mode")
+	u.Press("enter shift+tab").Sees("[project]").Lacks("A classifier decides", "bypassPermissions")
+	u.Press("down enter").Sees("defaultMode project acceptEdits", "auto in ~/.claude/settings.json:1 · overridden")
+	u.Press("d y").Sees("defaultMode user auto")
+}
+
+func TestSwitches(t *testing.T) {
+	u := uitest.New(t).With(model.Managed, `{"permissions":{"disableBypassPermissionsMode":"disable"}}`).Open("workspace")
+	u.Find("disableBypass").Sees("managed disable").Press("enter").Sees("Read-only").Press("esc")
+	u.Find("useAutoMode").Sees("true (not set)").Press("enter shift+tab").Sees("[local]").Lacks(" project local")
+	if u.Press("up enter").Sees("useAutoModeDuringPlan local false"); !strings.Contains(u.Read(model.Local), `"useAutoModeDuringPlan": false`) {
+		t.Fatalf("not saved: %s", u.Read(model.Local))
+	}
+}
+
+func TestFilesAndTheirStates(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).With(model.Project, `{"permissions":{"allow":["Bash(make *)"]}}`)
+	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
+	u.With(model.Managed, "// policy\n{}").Open("workspace").Resize(100, 60)
+	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ void: line 1")
+	u.Press("2").Sees("Bash(make *) project ! waiting for trust")
+}
+
+func TestHooksComeAndGoWithoutTrace(t *testing.T) {
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("workspace").Find("hooks for").Sees("not installed")
+	u.Press("enter").Sees("Install the hooks?", "PermissionDenied", "▸ No").Press("y").Lacks("not installed")
+	u.Press("d y").Sees("not installed").FileIs(model.User, uitest.SomeRules)
+}

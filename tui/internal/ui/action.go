@@ -1,0 +1,105 @@
+package ui
+
+import (
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/store"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+)
+
+// Action is what a tab or a dialog asks of the root model. Nil asks for nothing.
+type Action interface{ action() }
+
+type (
+	// Steps is several actions, in order.
+	Steps []Action
+	// Later is an action that is worked out when its turn comes.
+	Later func() Action
+	// Open puts a dialog on top.
+	Open struct{ Dialog Dialog }
+	// Close takes the top dialog away.
+	Close struct{}
+	// Page opens a text that scrolls.
+	Page struct {
+		Title string
+		Write func(d *text.Doc)
+	}
+	// Say puts a message in the status line until the next key.
+	Say struct {
+		Tone theme.Tone
+		Text string
+	}
+	// Save writes a change, and reports it after Lead. Then follows only if that went well, so a dialog that closes
+	// there loses no typing to a failure.
+	Save struct {
+		Change model.Change
+		Lead   string
+		Then   Action
+	}
+	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
+	Write struct {
+		Run  func(Work) (store.Plan, error)
+		Then func(store.Plan) Action
+	}
+	// Show closes every dialog, and selects an entry, or else a file.
+	Show struct {
+		Entry *model.Entry
+		File  string
+	}
+	// Raise brings a tab to the front and calls Then, unless the user has already chosen a tab or pressed a key.
+	Raise struct {
+		Tab  Tab
+		Then func()
+	}
+	// SwitchProject turns the whole screen to another project.
+	SwitchProject struct{ Project *store.Project }
+	// Reload reads the settings again.
+	Reload struct{}
+	// AwaitBuiltIn holds Then back until the reading of auto mode's built-in rules has ended.
+	AwaitBuiltIn struct{ Then Action }
+	// Send writes a control sequence to the terminal.
+	Send string
+	// DropKeys forgets the keys typed ahead, which were meant for another screen. An error does so too.
+	DropKeys struct{}
+	// Unchanged reports that background work found nothing new, so the last frame stands.
+	Unchanged struct{}
+	// Job is background work, whose result runs in Update. With a label, keys wait for it. See Await and Task.
+	Job struct {
+		Label string
+		Run   func(Work) Later
+	}
+)
+
+func (Steps) action()         {}
+func (Later) action()         {}
+func (Open) action()          {}
+func (Close) action()         {}
+func (Page) action()          {}
+func (Say) action()           {}
+func (Save) action()          {}
+func (Write) action()         {}
+func (Show) action()          {}
+func (Raise) action()         {}
+func (SwitchProject) action() {}
+func (Reload) action()        {}
+func (AwaitBuiltIn) action()  {}
+func (Send) action()          {}
+func (DropKeys) action()      {}
+func (Unchanged) action()     {}
+func (Job) action()           {}
+
+// Tell says something in passing.
+func Tell(message string) Action { return Say{theme.Faint, message} }
+
+// Done reports a success.
+func Done(message string) Action { return Say{theme.Good, message} }
+
+// Warn says why something was not done, or not wholly.
+func Warn(message string) Action { return Say{theme.Warn, message} }
+
+// Fail reports an error.
+func Fail(err error) Action { return Say{theme.Bad, display.Sentence(err.Error())} }
+
+// CloseThen closes the top dialog, and goes on.
+func CloseThen(next func() Action) Action { return Steps{Close{}, Later(next)} }

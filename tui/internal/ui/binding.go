@@ -1,0 +1,91 @@
+package ui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
+)
+
+// Binding is the one decision of what an action's keys do now. Of several for one action, the first that works counts.
+type Binding struct {
+	Action keys.Action
+	// Label is a word or two for the footer, which leaves out a binding without one. Neighbours may share theirs.
+	Label string
+	Do    func(tea.KeyMsg) Action
+	// Off keys do not work now. If there is a Reason, pressing one gives it.
+	Off    bool
+	Reason string
+}
+
+// Bind makes a binding that works.
+func Bind(a keys.Action, label string, do func() Action) Binding {
+	return Binding{Action: a, Label: label, Do: func(tea.KeyMsg) Action { return do() }}
+}
+
+// Set makes a binding that changes only its owner.
+func Set(a keys.Action, label string, do func()) Binding {
+	return Bind(a, label, func() Action {
+		do()
+		return nil
+	})
+}
+
+// Give makes a binding whose action is known already.
+func Give(a keys.Action, label string, action Action) Binding {
+	return Bind(a, label, func() Action { return action })
+}
+
+// If switches a binding off, in silence, unless the condition holds.
+func (b Binding) If(condition bool) Binding {
+	b.Off = b.Off || !condition
+	return b
+}
+
+// Refuse switches a binding off for a reason, unless that is empty or the binding is off already.
+func (b Binding) Refuse(reason string) Binding {
+	if reason != "" && !b.Off {
+		b.Off, b.Reason = true, reason
+	}
+	return b
+}
+
+// Decide returns the binding that counts among those of the wanted actions: the first that works, or else the first
+// that says why not, or else the first.
+func Decide(bindings []Binding, wanted func(keys.Action) bool) (found Binding, ok bool) {
+	for _, b := range bindings {
+		switch {
+		case !wanted(b.Action):
+		case !b.Off:
+			return b, true
+		case !ok || found.Reason == "" && b.Reason != "":
+			found, ok = b, true
+		}
+	}
+	return found, ok
+}
+
+// Scrolling returns the keys that move through a text.
+func Scrolling(s *text.Scroll) []Binding {
+	by := func(a keys.Action, label string, lines int) Binding {
+		return Set(a, Either(s.Hidden() == "", "", label), func() { s.By(lines) })
+	}
+	return []Binding{
+		by(keys.Up, "scroll", -1), by(keys.Down, "scroll", 1), by(keys.PageUp, "page", -s.Page()),
+		by(keys.PageDown, "page", s.Page()), by(keys.DetailUp, "", -s.Page()), by(keys.DetailDown, "", s.Page()),
+		by(keys.Top, "", -s.Total()), by(keys.Bottom, "", s.Total()),
+	}
+}
+
+// Arrows returns the keys that move through a text while a text field is open.
+func Arrows(s *text.Scroll) Binding {
+	return Binding{Action: keys.Arrows, Label: Either(s.Hidden() == "", "", "scroll"), Do: func(k tea.KeyMsg) Action {
+		s.By(Step(k, s.Page()))
+		return nil
+	}}
+}
+
+// Step returns how far one of the keys of keys.Arrows moves.
+func Step(k tea.KeyMsg, page int) int {
+	return map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyDown: 1, tea.KeyPgUp: -page, tea.KeyPgDown: page}[k.Type]
+}

@@ -1,0 +1,80 @@
+// Package ui is the contract between the root model and the tabs and dialogs. Each of those reads a View, lists its
+// Bindings, and answers with an Action. None sees another, nor the disk: only background work is handed a Work.
+package ui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// Part is a tab or a dialog.
+type Part interface {
+	// Refresh is called at the start, and whenever the View has changed.
+	Refresh() Action
+	// Bindings lists the keys, the most useful first. The footer, the help and the handler all go by it.
+	Bindings() []Binding
+	// Draw returns at most height lines.
+	Draw(width, height int) Frame
+}
+
+// Dialog takes every key while it is on top of the stack. The root adds the keys that close it, quit and open the help.
+type Dialog = Part
+
+// Tab is one of the six tabs. An embedded table gives it Draw, Mouse and ClearMarks.
+type Tab interface {
+	Part
+	Clickable
+	Title() Title
+	// Reveal selects the row of a target, and reports whether this tab has it.
+	Reveal(Show) bool
+	ClearMarks()
+}
+
+// Clickable is a Part that takes the mouse, at a position within its lines.
+type Clickable interface {
+	Mouse(button tea.MouseButton, x, y int)
+}
+
+// Poller is a Part that follows something besides the View. Poll is called when that may have changed.
+type Poller interface{ Poll() Action }
+
+// Title is what the head of the screen says about a tab.
+type Title struct {
+	// Short is the name on a narrow screen.
+	Name, Short, Count string
+	// Pressing keeps the count in sight at any width, and colours it.
+	Pressing bool
+	// Alert, such as "2 waiting", stands in the header and in the terminal's title, whichever tab is open.
+	Alert string
+}
+
+// Frame is a drawn Part.
+type Frame struct {
+	// Title heads a dialog. It is raw text.
+	Title string
+	// Lines are safe and styled.
+	Lines []string
+	// Note says what is out of sight, on the line below. Cut reports that the text goes on there.
+	Note string
+	Cut  bool
+}
+
+// Titled returns the frame under a title.
+func (f Frame) Titled(title string) Frame {
+	f.Title = title
+	return f
+}
+
+// Either chooses between two values.
+func Either[T comparable](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+// Next returns the value after or before current, going round at the ends.
+func Next[T comparable](values []T, current T, direction int) T {
+	return values[(slices.Index(values, current)+direction+len(values))%len(values)]
+}

@@ -1,0 +1,77 @@
+package ui
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/lint"
+	"permtui/model/usage"
+	"permtui/store"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/theme"
+)
+
+// Options holds the user's choices that tabs and dialogs go by.
+type Options struct {
+	DefaultScope  model.Scope
+	GrantLifetime time.Duration
+	Bell          bool
+	Version       string
+}
+
+// View is all that a tab or a dialog may read. Only the root model changes it, in Update.
+type View struct {
+	Options Options
+	Theme   *theme.Theme
+	Keys    *keys.Map
+	Now     func() time.Time
+
+	*Snapshot
+	// BuiltIn holds auto mode's built-in rules. It is nil while they are being read, and if that failed.
+	BuiltIn        *model.AutoRules
+	BuiltInErr     error
+	BuiltInPending bool
+
+	History     model.History
+	HistoryRead bool
+	LatestMode  model.Mode
+	// Uses is nil until the history has been held against the rules.
+	Uses *usage.Usage
+}
+
+// Snapshot is the settings at one moment, with what follows from them. It is not modified once made.
+type Snapshot struct {
+	Settings *model.Settings
+	Hooks    store.HookStatus
+	// Engine and all below it are missing from the first snapshot, which the first frame waits for.
+	Engine             *decide.Engine
+	Findings, Silenced []lint.Finding
+	Silences           []lint.Silence
+	SilenceErr         error
+	// FindingsOf holds each entry's findings by its EntryKey, and Suspensions why auto mode ignores it.
+	FindingsOf  map[string][]lint.Finding
+	Suspensions map[string]string
+}
+
+// EntryKey identifies an entry across readings of its file, in which its line may change.
+func EntryKey(e model.Entry) string {
+	return e.File + "\x00" + string(e.List) + "\x00" + e.Text + "\x00" + strconv.Itoa(e.Nth)
+}
+
+// Start returns the mode that a session is taken to start in.
+func (v *View) Start() model.Start { return v.Settings.StartMode(v.LatestMode) }
+
+// Scopes drops the project scope where its file is the user's.
+func (v *View) Scopes(all []model.Scope) []model.Scope {
+	return slices.DeleteFunc(all, func(s model.Scope) bool { return v.Settings.File(s).Scope != s })
+}
+
+// Gone reports whether another program has taken an entry out of its file, which is still readable.
+func (v *View) Gone(e model.Entry) bool {
+	sameFile := func(other model.Entry) bool { return other.File == e.File }
+	void := slices.ContainsFunc(v.Settings.Voids(), func(f model.File) bool { return f.Path == e.File })
+	return !void && !slices.ContainsFunc(v.Settings.Find(e.List, e.Text), sameFile)
+}

@@ -1,0 +1,75 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"permtui/model"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+)
+
+// Doc starts a text of a width.
+func (v *View) Doc(width int) *text.Doc { return &text.Doc{Theme: v.Theme, Width: width} }
+
+// Fitted writes a text with empty lines between its paragraphs, or without them if it is then too tall.
+func (v *View) Fitted(width, height int, write func(d *text.Doc)) []string {
+	d := v.Doc(width)
+	if write(d); len(d.Lines) > height {
+		d = v.Doc(width)
+		d.Tight = true
+		write(d)
+	}
+	return d.Lines
+}
+
+// Where writes an origin as briefly as stays clear, such as ".claude/settings.json:14".
+func (v *View) Where(o model.Origin) string {
+	o.File = v.Settings.Places.Short(o.File)
+	return v.Settings.Places.Where(o)
+}
+
+// Tildes shortens the paths in an error's text.
+func (v *View) Tildes(message string) string {
+	return strings.ReplaceAll(" "+message, " "+v.Settings.Places.Home+"/", " ~/")[1:]
+}
+
+// PathOf names a file, and the file that it really is when a symlink leads elsewhere.
+func (v *View) PathOf(path, realPath string) string {
+	places := v.Settings.Places
+	if realPath == "" || realPath == path {
+		return places.Tilde(path)
+	}
+	return places.Tilde(path) + " → " + places.Tilde(realPath)
+}
+
+// WriteVoids warns of each void file that could hold entries of a list.
+func (v *View) WriteVoids(d *text.Doc, l model.List) {
+	for _, f := range v.Settings.Voids() {
+		if !l.IsAuto() || f.Scope != model.Project && f.Scope != model.Local {
+			d.Flag(theme.Bad, v.VoidText(f))
+		}
+	}
+}
+
+// VoidText says why a file is void, and what follows from that.
+func (v *View) VoidText(f model.File) string {
+	path := v.Settings.Places.Tilde(f.Path)
+	if f.Unread {
+		return fmt.Sprintf("%s is void here: %v. Its rules are missing from this screen.", path, f.Void)
+	}
+	says := fmt.Sprintf("%s is void: %v. Claude Code ignores all of it, deny rules too.", path, f.Void)
+	if f.Repairable && !f.Scope.ReadOnly() {
+		says += fmt.Sprintf(" Press %s to repair it.", v.Keys.Key(keys.Problems))
+	}
+	return says
+}
+
+// ReadOnly says why a scope takes no change. It is empty for one that does.
+func ReadOnly(s model.Scope) string {
+	if !s.ReadOnly() {
+		return ""
+	}
+	return "Read-only. " + s.WhyReadOnly()
+}
