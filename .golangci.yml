@@ -37,6 +37,32 @@ linters:
           files: ["**/store/**"]
           deny:
             - { pkg: permtui/tui, desc: store imports nothing above it }
+        # On the screen, imports run app → tab → dialog → widgets, and no feature sees another.
+        tabs:
+          files: ["**/tui/internal/tab/**", "**/tui/internal/entries/**", "!$test"]
+          deny:
+            - { pkg: permtui/tui/internal/app, desc: a tab answers the root with an action }
+            - { pkg: permtui/tui/internal/tab/, desc: no tab sees another }
+            - { pkg: os, desc: only the store does I/O }
+        dialogs:
+          files: ["**/tui/internal/dialog/**", "!$test"]
+          allow:
+            - permtui/tui/internal/dialog$
+            - permtui/tui/internal/dialog/editor$
+          list-mode: lax
+          deny:
+            - { pkg: permtui/tui/internal/app, desc: a dialog answers the root with an action }
+            - { pkg: permtui/tui/internal/tab/, desc: no dialog sees a tab }
+            - { pkg: permtui/tui/internal/dialog/, desc: "no dialog sees another feature's, except the editor" }
+            - { pkg: os, desc: only the store does I/O }
+        widgets:
+          files:
+            - "**/tui/internal/{field,keys,look,table,text,theme,ui}/**"
+            - "!$test"
+          deny:
+            - { pkg: permtui/tui/internal/app, desc: a widget serves every feature }
+            - { pkg: permtui/tui/internal/tab/, desc: a widget serves every feature }
+            - { pkg: permtui/tui/internal/dialog, desc: a widget serves every feature }
         network:
           files: ["$all", "!$test"]
           deny:
