@@ -1,151 +1,209 @@
 package display
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 )
 
 // masked stands in for a secret. It has no star, which would read as a wildcard in a rule.
 const masked = "[masked]"
 
-// Mask hides what looks like a secret: bearer and basic tokens, keys with a well-known prefix, passwords in URLs, and
-// the values of variables, options, headers and JSON keys that are named for one. It also reads JSON-escaped text,
-// such as the lines of a diff. Variables, wildcards and placeholders stay. Text without a secret comes back unchanged,
-// and so does text that is already masked.
+// Mask hides what looks like a secret: keys with a well-known prefix, passwords in URLs, what well-known programs take
+// as a password, and the values of variables, options, headers and JSON keys that are named for a secret. It also
+// reads JSON-escaped text, such as the lines of a diff. Variables, wildcards and placeholders stay. Text without a
+// secret comes back unchanged, and so does text that is already masked. Its time is linear in the text's length.
 func Mask(text string) string {
-	lower := strings.ToLower(text)
-	for _, form := range secretForms() {
-		if slices.ContainsFunc(form.clues, func(clue string) bool { return strings.Contains(lower, clue) }) {
-			text = form.mask(text)
-		}
+	found := findSecrets(text)
+	if len(found) == 0 {
+		return text
 	}
-	return text
-}
-
-// secretForm is one way to write a secret.
-type secretForm struct {
-	// clues spare most text the pattern: each match holds one of them, in lower case.
-	clues []string
-	// pattern captures the secret in whichever of its groups takes part.
-	pattern *regexp.Regexp
-	// plausible tells a secret from something else in its place.
-	plausible func(value string) bool
-}
-
-func (f secretForm) mask(text string) string {
 	var b strings.Builder
 	done := 0
-	for _, match := range f.pattern.FindAllStringSubmatchIndex(text, -1) {
-		group := 2 + slices.IndexFunc(match[2:], func(at int) bool { return at >= 0 })
-		start, end := match[group], match[group+1]
-		// The colon of a rule's closing ":*" is no part of the value.
-		if strings.HasSuffix(text[start:end], ":") && strings.HasPrefix(text[end:], "*") {
-			end--
-		}
-		if f.plausible(text[start:end]) {
-			b.WriteString(text[done:start] + masked)
-			done = end
-		}
-	}
-	if done == 0 {
-		return text
+	for _, secret := range found {
+		b.WriteString(text[done:secret.start])
+		b.WriteString(masked)
+		done = secret.end
 	}
 	return b.String() + text[done:]
 }
 
-// secretForms compiles on first use, since the hook, which starts before every tool call, masks nothing.
-var secretForms = sync.OnceValue(func() []secretForm {
-	const (
-		// A JSON-escaped line break may stand right before a word.
-		start  = `(?:\b|\\[nrt])`
-		quote  = `(?:\\*["'])?`
-		bare   = `([^\s"'\\()&;|,*` + "`" + `]+)`
-		value  = `(?:\\*"([^"\\\n*]+)|'+([^'\\\n*]+)|` + bare + `)`
-		cookie = `[\w.-]+=[^\s"'\\();*]*`
-
-		password = `(?:password|passwd|passphrase|[_-]pass|[_-]pwd)`
-		key      = `(?:token|secret|credentials?|(?:api|access|secret|private|auth|license|master|encryption|` +
-			`signing|service|role|admin|app|account|subscription)[_-]?key|secret_key_base)`
-		prefixes = `sk-(?:ant-|proj-)?|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|xapp-|AIza|` +
-			`npm_|pypi-|hf_|sbp_|whsec_|dop_v1_|shpat_|gsk_|xai-|ya29\.|SG\.|hvs\.`
-	)
-	passwords := strings.Fields("pass pwd")
-	keys := strings.Fields("token secret credential key")
-	named := slices.Concat(passwords, keys)
-	form := func(clues []string, plausible func(string) bool, pattern string) secretForm {
-		return secretForm{clues, regexp.MustCompile(pattern), plausible}
+// Secrets returns the parts of text that Mask hides, in order.
+func Secrets(text string) []string {
+	var secrets []string
+	for _, secret := range findSecrets(text) {
+		secrets = append(secrets, text[secret.start:secret.end])
 	}
-	return []secretForm{
-		form([]string{"private key-"}, literal, `PRIVATE KEY-----(?:\s|\\+[nr])*([\w+/=](?:[\w+/=\s]|\\+[nr])+)`),
-		form(strings.Fields("sk- k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ _pat_ pat- xox xapp- aiza npm_ pypi- hf_ sbp_ "+
-			"whsec_ dop_v1_ shpat_ gsk_ xai- ya29. sg. hvs."), generated, start+`(?:`+prefixes+`)(\w[\w.-]{14,}\w)`),
-		form([]string{"akia", "asia"}, literal, start+`A[KS]IA([0-9A-Z]{16})\b`),
-		form([]string{"eyj"}, literal, start+`(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
-		form([]string{"hooks"}, generated, `(?:hooks\.slack\.com/services|discord\.com/api/webhooks)/([\w/-]{16,})`),
-		form([]string{"authorization"}, literal,
-			`(?i)authorization`+quote+`\s*[:=]\s*`+quote+`(?:bearer|basic|token|apikey|bot) +`+bare),
-		form([]string{"authorization"}, random, `(?i)authorization`+quote+`\s*[:=]\s*`+quote+bare),
-		form([]string{"bearer"}, random, `(?i)\bbearer +`+bare),
-		form([]string{"@"}, literal, `://[^\s/:@"']*:([^\s/"'\\*]+)@`),
-		form([]string{"@"}, generated, `https?://(\w{20,})@`),
-		form([]string{"curl"}, literal, `\bcurl\b[^\n|;&]*? (?:-u ?|--user[ =])`+quote+`[^\s:"']*:`+bare),
-		form([]string{"mysql", "mariadb"}, literal, `\b(?:mysql\w*|mariadb) (?:[^\n|;&]*? )?-p`+value),
-		form([]string{"sshpass", "login", "redis-cli"}, literal,
-			`\b(?:sshpass -p ?|docker login (?:[^\n|;&]*? )?-p |redis-cli (?:[^\n|;&]*? )?-a )`+value),
-		form(passwords, literal, `(?i)`+password+`=`+value),
-		form(passwords, literal, `(?i)\s--(?:\w+-)*(?:password|passphrase) +`+value),
-		form(passwords, literal, `(?i)`+password+`\\*["']+\s*:\s*\\*["']+([^"'\\\n*]+)`),
-		form(keys, opaque, `(?i)`+key+`=`+value),
-		form(keys, random, `(?i)\s--(?:\w+-)*`+key+` +`+value),
-		form(named, random, `(?i)(?:`+password+`|`+key+`)`+quote+`(?:\s*:\s*| += +)`+value),
-		form(named, random, `(?i)\b(?:set|config) +(?:-\S+ +)*[\w.:/@-]*(?:`+password+`|`+key+`) +`+value),
-		form([]string{"_key", "key=", "sig="}, generated,
-			`(?:[A-Z]_KEY`+quote+`(?:=|\s*:\s*)|[?&](?:key|sig)=)`+quote+`([\w+/=%-]{16,})`),
-		form([]string{"cookie", "curl"}, holdsSession,
-			`(?i)(?:\bcookie`+quote+`: *|--cookie[ =]|\bcurl\b[^\n|;&]*? -b )`+quote+`(`+cookie+`(?:; *`+cookie+`)*)`),
-		form([]string{"bot", ":aa"}, generated, `\bbot\d{6,}:([\w-]{16,})|\b\d{8,}:(AA[\w-]{30,})`),
+	return secrets
+}
+
+// span is a part of a text.
+type span struct{ start, end int }
+
+// scanner looks for secrets in one pass over the words of a text.
+type scanner struct {
+	text  string
+	at    int
+	found []span
+
+	// previous is the word before this one, and command what is known of the shell command that it is in.
+	previous string
+	command  command
+	// piped is the text that the command before this one echoes into it.
+	piped span
+	// bareEnd and cookiesEnd are where the last value of each sort ended, so that none is scanned twice.
+	bareEnd, cookiesEnd int
+}
+
+type command struct {
+	// program is the last word that names one in secretOptions, and quote the quote that was opened after it.
+	program string
+	quote   byte
+	// sets reports a word such as "set", after which a space is enough between a name and its value.
+	sets   bool
+	echoed span
+}
+
+func findSecrets(text string) []span {
+	s := scanner{text: text}
+	for s.at < len(text) {
+		if start := s.at; inWord(text[start]) {
+			s.at = s.skip(start, inWord)
+			s.word(start, s.at)
+		} else {
+			s.at++
+			s.punctuation(text[start])
+		}
 	}
-})
-
-// literal reports whether value is a value at all, and not a variable, an option, a path or a placeholder.
-func literal(value string) bool {
-	const placeholders = " true false null none yes off test dummy fake example placeholder changeme redacted token " +
-		"secret password pass key string "
-	lower := strings.ToLower(value)
-	leads := func(prefix string) bool { return strings.HasPrefix(lower, prefix) }
-	return len(value) >= 3 && strings.Trim(lower, "x.…") != "" && !strings.Contains(value, masked) &&
-		!strings.Contains(placeholders, " "+lower+" ") &&
-		!slices.ContainsFunc(strings.Fields("$ % < { ` - / ./ ../ ~/ your op:// env: file:"), leads)
+	// A piped secret is known only after the words that follow it.
+	slices.SortFunc(s.found, func(a, b span) int { return a.start - b.start })
+	merged := s.found[:0]
+	for _, secret := range s.found {
+		if last := len(merged) - 1; last >= 0 && secret.start <= merged[last].end {
+			merged[last].end = max(merged[last].end, secret.end)
+		} else {
+			merged = append(merged, secret)
+		}
+	}
+	return merged
 }
 
-// opaque reports whether value is long enough for a key, and is not the name of a file that holds one.
-func opaque(value string) bool {
-	isFile := func(ext string) bool { return strings.HasSuffix(value, ext) }
-	return len(value) >= 6 && literal(value) && !slices.ContainsFunc(strings.Fields(".json .pem .key .txt .yaml"), isFile)
+func (s *scanner) punctuation(c byte) {
+	switch {
+	case c == ':' && s.has(s.at, "//"):
+		s.userInfo(s.at + len("//"))
+	case c == '<' && s.has(s.at, "<<") && s.command.program == takesInput:
+		s.hide(s.value(s.skip(s.at+len("<<"), isSpace)), literal)
+	case c == '\\' && s.has(s.at, "\n"):
+		s.at++
+	case isQuote(c) && s.command.program != "" && s.command.quote == 0:
+		s.command.quote = c
+	case c == s.command.quote:
+		s.command.quote = 0
+	case s.command.quote == 0 && (c == '|' || c == ';' || c == '&' || c == '\n'):
+		if s.piped = (span{}); c == '|' {
+			s.piped = s.command.echoed
+		}
+		s.command = command{}
+	}
 }
 
-// random reports whether value is unlike a word or a name, for places where those also stand.
-func random(value string) bool {
-	mixed := strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
-	return opaque(value) && !strings.Contains(value, " ") && (mixed && len(value) >= 8 || generated(value))
+func (s *scanner) word(start, end int) {
+	word := s.text[start:end]
+	if !s.keyByShape(start, end) && !s.option(word, start) {
+		s.named(word, start)
+	}
+	s.noteCommand(word, end)
+	s.previous = word
 }
 
-// holdsSession reports whether any of a list of cookies has a random value.
-func holdsSession(cookies string) bool {
-	return slices.ContainsFunc(strings.Split(cookies, ";"), func(cookie string) bool {
-		_, value, _ := strings.Cut(cookie, "=")
-		return random(value)
-	})
+// noteCommand keeps what a word says of the command that it is in.
+func (s *scanner) noteCommand(word string, end int) {
+	switch word {
+	case "set", "setx", "setenv", "config":
+		s.command.sets = true
+	case "echo", "printf":
+		at := s.skip(end, isSpace)
+		for _, lead := range []string{"-n ", "%s ", "'%s' ", `"%s" `} {
+			if s.has(at, lead) {
+				at += len(lead)
+			}
+		}
+		if at > end {
+			s.command.echoed = s.value(at)
+		}
+	}
+	if readsSecret(s.command.program, s.previous, word) {
+		s.command.program = takesInput
+		s.hide(s.piped, literal)
+		s.piped = span{}
+	} else if _, known := secretOptions[word]; known && s.command.quote == 0 && !s.has(end, ":") {
+		s.command.program = word
+	}
 }
 
-// generated reports whether value holds a long run of the kind that a key generator writes.
-func generated(value string) bool {
-	const shortestRun, longestWord = 10, 24
-	runs := strings.FieldsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsPunct(r) })
-	return literal(value) && slices.ContainsFunc(runs, func(run string) bool {
-		return len(run) > longestWord || len(run) >= shortestRun && strings.ContainsFunc(run, unicode.IsDigit)
-	})
+// hide records a value if it is plausible as a secret, and goes on after it. A well-known prefix stays in view.
+func (s *scanner) hide(value span, plausible func(string) bool) bool {
+	const enoughToJudge = 80
+	text := s.text[value.start:min(value.end, value.start+enoughToJudge)]
+	if !plausible(text) {
+		return false
+	}
+	value.start += keyPrefix(text)
+	s.found, s.at = append(s.found, value), max(s.at, value.end)
+	return true
+}
+
+// value returns the shell word or quoted string that starts here, without its quotes or a rule's closing wildcard.
+func (s *scanner) value(at int) span {
+	if s.has(at, "$'") {
+		at++
+	}
+	v := span{s.skipQuotes(at), 0}
+	if v.start == at {
+		if at >= s.bareEnd {
+			s.bareEnd = s.skip(at, inBareValue)
+		}
+		v.end = s.bareEnd
+	} else {
+		quote := s.text[v.start-1]
+		if quote == '"' && s.has(at, `""`) || s.has(at, `\"\"`) || s.has(at, "'' ") {
+			return span{}
+		}
+		v.end = s.skip(v.start, func(c byte) bool { return c != quote && c != '\n' && (quote == '"' || c != '"') })
+		v.end = v.start + len(strings.TrimRight(s.text[v.start:v.end], `\`))
+	}
+	for _, wildcard := range []string{"*)", "*"} {
+		if rest, found := strings.CutSuffix(s.text[v.start:v.end], wildcard); found {
+			v.end = v.start + len(strings.TrimSuffix(strings.TrimSuffix(rest, " "), ":"))
+		}
+	}
+	return v
+}
+
+func (s *scanner) has(at int, text string) bool { return strings.HasPrefix(s.text[at:], text) }
+
+// skip returns the end of the run of bytes that starts here.
+func (s *scanner) skip(at int, in func(byte) bool) int {
+	for at < len(s.text) && in(s.text[at]) {
+		at++
+	}
+	return at
+}
+
+// skipQuotes passes quotes, which JSON or a shell may have escaped.
+func (s *scanner) skipQuotes(at int) int {
+	if after := s.skip(at, func(c byte) bool { return c == '\\' }); after < len(s.text) && isQuote(s.text[after]) {
+		return s.skip(after, isQuote)
+	}
+	return at
+}
+
+func isQuote(c byte) bool  { return c == '"' || c == '\'' }
+func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func inWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+
+func inBareValue(c byte) bool {
+	return inWord(c) || c > ' ' && strings.IndexByte("\"'\\()&;|,`", c) < 0
 }

@@ -40,12 +40,62 @@ var secrets = []struct{ form, secret string }{
 	{`Bash(curl -H "Cookie: §" *)`, "session=a8f5f167f44f4964e6c998dee827110c"},
 	{`Bash(curl -b '§' *)`, "theme=dark; sid=a1B2c3D4e5; csrf=f6G7h8I9j0"},
 	{`Bash(curl https://api.telegram.org/bot123456789:§/getMe)`, "AA" + "a1B2c3D4e5F6g7H8i9J0k1L2-m3N4o5P6"},
+	{`curl -H "PRIVATE-TOKEN: §" https://gitlab.example.com`, "onlyletters"},
+	{`curl --header 'apikey:§'`, "a1B2c3D4e5"},
+	{`curl -H "Authorization: token §"`, "abcdef"},
+	{`curl 'https://example.com/?a=1&b=2' -H 'Accept: a; q=1' -u me:§`, "swordfish"},
+	{"curl https://example.com \\\n  --user me@example.com:§", "swordfish"},
+	{`curl -su 'me:§' example.com`, "sword fish"},
+	{`curl -ume:§ example.com`, "swordfish"},
+	{`curl -u §: example.com`, "0123456789abcdef0123456789"},
+	{`curl --oauth2-bearer § example.com`, "onlyletters"},
+	{`curl -d client_secret=§ -d scope=all`, "abc.def~ghi"},
+	{`http -a me:§ example.com`, "swordfish"},
+	{`git clone https://§:x-oauth-basic@example.com/a.git`, "0123456789abcdef0123456789"},
+	{`redis-cli -u redis://:§@cache`, "swordfish"},
+	{`vercel --token § deploy`, "onlylettershere"},
+	{`deploy -token=§`, "onlyletters"},
+	{`deploy --api-key "§"`, "my-own-key"},
+	{`PGPASSWORD='§' psql`, "a*b(d)"},
+	{`GH_PAT=§ make`, "a1B2c3D4e5F6g7H8i9"},
+	{`API_KEY_PROD=§ make`, "a1B2c3D4e5F6g7H8i9"},
+	{`GH_TOKEN=ghp_§ gh pr list`, "a1B2c3D4e5F6g7H8i9J0k1L2"},
+	{`TOKEN=$'§'`, "a1B2c3D4e5"},
+	{`$env:API_TOKEN = "§"`, "a1B2c3D4e5"},
+	{`setx API_TOKEN §`, "a1B2c3D4e5"},
+	{`set -gx API_TOKEN §`, "a1B2c3D4e5"},
+	{`os.environ["API_KEY"] = "§"`, "a1B2c3D4e5"},
+	{`connect(password='§', user='me')`, "swordfish"},
+	{`node -e "login({password: '§'})"`, "swordfish"},
+	{`sqlcmd -S db -U sa -P '§'`, "sword!fish"},
+	{`dotnet run "Server=db;Uid=sa;Pwd=§;"`, "swordfish"},
+	{`mongosh -u me -p § shop`, "swordfish"},
+	{`az login -u me -p §`, "swordfish"},
+	{`unzip -P § a.zip`, "swordfish"},
+	{`keytool -list -storepass §`, "swordfish"},
+	{`openssl pkcs12 -passin pass:§`, "swordfish"},
+	{`psql -c "ALTER USER me PASSWORD '§'"`, "swordfish"},
+	{`mysql -e "CREATE USER me IDENTIFIED BY '§'"`, "swordfish"},
+	{`echo § | docker login -u me --password-stdin`, "swordfish"},
+	{`echo -n "§" | npx wrangler secret put NAME`, "swordfish"},
+	{`echo '§' | sudo -S make install`, "swordfish"},
+	{`gh auth login --with-token <<< "§"`, "a1B2c3D4e5"},
+	{`gh secret set NAME --body "§"`, "swordfish"},
+	{`kubectl create secret generic db --from-literal=password=§`, "swordfish"},
+	{`vault login §`, "a1B2c3D4e5F6g7H8i9"},
+	{`ngrok config add-authtoken §`, "a1B2c3D4e5F6g7H8i9"},
+	{`linear lin_api_§`, "a1B2c3D4e5F6g7H8i9J0k1L2"},
+	{`curl https://hooks.slack.com/services/§`, "T0000/B0000/a1B2c3D4e5F6g7H8i9J0k1L2"},
+	{"first line\nghp_§", "a1B2c3D4e5F6g7H8i9J0k1L2"},
 	{"-----BEGIN PRIVATE" + " KEY-----\n§-----END", "bm90IGEga2V5\nYXQgYWxs\n"},
 }
 
 func TestMaskHidesSecrets(t *testing.T) {
 	for _, c := range secrets {
 		text, want := strings.Replace(c.form, "§", c.secret, 1), strings.Replace(c.form, "§", "[masked]", 1)
+		if got := display.Secrets(text); len(got) != 1 || got[0] != c.secret {
+			t.Errorf("Secrets(%s) = %q", text, got)
+		}
 		for _, write := range []func(string) string{func(s string) string { return s }, diffLine} {
 			if got := display.Mask(write(text)); got != write(want) {
 				t.Errorf("Mask(%s) = %s", write(text), got)
@@ -94,6 +144,14 @@ Bash(curl -H "Cookie: theme=dark; session=$SESSION_ID_1" -b cookies.txt)
 Bash(aws configure set aws_secret_access_key *)
 Bash(gh secret set API_TOKEN --body *)
 "SORT_KEY": "created_at_descending",
+mysql -u root shop && mkdir -p build
+echo done | tee log && docker login --password-stdin
+echo "$TOKEN" | docker login --password-stdin
+PASSWORD="" make test
+PASSWORD='' make test
+psql --no-password shop
+aws s3api get-object --key reports/2026/a1b2c3d4e5f6g7.csv
+const token = process.env.API_TOKEN_V2
 Read(**/secrets/**)
 Secrets: never print a bearer token or a password: they belong in the vault.
 "apiKeyHelper": "~/bin/key.sh",`) {
@@ -101,4 +159,49 @@ Secrets: never print a bearer token or a password: they belong in the vault.
 			t.Errorf("Mask(%s) = %s", text, got)
 		}
 	}
+}
+
+// hugeTexts are repeated to 5 MB. Each once made, or could make, a search start again at every repeat.
+var hugeTexts = []string{
+	"key=value ", "api_key=a1B2c3D4e5 ", "token=", "key=", "password=$", "sk-", "-eyJ", "curl -u ", "curl -u", "cookie:a=",
+	"--cookie=", "a://", "echo ", "echo a|", "token='", `token=\\`, `\\`, "PRIVATE KEY-----", "set token ", "'", " ",
+	"hooks.slack.com/services/", "authorization:", "12345678:AA", "token=*",
+}
+
+func BenchmarkMaskHugeText(b *testing.B) {
+	for _, unit := range hugeTexts {
+		text := strings.Repeat(unit, 5<<20/len(unit))
+		b.Run(unit, func(b *testing.B) {
+			for b.Loop() {
+				display.Mask(text)
+			}
+		})
+	}
+}
+
+// A search that is not linear would take hours here, so the test needs no clock.
+func TestMaskFindsASecretAfterHugeText(t *testing.T) {
+	for _, unit := range hugeTexts {
+		text := strings.Repeat(unit, 2<<20/len(unit)) + "\n\n! PGPASSWORD=hunter2"
+		if got := display.Mask(text); !strings.HasSuffix(got, "=[masked]") {
+			t.Errorf("after %q: %q", unit, got[max(len(got)-40, 0):])
+		}
+	}
+}
+
+func FuzzMask(f *testing.F) {
+	for _, c := range secrets {
+		f.Add(strings.Replace(c.form, "§", c.secret, 1))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		want := len(text)
+		for _, secret := range display.Secrets(text) {
+			if want += len("[masked]") - len(secret); secret == "" {
+				t.Error("an empty secret")
+			}
+		}
+		if got := display.Mask(text); len(got) != want {
+			t.Errorf("Mask hides other text than Secrets finds: %q", got)
+		}
+	})
 }

@@ -2,7 +2,7 @@
 package display
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,16 +20,17 @@ func visible(text string, keepLines bool) string {
 		return text
 	}
 	var b strings.Builder
+	var quoted []byte
 	for len(text) > 0 {
 		r, size := utf8.DecodeRuneInString(text)
 		switch {
 		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&b, `\x%02x`, text[0])
+			b.WriteString(`\x` + strconv.FormatUint(uint64(text[0]), 16))
 		case r == utf8.RuneError || !Hidden(r) || r == '\n' && keepLines:
 			b.WriteRune(r)
 		default:
-			quoted := fmt.Sprintf("%+q", r)
-			b.WriteString(quoted[1 : len(quoted)-1])
+			quoted = strconv.AppendQuoteRuneToASCII(quoted[:0], r)
+			b.Write(quoted[1 : len(quoted)-1])
 		}
 		text = text[size:]
 	}
