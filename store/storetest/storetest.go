@@ -178,10 +178,14 @@ func (e *Env) check(err error) {
 // in ../shared/data/settings. It skips the test if they are absent.
 func PublicSettings(t testing.TB) []string {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	paths, _ := filepath.Glob(filepath.Join(filepath.Dir(source), "..", "..", "..", "shared", "data", "settings", "*.json"))
-	if len(paths) == 0 {
-		t.Skip("the public settings files are not beside the repository")
+	for dir := packageFolder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if paths, _ := filepath.Glob(filepath.Join(dir, "shared", "data", "settings", "*.json")); len(paths) > 0 {
+			return paths
+		}
 	}
-	return paths
+	t.Skip("the public settings files are not beside the repository")
+	return nil
 }
+
+// packageFolder is where the tests started. The source's own path is not known to a build with -trimpath.
+var packageFolder, _ = os.Getwd()
