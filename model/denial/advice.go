@@ -26,16 +26,16 @@ func (r Row) Advice() string {
 		if r.Granted {
 			return "Denied again without using the approval, so permtui's hooks may not be running in that session."
 		}
-		return "Denied again, and the approval is used up. " + r.Kind.Remedy()
+		return "Denied again, and the approval is used up. " + r.Remedy()
 	case Expired:
 		if r.Used.IsZero() {
-			return "The approval expired unused. " + r.Kind.Remedy()
+			return "The approval expired unused. " + r.Remedy()
 		}
-		return "The approval was used, but the session ended without a result. " + r.Kind.Remedy()
+		return "The approval was used, but the session ended without a result. " + r.Remedy()
 	case Dismissed:
-		return "Dismissed. " + r.Kind.Remedy()
+		return "Dismissed. " + r.Remedy()
 	}
-	return r.Kind.Remedy()
+	return r.Remedy()
 }
 
 func (r Row) until() string {

@@ -8,61 +8,6 @@ import (
 	"permtui/model"
 )
 
-// Kind says what denied a call. Its value is the name that users and scripts see.
-type Kind string
-
-// The kinds of denial.
-const (
-	Classifier Kind = "classifier"
-	NoVerdict  Kind = "no-verdict"
-	Rule       Kind = "rule"
-	Mode       Kind = "mode"
-	Hook       Kind = "hook"
-	Unattended Kind = "unattended"
-	User       Kind = "user"
-)
-
-// Label says what happened, as a short phrase.
-func (k Kind) Label() string {
-	switch k {
-	case Classifier:
-		return "blocked by auto mode"
-	case NoVerdict:
-		return "no verdict from auto mode"
-	case Rule:
-		return "denied by a rule"
-	case Mode:
-		return "denied in dontAsk mode"
-	case Hook:
-		return "blocked by a hook"
-	case Unattended:
-		return "nobody to ask"
-	}
-	return "rejected by you"
-}
-
-// Remedy says in a sentence or two what lets the call run.
-func (k Kind) Remedy() string {
-	switch k {
-	case Classifier:
-		return "Approve this call once, or add a rule for calls like it."
-	case NoVerdict:
-		return "Auto mode could not judge this call. Approve it once, or let Claude try again later."
-	case Rule:
-		return "A deny rule cannot be approved away. Change the rule to let this call run."
-	case Mode:
-		return "dontAsk mode denies whatever would prompt. Approve this call once, or add an allow rule."
-	case Hook:
-		return "Another hook blocked this call, and cannot be approved away. Change that hook to let it run."
-	case Unattended:
-		return "The session had nobody to ask. Add an allow rule to let this call run next time."
-	}
-	return "You rejected this call at its prompt. Ask Claude to try again, and accept it there."
-}
-
-// Approvable reports whether a grant can get a call past this kind of denial. Approval has the last word.
-func (k Kind) Approvable() bool { return k == Classifier || k == NoVerdict || k == Mode }
-
 // Denial is one refusal of one call. All its text is untrusted.
 type Denial struct {
 	// ID is the call's tool use id, which is unique only within its session.
@@ -72,6 +17,10 @@ type Denial struct {
 	Call model.Call
 	// Reason is why it was denied, without the advice that Claude Code adds for the model.
 	Reason string
+	// AtPrompt reports that a hook refused the call's prompt, as permtui's does for its user.
+	AtPrompt bool
+	// ByApp reports that the refusal came from an app that runs the session, which may or may not have asked its user.
+	ByApp bool
 	// EarlierReasons holds the other reasons for which auto mode blocked the same call in the same session. Only the
 	// Denial of a Row has them.
 	EarlierReasons []string
@@ -83,4 +32,17 @@ type Denial struct {
 	Cwd, Start string
 	// Subagent is the id of the subagent that made the call. It is empty for the main conversation.
 	Subagent string
+}
+
+// Remedy says in a sentence or two what lets the call run.
+func (d Denial) Remedy() string {
+	switch {
+	case d.ByApp:
+		return "The app that runs this session refused the call when Claude Code asked it. No deny rule is involved. " +
+			"Accept the call in that app, or add an allow rule so that it is not asked."
+	case d.AtPrompt:
+		return "Its prompt was refused from outside the session, in permtui or by another hook. " +
+			"Ask Claude to try again, and accept it then."
+	}
+	return d.Kind.Remedy()
 }

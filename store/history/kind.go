@@ -12,6 +12,8 @@ const (
 	errorOpen, errorClose = "<tool_use_error>", "</tool_use_error>"
 	// deniedFile is all that marks a denied Read or Edit in Claude Code 2.1.246.
 	deniedFile = "File is in a directory that is denied by your permission settings"
+	// flaggedThenChanged starts the result of a call that the classifier flagged and a hook then rewrote.
+	flaggedThenChanged = "Auto mode flagged this "
 )
 
 // kindOf says how a result of the row was denied. It is empty for a call that ran, or that the user stopped while it
@@ -26,12 +28,22 @@ func (r *row) kindOf(result block) denial.Kind {
 	}
 	family, _, _ := strings.Cut(code, ":")
 	switch {
-	case r.denialKind == "automode-blocked":
+	case r.denialKind == "automode-blocked",
+		r.denialKind == "automode-unavailable" && strings.HasPrefix(result.text(), flaggedThenChanged):
 		return denial.Classifier
 	case r.denialKind == "automode-unavailable" || r.denialKind == "automode-parsing-error":
 		return denial.NoVerdict
-	case r.byPerson:
+	case r.byPerson || r.refusedByHost():
 		return denial.User
+	case code == "outsideReadsBlocked":
+		return denial.ReadBlock
+	case code == "outsideWritesBlocked":
+		return denial.WriteBlock
+	case r.denialKind == "permission-rule" && r.decided("reasonType") == "asyncAgent":
+		if family == "rule" || family == "safetyCheck" {
+			return denial.MustAsk
+		}
+		return denial.DenyInstead
 	case r.denialKind == "user-rejected":
 		return rejectedKind(result.text())
 	case family == "rule":
@@ -48,6 +60,12 @@ func (r *row) kindOf(result block) denial.Kind {
 		return denial.Rule
 	}
 	return ""
+}
+
+// refusedByHost reports whether a prompt was answered with no, in the terminal or by an app that runs the session. A
+// deny rule of the user's has the same source, but also a reasonType.
+func (r *row) refusedByHost() bool {
+	return r.decided("decision") == "reject" && r.decided("source") == "user_reject" && r.decided("reasonType") == ""
 }
 
 // rejectedKind tells a person's refusal from a prompt that nobody could answer.
@@ -76,7 +94,14 @@ func ruleKind(text string) denial.Kind {
 // which its PermissionDenied hook gets.
 func (r *row) reason(kind denial.Kind, result block) string {
 	text := strings.TrimSuffix(strings.TrimPrefix(result.text(), errorOpen), errorClose)
-	advice := []string{gjson.Get(r.refusal, "advice").Str, " If you have other tasks", " IMPORTANT: You *may*"}
+	if strings.HasPrefix(text, flaggedThenChanged) {
+		// The rest quotes the call, which must not pass for the classifier's label.
+		text, _, _ = strings.Cut(text, " The hook produced")
+	}
+	advice := []string{
+		gjson.Get(r.refusal, "advice").Str, " If you have other tasks", " IMPORTANT: You *may*",
+		" The action was NOT performed", " Ask the user to add the directory",
+	}
 	for _, start := range advice {
 		if at := strings.LastIndex(text, start); at > 0 {
 			text = text[:at]

@@ -123,6 +123,8 @@ func (l *denialLog) take(e event) bool {
 	l.denials = append(l.denials, denial.Denial{
 		ID: strings.Clone(e.id), Kind: e.denial, Call: call, Reason: e.reason(e.denial, e.block), Time: e.time(),
 		Session: e.sessionID(), Cwd: call.Cwd, Start: e.from.sessionStart(), Subagent: e.subagent(),
+		AtPrompt: e.decided("reasonCode") == "hook:PermissionRequest",
+		ByApp:    e.denial == denial.User && e.denialKind == "permission-rule",
 	})
 	return true
 }

@@ -3,9 +3,11 @@ package history_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +50,18 @@ var recordings = map[string]struct {
 	"headless-no-prompt-2.1.246": {denial.Unattended, "Write(a/../rel.txt)", ""},
 	"hook-block":                 {denial.Hook, "Bash(touch /home/u/hookdeny)", ""},
 	"hook-block-2.1.246":         {denial.Hook, "Bash(touch hookjson)", "json nope"},
-	"user-rejected":              {denial.User, "Bash(touch /home/u/BLOCKask)", ""},
+	"sdk-refusal":                {denial.User, "Bash(touch sdk-deny)", "Not now"},
+	"rewritten-call": {denial.Classifier, "Bash(touch /home/u/BLOCK1)",
+		"Auto mode flagged this Bash call as written, and a hook then changed it, so nothing has reviewed what would run."},
+	"read-block":              {denial.ReadBlock, "Read(/home/u/out.txt)", ""},
+	"read-block-bash":         {denial.ReadBlock, "Bash(cat /home/u/out.txt)", ""},
+	"write-block":             {denial.WriteBlock, "Write(/home/u/o.txt)", ""},
+	"deny-instead":            {denial.DenyInstead, "Bash(touch x)", ""},
+	"deny-instead-ask-rule":   {denial.MustAsk, "Bash(touch x)", ""},
+	"deny-instead-protected":  {denial.MustAsk, "Write(/home/u/proj/.git/config)", ""},
+	"deny-instead-read-block": {denial.ReadBlock, "Bash(cat /home/u/out.txt)", ""},
+	"headless-ask-rule":       {denial.Unattended, "Bash(touch x)", ""},
+	"user-rejected":           {denial.User, "Bash(touch /home/u/BLOCKask)", ""},
 }
 
 func recording(t testing.TB, name string) string {
@@ -87,6 +100,37 @@ func TestRecordings(t *testing.T) {
 				t.Errorf("incomplete: %+v", d)
 			}
 		})
+	}
+}
+
+func TestRefusalsAtAPrompt(t *testing.T) {
+	var got []string
+	for _, d := range denialsIn(t, recording(t, "activity/session")) {
+		got = append(got, fmt.Sprint(d.Call.Subject(), ": ", d.Kind, " ", d.Remedy() != d.Kind.Remedy()))
+	}
+	if want := []string{"touch no: user false", "touch stopped: user false", "touch refused: hook true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAnAppsRefusalNamesTheApp(t *testing.T) {
+	if d := denialsIn(t, recording(t, "sdk-refusal"))[0]; !strings.HasPrefix(d.Remedy(), "The app") {
+		t.Errorf("the advice is %q", d.Remedy())
+	}
+}
+
+// The names are those that Claude Code 2.1.358 gave the folders.
+func TestFoldersWithNonASCIINames(t *testing.T) {
+	for cwd, name := range map[string]string{
+		"/home/u/😀 café 日本":               "-home-u----caf----",
+		"/home/u/cafe\u0301-\u304b\u3099": "-home-u-cafe----",
+		"/home/u/" + strings.Repeat("😀", 50) + "/" + strings.Repeat("é", 100) + "/tail": "-home-u" + strings.Repeat("-", 194) + "9ugz41",
+	} {
+		source := history.Source{ConfigDir: t.TempDir(), Roots: []string{filepath.FromSlash(cwd)}}
+		s := historytest.New(t, source.ConfigDir, "one", source.Roots[0])
+		s.Path = filepath.Join(source.ConfigDir, "projects", name, "one.jsonl")
+		block(s, "a")
+		wantDenied(t, history.NewReader(source), "a")
 	}
 }
 

@@ -36,7 +36,8 @@ func newDenialsCmd(a *app) *cobra.Command {
 		Long: `Print the calls that Claude Code denied in this project, of every kind and age,
 the newest first. They come from its transcripts, so nothing needs setting up.
 
-The kinds are classifier, no-verdict, rule, mode, hook, unattended and user.
+The kinds are classifier, no-verdict, rule, mode, hook, unattended, read-block,
+write-block, deny-instead, must-ask and user.
 No command approves a call: open the screen with 'permtui --tab denied'.`,
 		Example: `  permtui denials
   permtui denials --all --json | jq -r '.denials[].reason'`,

@@ -12,13 +12,13 @@ import (
 )
 
 // draftable reports whether a new rule could let a denied call run.
-func draftable(r denial.Row) bool { return r.Kind != denial.Rule && r.Kind != denial.Hook }
+func draftable(r denial.Row) bool { return r.Kind.RuleHelps() || r.AtPrompt }
 
 func (t *tab) draftBinding(r denial.Row) ui.Binding {
 	b := ui.Bind(keys.MakeRule, "rule", func() ui.Action { return t.draftRule(r) })
 	switch {
 	case !draftable(r):
-		return b.Refuse("No new rule can let this call run. " + r.Kind.Remedy())
+		return b.Refuse("No new rule can let this call run. " + r.Remedy())
 	case t.ruling(r).Firm():
 		return b.Refuse(t.ruling(r).Why + " permtui drafts no rule to get around it.")
 	}
