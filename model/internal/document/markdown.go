@@ -1,0 +1,147 @@
+package document
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+
+	"permtui/model"
+)
+
+// maxFrontMatter bounds what is given to the YAML parser, in bytes.
+const maxFrontMatter = 256 << 10
+
+var (
+	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?sm)\A\s*---[^\S\n]*\n(.*?)^---`) })
+	// topKey matches the start of a member of the front matter.
+	topKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t]*:`) })
+	// inlineCommand follows https://code.claude.com/docs/en/skills#inject-dynamic-context.
+	inlineCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```!(.*?)```|(?:^|\\s)!`([^`]+)`") })
+)
+
+// FrontMatter reads the YAML that heads a skill, a command or a subagent. It is nil if there is none. Claude Code takes
+// front matter that is no valid YAML too, such as "argument-hint: [a] [b]". Each member is then read by itself, and one
+// that still fails is text.
+func FrontMatter(data []byte) (*Node, error) {
+	text, err := model.Decode(data)
+	at := frontMatter().FindSubmatchIndex(text)
+	if at == nil {
+		return nil, err
+	}
+	source, above := string(text[at[2]:at[3]]), strings.Count(string(text[:at[2]]), "\n")
+	if len(source) > maxFrontMatter {
+		return nil, ErrTooLarge
+	}
+	r := new(yamlReader)
+	if root, ok := r.read(source, above); ok {
+		return root, r.err
+	}
+	root := &Node{Line: above + 1, IsObject: true}
+	keys := append(topKey().FindAllStringSubmatchIndex(source, -1), []int{len(source)})
+	above += strings.Count(source[:keys[0][0]], "\n")
+	for i, key := range keys[:len(keys)-1] {
+		member := source[key[0]:keys[i+1][0]]
+		if one, ok := r.read(member, above); ok && one.IsObject {
+			root.Children = append(root.Children, one.Children...)
+		} else {
+			root.Children = append(root.Children,
+				&Node{Name: source[key[2]:key[3]], Line: above + 1, Text: strings.TrimSpace(member[key[1]-key[0]:])})
+		}
+		above += strings.Count(member, "\n")
+	}
+	root.dropOverridden()
+	return root, r.err
+}
+
+type yamlReader struct {
+	nodes int
+	err   error
+}
+
+// read parses YAML that has some lines above it.
+func (r *yamlReader) read(source string, above int) (root *Node, ok bool) {
+	var doc yaml.Node
+	if yaml.Unmarshal([]byte(source), &doc) != nil || len(doc.Content) == 0 {
+		return nil, false
+	}
+	return r.value(doc.Content[0], above, 0), true
+}
+
+func (r *yamlReader) value(y *yaml.Node, above, depth int) *Node {
+	if r.nodes++; r.nodes > maxNodes || depth > model.MaxDepth {
+		r.err = ErrTooLarge
+		return new(Node)
+	} else if y.Alias != nil {
+		return r.value(y.Alias, above, depth+1)
+	}
+	n := &Node{Line: above + y.Line, Text: y.Value, IsObject: y.Kind == yaml.MappingNode}
+	for i := 0; i < len(y.Content) && r.err == nil; i++ {
+		name := ""
+		if n.IsObject {
+			name = r.value(y.Content[i], above, depth+1).Text
+			i++
+		}
+		child := r.value(y.Content[i], above, depth+1)
+		switch child.Name = name; {
+		case name != "<<":
+			n.Children = append(n.Children, child)
+		case child.IsObject:
+			n.Children = slices.Concat(child.Children, n.Children)
+		default:
+			for _, merged := range child.Children {
+				n.Children = slices.Concat(merged.Children, n.Children)
+			}
+		}
+	}
+	n.dropOverridden()
+	return n
+}
+
+// ToolRules splits the value of allowed-tools, which is a list, or a text with commas or spaces between the rules.
+func ToolRules(n *Node) []Node {
+	if n == nil {
+		return nil
+	}
+	var rules []Node
+	inside, start := 0, 0
+	for i, r := range n.Text + " " {
+		switch {
+		case r == '(':
+			inside++
+		case r == ')':
+			inside = max(inside-1, 0)
+		// The brackets, quotes and dashes are those of a list that is no valid YAML, and so is still a text here.
+		case inside == 0 && (strings.ContainsRune(`,[]"'`, r) || unicode.IsSpace(r)):
+			if text := n.Text[start:i]; text != "" && text != "-" {
+				rules = append(rules, Node{Line: n.Line, Text: text})
+			}
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	for _, element := range n.Children {
+		rules = append(rules, ToolRules(element)...)
+	}
+	return rules
+}
+
+// InlineCommands returns the shell commands that run when a skill or a command is loaded.
+func InlineCommands(data []byte) []Node {
+	decoded, _ := model.Decode(data) // FrontMatter reports a text that cannot be read.
+	text := string(decoded)
+	if !strings.Contains(text, "!`") && !strings.Contains(text, "```!") {
+		return nil
+	}
+	var commands []Node
+	line, offset := 1, 0
+	for _, at := range inlineCommand().FindAllStringSubmatchIndex(text, maxNodes) {
+		start, end := max(at[2], at[4]), max(at[3], at[5])
+		line, offset = line+strings.Count(text[offset:start], "\n"), start
+		commands = append(commands, Node{Line: line, Text: strings.TrimSpace(strings.ReplaceAll(text[start:end], "\r\n", "\n"))})
+	}
+	return commands
+}
