@@ -58,6 +58,7 @@ func Run(o Options) error {
 		},
 		Store: o.Store, Tab: o.Tab, Theme: o.Theme, Keys: o.Keys, Demo: o.Demo, Terminal: os.Stdout, Now: time.Now,
 		Watch: func(ctx context.Context, st *store.Project) { go forward(ctx, program, st) },
+		Send:  func(msg tea.Msg) { program.Send(msg) },
 	})
 	if err != nil {
 		return err
@@ -75,7 +76,7 @@ type eager struct{ *app.App }
 
 func (e eager) Init() tea.Cmd {
 	if width, height, err := term.GetSize(int(os.Stdout.Fd())); err == nil {
-		e.Update(tea.WindowSizeMsg{Width: width, Height: height})
+		e.Resize(width, height)
 		fmt.Fprint(os.Stdout, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
 	}
 	return e.App.Init()

@@ -25,12 +25,12 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 	case ui.Job:
 		return a.start(do)
 	case ui.Open:
-		a.dialogs = append(a.dialogs, do.Dialog)
+		a.dialogs = append(a.dialogs, &window{Dialog: do.Dialog})
 		return a.carryOut(do.Dialog.Refresh())
 	case ui.Close:
 		a.dialogs = a.dialogs[:max(len(a.dialogs)-1, 0)]
 	case ui.Page:
-		a.dialogs = append(a.dialogs, dialog.NewPager(a.view, do.Title, do.Write))
+		return a.carryOut(ui.Open{Dialog: dialog.NewPager(a.view, do.Title, do.Write)})
 	case ui.Say:
 		if a.status = do; do.Tone == theme.Bad {
 			a.queued = nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"permtui/store"
@@ -28,6 +29,8 @@ type Config struct {
 	Now      func() time.Time
 	// Watch, if set, is to send Changed and Tick for a project until the context ends. It must not block.
 	Watch func(context.Context, *store.Project)
+	// Send hands a message from background work to Update.
+	Send func(tea.Msg)
 }
 
 type (
@@ -61,6 +64,11 @@ type App struct {
 	width, height int
 	// drawn is the latest frame, until something happens that may change it.
 	drawn string
+	// title is the terminal's.
+	title string
+	// busy reports that the latest frame has the spinner, and spinning that its next tick is on the way.
+	spinner        spinner.Model
+	busy, spinning bool
 }
 
 // project is the part of the screen that starts afresh with another project.
@@ -70,7 +78,7 @@ type project struct {
 	view  *ui.View
 	loader
 	tabs    []ui.Tab
-	dialogs []ui.Dialog
+	dialogs []*window
 	// waiting is the job that the queued keys wait for.
 	waiting *ui.Job
 	// opening is what the tabs asked for when they were made.
@@ -80,6 +88,7 @@ type project struct {
 // New reads the settings, which is all that the first frame waits for. Background work ends with the context.
 func New(ctx context.Context, c Config) (*App, error) {
 	a := &App{config: c, ctx: ctx, theme: theme.New(c.Theme, c.Terminal), settled: c.Tab != ""}
+	a.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot), spinner.WithStyle(a.theme.Style(theme.Accent)))
 	var err error
 	if a.keys, err = keys.New(c.Keys); err != nil {
 		return nil, err
@@ -97,6 +106,8 @@ func (a *App) enter(st *store.Project, first *ui.Snapshot) {
 	a.project = &project{work: ui.Work{Context: ctx, Store: st, Source: source}, leave: leave, view: &ui.View{
 		Options: a.config.Options, Theme: a.theme, Keys: a.keys, Now: a.config.Now, Snapshot: first, BuiltInPending: true,
 	}}
+	p := a.project
+	a.work.Post = func(then ui.Later) { a.config.Send(result{from: p, then: then}) }
 	for _, t := range tabs() {
 		a.tabs = append(a.tabs, t.open(a.view, a.work))
 	}
@@ -110,12 +121,35 @@ func (a *App) Init() tea.Cmd { return a.carryOut(a.begin()) }
 func (a *App) begin() ui.Action {
 	if a.config.Watch != nil {
 		a.config.Watch(a.work, a.work.Store)
+		for _, t := range a.tabs {
+			if w, ok := t.(ui.Watcher); ok {
+				work := a.work
+				go w.Watch(work, func() { work.Post(w.Poll) })
+			}
+		}
 	}
 	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
 }
 
 // Update implements tea.Model.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	cmd := a.handle(msg)
+	return a, tea.Batch(cmd, a.retitle(), a.spin())
+}
+
+// Resize sets the window's size before the first message.
+func (a *App) Resize(width, height int) { a.width, a.height, a.drawn = width, height, "" }
+
+// spin keeps the spinner turning while it is on screen, and only then.
+func (a *App) spin() tea.Cmd {
+	if a.View(); !a.busy || a.spinning || a.config.Watch == nil {
+		return nil
+	}
+	a.spinning = true
+	return tea.Tick(a.spinner.Spinner.FPS, func(time.Time) tea.Msg { return spinner.TickMsg{} })
+}
+
+func (a *App) handle(msg tea.Msg) tea.Cmd {
 	var action ui.Action
 	drawn := a.drawn
 	a.drawn = ""
@@ -123,9 +157,12 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		a.width, a.height = msg.Width, msg.Height
 	case tea.KeyMsg:
-		return a, a.enqueue(msg)
+		return a.enqueue(msg)
 	case tea.MouseMsg:
-		return a, a.mouse(msg)
+		return a.mouse(msg)
+	case spinner.TickMsg:
+		a.spinner, _ = a.spinner.Update(msg)
+		a.spinning = false
 	case Changed:
 		action, a.drawn = a.loadSettings(), drawn
 	case Tick:
@@ -142,7 +179,7 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			a.drawn = drawn
 		}
 	}
-	return a, tea.Batch(a.carryOut(action), a.drain())
+	return tea.Batch(a.carryOut(action), a.drain())
 }
 
 func (a *App) tab() ui.Tab { return a.tabs[a.current] }
@@ -151,7 +188,7 @@ func (a *App) top() ui.Dialog {
 	if len(a.dialogs) == 0 {
 		return nil
 	}
-	return a.dialogs[len(a.dialogs)-1]
+	return a.dialogs[len(a.dialogs)-1].Dialog
 }
 
 func (a *App) parts() []ui.Part {
@@ -159,7 +196,10 @@ func (a *App) parts() []ui.Part {
 	for i, t := range a.tabs {
 		parts[i] = t
 	}
-	return append(parts, a.dialogs...)
+	for _, w := range a.dialogs {
+		parts = append(parts, w.Dialog)
+	}
+	return parts
 }
 
 // refresh brings the tabs and the open dialogs up to date with the view.

@@ -3,6 +3,8 @@ package app
 import (
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"permtui/model/display"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
@@ -44,6 +46,21 @@ func (a *App) header(width int) string {
 	room := max(width-text.Width(left)-text.Width(mode)-text.Width(right), shortestPath)
 	project := text.CutLeft(a.view.Settings.Places.Tilde(a.view.Settings.Places.Cwd), room)
 	return text.Spread(left+project+a.view.Theme.Paint(theme.Faint, mode), right, width)
+}
+
+// retitle puts the tabs' alerts in the terminal's title, where they show while another window is in front.
+func (a *App) retitle() tea.Cmd {
+	title := "permtui"
+	for _, t := range a.tabs {
+		if alert := t.Title().Alert; alert != "" {
+			title = alert + " · " + title
+		}
+	}
+	if title == a.title {
+		return nil
+	}
+	a.title = title
+	return tea.SetWindowTitle(title)
 }
 
 // tabSpan is a tab's styled label and the columns that it takes.

@@ -136,6 +136,10 @@ func (a *App) mouse(m tea.MouseMsg) tea.Cmd {
 	case a.top() != nil && isWheel:
 		return a.enqueue(tea.KeyMsg{Type: wheel})
 	case a.top() != nil:
+		if list, ok := a.top().(ui.Clickable); ok {
+			w := a.dialogs[len(a.dialogs)-1]
+			list.Mouse(m.Button, m.X-w.left, m.Y-w.top)
+		}
 	case m.Y == tabsRow && m.Button == tea.MouseButtonLeft:
 		for i, span := range a.tabSpans() {
 			if m.X >= span.from && m.X < span.to {

@@ -19,9 +19,8 @@ const (
 	headHeight = 3
 
 	smallestWidth, smallestHeight = 30, 10
-	// A dialog covers the tabs on a screen lower than roomForTabs, and floats over the list on one wider than widestDialog.
-	roomForTabs  = 20
-	widestDialog = 110
+	// A dialog covers the tabs on a screen lower than roomForTabs.
+	roomForTabs = 20
 )
 
 // moreMark stands beside a status message while the detail above it goes on.
@@ -36,7 +35,7 @@ func (a *App) View() string {
 }
 
 func (a *App) draw() string {
-	if a.width <= 0 || a.height <= 0 {
+	if a.busy = false; a.width <= 0 || a.height <= 0 {
 		return ""
 	}
 	if a.tooSmall() {
@@ -46,34 +45,19 @@ func (a *App) draw() string {
 	width := a.width - 2*margin
 	lines := a.head(width)
 	status := a.statusLines(width)
-	if d := a.top(); d != nil {
+	if len(a.dialogs) > 0 {
 		lines = lines[:ui.Either(a.height < roomForTabs, 0, headHeight-1)]
-		lines = append(lines, a.dialogView(d, width, a.height-len(lines)-len(status)-1)...)
+		lines = append(lines, a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, a.height-len(lines)-len(status)-1)...)
 	} else {
 		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-1)
 		lines = append(lines, body.Lines...)
 		if len(status) == 0 {
-			status = []string{text.Rule(a.view.Theme, width, body.Note)}
+			status = []string{a.bottomLine(body, width)}
 		} else if body.Cut {
 			status[len(status)-1] = text.Spread(status[len(status)-1], a.view.Theme.Paint(theme.Faint, moreMark), width)
 		}
 	}
 	return a.frame(append(append(lines, status...), a.footer(width)), text.Repeat(" ", margin))
-}
-
-func (a *App) dialogView(d ui.Dialog, width, height int) []string {
-	boxWidth := width
-	// A list and its detail use all the room.
-	if _, isList := d.(ui.Clickable); !isList && width > widestDialog+2*text.BoxWidth {
-		boxWidth = widestDialog
-	}
-	f := d.Draw(boxWidth-text.BoxWidth, height-text.BoxHeight)
-	box := text.Box(a.view.Theme, boxWidth, f.Title, f.Lines[:min(len(f.Lines), height-text.BoxHeight)], f.Note)
-	if boxWidth == width {
-		return text.Fill(box, height)
-	}
-	background := append([]string{text.Rule(a.view.Theme, width, "")}, a.tab().Draw(width, height-1).Lines...)
-	return text.Overlay(a.view.Theme, background, box, min(2, height-len(box)), (width-boxWidth)/2)
 }
 
 func (a *App) tooSmall() bool {
@@ -89,12 +73,11 @@ func (a *App) frame(lines []string, indent string) string {
 }
 
 func (a *App) statusLines(width int) []string {
-	status := a.status
 	if a.waiting != nil {
-		status = ui.Say{Tone: theme.Faint, Text: a.waiting.Label}
+		return []string{a.working(ui.Frame{Busy: a.waiting.Label}, width)}
 	}
 	d := text.Doc{Theme: a.view.Theme, Width: width - text.Width(moreMark)}
-	d.Flag(status.Tone, a.view.Tildes(status.Text))
+	d.Flag(a.status.Tone, a.view.Tildes(a.status.Text))
 	return d.Lines[:min(len(d.Lines), a.height/4)]
 }
 
@@ -112,7 +95,7 @@ func (a *App) footer(width int) string {
 		hints = append(hints, key.NewBinding(key.WithKeys(name), key.WithHelp(name, b.Label)))
 	}
 	footer := help.Model{ShortSeparator: "  ", Styles: help.Styles{
-		ShortKey: a.view.Theme.Style(theme.Strong), ShortDesc: a.view.Theme.Style(theme.Faint), ShortSeparator: a.view.Theme.Style(theme.Plain),
+		ShortKey: a.view.Theme.Style(theme.Key), ShortDesc: a.view.Theme.Style(theme.Faint), ShortSeparator: a.view.Theme.Style(theme.Plain),
 	}}
 	for {
 		if line := footer.ShortHelpView(hints); text.Width(line) <= width || len(hints) <= 1 {

@@ -57,8 +57,8 @@ func (p *Picker) Draw(width, height int) ui.Frame {
 			d.Say(theme.Faint, "No change: it is so now.")
 		}
 	})
-	lines = append(lines, text.Fill(p.overflow.Window(body, room), room)...)
-	return ui.Frame{Title: p.Title, Lines: append(lines, foot...), Note: p.overflow.Hidden()}
+	lines = append(lines, p.overflow.Window(body, room)...)
+	return ui.Frame{Title: p.Title, Lines: lines, Foot: foot, Note: p.overflow.Hidden()}
 }
 
 // Bindings implements ui.Part.

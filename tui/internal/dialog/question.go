@@ -91,14 +91,13 @@ func (q *Question) Draw(width, height int) ui.Frame {
 			q.preview.Write(d)
 		}
 	})
-	lines := append([]string(nil), q.scroll.Window(body, height-2)...)
-	lines = append(lines, "", q.answer("No", !q.onYes)+"   "+q.answer("Yes", q.onYes))
-	return ui.Frame{Title: q.title, Lines: lines, Note: q.scroll.Hidden()}
+	foot := []string{"", q.answer("No", !q.onYes) + "  " + q.answer("Yes", q.onYes)}
+	return ui.Frame{Title: q.title, Lines: q.scroll.Window(body, height-2), Foot: foot, Note: q.scroll.Hidden()}
 }
 
 func (q *Question) answer(label string, chosen bool) string {
 	if chosen {
-		return q.Theme.Paint(theme.Accent, "▸ "+label)
+		return q.Theme.Selected().Paint(theme.Accent, " ▸ "+label+"  ")
 	}
-	return "  " + label
+	return "   " + label + "  "
 }

@@ -23,12 +23,13 @@ func Columns(title string) []table.Column {
 
 // Row makes the row of an entry of any list.
 func Row[T any](v *ui.View, e model.Entry, item T) table.Row[T] {
-	key := ui.EntryKey(e)
-	return table.Row[T]{Key: key, Item: item, Cells: []table.Cell{
-		{Text: e.Text, Tone: ui.Either(e.Standing == model.Active, theme.Plain, theme.Faint)},
-		{Text: string(e.Scope), Tone: theme.Faint},
-		status(v, e, key),
-	}}
+	key, subject := ui.EntryKey(e), table.Cell{Text: e.Text}
+	if e.Standing != model.Active {
+		subject.Tone = theme.Faint
+	} else if e.List.IsRule() {
+		subject.Style = look.Rule
+	}
+	return table.Row[T]{Key: key, Item: item, Cells: []table.Cell{subject, table.Of(look.Scope(e.Scope)), status(v, e, key)}}
 }
 
 // status returns the most pressing thing to know about an entry.

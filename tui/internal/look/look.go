@@ -6,6 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/lint"
+	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 )
 
@@ -18,8 +19,49 @@ func SeverityTone(s lint.Severity) theme.Tone {
 func VerdictTone(v model.Verdict) theme.Tone {
 	return map[model.Verdict]theme.Tone{
 		model.VerdictAllow: theme.Good, model.VerdictAsk: theme.Warn, model.VerdictDeny: theme.Bad,
-		model.VerdictClassifier: theme.Strong,
+		model.VerdictClassifier: theme.Classifier,
 	}[v]
+}
+
+// Verdict returns a verdict's badge.
+func Verdict(v model.Verdict) text.Span { return text.Badge(VerdictTone(v), string(v)) }
+
+// List returns the badge of the allow, the ask or the deny list, which is that of its verdict.
+func List(l model.List) text.Span { return Verdict(model.Verdict(l)) }
+
+// ScopeTone returns the one tone of a scope.
+func ScopeTone(s model.Scope) theme.Tone {
+	switch s {
+	case model.User:
+		return theme.User
+	case model.Project:
+		return theme.Project
+	case model.Local:
+		return theme.Local
+	case model.Managed:
+		return theme.Managed
+	}
+	return theme.Faint
+}
+
+// Scope returns a scope's badge. No scope has none.
+func Scope(s model.Scope) text.Span {
+	if s == "" {
+		return text.Span{}
+	}
+	return text.Badge(ScopeTone(s), string(s))
+}
+
+// Bar draws a value's share of the most in a fixed number of cells. Any value above zero shows.
+func Bar(tone theme.Tone, value, most, cells int) []text.Span {
+	halves := 0
+	if value > 0 {
+		halves = max(2*cells*value/max(most, value), 1)
+	}
+	return []text.Span{
+		text.In(tone, text.Repeat("━", halves/2)+text.Repeat("╸", halves%2)),
+		text.In(theme.Plain, text.Repeat(" ", cells-(halves+1)/2)),
+	}
 }
 
 // CallText writes a call briefly: a command needs no tool name, and a path no home folder.

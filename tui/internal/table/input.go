@@ -34,8 +34,8 @@ func (t *Table[T]) With(own ...ui.Binding) []ui.Binding {
 		ui.Set(keys.Down, "", func() { t.moveBy(1) }),
 		ui.Set(keys.PageUp, "", func() { t.moveBy(-page()) }),
 		ui.Set(keys.PageDown, "", func() { t.moveBy(page()) }),
-		ui.Set(keys.Top, "", func() { t.moveTo(0, 1) }),
-		ui.Set(keys.Bottom, "", func() { t.moveTo(len(t.shown), -1) }),
+		ui.Set(keys.Top, "", func() { t.choose(0, 1) }),
+		ui.Set(keys.Bottom, "", func() { t.choose(len(t.shown), -1) }),
 		ui.Set(keys.DetailUp, "", func() { t.scrollDetail(-1) }),
 		ui.Set(keys.DetailDown, "", func() { t.scrollDetail(1) }),
 	})
@@ -48,7 +48,7 @@ func (t *Table[T]) scrollDetail(pages int) {
 
 func (t *Table[T]) typeFilter(k tea.KeyMsg) ui.Action {
 	if t.filter.Press(k) {
-		t.cursor = 0
+		t.cursor, t.deselected = 0, false
 		t.applyFilter("")
 	}
 	return nil
@@ -77,6 +77,6 @@ func (t *Table[T]) Mouse(button tea.MouseButton, x, y int) {
 	case step != 0:
 		t.moveBy(step)
 	case button == tea.MouseButtonLeft && inList && y >= 0 && t.top+y < len(t.shown):
-		t.moveTo(t.top+y, 1)
+		t.choose(t.top+y, 1)
 	}
 }

@@ -85,7 +85,7 @@ func (t *Table[T]) list(l *layout) []string {
 		lines = append(lines, t.line(&headings, false, widths, l.listWidth))
 	}
 	for i := t.top; i < min(t.top+l.listHeight, len(t.shown)); i++ {
-		lines = append(lines, t.line(&t.rows[t.shown[i]], i == t.cursor, widths, l.listWidth))
+		lines = append(lines, t.line(&t.rows[t.shown[i]], i == t.cursor && !t.deselected, widths, l.listWidth))
 	}
 	return text.Fill(lines, l.headingLines+l.listHeight)
 }

@@ -26,6 +26,18 @@ type Cell struct {
 	Style func(raw string) []text.Span
 }
 
+// Of makes a cell of spans, such as a badge or a bar.
+func Of(spans ...text.Span) Cell {
+	if len(spans) == 1 {
+		return Cell{Text: spans[0].Text, Tone: spans[0].Tone}
+	}
+	cell := Cell{Style: func(string) []text.Span { return spans }}
+	for _, s := range spans {
+		cell.Text += s.Text
+	}
+	return cell
+}
+
 // Row is one line, which stands for an item. A row with one cell spans the columns.
 type Row[T any] struct {
 	// Key identifies the row from one SetRows to the next, so that the selection and the marks stay on it.
@@ -76,8 +88,10 @@ type Table[T any] struct {
 	shown  []int    // the rows that pass the filter
 	cursor int      // in shown
 	top    int      // in shown
-	marks  map[string]bool
-	widest []int // each column's widest cell
+	// deselected reports that no row is selected, until the user moves.
+	deselected bool
+	marks      map[string]bool
+	widest     []int // each column's widest cell
 
 	filter field.Field
 	typing bool
@@ -108,7 +122,7 @@ func (t *Table[T]) SetRows(rows []Row[T]) {
 }
 
 func (t *Table[T]) row() *Row[T] {
-	if t.cursor < len(t.shown) && !t.rows[t.shown[t.cursor]].Heading {
+	if !t.deselected && t.cursor < len(t.shown) && !t.rows[t.shown[t.cursor]].Heading {
 		return &t.rows[t.shown[t.cursor]]
 	}
 	return nil
@@ -142,8 +156,17 @@ func (t *Table[T]) Select(key string) bool {
 	if t.position(key) < 0 {
 		t.ClearFilter()
 	}
-	t.moveTo(t.position(key), 1)
+	t.choose(t.position(key), 1)
 	return true
+}
+
+// Deselect leaves no row selected until the user moves, or Select is called. Content.Empty stands for the detail.
+func (t *Table[T]) Deselect() { t.deselected, t.layout = true, nil }
+
+// choose is moveTo for a move that someone asked for.
+func (t *Table[T]) choose(target, direction int) {
+	t.deselected = false
+	t.moveTo(target, direction)
 }
 
 // moveTo selects the nearest row that is no heading, looking first in a direction.
@@ -160,7 +183,9 @@ func (t *Table[T]) moveTo(target, direction int) {
 	}
 }
 
-func (t *Table[T]) moveBy(rows int) { t.moveTo(t.cursor+rows, ui.Either(rows < 0, -1, 1)) }
+func (t *Table[T]) moveBy(rows int) {
+	t.choose(t.cursor+ui.Either(t.deselected, 0, rows), ui.Either(rows < 0, -1, 1))
+}
 
 // ToggleMark marks or unmarks the selected row, and moves on to the next.
 func (t *Table[T]) ToggleMark() {
@@ -170,6 +195,22 @@ func (t *Table[T]) ToggleMark() {
 		t.marks[key] = true
 	}
 	t.moveBy(1)
+}
+
+// MarkAll marks the rows that show and that wanted accepts. If they are all marked already, it unmarks them.
+func (t *Table[T]) MarkAll(wanted func(T) bool) {
+	var keys []string
+	for _, i := range t.shown {
+		if r := &t.rows[i]; !r.Heading && !r.Command && wanted(r.Item) {
+			keys = append(keys, r.Key)
+		}
+	}
+	unmarked := slices.ContainsFunc(keys, func(key string) bool { return !t.marks[key] })
+	for _, key := range keys {
+		if delete(t.marks, key); unmarked {
+			t.marks[key] = true
+		}
+	}
 }
 
 // ClearMarks unmarks every row.

@@ -104,6 +104,30 @@ func (t *Table[T]) describe(l *layout) []string {
 	return lines
 }
 
+// Size implements ui.Sized: the room that the rows and the selected one's detail need.
+func (t *Table[T]) Size(mostWidth, mostHeight int) (width, height int) {
+	const narrowest = 76
+	width = t.leadWidth()
+	for _, w := range t.widest {
+		width += w + gutter
+	}
+	width = min(max(width, narrowest), mostWidth)
+	if width >= sideBySideWidth || len(t.shown) > mostHeight/2 && mostWidth >= sideBySideWidth {
+		width = min(width+widestDetail, mostWidth)
+	}
+	// A copy is laid out, which leaves the table's own scrolling alone.
+	whole := *t
+	whole.width, whole.height, whole.layout = width, mostHeight, nil
+	l := whole.arrange()
+	height = len(t.shown) + 1 + len(l.detail)
+	if l.sideBySide {
+		height = max(len(t.shown), len(l.detail))
+	} else if len(t.rows) == 0 {
+		return width, min(len(l.banner)+len(l.detail), mostHeight)
+	}
+	return width, min(max(height+len(l.banner)+l.filterLines+l.headingLines, 3*len(l.banner), roomyHeight+2), mostHeight)
+}
+
 // Draw draws the table in exactly height lines.
 func (t *Table[T]) Draw(width, height int) ui.Frame {
 	if width != t.width || height != t.height {

@@ -33,15 +33,31 @@ func (d *Doc) Say(tone theme.Tone, raw string) { d.Item(tone, "", tone, raw) }
 
 // Item appends a paragraph that hangs from a label, which ends in its own spacing. Empty text appends nothing.
 func (d *Doc) Item(labelTone theme.Tone, label string, tone theme.Tone, raw string) {
-	if raw == "" {
-		return
+	if raw != "" {
+		d.Hang([]Span{{labelTone, label}}, Span{tone, raw})
 	}
-	indent := Width(label)
-	label = d.Theme.Paint(labelTone, label)
-	for _, line := range Wrap(raw, d.Width-indent) {
-		d.Add(label + d.Theme.Paint(tone, line))
-		label = Repeat(" ", indent)
+}
+
+// Spans appends a paragraph in several tones.
+func (d *Doc) Spans(spans ...Span) { d.Hang(nil, spans...) }
+
+// Hang appends a paragraph in several tones, which hangs from a label that ends in its own spacing.
+func (d *Doc) Hang(label []Span, spans ...Span) {
+	lead := Paint(d.Theme, label, d.Width)
+	indent := Width(lead)
+	for _, line := range WrapSpans(d.Theme, spans, d.Width-indent) {
+		d.Add(lead + line)
+		lead = Repeat(" ", indent)
 	}
+}
+
+// Row appends spans as one line, which is cut to fit.
+func (d *Doc) Row(spans ...Span) { d.Add(Paint(d.Theme, spans, d.Width)) }
+
+// Heading starts a section.
+func (d *Doc) Heading(raw string) {
+	d.Gap()
+	d.Row(Span{theme.Heading, raw})
 }
 
 // Flag appends a paragraph under the sign of its tone, so that colour is not the only signal.

@@ -21,15 +21,16 @@ func Rule(t *theme.Theme, width int, note string) string {
 	return Rule(t, width-Width(note)-3, "") + t.Paint(theme.Faint, " "+note+" ") + Rule(t, 1, "")
 }
 
-// Box draws a border of the given outer width around lines, with a raw title on top and a safe note below.
-func Box(t *theme.Theme, width int, title string, lines []string, note string) []string {
+// Box draws a border of the given outer width around lines, with a raw title on top. bottom is the line between its
+// lower corners.
+func Box(t *theme.Theme, width int, title string, lines []string, bottom string) []string {
 	edge := func(s string) string { return t.Paint(theme.Line, s) }
 	title = t.Paint(theme.Accent, " "+Cut(title, width-BoxWidth-2)+" ")
 	box := []string{edge("╭─") + title + edge(Repeat("─", width-Width(title)-3)+"╮")}
 	for _, line := range lines {
 		box = append(box, edge("│ ")+Pad(line, width-BoxWidth)+edge(" │"))
 	}
-	return append(box, edge("╰")+Rule(t, width-2, note)+edge("╯"))
+	return append(box, edge("╰")+bottom+edge("╯"))
 }
 
 // Overlay draws box on top of a faded background, from the given row and column.
@@ -41,11 +42,12 @@ func Overlay(t *theme.Theme, background, box []string, row, column int) []string
 			lines[i] = t.Paint(theme.Line, line)
 			continue
 		}
-		front := " " + box[i-row] + " "
-		left := Pad(ansi.Truncate(line, column-1, ""), column-1)
-		end := column - 1 + Width(front)
+		clearing := min(column, 1)
+		front := Repeat(" ", clearing) + box[i-row] + Repeat(" ", clearing)
+		left := Pad(ansi.Truncate(line, column-clearing, ""), column-clearing)
+		end := column - clearing + Width(front)
 		right := ansi.TruncateLeft(line, end, "")
-		if Width(right) > Width(line)-end {
+		if Width(right) > max(Width(line)-end, 0) {
 			// The box's edge falls inside a wide character.
 			right = " " + ansi.TruncateLeft(line, end+1, "")
 		}

@@ -67,11 +67,13 @@ func Fill(lines []string, height int) []string {
 
 // Wrap makes raw text safe and breaks it into lines of at most width cells, at spaces where it can. Only the space at
 // a break is dropped.
-func Wrap(raw string, width int) []string {
+func Wrap(raw string, width int) []string { return wrapSafe(display.Block(raw), width) }
+
+func wrapSafe(safe string, width int) []string {
 	const widestCharacter = 2
 	width = max(width, widestCharacter)
 	var lines []string
-	for paragraph := range strings.SplitSeq(display.Block(raw), "\n") {
+	for paragraph := range strings.SplitSeq(safe, "\n") {
 		line, used, gap := "", 0, ""
 		for word := range strings.SplitSeq(paragraph, " ") {
 			switch size := Width(word); {

@@ -36,6 +36,19 @@ type Clickable interface {
 	Mouse(button tea.MouseButton, x, y int)
 }
 
+// Sized is a Dialog that fills the room that it is drawn in, as a table does, and so says how much it needs. Any other
+// dialog is as large as its lines. Neither shrinks while it is open, so that nothing jumps.
+type Sized interface {
+	Size(mostWidth, mostHeight int) (width, height int)
+}
+
+// Watcher is a Tab that sleeps until its own files change. Watch runs in the background until the work ends. Calling
+// wake, from any goroutine, leads to Poll.
+type Watcher interface {
+	Poller
+	Watch(w Work, wake func())
+}
+
 // Poller is a Part that follows something besides the View. Poll is called when that may have changed.
 type Poller interface{ Poll() Action }
 
@@ -55,9 +68,20 @@ type Frame struct {
 	Title string
 	// Lines are safe and styled.
 	Lines []string
+	// Foot holds the lines that stay at the bottom of a dialog, such as its answers.
+	Foot []string
 	// Note says what is out of sight, on the line below. Cut reports that the text goes on there.
 	Note string
 	Cut  bool
+	// Busy names work that is going on, beside a spinner. With a Total, a bar shows how much is Done.
+	Busy        string
+	Done, Total int
+}
+
+// Working returns the frame with a spinner, and with a bar if total is above zero. An empty label shows neither.
+func (f Frame) Working(label string, done, total int) Frame {
+	f.Busy, f.Done, f.Total = label, done, total
+	return f
 }
 
 // Titled returns the frame under a title.

@@ -13,6 +13,9 @@ type Work struct {
 	context.Context
 	Store  *store.Project
 	Source history.Source
+	// Post has a function run in Update, before the work's result: a part of that, or its progress. It may be called from
+	// any goroutine. What a Task posts after it has been abandoned is dropped.
+	Post func(Later)
 }
 
 // Await runs work in the background and then, in Update, gives its result to then. Keys wait their turn meanwhile.
@@ -48,7 +51,15 @@ func (t *Task[T]) Start(work func(Work) (T, error), then func() Action) Action {
 			return nil
 		}
 		defer context.AfterFunc(w.Context, cancel)()
-		w.Context = ctx
+		post := w.Post
+		w.Context, w.Post = ctx, func(then Later) {
+			post(func() Action {
+				if ctx.Err() != nil {
+					return Unchanged{}
+				}
+				return then()
+			})
+		}
 		value, err := work(w)
 		return func() Action {
 			if ctx.Err() != nil {

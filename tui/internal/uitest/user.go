@@ -4,6 +4,7 @@ package uitest
 import (
 	"bytes"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,6 +34,9 @@ type User struct {
 	// ahead is how far the screen's clock is ahead of the real one.
 	ahead time.Duration
 	keys  *keys.Map
+	// posted holds what background work has sent, until its command returns.
+	posted []tea.Msg
+	mu     sync.Mutex
 }
 
 // New makes a machine with a trusted project, and nothing else.
@@ -65,6 +69,11 @@ func (u *User) Open(tab string) *User {
 		u.Config.Store = st
 	}
 	u.Config.Terminal, u.Config.Now = &u.Terminal, func() time.Time { return time.Now().Add(u.ahead) }
+	u.Config.Send = func(msg tea.Msg) {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.posted = append(u.posted, msg)
+	}
 	var err error
 	u.App, err = app.New(u.T.Context(), u.Config)
 	u.Check(err)
@@ -105,7 +114,15 @@ func (u *User) Run(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
-	switch msg := cmd().(type) {
+	last := cmd()
+	u.mu.Lock()
+	posted := u.posted
+	u.posted = nil
+	u.mu.Unlock()
+	for _, msg := range posted {
+		u.Send(msg)
+	}
+	switch msg := last.(type) {
 	case nil:
 	case tea.QuitMsg:
 		u.Quit = true
