@@ -3,6 +3,8 @@
 package files
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"syscall"
@@ -16,10 +18,24 @@ func Foreign(path string) bool {
 
 func identity(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
-// keepOwner gives f the owner and group of the file that it replaces, as far as the user may.
-func keepOwner(f *os.File, old fs.FileInfo) {
-	stat := old.Sys().(*syscall.Stat_t)
-	if f.Chown(int(stat.Uid), int(stat.Gid)) != nil {
-		_ = f.Chown(-1, int(stat.Gid)) // Only root may give a file away, but a member may keep its group.
+func hardLinks(_ string, info fs.FileInfo) uint64 {
+	return uint64(info.Sys().(*syscall.Stat_t).Nlink) //nolint:unconvert // Its type differs between systems.
+}
+
+// keepAccess gives the empty file f the owner, group, mode and access control list of the file at path.
+func keepAccess(f *os.File, path string, old fs.FileInfo) error {
+	stat, perm := old.Sys().(*syscall.Stat_t), old.Mode().Perm()
+	// Only root may give a file away, but a member may keep its group.
+	if f.Chown(int(stat.Uid), int(stat.Gid)) != nil && f.Chown(-1, int(stat.Gid)) != nil {
+		now, err := f.Stat()
+		groupMatters := perm>>3&0o7 != perm&0o7
+		if groupMatters && (err != nil || now.Sys().(*syscall.Stat_t).Gid != stat.Gid) {
+			return errors.New("the file belongs to a group that you are not in, and a save would give it to another")
+		}
 	}
+	if err := copyAttributes(f, path); err != nil {
+		return fmt.Errorf("its access control list cannot be kept (%v)", err) //nolint:errorlint // Cause must not unwrap it.
+	}
+	_ = f.Chmod(perm) // A file system without modes may refuse.
+	return nil
 }

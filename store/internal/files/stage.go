@@ -21,7 +21,8 @@ type Staged struct {
 }
 
 // Stage prepares to give the file at path, which is no symlink, this content, or to remove it if data is nil.
-// An existing file keeps its mode and owner; a new one gets perm, less the umask. The caller holds the file's lock.
+// An existing file keeps its mode, owner and access control list, or is refused; a new one gets perm, less the umask.
+// The caller holds the file's lock.
 func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
 	old, err := checkWritable(path)
 	if err != nil || data == nil {
@@ -31,17 +32,18 @@ func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
 	Sweep(filepath.Dir(path), prefix)
 	staged := Staged{path: path, temp: filepath.Join(filepath.Dir(path), prefix+rand.Text())}
 	if old != nil {
-		perm = old.Mode().Perm()
+		perm = 0o600 // Nobody else may open it before it has the old file's rights.
 	}
 	f, err := os.OpenFile(staged.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return Staged{}, Cause(err)
 	}
 	if old != nil {
-		keepOwner(f, old)
-		_ = f.Chmod(perm) // This gives back what the umask took. A file system without modes may refuse.
+		err = keepAccess(f, path, old)
 	}
-	_, err = f.Write(data)
+	if err == nil {
+		_, err = f.Write(data)
+	}
 	if err = cmp.Or(err, f.Sync(), f.Close()); err != nil {
 		staged.Discard()
 		return Staged{}, Cause(err)
@@ -59,13 +61,24 @@ func checkWritable(path string) (fs.FileInfo, error) {
 		return nil, Cause(err)
 	}
 	defer f.Close()
+	if err := Replaceable(path); err != nil {
+		return nil, err
+	}
 	return f.Stat()
 }
 
-// ReadOnly reports whether the file's mode lets nobody write it. That says what its owner wants, even to root.
-func ReadOnly(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().Perm()&0o222 == 0
+// Replaceable returns why a file must not be replaced, or nil. A read-only mode says what the owner wants, even to root.
+// A file with several names could be changed only in place, where a crash would leave half of it.
+func Replaceable(path string) error {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return nil
+	case info.Mode().Perm()&0o222 == 0:
+		return errors.New("the file is read-only")
+	case hardLinks(path, info) > 1:
+		return errors.New("the file has another name (a hard link), which would keep the old content; make that a symlink")
+	}
+	return nil
 }
 
 // Commit puts the staged content in the file's place, atomically.
