@@ -118,7 +118,7 @@ func (s *Settings) SetBuiltIn(l List, on bool) (Change, error) {
 			return Change{}, fmt.Errorf("the built-in %s rules cannot be switched off here: the %s settings hold %q (%s)",
 				title, e.Scope, DefaultsMarker, s.Places.Where(e.Origin))
 		}
-		change.Edits = append(change.Edits, removal(e))
+		change.Edits = append(change.Edits, e.Removal())
 	}
 	if len(section.Custom) == 0 {
 		return Change{}, fmt.Errorf("add a custom %s first: with none, Claude Code always uses the built-in rules", l.Noun())

@@ -1,11 +1,14 @@
 package model
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Op is the kind of an Edit.
 type Op string
 
-// The kinds of edit. The journal stores these names.
+// The kinds of edit.
 const (
 	// OpAdd appends Text to List, unless the file's list already has it.
 	OpAdd Op = "add"
@@ -29,15 +32,22 @@ const (
 	OpRepair Op = "repair"
 )
 
-// Edit is one step of a Change, in the file of one scope.
+// Edit is one step of a Change, in one file.
 type Edit struct {
-	Op      Op     `json:"op"`
-	Scope   Scope  `json:"scope"`
-	List    List   `json:"list,omitempty"`
-	Key     Key    `json:"key,omitempty"`
-	Text    string `json:"text,omitempty"`
-	NewText string `json:"newText,omitempty"`
-	Nth     int    `json:"nth,omitempty"`
+	Op    Op
+	Scope Scope
+	// File is the file's Path, since a scope can have several. Empty is the scope's first, which takes new entries.
+	// It may belong to another project.
+	File          string
+	List          List
+	Key           Key
+	Text, NewText string
+	Nth           int
+}
+
+// Removal returns the edit that takes the entry out of its file.
+func (e Entry) Removal() Edit {
+	return Edit{Op: OpRemove, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text, Nth: e.Nth}
 }
 
 // Change is what the user asked for, and one step of undo. Its edits apply in order, to the files as they are when it
@@ -46,10 +56,12 @@ type Change struct {
 	// Summary says what the change does, in the imperative: "Add allow rule Bash(ls) to user settings".
 	Summary string
 	Edits   []Edit
-	// Needs are the entries that make the edits harmless. A save is refused unless it leaves each in its list and scope.
+	// Needs are the entries that make the edits harmless. A save is refused unless it leaves each in its list and file.
 	Needs []Entry
 	// Notes are consequences that the user should read.
 	Notes []string
+	// Outside holds the real paths outside the project that the user has agreed to write through a symlink.
+	Outside []string
 }
 
 // With returns the settings as they would be after a change to their entries and values. Unlike a save, it also
@@ -59,8 +71,9 @@ func (s *Settings) With(c Change) *Settings {
 	for i := range files {
 		f := &files[i]
 		f.Entries, f.Values = slices.Clone(f.Entries), slices.Clone(f.Values)
+		first := s.File(f.Scope).Path
 		for _, e := range c.Edits {
-			if e.Scope == f.Scope {
+			if e.Scope == f.Scope && cmp.Or(e.File, first) == f.Path {
 				f.apply(e)
 			}
 		}
@@ -71,18 +84,18 @@ func (s *Settings) With(c Change) *Settings {
 // Unmet returns one of a change's Needs that the settings would lack after it, or nil.
 func (s *Settings) Unmet(c Change) *Entry {
 	type place struct {
-		scope Scope
-		list  List
-		text  string
+		file string
+		list List
+		text string
 	}
 	held := map[place]bool{}
 	for _, f := range s.With(c).Files {
 		for _, e := range f.Entries {
-			held[place{f.Scope, e.List, e.Text}] = true
+			held[place{f.Path, e.List, e.Text}] = true
 		}
 	}
 	for _, e := range c.Needs {
-		if !held[place{e.Scope, e.List, e.Text}] {
+		if !held[place{e.File, e.List, e.Text}] {
 			return &e
 		}
 	}

@@ -33,10 +33,13 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	if l.IsAuto() && text == DefaultsMarker {
 		return s.SetBuiltIn(l, true)
 	}
-	f := s.File(scope)
+	return s.addTo(s.File(scope), l, text), nil
+}
+
+func (s *Settings) addTo(f *File, l List, text string) Change {
 	change := Change{Summary: fmt.Sprintf("Add %s %s to %s settings", l.Noun(), text, f.Scope)}
 	if f.has(l, text) {
-		return change, nil
+		return change
 	}
 	if change.Edits = s.additions(f, l, text); len(change.Edits) > 1 && !f.has(l, DefaultsMarker) {
 		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
@@ -44,16 +47,16 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	if standing := s.ListStanding(f, l); standing != Active {
 		change.Notes = append(change.Notes, standing.Meaning())
 	}
-	return change, nil
+	return change
 }
 
 // additions returns the edits that put text in a list. They add "$defaults" even where the file has it now, since the
 // section may be gone by the time they are saved.
 func (s *Settings) additions(f *File, l List, text string) []Edit {
-	add := Edit{Op: OpAdd, Scope: f.Scope, List: l, Text: text}
+	add := Edit{Op: OpAdd, Scope: f.Scope, File: f.Path, List: l, Text: text}
 	firstInFile := !slices.ContainsFunc(f.Entries, func(e Entry) bool { return e.List == l })
 	if l.IsAuto() && (firstInFile || f.has(l, DefaultsMarker)) && s.Section(l).BuiltIn() {
-		return []Edit{{Op: OpAdd, Scope: f.Scope, List: l, Text: DefaultsMarker}, add}
+		return []Edit{{Op: OpAdd, Scope: f.Scope, File: f.Path, List: l, Text: DefaultsMarker}, add}
 	}
 	return []Edit{add}
 }
@@ -73,17 +76,17 @@ func (s *Settings) Remove(entries ...Entry) (Change, error) {
 
 // Replace makes the change that rewrites an entry in place, or puts the new text in another scope.
 func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
-	if err := errors.Join(s.checkSources([]Entry{e}), s.checkTarget(e.List, text, scope)); err != nil {
+	f, err := s.destination(e, e.List, text, scope)
+	if err := errors.Join(s.checkSources([]Entry{e}), err); err != nil {
 		return Change{}, err
 	}
-	f := s.File(scope)
 	change := Change{Summary: fmt.Sprintf("Change %s %s to %s in %s settings", e.List.Noun(), e.Text, text, f.Scope)}
 	switch {
 	case f.Scope != e.Scope && text == e.Text:
 		return s.Move([]Entry{e}, e.List, scope)
 	case f.Scope != e.Scope:
-		added, err := s.ensure(e.List, text, scope)
-		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{removal(e)}), added.Notes
+		added, err := s.ensure(f, e.List, text)
+		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{e.Removal()}), added.Notes
 		change.Notes = append(change.Notes, s.negationNotes(change)...)
 		if e.Text = text; s.Places.reanchor(e, f.Scope) != text {
 			change.Notes = append(change.Notes, fmt.Sprintf("In %s settings a single slash starts at %s instead.",
@@ -92,10 +95,10 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 		return change, err
 	case text == e.Text:
 	case f.has(e.List, text):
-		change.Edits = append(s.additions(f, e.List, text), removal(e))
+		change.Edits = append(s.additions(f, e.List, text), e.Removal())
 		change.Notes = []string{"The list already has that text, so the two become one."}
 	default:
-		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
+		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
 	}
 	if e.List.IsAuto() {
 		change.Notes = append(change.Notes, sectionNotes(s, s.With(change))...)
@@ -105,12 +108,33 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 
 // ensure is Add for a change that goes on to remove the entry elsewhere. It has its edit even if the list holds the
 // text now, since that copy may be gone by the time the change is saved.
-func (s *Settings) ensure(l List, text string, scope Scope) (Change, error) {
-	change, err := s.Add(l, text, scope)
+func (s *Settings) ensure(f *File, l List, text string) (change Change, err error) {
+	if l.IsAuto() && text == DefaultsMarker {
+		change, err = s.SetBuiltIn(l, true)
+	} else {
+		change = s.addTo(f, l, text)
+	}
 	if err == nil && len(change.Edits) == 0 {
-		change.Edits = s.additions(s.File(scope), l, text)
+		change.Edits = s.additions(f, l, text)
 	}
 	return change, err
+}
+
+// destination returns the file in which e becomes text, in a list of a scope. In its own scope it stays in its file.
+func (s *Settings) destination(e Entry, l List, text string, scope Scope) (*File, error) {
+	f := s.File(scope)
+	if scope == e.Scope {
+		f = s.fileOf(e)
+	}
+	return f, checkTargetFile(f, l, text, scope)
+}
+
+// fileOf returns the file that holds an entry, or else the first of its scope.
+func (s *Settings) fileOf(e Entry) *File {
+	if i := slices.IndexFunc(s.Files, func(f File) bool { return f.Scope == e.Scope && f.Path == e.File }); i >= 0 {
+		return &s.Files[i]
+	}
+	return s.File(e.Scope)
 }
 
 func (f *File) has(l List, text string) bool {
@@ -121,15 +145,11 @@ func allMarkers(entries []Entry) bool {
 	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != DefaultsMarker || e.List != entries[0].List })
 }
 
-func removal(e Entry) Edit {
-	return Edit{Op: OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth}
-}
-
 // removals puts later duplicates first, so that each Nth still holds when its turn comes.
 func removals(entries []Entry) []Edit {
 	edits := make([]Edit, len(entries))
 	for i, e := range entries {
-		edits[i] = removal(e)
+		edits[i] = e.Removal()
 	}
 	slices.SortStableFunc(edits, func(a, b Edit) int { return b.Nth - a.Nth })
 	return edits
@@ -148,7 +168,7 @@ func (s *Settings) checkSources(entries []Entry) error {
 		return errors.New("no entry is chosen")
 	}
 	for _, e := range entries {
-		if err := s.checkWritable(e.Scope); err != nil {
+		if err := checkFile(s.fileOf(e), e.Scope); err != nil {
 			return err
 		}
 	}
@@ -156,18 +176,24 @@ func (s *Settings) checkSources(entries []Entry) error {
 }
 
 func (s *Settings) checkTarget(l List, text string, scope Scope) error {
-	if err := s.checkWritable(scope); err != nil {
+	return checkTargetFile(s.File(scope), l, text, scope)
+}
+
+func checkTargetFile(f *File, l List, text string, scope Scope) error {
+	if err := checkFile(f, scope); err != nil {
 		return err
 	}
-	if !slices.Contains(l.Scopes(), s.File(scope).Scope) {
+	if !slices.Contains(l.Scopes(), f.Scope) {
 		return fmt.Errorf("auto mode rules are ignored in %s settings, so save them in the user scope; "+
 			"guidance for one project belongs in its CLAUDE.md", scope)
 	}
 	return CheckText(l, text)
 }
 
-func (s *Settings) checkWritable(scope Scope) error {
-	f := s.File(scope)
+func (s *Settings) checkWritable(scope Scope) error { return checkFile(s.File(scope), scope) }
+
+// checkFile returns why a scope's file, which may be nil, takes no change.
+func checkFile(f *File, scope Scope) error {
 	switch {
 	case scope.ReadOnly():
 		return fmt.Errorf("the %s scope is read-only. %s", scope, scope.WhyReadOnly())
@@ -193,4 +219,11 @@ func (e *VoidError) Error() string {
 // RepairChange makes the change that mends the syntax of a scope's void file.
 func RepairChange(scope Scope) Change {
 	return Change{Summary: fmt.Sprintf("Repair the %s settings file", scope), Edits: []Edit{{Op: OpRepair, Scope: scope}}}
+}
+
+// Repair makes the change that mends the syntax of a void file.
+func (f *File) Repair() Change {
+	change := RepairChange(f.Scope)
+	change.Edits[0].File = f.Path
+	return change
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"permtui/model/internal/pattern"
 )
 
 // Move makes the change that takes entries to another list, another scope, or both. An empty list or scope keeps each
@@ -28,7 +30,7 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 	}
 	change.Edits = append(change.Edits, removals(moved)...)
 	change.Notes = slices.Concat(slices.Compact(change.Notes), sectionNotes(s, s.With(change)), s.negationNotes(change))
-	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), destination(list, scope, entries[0]))
+	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), describeDestination(list, scope, entries[0]))
 	return change, nil
 }
 
@@ -40,10 +42,9 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 	if scope == "" {
 		scope = e.Scope
 	}
-	if err := s.checkWritable(scope); err != nil {
-		return Change{}, err
+	if f := s.File(scope); f != nil {
+		scope = f.Scope
 	}
-	scope = s.File(scope).Scope
 	switch {
 	case list == e.List && scope == e.Scope:
 		return Change{}, nil
@@ -53,12 +54,19 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 		return Change{}, fmt.Errorf("%q belongs to its section and cannot be moved to another", DefaultsMarker)
 	}
 	text := s.Places.reanchor(e, scope)
-	added, err := s.ensure(list, text, scope)
+	f, err := s.destination(e, list, text, scope)
+	if err != nil {
+		return Change{}, err
+	}
+	added, err := s.ensure(f, list, text)
 	if text != e.Text {
-		added.Notes = append(added.Notes, fmt.Sprintf(
-			"A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, e.Text, text))
+		added.Notes = append(added.Notes, reanchorNote(scope, e.Text, text))
 	}
 	return added, err
+}
+
+func reanchorNote(scope Scope, from, to string) string {
+	return fmt.Sprintf("A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, from, to)
 }
 
 // negationNotes warns of each list with a ! pattern that a change takes a path rule into or out of.
@@ -91,7 +99,7 @@ func pathPattern(l List, text string) string {
 	return ""
 }
 
-func destination(list List, scope Scope, first Entry) string {
+func describeDestination(list List, scope Scope, first Entry) string {
 	switch {
 	case scope == "":
 		return "the " + string(list) + " list"
@@ -111,22 +119,30 @@ func (p Places) reanchor(e Entry, to Scope) string {
 	if err != nil || !TakesPath(rule.Tool) || from == p.Anchor(to) {
 		return e.Text
 	}
-	pattern := strings.TrimPrefix(rule.Specifier, "!")
-	if !strings.HasPrefix(pattern, "/") || strings.HasPrefix(pattern, "//") {
+	path := strings.TrimPrefix(rule.Specifier, "!")
+	if !strings.HasPrefix(path, "/") || strings.HasPrefix(path, "//") {
 		return e.Text
 	}
-	negation := strings.TrimSuffix(rule.Specifier, pattern)
-	return rule.Tool + "(" + negation + strings.TrimSuffix(p.PathPattern(from), "/") + pattern + ")"
+	negation := strings.TrimSuffix(rule.Specifier, path)
+	return rule.Tool + "(" + negation + strings.TrimSuffix(p.PathPattern(from), "/") + path + ")"
 }
 
-// PathPattern writes an absolute path as a path rule's pattern that means the same in every scope.
+// PathPattern writes an absolute path as the specifier of a path rule that matches it literally, and means the same in
+// every scope. Nothing in it needs more escaping.
 func (p Places) PathPattern(path string) string {
-	escape := strings.NewReplacer(`*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`).Replace
+	escape := func(path string) string {
+		glob := pattern.EscapePath(filepath.ToSlash(path))
+		// A final space would be trimmed.
+		if rest, ok := strings.CutSuffix(glob, " "); ok {
+			glob = rest + "[ ]"
+		}
+		return pattern.Escape(glob)
+	}
 	if rel, ok := Below(p.Home, path); ok {
-		return strings.TrimSuffix("~/"+escape(filepath.ToSlash(rel)), "/.")
+		return strings.TrimSuffix("~/"+escape(rel), "/.")
 	}
 	// Claude Code writes C:\Users as //c/Users.
 	volume := filepath.VolumeName(path)
 	drive := strings.ToLower(strings.TrimSuffix(volume, ":"))
-	return "//" + strings.TrimPrefix(drive+escape(filepath.ToSlash(path[len(volume):])), "/")
+	return "//" + strings.TrimPrefix(drive+escape(path[len(volume):]), "/")
 }

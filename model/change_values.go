@@ -45,8 +45,12 @@ func (s *Settings) Unset(k Key, scope Scope) (Change, error) {
 	}
 	scope = s.File(scope).Scope
 	change := Change{Summary: fmt.Sprintf("Unset %s in %s settings", k, scope)}
-	if slices.ContainsFunc(s.File(scope).Values, func(v Value) bool { return v.Key == k }) {
-		change.Edits = []Edit{{Op: OpUnset, Scope: scope, Key: k}}
+	set := slices.ContainsFunc(s.Values(k), func(v Value) bool { return v.Scope == scope })
+	// A second local file may hold a value that is not listed, since it loses to the first's.
+	for _, f := range s.Files {
+		if set && f.Scope == scope && f.Void == nil {
+			change.Edits = append(change.Edits, Edit{Op: OpUnset, Scope: scope, File: f.Path, Key: k})
+		}
 	}
 	if v := s.With(change).Value(k); v != nil {
 		change.Notes = []string{fmt.Sprintf("%s from %s settings still applies (%s).", v.Text, v.Scope, s.Places.Where(v.Origin))}

@@ -176,7 +176,7 @@ func TestPlaces(t *testing.T) {
 			t.Errorf("got %s, want %s", got, c[1])
 		}
 	}
-	if got := places.PathPattern(slash("/opt/[a]*")); got != `//opt/\[a\]\*` {
+	if got := places.PathPattern(slash("/opt/[a]*")); got != `//opt/\\[a\\]\\*` {
 		t.Errorf("a name's wildcards are written as %s", got)
 	}
 }

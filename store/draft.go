@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"permtui/model"
@@ -14,7 +13,8 @@ import (
 // draft is a settings file as it is now, and as the edits so far have made it.
 type draft struct {
 	source
-	file model.File
+	realPath string
+	file     model.File
 	// before is the file's bytes, or nil if it is absent.
 	before []byte
 	// root is nil while the file is void.
@@ -25,7 +25,7 @@ type draft struct {
 
 func (p *Project) openDraft(src source) (*draft, error) {
 	data, err := files.Read(src.path, model.MaxFileBytes)
-	d := &draft{source: src, file: p.parser(src.scope).interpret(src, data, err), before: data}
+	d := &draft{source: src, realPath: files.Resolve(src.path), file: p.parser(src.scope).interpret(src, data, err), before: data}
 	if d.file.Void != nil {
 		return d, nil
 	}
@@ -39,20 +39,21 @@ func (p *Project) openDraft(src source) (*draft, error) {
 // rewrite applies edits to the files as they are now. It returns those that change, in the order of their first edit,
 // so that a move adds before it removes.
 func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
-	byScope := map[model.Scope][]*draft{}
+	bySource := map[source]*draft{}
 	var drafts []*draft
 	for _, e := range edits {
-		if byScope[e.Scope] == nil {
-			opened, err := p.openScope(e.Scope, drafts)
-			if err != nil {
-				return nil, err
-			}
-			byScope[e.Scope], drafts = opened, append(drafts, opened...)
+		src, err := p.target(e)
+		if err != nil {
+			return nil, err
 		}
-		for _, d := range concerned(byScope[e.Scope], e) {
-			if err := d.apply(e); err != nil {
+		if bySource[src] == nil {
+			if bySource[src], err = p.openAnother(src, drafts); err != nil {
 				return nil, err
 			}
+			drafts = append(drafts, bySource[src])
+		}
+		if err := bySource[src].apply(e); err != nil {
+			return nil, err
 		}
 	}
 	var rewrites []journal.File
@@ -71,64 +72,37 @@ func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
 	return rewrites, nil
 }
 
-// sources returns the files that an edit of the scope may write.
-func (p *Project) sources(scope model.Scope) []source {
-	var sources []source
+// target returns the file that an edit writes: one of the project's, or of another project's own.
+func (p *Project) target(e model.Edit) (source, error) {
 	for _, src := range p.writable {
-		if src.scope == scope && (len(sources) == 0 || files.Exists(src.path) && !files.Same(src.path, sources[0].path)) {
-			sources = append(sources, src)
+		if src.scope == e.Scope && (e.File == "" || e.File == src.path) {
+			return src, nil
 		}
 	}
-	if len(sources) == 0 && scope == model.Project {
-		return p.sources(model.User)
+	switch {
+	case e.Scope.ReadOnly():
+		return source{}, fmt.Errorf("permtui does not write the %s scope. %s", e.Scope, e.Scope.WhyReadOnly())
+	case e.Scope == model.Project && e.File == "":
+		return p.writable[0], nil // In the home folder, the project file is the user file.
+	case e.Scope == model.Local && e.File == localFile(folderOf(e.File)), e.Scope == model.Project && e.File == projectFile(folderOf(e.File)):
+		return source{e.Scope, e.File}, nil
 	}
-	return sources
+	return source{}, fmt.Errorf("%s is not a %s settings file; nothing was changed", e.File, e.Scope)
 }
 
-func (p *Project) openScope(scope model.Scope, others []*draft) ([]*draft, error) {
-	var drafts []*draft
-	for _, src := range p.sources(scope) {
-		for _, other := range others {
-			// A move between the two would add nothing and then remove the rule.
-			if files.Resolve(other.path) == files.Resolve(src.path) {
-				return nil, fmt.Errorf("the %s and %s settings are one file, %s; change them one at a time",
-					other.scope, scope, files.Resolve(src.path))
-			}
-		}
-		d, err := p.openDraft(src)
-		if err != nil {
-			return nil, err
-		}
-		drafts = append(drafts, d)
+// openAnother is openDraft for a file that must not be one of the others: a move between two names of one file would
+// add nothing, and then remove the rule.
+func (p *Project) openAnother(src source, others []*draft) (*draft, error) {
+	d, err := p.openDraft(src)
+	if err != nil {
+		return nil, err
 	}
-	if len(drafts) == 0 {
-		return nil, fmt.Errorf("permtui does not write the %s scope. %s", scope, scope.WhyReadOnly())
-	}
-	return drafts, nil
-}
-
-// concerned picks the files that an edit applies to. Only the local scope can have two: the second is the one that an
-// earlier Claude Code left in the start folder, and it takes no new entry.
-func concerned(drafts []*draft, e model.Edit) []*draft {
-	if len(drafts) == 1 {
-		return drafts
-	}
-	first, second := drafts[0], drafts[1]
-	switch e.Op {
-	case model.OpRemove, model.OpReplace:
-		if first.entry(e) == nil && second.entry(e) != nil {
-			return drafts[1:]
-		}
-	case model.OpUnset:
-		if second.root != nil {
-			return drafts
-		}
-	case model.OpRepair:
-		if second.file.Repairable {
-			return drafts
+	for _, other := range others {
+		if other.realPath == d.realPath {
+			return nil, fmt.Errorf("%s and %s are one file, %s; change them one at a time", other.path, d.path, d.realPath)
 		}
 	}
-	return drafts[:1]
+	return d, nil
 }
 
 // result returns the file's new bytes.
@@ -160,10 +134,9 @@ func (d *draft) appendRewrite(rewrites []journal.File, after []byte) ([]journal.
 	if journal.Same(d.before, after) {
 		return rewrites, nil
 	}
-	realPath := files.Resolve(d.path)
-	if files.ReadOnly(realPath) {
-		return nil, saveError(d.path, errors.New("the file is read-only"))
+	if err := files.Replaceable(d.realPath); err != nil {
+		return nil, saveError(d.path, err)
 	}
-	rewrite := journal.File{Scope: d.scope, Path: d.path, RealPath: realPath, Before: d.before, After: after}
+	rewrite := journal.File{Scope: d.scope, Path: d.path, RealPath: d.realPath, Before: d.before, After: after}
 	return append(rewrites, rewrite), nil
 }

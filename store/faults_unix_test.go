@@ -120,7 +120,7 @@ func TestKilledWriters(t *testing.T) {
 func (r *rig) killWriters(count int, random *rand.Rand) {
 	// A lock left behind would outlast this wait.
 	r.lockWait = 5 * time.Second
-	path := r.sources(model.Project)[0].path
+	path := projectFile(r.places.Cwd)
 	old := allowing("Old")
 	r.WriteFile(path, old)
 	start := time.Now()
@@ -134,7 +134,7 @@ func (r *rig) killWriters(count int, random *rand.Rand) {
 		if text != old && text != allowing("Old", "New") {
 			r.t.Fatalf("a killed writer left %q", text)
 		}
-		if entry, err := r.latest(); err == nil && !journal.Same(entry.Files[0].After, []byte(text)) || err != nil && text != old {
+		if entry, _, err := r.latest(r.concerns); err == nil && !journal.Same(entry.Files[0].After, []byte(text)) || err != nil && text != old {
 			r.t.Fatalf("the file is %q, and the journal has %+v, %v", text, entry, err)
 		}
 		if text == old {

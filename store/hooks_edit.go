@@ -138,8 +138,8 @@ func (m *Machine) withoutTrace(d *draft, removed []byte, self string) []byte {
 	}
 	text := d.before
 	for e := range entries {
-		if f := e.Files[0]; e.InstallsHooks && f.Path == d.path && journal.Same(f.After, text) {
-			text = f.Before
+		if e.InstallsHooks && e.Files[0].Path == d.path && journal.Same(e.Files[0].After, text) {
+			text = e.Files[0].Before
 			if len(ownHooks(model.ParseFile(d.scope, d.path, text).Hooks, self)) == 0 {
 				return text
 			}

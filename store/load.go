@@ -17,11 +17,11 @@ const inlineLabel = "--settings"
 // Load reads every source. It never fails or blocks: a source that cannot be read comes back void, with the cause.
 func (p *Project) Load() *model.Settings {
 	p.loaded.Store(new(p.Fingerprint()))
-	return p.read()
+	return p.Peek()
 }
 
-// read is Load for the store's own use. The watch still reports an outside change that only read has seen.
-func (p *Project) read() *model.Settings {
+// Peek is Load for one who does not show the result. The watch still reports a change that only Peek has seen.
+func (p *Project) Peek() *model.Settings {
 	all := p.readWritable()
 	if p.options.inline() {
 		all = append(all, parseText(model.Flag, inlineLabel, []byte(p.options.Settings)))
@@ -46,6 +46,9 @@ func (p *Project) readWritable() []model.File {
 			all = append(all, f)
 		case twin < 0 && f.Exists:
 			all = append(all, behind(all[len(all)-1], f))
+		case f.Scope == model.Project && p.leadsOut(src, cmp.Or(f.RealPath, f.Path)):
+			// Left out, it would stand for the user file, and a repository could have that written in its own file's name.
+			all = append(all, model.File{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: true})
 		case f.Scope == model.Local && !secondLocal:
 			cause := fmt.Sprintf("it is a link to the %s settings file, so permtui shows and edits it there", all[twin].Scope)
 			all = append(all, model.File{
@@ -66,7 +69,7 @@ func behind(root, f model.File) model.File {
 
 // parser returns the parser that keeps a scope's files: the Machine's, unless they are the project's own.
 func (p *Project) parser(scope model.Scope) *parser {
-	if scope == model.Project || scope == model.Local {
+	if scope.PerProject() {
 		return &p.own
 	}
 	return &p.shared

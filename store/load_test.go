@@ -294,3 +294,38 @@ func TestCompleteDir(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditGoesToItsOwnLocalFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("on Windows the start folder has the only local file")
+	}
+	for name, c := range map[string]struct {
+		make func(*model.Settings, model.Entry) (model.Change, error)
+		want string
+	}{
+		"delete": {func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Remove(e) }, allowing("Z")},
+		"edit":   {func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Replace(e, "B", e.Scope) }, allowing("B", "Z")},
+		"move": {
+			func(s *model.Settings, e model.Entry) (model.Change, error) {
+				return s.Move([]model.Entry{e}, model.Ask, "")
+			},
+			`{"permissions": {"allow": ["Z"], "ask": ["A"]}}`,
+		},
+	} {
+		r := newRig(t)
+		sub := filepath.Join(r.Project, "sub")
+		r.Write(model.Local, allowing("A", "B"))
+		r.WriteFile(localFile(sub), allowing("A", "Z"))
+		r = r.reopen(Options{Project: sub})
+		before := r.Load()
+		change, err := c.make(before, before.Find(model.Allow, "A")[1])
+		r.save(change, err)
+		r.wantFile(model.Local, allowing("A", "B"))
+		if got := r.ReadFile(localFile(sub)); got != c.want {
+			t.Errorf("%s: the start folder's file is %s", name, got)
+		}
+		if preview, saved := before.With(change).Entries(model.Allow), r.Load().Entries(model.Allow); !slices.Equal(preview, saved) {
+			t.Errorf("%s: the preview has %v, and the files %v", name, preview, saved)
+		}
+	}
+}

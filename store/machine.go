@@ -86,6 +86,9 @@ func Open(o Options) (*Project, error) {
 // ConfigDir returns Claude Code's configuration folder.
 func (m *Machine) ConfigDir() string { return m.places.ConfigDir }
 
+// KnownFolders returns the folders that Claude Code has a trust record of, accepted or not.
+func (m *Machine) KnownFolders() []string { return m.trust.Folders() }
+
 // StateDir returns permtui's state folder, which may not exist yet.
 func (m *Machine) StateDir() string { return state.Dir(m.places.ConfigDir) }
 

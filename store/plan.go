@@ -26,6 +26,9 @@ type Plan struct {
 	// Stuck reports, in a plan to undo, that the change can no longer be undone. Notes says why. Undo then changes no
 	// settings, fails with that reason, and moves on to the change before.
 	Stuck bool
+	// Final reports that the change deletes a secret, which undo will not bring back. The user must learn that first,
+	// from FinalNote, which leads the Notes until the change is saved.
+	Final bool
 }
 
 // FileChange is what a Plan does to one file.
@@ -34,27 +37,31 @@ type FileChange struct {
 	Path  string
 	// RealPath is Path with its symlinks resolved, when that differs.
 	RealPath string
-	// Outside reports that a symlink leads a project or local file out of the project. A note names the real path, and
-	// the user must see it.
+	// Outside reports that a symlink leads a project or local file out of the project. A note names the real path.
 	Outside bool
 	// Diff is a unified diff, with line feeds whatever the file's line ends.
 	Diff string
 }
 
-// Plan works out what Save would do now, and writes nothing.
+// Plan works out what Save would do now, and writes nothing. It refuses what Save would.
 func (p *Project) Plan(c model.Change) (Plan, error) {
 	rewrites, err := p.rewriteChecked(c)
 	if err != nil {
 		return Plan{}, err
 	}
-	return p.describe(p.entry(c, rewrites), c.Notes), nil
+	plan := p.describe(p.entry(c, rewrites), c.Notes)
+	if plan.Final {
+		plan.Notes = slices.Insert(plan.Notes, 0, FinalNote+" "+revoke)
+	}
+	return plan, nil
 }
 
 // describe makes the Plan of an entry, whose files are about to go from Before to After.
 func (p *Project) describe(e journal.Entry, notes []string) Plan {
-	plan := Plan{ID: e.ID, Summary: e.Summary, Notes: slices.Clone(notes)}
+	plan := Plan{ID: e.ID, Summary: e.Summary, Notes: slices.Clone(notes), Final: e.Final}
 	for _, f := range e.Files {
-		change := fileChange(f, e.Project)
+		change := fileChange(f)
+		change.Outside = p.leadsOut(source{f.Scope, f.Path}, f.RealPath)
 		plan.Files = append(plan.Files, change)
 		plan.Notes = append(plan.Notes, p.fileNotes(f, change.Outside)...)
 	}
@@ -64,12 +71,10 @@ func (p *Project) describe(e journal.Entry, notes []string) Plan {
 	return plan
 }
 
-func fileChange(f journal.File, project string) FileChange {
+func fileChange(f journal.File) FileChange {
 	change := FileChange{Scope: f.Scope, Path: f.Path}
 	if f.RealPath != f.Path {
-		_, inProject := model.Below(project, f.RealPath)
-		_, inCheckout := model.Below(filepath.Dir(filepath.Dir(f.Path)), f.RealPath)
-		change.RealPath, change.Outside = f.RealPath, f.Scope != model.User && !inProject && !inCheckout
+		change.RealPath = f.RealPath
 	}
 	side := func(data []byte) (label, text string) {
 		if data == nil {
@@ -115,7 +120,7 @@ func excludeFile(f journal.File) string {
 	if f.Scope != model.Local || f.Before != nil {
 		return ""
 	}
-	repo, ok := gitrepo.Find(filepath.Dir(filepath.Dir(f.Path)))
+	repo, ok := gitrepo.Find(folderOf(f.Path))
 	if !ok {
 		return ""
 	}

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 
 	"permtui/model"
@@ -67,6 +70,10 @@ func startFolder(folder string) (string, error) {
 	} else if !info.IsDir() {
 		return "", fmt.Errorf("the project %s is a file; give its folder", folder)
 	}
+	// Without the right to enter it, a folder would look as if its files were at fault.
+	if _, err := os.Lstat(filepath.Join(folder, ".claude")); errors.Is(err, fs.ErrPermission) {
+		return "", fmt.Errorf("the project folder %s: %w", folder, files.Cause(err))
+	}
 	return files.Resolve(folder), nil
 }
 
@@ -74,18 +81,24 @@ func startFolder(folder string) (string, error) {
 func writableSources(p model.Places, goos string) []source {
 	sources := []source{{model.User, filepath.Join(p.ConfigDir, "settings.json")}}
 	if !isConfigHome(p, p.Cwd) {
-		sources = append(sources, source{model.Project, filepath.Join(p.Cwd, ".claude", "settings.json")})
+		sources = append(sources, source{model.Project, projectFile(p.Cwd)})
 	}
 	foreign := func(name string) bool { return files.Foreign(filepath.Join(p.Root, name)) }
 	if p.Root != p.Cwd && goos != "windows" && !files.Same(p.Root, p.Home) &&
 		!foreign(".") && !foreign(".git") && !foreign(".claude") {
-		sources = append(sources, source{model.Local, filepath.Join(p.Root, ".claude", localName)})
+		sources = append(sources, source{model.Local, localFile(p.Root)})
 	}
 	// Beside a local file at the root, Claude Code still reads one that an earlier version left in the start folder.
-	return append(sources, source{model.Local, filepath.Join(p.Cwd, ".claude", localName)})
+	return append(sources, source{model.Local, localFile(p.Cwd)})
 }
 
 const localName = "settings.local.json"
+
+func projectFile(folder string) string { return filepath.Join(folder, ".claude", "settings.json") }
+func localFile(folder string) string   { return filepath.Join(folder, ".claude", localName) }
+
+// folderOf returns the folder whose .claude holds a project or local file.
+func folderOf(file string) string { return filepath.Dir(filepath.Dir(file)) }
 
 // isConfigHome reports whether the .claude in dir is Claude Code's configuration folder, as in the home folder.
 func isConfigHome(p model.Places, dir string) bool {
@@ -102,4 +115,45 @@ func (p *Project) Roots() []string {
 		return []string{p.places.Cwd}
 	}
 	return p.repo.Checkouts()
+}
+
+// Root returns the folder that project and local files should stay inside: the git root, or else the start folder. A
+// home folder that is a git repository does not make everything in it one project.
+func (p *Project) Root() string {
+	if p.places.Root != p.places.Cwd && files.Same(p.places.Root, p.places.Home) {
+		return p.places.Cwd
+	}
+	return p.places.Root
+}
+
+// Checkout returns the top of the working tree that holds the start folder. It differs from Root in a linked worktree.
+func (p *Project) Checkout() string {
+	if p.repo.Top != p.repo.Root {
+		return p.repo.Top
+	}
+	return p.Root()
+}
+
+// HasOwnFiles reports whether any project or local file exists.
+func (p *Project) HasOwnFiles() bool { return p.hasFiles(func(string) bool { return true }) }
+
+// HasStartFiles is HasOwnFiles for the files in the start folder itself.
+func (p *Project) HasStartFiles() bool {
+	return p.hasFiles(func(path string) bool { return folderOf(path) == p.places.Cwd })
+}
+
+func (p *Project) hasFiles(where func(path string) bool) bool {
+	return slices.ContainsFunc(p.writable, func(src source) bool {
+		return src.scope.PerProject() && where(src.path) && files.Exists(src.path)
+	})
+}
+
+// IsProject reports whether the start folder is in a repository or has settings, or Claude Code knows it. The home
+// folder is no project.
+func (p *Project) IsProject() bool {
+	if files.Same(p.places.Cwd, p.places.Home) {
+		return false
+	}
+	inGit := p.repo.Top != "" && !files.Same(p.repo.Top, p.places.Home)
+	return inGit || p.HasOwnFiles() || slices.Contains(p.KnownFolders(), p.places.Cwd)
 }

@@ -38,12 +38,14 @@ func drawFile(t *rapid.T) string {
 	settings := map[string]any{"zz": 0}
 	for _, l := range model.Lists() {
 		if rapid.Bool().Draw(t, "has "+string(l)) {
-			section, _ := settings[l.Path()[0]].(map[string][]string)
-			if section == nil {
-				section = map[string][]string{}
+			section, path := settings, l.Path()
+			for _, name := range path[:len(path)-1] {
+				if section[name] == nil {
+					section[name] = map[string]any{}
+				}
+				section = section[name].(map[string]any)
 			}
-			section[l.Path()[1]] = append([]string{}, rapid.SliceOfN(drawText, 0, 4).Draw(t, string(l))...)
-			settings[l.Path()[0]] = section
+			section[path[len(path)-1]] = append([]string{}, rapid.SliceOfN(drawText, 0, 4).Draw(t, string(l))...)
 		}
 	}
 	data, _ := json.Marshal(settings)

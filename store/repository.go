@@ -1,10 +1,8 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"slices"
 
 	"permtui/model"
@@ -14,12 +12,9 @@ import (
 // ErrLeadsOut refuses a file of a repository that a symlink leads out of it.
 var ErrLeadsOut = errors.New("a symlink leads it out of the repository")
 
-// Checkout returns the top of the working tree that holds the start folder. Outside git it is the start folder.
-func (p *Project) Checkout() string { return cmp.Or(p.repo.Top, p.places.Cwd) }
-
 // LoadShared reads the project file alone, as if the folder were trusted, so that it means the same on every machine.
 func (p *Project) LoadShared() *model.Settings {
-	return p.alone(p.own.read(source{model.Project, filepath.Join(p.places.Cwd, ".claude", "settings.json")}))
+	return p.alone(p.own.read(source{model.Project, projectFile(p.places.Cwd)}))
 }
 
 // LoadRepository reads the project and local files alone, as if the folder were trusted. A file that a symlink leads
@@ -62,7 +57,7 @@ func (p *Project) ReadInside(path string) ([]byte, error) {
 // Holds reports whether an absolute path, with its symlinks resolved, lies in the project's checkout or its main one.
 func (p *Project) Holds(path string) bool {
 	path = files.Resolve(path)
-	_, inProject := model.Below(p.projectFolder(), path)
-	_, inCheckout := model.Below(p.repo.Top, path)
-	return inProject || inCheckout && !files.Same(p.repo.Top, p.places.Home)
+	_, inProject := model.Below(p.Root(), path)
+	_, inCheckout := model.Below(p.Checkout(), path)
+	return inProject || inCheckout
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"permtui/model"
@@ -41,17 +42,34 @@ func (p *Project) Save(c model.Change) (Plan, error) {
 	return p.record(w, c, rewrites)
 }
 
-// rewriteChecked is rewrite, unless an entry that the change needs has gone from the settings.
+// rewriteChecked is rewrite, unless that leaves the project unasked, or an entry that the change needs has gone.
 func (p *Project) rewriteChecked(c model.Change) ([]journal.File, error) {
 	rewrites, err := p.rewrite(c.Edits)
+	for _, f := range rewrites {
+		if p.leadsOut(source{f.Scope, f.Path}, f.RealPath) && !slices.Contains(c.Outside, f.RealPath) {
+			return nil, &OutsideError{f.Path, f.RealPath}
+		}
+	}
 	if len(rewrites) == 0 || len(c.Needs) == 0 {
 		return rewrites, err
 	}
-	if e := p.read().Unmet(c); e != nil {
+	if e := p.withFilesOf(c.Needs).Unmet(c); e != nil {
 		return nil, fmt.Errorf("this fix relies on the %s %s, and %s has changed since it was checked; nothing was changed",
 			e.List.Noun(), display.Mask(e.Text), p.places.Tilde(e.File))
 	}
 	return rewrites, nil
+}
+
+// withFilesOf reads the project's settings, and the files of other projects that hold the entries.
+func (p *Project) withFilesOf(entries []model.Entry) *model.Settings {
+	s := p.Peek()
+	all := s.Files
+	for _, e := range entries {
+		if e.Scope.PerProject() && !slices.ContainsFunc(all, func(f model.File) bool { return f.Path == e.File }) {
+			all = append(all, p.own.read(source{e.Scope, e.File}))
+		}
+	}
+	return model.NewSettings(s.Places, s.Trusted, all)
 }
 
 // record writes the files under a new journal entry.
@@ -61,29 +79,32 @@ func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Pl
 	if len(rewrites) == 0 {
 		return plan, nil
 	}
-	if err := w.replace(rewrites, func() error { return w.journal.Begin(&entry) }); err != nil {
+	begin := func() error {
+		if entry.Final {
+			if err := secretsDeletedBy(c.Edits, rewrites).forget(w.journal, &entry); err != nil {
+				return err
+			}
+		}
+		return w.journal.Begin(&entry)
+	}
+	if err := w.replace(rewrites, begin); err != nil {
 		return Plan{}, err
 	}
 	_ = w.journal.Mark(&entry, journal.Done) // An entry that stays pending is judged by its files.
 	w.journal.Trim()
 	plan.ID, plan.Notes = entry.ID, append(plan.Notes, ignoreInGit(rewrites)...)
+	if plan.Final {
+		plan.Notes = append(plan.Notes, revoke)
+	}
 	return plan, nil
 }
 
 func (p *Project) entry(c model.Change, rewrites []journal.File) journal.Entry {
 	return journal.Entry{
-		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.projectFolder(), Files: rewrites,
+		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.Root(), Files: rewrites,
 		InstallsHooks: len(c.Edits) == 1 && c.Edits[0].Op == model.OpInstallHooks,
+		Final:         slices.ContainsFunc(c.Edits, mayDeleteSecret) && secretsDeletedBy(c.Edits, rewrites).any(),
 	}
-}
-
-// projectFolder returns the folder that project and local files should stay inside. A home folder that is a git
-// repository does not make everything in it one project.
-func (p *Project) projectFolder() string {
-	if files.Same(p.places.Root, p.places.Home) {
-		return p.places.Cwd
-	}
-	return p.places.Root
 }
 
 // ignoreInGit keeps a new local file out of commits, and returns a note if it cannot.

@@ -154,7 +154,7 @@ func TestAChangeMayNotTakeAFilePastTheLimit(t *testing.T) {
 }
 
 func TestAPathCannotForgeDiffLines(t *testing.T) {
-	change := fileChange(journal.File{Path: "a\n+b", RealPath: "a\n+b", After: []byte("{}\n")}, "")
+	change := fileChange(journal.File{Path: "a\n+b", RealPath: "a\n+b", After: []byte("{}\n")})
 	if want := "--- /dev/null\n+++ a\\n+b\n@@ -0,0 +1 @@\n+{}\n"; change.Diff != want {
 		t.Errorf("the diff is %q", change.Diff)
 	}
@@ -254,18 +254,35 @@ func TestSaveGoesThroughASymlink(t *testing.T) {
 	r.wantFile(model.User, allowing("A", "B"))
 }
 
-func TestASymlinkOutOfTheProjectIsFlagged(t *testing.T) {
+func TestASymlinkOutOfTheProjectNeedsConsent(t *testing.T) {
 	for target, outside := range map[string]bool{"../elsewhere": true, "inside": false} {
-		r := newRig(t)
-		realPath := filepath.Join(r.Project, target, "settings.json")
-		r.WriteFile(realPath, "{}")
-		r.Symlink(target, filepath.Join(r.Project, ".claude"))
-		plan := r.add(model.Deny, "Read", model.Project)
-		r.wantNote(plan, realPath)
-		if plan.Files[0].Outside != outside || r.undo().Files[0].Outside != outside {
-			t.Errorf("with .claude at %s, Outside is not %v", target, outside)
+		for scope, name := range map[model.Scope]string{model.Project: "settings.json", model.Local: localName} {
+			r := newRig(t)
+			realPath := filepath.Join(r.Project, target, name)
+			r.WriteFile(realPath, "{}")
+			r.Symlink(target, filepath.Join(r.Project, ".claude"))
+			change := editing(addEdit(scope, model.Deny, "Read"))
+			if outside {
+				_, err := r.Save(change)
+				r.wantError(err, "out of the project", realPath)
+				r.wantFile(scope, "{}")
+			}
+			shown, change, err := r.PlanOutside(change)
+			r.wantNote(r.save(change, err), realPath)
+			r.wantList(model.Deny, string(scope)+":Read")
+			if shown.Files[0].Outside != outside || r.undo().Files[0].Outside != outside {
+				t.Errorf("with .claude at %s, Outside is not %v", target, outside)
+			}
 		}
 	}
+}
+
+func TestAHardLinkedFileIsRefused(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.User, allowing("A"))
+	r.ok(os.Link(r.Path(model.User), filepath.Join(r.Home, "dotfile")))
+	_, err := r.Plan(editing(addEdit(model.User, model.Deny, "B")))
+	r.wantError(err, "hard link", "nothing was changed")
 }
 
 func TestOneFileWithSeveralNamesLosesNoRule(t *testing.T) {
@@ -280,7 +297,10 @@ func TestOneFileWithSeveralNamesLosesNoRule(t *testing.T) {
 
 	_, err = r.Save(stale)
 	r.wantError(err, "are one file")
-	r.save(r.Load().Move(r.Load().Entries(model.Allow), "", model.Project))
+	added, err := r.Load().Add(model.Allow, "B", model.Project)
+	r.ok(err)
+	_, err = r.Save(added)
+	r.wantError(err, "out of the project")
 	_, err = r.Load().Move(r.Load().Entries(model.Allow), "", model.Local)
 	r.wantError(err, "link to the user settings")
 	r.wantFile(model.User, allowing("A"))

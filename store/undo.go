@@ -3,16 +3,14 @@ package store
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
 	"permtui/store/internal/jsonedit"
-	"permtui/store/state"
 )
 
 // ErrNothingToUndo says that the journal holds no change that is still in effect.
@@ -23,10 +21,19 @@ type stuckError struct{ reason string }
 
 func (e *stuckError) Error() string { return e.reason }
 
-// PlanUndo works out what Undo would do to the latest change that is still in effect, and writes nothing. There is one
-// history for all projects; a note says so when the change was made in another. The Summary is the change's own.
-func (p *Project) PlanUndo() (Plan, error) {
-	entry, err := p.latest()
+// PlanUndo works out what Undo would do to the latest change that is still in effect in a file that the project reads,
+// and writes nothing. The changes with the IDs in also count too. The Summary is the change's own.
+func (p *Project) PlanUndo(also ...int) (Plan, error) {
+	return p.planUndo(func(e journal.Entry) bool { return slices.Contains(also, e.ID) || p.concerns(e) })
+}
+
+// PlanUndoAll is PlanUndo for the latest change in any project.
+func (p *Project) PlanUndoAll() (Plan, error) {
+	return p.planUndo(func(journal.Entry) bool { return true })
+}
+
+func (p *Project) planUndo(wanted func(journal.Entry) bool) (Plan, error) {
+	entry, notes, err := p.latest(wanted)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -39,10 +46,10 @@ func (p *Project) PlanUndo() (Plan, error) {
 	} else if err != nil {
 		return Plan{}, err
 	}
-	return p.describeUndo(entry, rewrites), nil
+	return p.describeUndo(entry, rewrites, notes), nil
 }
 
-// Undo takes back the change that PlanUndo gave this ID for, and refuses if that is no longer the latest. It restores a
+// Undo takes back the change that a plan gave this ID for, and refuses if the project has a later one. It restores a
 // file's exact bytes, or its absence, if nothing else has changed it. Otherwise it keeps the later edits.
 func (p *Project) Undo(id int) (Plan, error) {
 	w, err := p.beginWrite()
@@ -50,7 +57,7 @@ func (p *Project) Undo(id int) (Plan, error) {
 		return Plan{}, err
 	}
 	defer w.end()
-	entry, err := p.latest()
+	entry, notes, err := p.latest(func(e journal.Entry) bool { return e.ID == id || p.concerns(e) })
 	if err != nil {
 		return Plan{}, err
 	} else if entry.ID != id {
@@ -66,11 +73,16 @@ func (p *Project) Undo(id int) (Plan, error) {
 	} else if err != nil {
 		return Plan{}, err
 	}
-	plan := p.describeUndo(entry, rewrites)
+	plan := p.describeUndo(entry, rewrites, notes)
 	if err := w.replace(rewrites, func() error { return w.journal.Mark(&entry, journal.Undoing) }); err != nil {
 		return Plan{}, err
 	}
 	_ = w.journal.Mark(&entry, journal.Undone) // An entry that stays half marked is judged by its files.
+	if deleted := secretsDeletedBy(nil, rewrites); deleted.any() {
+		if err := deleted.forget(w.journal, nil); err != nil {
+			plan.Notes = append(plan.Notes, fmt.Sprintf("The secret could not be taken out of %s: %v.", w.journal, err))
+		}
+	}
 	for _, f := range entry.Files {
 		if f.NewFolder {
 			w.folders = append(w.folders, filepath.Dir(f.Path))
@@ -79,38 +91,57 @@ func (p *Project) Undo(id int) (Plan, error) {
 	return plan, nil
 }
 
-func (m *Machine) entries() (iter.Seq[journal.Entry], error) {
-	if err := state.Check(m.StateDir()); err != nil {
-		return nil, err
-	}
-	entries, err := m.journal().Entries()
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the journal: %w", err)
-	}
-	return entries, nil
+// concerns reports whether an entry changed a file that the project reads. A damaged one may have.
+func (p *Project) concerns(e journal.Entry) bool {
+	return e.Damaged || slices.ContainsFunc(e.Files, func(f journal.File) bool {
+		return slices.ContainsFunc(p.writable, func(src source) bool {
+			return src.path == f.Path || f.RealPath != "" && files.Resolve(src.path) == f.RealPath
+		})
+	})
 }
 
-func (p *Project) latest() (journal.Entry, error) {
+// latest returns the newest of the wanted changes that are still in effect, and notes on newer damaged ones that undo
+// has passed over, perhaps for another project's user.
+func (p *Project) latest(wanted func(journal.Entry) bool) (entry journal.Entry, notes []string, err error) {
 	entries, err := p.entries()
 	if err != nil {
-		return journal.Entry{}, err
+		return entry, nil, err
 	}
+	err = ErrNothingToUndo
 	for e := range entries {
-		if e.Status == journal.Done {
-			return e, nil
+		switch {
+		case e.Status == journal.Done && wanted(e):
+			return e, notes, nil
+		case e.Status == journal.Done:
+			err = fmt.Errorf("%w in this project; for the changes in others, run 'permtui undo --all'", ErrNothingToUndo)
+		case e.Status == journal.Skipped && e.Damaged:
+			notes = append(notes, fmt.Sprintf("Change #%d is newer and stays in effect, since its journal entry is damaged.", e.ID))
 		}
 	}
-	return journal.Entry{}, ErrNothingToUndo
+	return entry, nil, err
 }
 
 // reverse returns the rewrites that take an entry back. The last file comes first, so that a move is again added to
 // one file before it is removed from the other.
 func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
+	changed := func(f journal.File) bool { return !journal.Same(f.Before, f.After) }
+	switch {
+	case entry.Damaged:
+		return nil, &stuckError{fmt.Sprintf("entry %d in %s cannot be read, so what it changed is unknown",
+			entry.ID, p.places.Tilde(string(p.journal())))}
+	case entry.Final && !slices.ContainsFunc(entry.Files, changed):
+		return nil, &stuckError{"a deleted secret is not kept"}
+	}
 	var rewrites []journal.File
 	for _, f := range slices.Backward(entry.Files) {
+		if len(entry.Files) > 1 && f.Scope != model.User && !files.Exists(folderOf(f.Path)) {
+			continue // One project that is gone must not hold up the others.
+		}
 		d, err := p.openDraft(source{f.Scope, f.Path})
 		if err != nil {
 			return nil, err
+		} else if d.realPath != f.RealPath && p.leadsOut(d.source, d.realPath) {
+			return nil, &stuckError{fmt.Sprintf("a symlink now leads %s out of the project, to %s", f.Path, d.realPath)}
 		}
 		after, err := d.revert(f)
 		if err == nil && !journal.Same(after, f.Before) {
@@ -162,11 +193,16 @@ func (d *draft) keepBuiltIn(before *jsonedit.Node) {
 	}
 }
 
-func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File) Plan {
-	var notes []string
+func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File, notes []string) Plan {
 	inProject := func(f journal.File) bool { return f.Scope != model.User }
-	if entry.Project != p.projectFolder() && slices.ContainsFunc(entry.Files, inProject) {
+	if entry.Project != p.Root() && slices.ContainsFunc(entry.Files, inProject) {
 		notes = append(notes, fmt.Sprintf("This change was made in another project, %s.", p.places.Tilde(entry.Project)))
+	}
+	if entry.Final {
+		notes = append(notes, "What held a secret does not come back.")
+	}
+	if secretsDeletedBy(nil, rewrites).any() {
+		notes = append(notes, "This deletes a secret, from permtui's journal too. "+revoke)
 	}
 	for _, f := range entry.Files {
 		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
@@ -181,37 +217,6 @@ func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File) Pla
 			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", p.places.Tilde(f.Path)))
 		}
 	}
-	entry.Files = rewrites
+	entry.Files, entry.Final = rewrites, false
 	return p.describe(entry, notes)
-}
-
-// LogEntry is one saved change.
-type LogEntry struct {
-	ID      int
-	Time    time.Time
-	Summary string
-	Undone  bool
-	// Skipped reports that undo passed over the change, because it no longer fitted the files.
-	Skipped bool
-	Files   []FileChange
-}
-
-// Log returns the changes of all projects, the newest first. Secrets are masked.
-func (m *Machine) Log() ([]LogEntry, error) {
-	entries, err := m.entries()
-	if err != nil {
-		return nil, err
-	}
-	var log []LogEntry
-	for e := range entries {
-		item := LogEntry{
-			ID: e.ID, Time: e.Time, Summary: e.Summary,
-			Undone: e.Status == journal.Undone, Skipped: e.Status == journal.Skipped,
-		}
-		for _, f := range e.Files {
-			item.Files = append(item.Files, fileChange(f, e.Project))
-		}
-		log = append(log, item)
-	}
-	return log, nil
 }

@@ -145,7 +145,11 @@ func TestUndoRefusesWhatWasNotShown(t *testing.T) {
 func TestUndoElsewhereNamesTheProject(t *testing.T) {
 	r := newRig(t)
 	r.add(model.Deny, "A", model.Project)
-	plan := r.reopen(Options{Project: t.TempDir()}).undo()
+	elsewhere := r.other("b")
+	plan, err := elsewhere.PlanUndoAll()
+	r.ok(err)
+	plan, err = elsewhere.Undo(plan.ID)
+	r.ok(err)
 	r.wantNote(plan, "another project, "+filepath.Join("~", "proj"))
 	r.wantList(model.Deny)
 }
@@ -161,4 +165,52 @@ func TestUndoAfterACrashInTheMiddleOfAMove(t *testing.T) {
 	r.undo()
 	r.wantList(model.Allow, "user:A")
 	r.wantNothingToUndo()
+}
+
+func TestUndoStaysWithTheFilesOfItsProject(t *testing.T) {
+	a := newRig(t)
+	b := a.other("b")
+	a.add(model.Deny, "A", model.Local)
+	b.add(model.Deny, "U", model.User)
+	inB := b.add(model.Deny, "B", model.Local)
+	a.undo()
+	b.wantList(model.Deny, "local:B")
+	a.wantList(model.Deny, "local:A")
+	a.undo()
+	_, err := a.PlanUndo()
+	a.wantError(err, "nothing to undo", "undo --all")
+	b.wantList(model.Deny, "local:B")
+	if plan, _ := a.PlanUndo(inB.ID); plan.ID != inB.ID {
+		t.Errorf("the change that was named is not offered: %+v", plan)
+	}
+}
+
+func TestUndoStopsAtADamagedEntry(t *testing.T) {
+	r := newRig(t)
+	r.add(model.Allow, "A", model.User)
+	r.add(model.Allow, "B", model.User)
+	r.WriteFile(filepath.Join(r.StateDir(), "journal", "00000002.done.json"), `{"time": "20`)
+	if log, _ := r.Log(); len(log) != 2 || !log[0].Damaged {
+		t.Errorf("the log is %+v", log)
+	}
+	plan, err := r.PlanUndo()
+	if err != nil || !plan.Stuck {
+		t.Fatalf("PlanUndo() = %+v, %v", plan, err)
+	}
+	_, err = r.Undo(plan.ID)
+	r.wantError(err, "damaged", "nothing was changed")
+	r.wantList(model.Allow, "user:A", "user:B")
+	r.wantNote(r.undo(), "#2 is newer")
+	r.wantList(model.Allow, "user:B")
+}
+
+func TestUndoFollowsNoNewLinkOutOfTheProject(t *testing.T) {
+	r := newRig(t)
+	id := r.add(model.Deny, "A", model.Project).ID
+	outside := filepath.Join(r.Home, "outside.json")
+	r.ok(os.Rename(r.Path(model.Project), outside))
+	r.Symlink(outside, r.Path(model.Project))
+	_, err := r.Undo(id)
+	r.wantError(err, "out of the project")
+	r.wantList(model.Deny, "project:A")
 }

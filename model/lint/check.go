@@ -19,18 +19,29 @@ type checker struct {
 
 // Check returns everything that is wrong with the settings, errors first. Sound settings have no finding.
 func Check(s *model.Settings, disk model.Disk) []Finding {
+	return check(s, disk, func(model.Scope) bool { return true })
+}
+
+// check returns the findings in the wanted scopes.
+func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []Finding {
 	c := checker{settings: s, disk: disk, rules: newRuleSet(s, disk, nil)}
 	c.rules.index()
 	findings := droppedDefaults(s, nil, model.SoftAllow, model.SoftDeny, model.HardDeny)
 	for i := range s.Files {
-		findings = append(findings, checkFile(s, &s.Files[i])...)
+		if wanted(s.Files[i].Scope) {
+			findings = append(findings, checkFile(s, &s.Files[i])...)
+		}
 	}
 	// Later rules go first, so that of two that cover each other the earlier one stays.
 	for _, r := range slices.Backward(c.rules.all) {
-		c.rules.markRedundant(r)
+		if wanted(r.Scope) {
+			c.rules.markRedundant(r)
+		}
 	}
 	for _, r := range c.rules.all {
-		findings = append(findings, c.checkRule(r)...)
+		if wanted(r.Scope) {
+			findings = append(findings, c.checkRule(r)...)
+		}
 	}
 	for _, l := range append(model.AutoLists(), model.Directory) {
 		entries := s.Entries(l)
@@ -39,7 +50,7 @@ func Check(s *model.Settings, disk model.Disk) []Finding {
 			findings = append(findings, c.checkText(&entries[i])...)
 		}
 	}
-	return finish(findings)
+	return finish(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted(f.Scope) }))
 }
 
 // Draft returns the findings that text would have as a new entry of the list, quickly enough to run on each key press.

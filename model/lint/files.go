@@ -43,7 +43,7 @@ func voidFile(f *model.File) Finding {
 	finding := inFile(f, f.Void.Line, InvalidFile, Error, "the whole file is ignored",
 		cause+" Claude Code ignores the whole file, its deny rules included.")
 	if f.Repairable {
-		return finding.fixedBy(offer(model.RepairChange(f.Scope), nil))
+		return finding.fixedBy(offer(f.Repair(), nil))
 	}
 	return finding
 }

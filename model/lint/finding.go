@@ -33,6 +33,9 @@ const (
 	DefaultsDropped   Code = "defaults-dropped"
 )
 
+// Repeated is the code of Repeats.
+const Repeated Code = "repeated"
+
 // The codes that Critique adds.
 const (
 	MissingLabel Code = "missing-label"
@@ -60,6 +63,7 @@ var codes = []struct {
 	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},
 	{DefaultsDropped, "An auto mode list replaces the built-in rules."},
+	{Repeated, "A rule is in the local settings of three or more projects."},
 	{MissingLabel, "An auto mode rule has no label."},
 	{SoftNever, `A soft deny rule promises "never".`},
 	{Unreachable, "An auto mode rule is about a command that the classifier never sees."},
@@ -165,7 +169,7 @@ func offer(change model.Change, err error) *Fix {
 func deletion(e *model.Entry, safe bool) *Fix {
 	return &Fix{Summary: "Delete it", Safe: safe, Change: model.Change{
 		Summary: fmt.Sprintf("Delete %s %s from %s settings", e.List.Noun(), e.Text, e.Scope),
-		Edits:   []model.Edit{{Op: model.OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth}},
+		Edits:   []model.Edit{e.Removal()},
 	}}
 }
 

@@ -118,7 +118,7 @@ func Edited(s *model.Settings, add, remove []string) (*model.Settings, error) {
 			return nil, fmt.Errorf("no file has the %s %s", l.Noun(), text)
 		}
 		for _, e := range found {
-			change.Edits = append(change.Edits, model.Edit{Op: model.OpRemove, Scope: e.Scope, List: l, Text: text})
+			change.Edits = append(change.Edits, e.Removal())
 		}
 	}
 	for _, spec := range add {

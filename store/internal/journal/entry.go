@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 type Entry struct {
 	ID     int    `json:"-"`
 	Status Status `json:"-"`
+	// Damaged reports that the entry's file cannot be read, so that only its ID and Status are known.
+	Damaged bool `json:"-"`
 
 	Time    time.Time `json:"time"`
 	Summary string    `json:"summary"`
@@ -21,8 +24,14 @@ type Entry struct {
 	Project string `json:"project"`
 	// InstallsHooks reports that the change did nothing but install permtui's hooks.
 	InstallsHooks bool `json:"installsHooks,omitempty"`
+	// Final reports that the change deleted a secret, which has been taken out of Files.
+	Final bool `json:"final,omitempty"`
 	// Files are in the order in which they were written.
 	Files []File `json:"files"`
+}
+
+func (e Entry) sound() bool {
+	return len(e.Files) > 0 && !slices.ContainsFunc(e.Files, func(f File) bool { return !filepath.IsAbs(f.Path) })
 }
 
 // File is what a change did to one file.

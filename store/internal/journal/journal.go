@@ -69,8 +69,8 @@ func (j Journal) slots() ([]slot, error) {
 	return slots, nil
 }
 
-// Entries yields the entries, the newest first, each as Done, Undone or Skipped. It leaves out those that are damaged,
-// and those that a crash kept from taking effect.
+// Entries yields the entries, the newest first, each as Done, Undone or Skipped. It leaves out those that a crash
+// kept from taking effect.
 func (j Journal) Entries() (iter.Seq[Entry], error) {
 	slots, err := j.slots()
 	return func(yield func(Entry) bool) {
@@ -87,15 +87,23 @@ func (j Journal) read(s slot) (Entry, bool) {
 	const longest = 16 * model.MaxFileBytes
 	e := Entry{ID: s.id, Status: s.status}
 	data, err := files.Read(j.path(s), longest)
-	if err != nil || json.Unmarshal(data, &e) != nil || len(e.Files) == 0 {
-		return e, false
-	}
-	if s.status != Pending && s.status != Undoing {
+	interrupted := s.status == Pending || s.status == Undoing
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return e, false // A writer has just renamed it.
+	case err != nil || json.Unmarshal(data, &e) != nil || !e.sound():
+		if e = (Entry{ID: s.id, Status: s.status, Damaged: true}); interrupted {
+			e.Status = Done
+		}
+		return e, true
+	case !interrupted:
 		return e, true
 	}
 	e.Status = Undone
 	for _, f := range e.Files {
-		if now, _ := files.Read(f.Path, model.MaxFileBytes); !Same(now, f.Before) {
+		now, _ := files.Read(f.Path, model.MaxFileBytes)
+		// The Before of a final entry is not what the file held.
+		if e.Final && Same(now, f.After) || !e.Final && !Same(now, f.Before) {
 			e.Status = Done
 		}
 	}
@@ -129,14 +137,19 @@ func (j Journal) Begin(e *Entry) error {
 	if len(slots) > 0 {
 		e.ID = slots[0].id + 1
 	}
+	if err := os.MkdirAll(string(j), 0o700); err != nil {
+		return err
+	}
+	return j.Write(*e)
+}
+
+// Write replaces the file of an entry.
+func (j Journal) Write(e Entry) error {
 	data, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(string(j), 0o700); err != nil {
-		return err
-	}
-	return state.WriteFile(j.path(slot{e.ID, Pending}), data)
+	return state.WriteFile(j.path(slot{e.ID, e.Status}), data)
 }
 
 // Mark gives a recorded entry another status.

@@ -62,13 +62,17 @@ func TestAnInterruptedEntryIsJudgedByItsFile(t *testing.T) {
 	}
 }
 
-func TestDamagedEntriesArePassedOver(t *testing.T) {
-	j := Journal(t.TempDir())
-	for id, text := range []string{`{"files": [{}]}`, `{"files": [{"bef`, `{}`, `{"files": [{"head": 9}]}`} {
-		check(t, os.WriteFile(j.path(slot{id + 1, Done}), []byte(text), 0o600))
-	}
-	if got := statuses(t, j); len(got) != 1 {
-		t.Errorf("got %v, want the one sound entry", got)
+func TestDamagedEntriesAreReported(t *testing.T) {
+	for _, text := range []string{``, `{"files": [{}]}`, `{"files": [{"bef`, `{}`, `{"files": [{"head": 9}]}`} {
+		for _, status := range []Status{Done, Pending} {
+			j := Journal(t.TempDir())
+			check(t, os.WriteFile(j.path(slot{1, status}), []byte(text), 0o600), j.Recover())
+			entries, err := j.Entries()
+			check(t, err)
+			if got := slices.Collect(entries); len(got) != 1 || !got[0].Damaged || got[0].Status != Done {
+				t.Errorf("%s, %s: got %+v", text, status, got)
+			}
+		}
 	}
 }
 

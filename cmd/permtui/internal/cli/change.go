@@ -8,6 +8,7 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/store"
 )
 
@@ -44,15 +45,23 @@ func (a *app) applyShowing(change model.Change, dryRun, diff bool, already strin
 	return nil
 }
 
+// carryOut saves a change, or plans it. What cannot be taken back is said before it is done.
 func (a *app) carryOut(change model.Change, dryRun bool) (store.Plan, error) {
-	if dryRun {
-		return a.store.Plan(change)
+	plan, err := a.store.Plan(change)
+	if err != nil || dryRun {
+		return plan, err
+	}
+	if plan.Final {
+		a.warn("%s", store.FinalNote)
 	}
 	return a.store.Save(change)
 }
 
 func (a *app) printSaved(plan store.Plan) {
 	paths := output.Map(plan.Files, func(f store.FileChange) string { return a.store.Places().Tilde(f.Path) })
+	if len(paths) > 3 {
+		paths = []string{display.Count(len(paths), "file")}
+	}
 	a.out.Line("%s %s %s", savedLead(), plan.Summary, output.Faint("("+strings.Join(paths, ", ")+")"))
 }
 

@@ -21,6 +21,8 @@ type loggedChange struct {
 	Summary string       `json:"summary"`
 	Undone  bool         `json:"undone"`
 	Skipped bool         `json:"skipped"`
+	Damaged bool         `json:"damaged,omitempty"`
+	Final   bool         `json:"final,omitempty"`
 	Files   []loggedFile `json:"files"`
 }
 
@@ -60,7 +62,7 @@ func newLogCmd(a *app) *cobra.Command {
 }
 
 func logChange(e store.LogEntry) loggedChange {
-	return loggedChange{e.ID, e.Time, e.Summary, e.Undone, e.Skipped, output.Map(e.Files, logFile)}
+	return loggedChange{e.ID, e.Time, e.Summary, e.Undone, e.Skipped, e.Damaged, e.Final, output.Map(e.Files, logFile)}
 }
 
 func logFile(f store.FileChange) loggedFile { return loggedFile{f.Scope, f.Path, f.RealPath, f.Diff} }
@@ -73,14 +75,18 @@ func (a *app) printLog(entries []store.LogEntry) {
 		if i > 0 {
 			a.out.Line("")
 		}
-		state := ""
-		if e.Undone {
+		when, state := e.Time.Local().Format(time.DateTime), ""
+		switch {
+		case e.Damaged:
+			when = "time unknown"
+		case e.Undone:
 			state = " (undone)"
-		} else if e.Skipped {
+		case e.Final:
+			state = " (deleted a secret, which is not kept)"
+		case e.Skipped:
 			state = " (could not be undone)"
 		}
-		a.out.Line("%s  %s  %s%s", output.Warn("#"+strconv.Itoa(e.ID)), output.Faint(e.Time.Local().Format(time.DateTime)),
-			output.Strong(e.Summary), output.Info(state))
+		a.out.Line("%s  %s  %s%s", output.Warn("#"+strconv.Itoa(e.ID)), output.Faint(when), output.Strong(e.Summary), output.Info(state))
 		a.printDiffs(e.Files)
 	}
 }

@@ -13,7 +13,8 @@ func newRemoveCmd(a *app) *cobra.Command {
 		SuggestFor: []string{"delete"},
 		Short:      "Remove a rule or a directory",
 		Long: `Remove an entry from one scope, with any duplicates that it has there. TEXT must
-be the entry's exact text.
+be the entry's exact text. Removing an entry with a secret is final: it leaves
+permtui's journal too, so undo cannot bring it back.
 
 ` + aboutLists,
 		Example: `  permtui remove allow 'Bash(npm run *)'

@@ -41,7 +41,7 @@ Every rule in the file then takes effect, so read the diff first, with
 		case !voids[0].Repairable:
 			return fmt.Errorf("%s: %w; permtui cannot mend that for certain, so mend it in an editor", voids[0].Path, voids[0].Void)
 		}
-		return a.applyWithDiff(model.RepairChange(voids[0].Scope), *dryRun, "the file is valid already")
+		return a.applyWithDiff(voids[0].Repair(), *dryRun, "the file is valid already")
 	})
 	return cmd
 }

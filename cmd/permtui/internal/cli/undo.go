@@ -14,16 +14,20 @@ func newUndoCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo",
 		Short: "Take back the latest change",
-		Long: `Take back the latest change that permtui made, from the screen or a command, in
-any project. Run it again to go further back. Edits that other programs have
-made since are kept.`,
+		Long: `Take back the latest change that permtui made, from the screen or a command, to
+a file that this project reads: its own files or your user settings. Run it
+again to go further back. Edits that other programs have made since are kept. A
+deleted secret does not come back.`,
 		Example: `  permtui undo --dry-run
-  permtui undo`,
+  permtui undo --all`,
 		Args: takes(),
 	}
-	dryRun := dryRunFlag(cmd)
+	dryRun, all := dryRunFlag(cmd), cmd.Flags().Bool("all", false, "take back the latest change in any project")
 	cmd.RunE = a.withSettings(func(*cobra.Command, []string, *model.Settings) error {
 		plan, err := a.store.PlanUndo()
+		if *all {
+			plan, err = a.store.PlanUndoAll()
+		}
 		lead := output.Warn("Dry run, nothing undone:")
 		switch {
 		case err != nil:
