@@ -18,6 +18,9 @@ type Engine struct {
 	// dormant compiles the rules that Claude Code does not use, which only explanations need.
 	dormant func() []*rule.Set
 	folders *rule.Folders
+	// guards and bare, an engine without any settings, serve the checks of allow rules.
+	guards func() *guards
+	bare   func() *Engine
 
 	modes                 map[model.Mode]model.Mode
 	planAuto, classifyAll bool
@@ -41,6 +44,8 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		rules := rule.All(s, func(entry *model.Entry) bool { return entry.Standing != model.Active })
 		return []*rule.Set{rule.NewSet(model.Deny, rules), rule.NewSet(model.Ask, rules), rule.NewSet(model.Allow, rules)}
 	})
+	e.guards = sync.OnceValue(func() *guards { return newGuards(s) })
+	e.bare = sync.OnceValue(func() *Engine { return New(model.NewSettings(s.Places, true, nil), disk) })
 	if s.Disabling(model.ModeAuto) != nil {
 		e.modes[model.ModeAuto] = model.ModeDefault
 	}

@@ -20,10 +20,9 @@ type Decision struct {
 	// Rule is the rule that decided, if one did. Where several allow the parts of a line, it is the first.
 	Rule       *model.Entry
 	NearMisses []NearMiss
-	// Fix holds the narrowest allow rules that together would make the call run. The engine has checked them.
-	Fix []string
-	// NoFix says why no allow rule would make the call run, and what would help.
-	NoFix string
+	// Fix, Caution and NoFix are the rules, the caution and the reason of the call's Offer.
+	Fix            []string
+	Caution, NoFix string
 	// Obstacle says what would still stop the call, or prompt, after a PreToolUse hook had answered allow.
 	Obstacle string
 }
@@ -60,11 +59,8 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 	}
 	d.NearMisses = j.nearMisses(r)
 	if d.Verdict != model.VerdictAllow {
-		if !isMCP(j.req.tool) && !slices.Contains(model.Tools(), model.CurrentName(j.req.tool)) {
-			d.NoFix = "permtui knows no tool named " + j.req.tool + ", so it offers no rule. Check the name and its case."
-		} else if d.Fix = j.fix(); d.Fix == nil {
-			d.NoFix = j.noFix(r)
-		}
+		o := j.offer(r)
+		d.Fix, d.Caution, d.NoFix = o.Rules, o.Caution, o.Reason
 		d.Obstacle = j.obstacleToHook(r)
 	}
 	return d

@@ -85,16 +85,15 @@ func TestRulesThatAreNotInUseAreNearMisses(t *testing.T) {
 func TestFixAndDrafts(t *testing.T) {
 	for _, c := range []struct{ call, fix, drafts string }{
 		{"npm run build --watch", "Bash(npm run build --watch)",
-			"Bash(npm run build --watch), Bash(npm run build *), Bash(npm run *)"},
+			"Bash(npm run build --watch), Bash(npm run build *)"},
 		{"ls && make -j4 | tail", "Bash(make -j4)", "Bash(make -j4)"},
 		{"ls && make -j4", "Bash(make -j4)", "Bash(make -j4)"},
-		{"make | sh", "Bash(make), Bash(sh)", "Bash(make), Bash(sh)"},
 		{"make > out.txt", "Bash(make), Edit(~/proj/out.txt)", "Bash(make), Edit(~/proj/out.txt)"},
 		{"eslint *.js", "Bash(eslint *)", "Bash(eslint *)"},
 		{"make $(nproc)", `Bash(make $\(nproc\))`, `Bash(make $\(nproc\))`},
 		{"git commit -m \"$(cat <<'E'\na\nb\nE\n)\"", "Bash(git commit -m *)", "Bash(git commit -m *), Bash(git commit *)"},
-		{"Edit app/[id]/a.ts", `Edit(~/proj/app/\\[id\\]/a.ts)`,
-			`Edit(~/proj/app/\\[id\\]/a.ts), Edit(~/proj/app/\\[id\\]/**)`},
+		{"Edit app/[id]/a.ts", `Edit(~/proj/app/\[id\]/a.ts)`,
+			`Edit(~/proj/app/\[id\]/a.ts), Edit(~/proj/app/\[id\]/**)`},
 		{"https://example.com/a", "WebFetch(domain:example.com)", "WebFetch(domain:example.com)"},
 		{"mcp__db__query", "mcp__db__query", "mcp__db__query"},
 	} {

@@ -159,12 +159,3 @@ func FixAll(s *model.Settings, findings []Finding) model.Change {
 	}
 	return change
 }
-
-// Overlaps reports whether an allow rule would include all of some deny or ask rule. The stronger rule still wins, but
-// a call that is spelled just differently enough to miss it would then run without a prompt.
-func Overlaps(s *model.Settings, disk model.Disk, allow string) bool {
-	// The draft is compiled as a deny rule, so that it reaches as far as those that it is compared with.
-	c, wide := rule.Comparer{Places: s.Places, Disk: disk}, rule.New(model.Deny, allow, model.User)
-	stronger := rule.All(s, func(e *model.Entry) bool { return e.List != model.Allow })
-	return wide.Err == nil && slices.ContainsFunc(stronger, func(r *rule.Rule) bool { return r.Err == nil && c.Covers(wide, r) })
-}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
+	"unicode"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -38,7 +40,7 @@ const (
 type prompt struct {
 	model.PastCall
 	// needs holds what the call still needs allowed.
-	needs []need
+	needs []decide.Need
 	// ways caches suggester.ways. It is reset when the needs change or one of their rules is refused.
 	ways [][]string
 }
@@ -57,8 +59,8 @@ type suggester struct {
 // Suggest returns the few narrow allow rules that would have removed the most prompts in a mode, the best first. In
 // auto mode a prompt is a call that goes to the classifier, and in dontAsk one that is denied for want of a rule.
 //
-// It never suggests a rule that is broad or destructive, that holds a secret, that has any other finding, that reaches
-// into a deny or ask rule, or whose calls were denied more than a tenth of the time.
+// It suggests only what the engine would offer for one of the calls, and of that never a rule for a harmful call, one
+// that has a finding, or one whose calls were denied more than a tenth of the time.
 func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) []Suggestion {
 	g := &suggester{vetter: newVetter(s, disk), mode: mode}
 	g.read(h)
@@ -68,7 +70,7 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 		if rules == nil {
 			break
 		}
-		if !g.vet(rules) {
+		if !g.vet(rules, prompts[0].Call) {
 			g.reconsider(rules)
 		} else if g.confirm(rules, prompts) {
 			suggestions = append(suggestions, g.choose(rules, prompts)...)
@@ -80,17 +82,17 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 
 // read finds the calls that prompt and what each needs, and tells the vetter how the calls of each rule fared.
 func (g *suggester) read(h model.History) {
-	engine := decide.New(g.settings, g.disk)
+	engine := g.engine
 	var allowed sync.Map
-	allowedAlone := func(n need) bool {
-		known, ok := allowed.Load(n.command)
+	allowedAlone := func(n decide.Need) bool {
+		known, ok := allowed.Load(n.Command)
 		if !ok {
-			known = engine.Judge(model.NewCall("Bash", n.command), g.mode) == model.VerdictAllow
-			allowed.Store(n.command, known)
+			known = engine.Judge(model.NewCall("Bash", n.Command), g.mode) == model.VerdictAllow
+			allowed.Store(n.Command, known)
 		}
 		return known.(bool)
 	}
-	all, open := make([][]need, len(h.Calls)), make([][]need, len(h.Calls))
+	all, open := make([][]decide.Need, len(h.Calls)), make([][]decide.Need, len(h.Calls))
 	each(context.Background(), len(h.Calls), func(i int) {
 		if call := h.Calls[i]; call.Count > call.Denied && engine.Judge(call.Call, g.mode) != model.VerdictAllow {
 			all[i] = g.needs(call.Call)
@@ -103,7 +105,7 @@ func (g *suggester) read(h model.History) {
 	wanted := leadingWords(open)
 	each(context.Background(), len(h.Calls), func(i int) {
 		call := h.Calls[i]
-		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), wanted.has)) {
+		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), func(word string) bool { return wanted[word] })) {
 			all[i] = g.needs(call.Call)
 		}
 	})
@@ -116,16 +118,20 @@ func (g *suggester) read(h model.History) {
 }
 
 // leadingWords returns a word of each drafted rule that every command it was drafted from holds.
-func leadingWords(calls [][]need) wordSet {
-	leading := wordSet{}
+func leadingWords(calls [][]decide.Need) map[string]bool {
+	leading := map[string]bool{}
 	for _, needs := range calls {
 		for _, n := range needs {
-			if runs := letterRuns(cmp.Or(n.wide, n.exact)); len(runs) > 1 { // The first is the tool's name.
+			if runs := letterRuns(cmp.Or(n.Wide, n.Exact)); len(runs) > 1 { // The first is the tool's name.
 				leading[runs[1]] = true
 			}
 		}
 	}
 	return leading
+}
+
+func letterRuns(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // best returns the rules that spare the most calls apiece, and those calls. Of two that spare as many, the narrower wins.
@@ -166,7 +172,7 @@ func (g *suggester) best() (rules []string, prompts []*prompt) {
 func (g *suggester) ways(p *prompt) [][]string {
 	var narrow, wide []string
 	for _, n := range p.needs {
-		usable := slices.DeleteFunc([]string{n.exact, n.wide}, g.refuses)
+		usable := slices.DeleteFunc([]string{n.Exact, n.Wide}, g.refuses)
 		if len(usable) == 0 {
 			return [][]string{}
 		}
@@ -200,8 +206,8 @@ func (g *suggester) confirm(rules []string, prompts []*prompt) bool {
 	return len(g.open) == before
 }
 
-func metBy(rules []string) func(need) bool {
-	return func(n need) bool { return slices.Contains(rules, n.wide) || slices.Contains(rules, n.exact) }
+func metBy(rules []string) func(decide.Need) bool {
+	return func(n decide.Need) bool { return slices.Contains(rules, n.Wide) || slices.Contains(rules, n.Exact) }
 }
 
 // reconsider has the ways worked out again for each call that one of the rules would help.

@@ -19,7 +19,7 @@ const suggestions = `
 3 gh pr view 1 ‖ 1 gh pr view 2 ‖ 5 gh pr merge 1 → Bash(gh pr view *) 4
 2 npm run lint -- a ‖ 2 npm run lint → Bash(npm run lint *) 4
 2 pytest a ‖ 2 pytest -x b → Bash(pytest *) 4
-2 python3 tools/a.py 1 ‖ 2 python3 tools/a.py 2 → Bash(python3 tools/a.py *) 4
+2 python3 tools/a.py 1 ‖ 2 python3 tools/a.py 2 → Bash(python3 tools/a.py 1) 2 ‖ Bash(python3 tools/a.py 2) 2
 9 npm run build && npm run lint → Bash(npm run lint) 5 ‖ Bash(npm run build) 4
 9 npm run build && npm run lint ‖ 20 npm run build → Bash(npm run build) 20 ‖ Bash(npm run lint) 9
 9 npm run build && npm run lint ¦ allow Bash(npm run build) → Bash(npm run lint) 9

@@ -2,14 +2,18 @@ package usage
 
 import (
 	"slices"
+	"strings"
 
 	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
 	"permtui/model/lint"
 )
 
 // vetter decides which drafted rules may be suggested.
 type vetter struct {
-	*drafter
+	engine   *decide.Engine
 	settings *model.Settings
 	disk     model.Disk
 	records  map[string]*record
@@ -24,14 +28,31 @@ type record struct {
 }
 
 func newVetter(s *model.Settings, disk model.Disk) *vetter {
-	return &vetter{drafter: newDrafter(s.Places), settings: s, disk: disk, records: map[string]*record{}}
+	return &vetter{engine: decide.New(s, disk), settings: s, disk: disk, records: map[string]*record{}}
+}
+
+// needs returns what a call needs, as the rules that are worth keeping for good: none for editing, no long command,
+// and for reading, a folder.
+func (v *vetter) needs(call model.Call) []decide.Need {
+	const longestExact = 130
+	if !slices.Contains([]string{"Bash", "Read", "WebFetch", "WebSearch", "Skill"}, call.Tool) &&
+		!strings.HasPrefix(call.Tool, model.MCPPrefix) {
+		return nil
+	}
+	needs := v.engine.Needs(call)
+	for i := range needs {
+		if call.Tool == "Read" || len(needs[i].Exact) > longestExact {
+			needs[i].Exact = ""
+		}
+	}
+	return needs
 }
 
 // record counts a past call once for each rule that was drafted from it.
-func (v *vetter) record(call model.PastCall, needs []need) {
+func (v *vetter) record(call model.PastCall, needs []decide.Need) {
 	var counted []string
 	for _, n := range needs {
-		for _, rule := range []string{n.exact, n.wide} {
+		for _, rule := range []string{n.Exact, n.Wide} {
 			if rule == "" || slices.Contains(counted, rule) {
 				continue
 			}
@@ -51,15 +72,22 @@ func (v *vetter) refuses(rule string) bool {
 	return r == nil || r.refused || r.denied*10 > r.calls || r.calls-r.denied < fewestCalls
 }
 
-// vet examines drafted rules in full, and reports whether all may be suggested.
-func (v *vetter) vet(rules []string) bool {
+// vet examines rules that were drafted for a call in full, and reports whether all may be suggested.
+func (v *vetter) vet(rules []string, call model.Call) bool {
 	for _, text := range rules {
-		r := v.records[text]
-		if !r.vetted {
-			rule, err := model.ParseRule(model.Allow, text)
-			r.vetted, r.refused = true, err != nil || v.harmful(rule) || lint.Overlaps(v.settings, v.disk, text) ||
+		if r := v.records[text]; !r.vetted {
+			r.vetted, r.refused = true, harmful(text) || v.engine.Objection(text) != "" || v.engine.MeantToStop(call) != nil ||
 				len(lint.Draft(v.settings, v.disk, model.Allow, text, model.User, nil)) > 0
 		}
 	}
 	return !slices.ContainsFunc(rules, v.refuses)
+}
+
+// harmful reports whether the very calls that a rule was drafted for deserve a question each time.
+func harmful(text string) bool {
+	r, _ := model.ParseRule(model.Allow, text) // The engine objects to a malformed rule.
+	if strings.HasPrefix(r.Tool, model.MCPPrefix) {
+		return !programs.OfTool(r.Tool).Harmless()
+	}
+	return (r.Tool == "Bash" || r.Tool == "Skill") && programs.Of(strings.TrimSuffix(pattern.Unescape(r.Specifier), " *")).Has(programs.Risky)
 }

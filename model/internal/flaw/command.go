@@ -49,6 +49,8 @@ func (c *command) spacing() *Flaw {
 	case text == "":
 		return inert("names no command", "The rule names no command.")
 	case strings.TrimSpace(c.example) == c.example:
+	case c.endsInRefspec():
+		return c.literalColon()
 	case c.Kind == pattern.Prefix:
 		return inert("stray space", "A space before :* or before the command keeps it from matching.").
 			instead(c.rule.Tool, text+" *")

@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
 	"permtui/model/internal/wordlist"
 )
 
@@ -44,6 +45,19 @@ func (c *command) prefixMarker() *Flaw {
 			":* matches only after a space, so it cannot complete %q.", last).instead(c.rule.Tool, text+"*")
 	}
 	return nil
+}
+
+// endsInRefspec reports a closing " :*" where a word that starts with a colon means something, as in git push :main.
+func (c *command) endsInRefspec() bool {
+	start, ok := strings.CutSuffix(c.rule.Specifier, " :*")
+	start = strings.ReplaceAll(start, "*", "x")
+	return ok && programs.Of(start+" :x") != programs.Of(start+" x")
+}
+
+func (c *command) literalColon() *Flaw {
+	return newFlaw(Wildcard, Misses, "the colon is swallowed",
+		"A closing :* is a wildcard of its own, so the rule does not match a word that starts with a colon.").
+		instead(c.rule.Tool, c.rule.Specifier+"*")
 }
 
 // meansWildcard reports whether a star among the words is unlikely to be a glob that the shell expands.

@@ -85,6 +85,8 @@ type reading struct {
 	args int
 	// wanting reports that the words end where a program's name would come.
 	wanting bool
+	// tasks reports that the innermost program runs the project's own tasks.
+	tasks bool
 }
 
 // read follows a command through the programs that wrap it.
@@ -108,7 +110,7 @@ func read(words []string) (r reading) {
 		}
 		s := p.step(words[at], words[at+1:])
 		if r.effects, r.side = r.effects|s.effects, r.side|s.side; !s.wraps {
-			if s.closed {
+			if r.tasks = s.tasks; s.closed {
 				r.stem = r.args + s.end
 			}
 			return r
@@ -126,7 +128,7 @@ type step struct {
 	// end is the index of the command that it wraps, or else the index after its subcommand.
 	end int
 	// closed reports that no further subcommand or task can follow.
-	wraps, closed bool
+	wraps, closed, tasks bool
 }
 
 func (p *program) step(name string, args []string) step {
@@ -152,10 +154,13 @@ func (p *program) step(name string, args []string) step {
 		}
 	}
 	rest := args[min(next, len(args)):]
+	if plain != 0 && !plain.Has(RunsInput) { // It was given its code in another way.
+		s.effects &^= RunsInput
+	}
 	switch f.role {
 	case wraps:
 		s.wraps, s.end = true, next
-		s.effects |= wrapper(name, rest, guessed)
+		s.effects |= wrapper(name, f.effects, rest, guessed)
 	case script:
 		// A few scripts have a row of their own.
 		s.end, s.wraps = next, plain == 0 && len(rest) > 0 && wordlist.Has("manage.py ./manage.py artisan bin/rails", rest[0])
@@ -164,7 +169,7 @@ func (p *program) step(name string, args []string) step {
 		}
 	case task, tasks:
 		s.effects |= p.ofTasks(f.role, rest, guessed)
-		s.end, s.closed = next+1, f.role == task && len(rest) > 0
+		s.end, s.closed, s.tasks = next+1, f.role == task && len(rest) > 0, !guessed
 	default:
 		s.closed = !p.branches(&f)
 		if !s.closed && len(rest) > 0 && plain == 0 && !f.effects.Has(Grave) {
@@ -175,12 +180,14 @@ func (p *program) step(name string, args []string) step {
 }
 
 // wrapper returns what a wrapper does beside running the command that follows it.
-func wrapper(name string, command []string, guessed bool) Effects {
+func wrapper(name string, own Effects, command []string, guessed bool) Effects {
 	switch {
 	case guessed:
 		return Unknown
 	case len(command) == 0 && path.Base(name) == "env": // It prints the environment.
 		return Secrets
+	case len(command) == 0 && own.Has(Sends): // A shell on the other host takes over.
+		return RunsInput
 	case len(command) == 0:
 		return Unknown
 	}

@@ -60,7 +60,10 @@ var roles = map[string]role{"reads": arguments, "prints": prints, "wraps": wraps
 
 // program is a row of the catalogue.
 type program struct {
-	forms           []form
+	forms []form
+	// byWord finds the forms that start with a plain word, and others holds the rest.
+	byWord          map[string][]*form
+	others          []*form
 	options, unless []string
 }
 
@@ -103,7 +106,7 @@ func rows() []string {
 }
 
 func parseProgram(clauses string) *program {
-	p := &program{}
+	p := &program{byWord: map[string][]*form{}}
 	for clause := range strings.SplitSeq(clauses, ";") {
 		head, list, _ := strings.Cut(strings.TrimSpace(clause), ":")
 		switch head {
@@ -118,7 +121,25 @@ func parseProgram(clauses string) *program {
 			}
 		}
 	}
+	for i := range p.forms {
+		if f := &p.forms[i]; len(f.words) > 0 && !strings.Contains(f.words[0], "*") {
+			p.byWord[f.words[0]] = append(p.byWord[f.words[0]], f)
+		} else {
+			p.others = append(p.others, f)
+		}
+	}
 	return p
+}
+
+// within returns the forms that may match some arguments.
+func (p *program) within(args []string) []*form {
+	forms := slices.Clip(p.others)
+	for i, arg := range args {
+		if some := p.byWord[arg]; some != nil && !slices.Contains(args[:i], arg) {
+			forms = append(forms, some...)
+		}
+	}
+	return forms
 }
 
 // parseHead reads what a clause says of its forms. It panics on a word that it does not know, which a test rules out.

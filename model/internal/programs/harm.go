@@ -201,16 +201,36 @@ func Stem(words []string) int {
 	if r.stem == 0 || r.stem > len(words) || !(r.effects | r.side).Harmless() {
 		return 0
 	}
-	stem := words[:r.stem]
-	if strings.ContainsAny(strings.Join(stem, ""), " \t\n\x00*?\"'\\$`;|&<>(){}[]#") {
+	stem := strings.Join(words[:r.stem], " ")
+	if strings.Count(stem, " ") >= r.stem || strings.ContainsAny(stem, "\t\n\x00*?\"'\\$`;|&<>(){}[]#") {
 		return 0
 	}
-	for _, h := range Through(pattern.NewCommand(strings.Join(stem, " ") + " *")) {
-		if !h.Side || h.Effects != RunsCode || !r.effects.Has(Builds) {
-			return 0
-		}
+	harmless, known := stems.Load(stem)
+	if !known {
+		harmless = !slices.ContainsFunc(Through(pattern.NewCommand(stem+" *")), func(h Harm) bool {
+			return !h.Side || h.Effects != RunsCode || !r.effects.Has(Builds)
+		})
+		stems.Store(stem, harmless)
+	}
+	if !harmless.(bool) {
+		return 0
 	}
 	return r.stem
+}
+
+// stems remembers which stems are harmless, since a history repeats a few of them many times.
+var stems sync.Map
+
+// Confined reports whether a pattern's wildcards come only after a harmless stem, or in the name of one of the
+// project's own tasks, as in "make image-*".
+func Confined(c pattern.Command) bool {
+	head := c.Literals[0]
+	words := strings.Fields(head)
+	if c.Kind == pattern.Prefix || strings.HasSuffix(head, " ") {
+		return Stem(words) > 0
+	}
+	r := read(words)
+	return len(words) > 1 && (Stem(words[:len(words)-1]) > 0 || r.tasks && r.effects&^Unknown == Builds && len(Through(c)) == 0)
 }
 
 // Examples returns a command for each harmful form of the catalogue.

@@ -79,8 +79,7 @@ func (p *program) best(args []string) (best form, at fit, ok bool) {
 		}
 		return []int{sure, m.words, -m.end}
 	}
-	for i := range p.forms {
-		f := &p.forms[i]
+	for _, f := range p.within(args) {
 		if f.mark != "" {
 			continue
 		}
@@ -106,7 +105,10 @@ func (p *program) surely(words, args []string) bool {
 
 // branches reports whether the row has subcommands below a form, other than side doors.
 func (p *program) branches(f *form) bool {
-	return slices.ContainsFunc(p.forms, func(other form) bool {
+	if len(f.words) == 0 && len(p.byWord) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(p.within(f.words), func(other *form) bool {
 		return !other.side && len(other.words) > len(f.words) && slices.Equal(other.words[:len(f.words)], f.words)
 	})
 }
@@ -114,8 +116,8 @@ func (p *program) branches(f *form) bool {
 // marked returns the effects of the marks among a call's own arguments, with those of side doors apart.
 func (p *program) marked(args []string) (plain, side Effects) {
 	first, _ := p.operand(args, 0)
-	for i := range p.forms {
-		f, among := &p.forms[i], args
+	for _, f := range p.within(args) {
+		among := args
 		if f.leading {
 			among = args[:min(first, len(args))]
 		}

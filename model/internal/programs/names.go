@@ -85,6 +85,27 @@ func OfPath(file string) Effects {
 	return e
 }
 
+// File is a path, with what it means to read it (Secrets) or to write it.
+type File struct {
+	Path    string
+	Effects Effects
+}
+
+// SensitiveFiles returns a file of each kind that no rule for a whole folder should open, the worst first.
+func SensitiveFiles() []File {
+	var all []File
+	for file := range strings.FieldsSeq(`~/.local/bin/git ~/bin/git /usr/local/bin/git /etc/profile ~/.ssh/authorized_keys
+		~/.config/fish/config.fish ~/Library/LaunchAgents/any.plist`) {
+		all = append(all, File{file, RunsCode})
+	}
+	for file := range strings.FieldsSeq(anySecret + ` ~/.aws/credentials ~/.gnupg/secring.gpg ~/.kube/config ~/.netrc
+		~/.docker/config.json ~/.config/gh/hosts.yml ~/.config/gcloud/credentials.db ~/.azure/msal_token_cache.json
+		~/.claude/.credentials.json ~/Library/Keychains/login.keychain-db /etc/shadow /proc/self/environ`) {
+		all = append(all, File{file, Secrets})
+	}
+	return all
+}
+
 func isAssignment(word string) bool {
 	name, _, ok := strings.Cut(word, "=")
 	return ok && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })

@@ -23,6 +23,7 @@ type whyReport struct {
 	Doubts     []string      `json:"doubts"`
 	NearMisses []whyLine     `json:"nearMisses"`
 	Fix        []string      `json:"fix"`
+	Caution    string        `json:"caution,omitempty"`
 	NoFix      string        `json:"noFix,omitempty"`
 }
 
@@ -116,7 +117,8 @@ func newWhyReport(d decide.Decision, start model.Start) whyReport {
 		}),
 		NearMisses: output.Map(d.NearMisses, func(m decide.NearMiss) whyLine { return newWhyLine(m.Text, m.Entry) }),
 		Doubts:     output.Map(d.Doubts, display.Mask),
-		Fix:        output.Map(d.Fix, display.Mask),
+		Fix:        append([]string{}, d.Fix...),
+		Caution:    d.Caution,
 		NoFix:      display.Mask(d.NoFix),
 	}
 }
@@ -158,6 +160,9 @@ func (a *app) printDecision(d decide.Decision, start model.Start) {
 	}
 	for _, rule := range d.Fix {
 		a.out.Line("  permtui add allow %s", quoteForShell(rule))
+	}
+	if d.Caution != "" {
+		a.out.Line("\n%s %s", output.Warn("Caution:"), d.Caution)
 	}
 	if d.NoFix != "" {
 		a.out.Line("\n%s", d.NoFix)

@@ -1,0 +1,161 @@
+package decide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
+	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
+)
+
+// Need is one thing that a call needs allowed, as the rules that would do it. Either may be empty, and neither may be
+// offered before Engine.Objection has passed it.
+type Need struct {
+	// Command is the part of a command line that the need stands for.
+	Command string
+	// Exact allows just that. Wide has a wildcard, after words or a folder known to be harmless.
+	Exact, Wide string
+
+	// cut lies between the two, for a command that no exact rule can spell out: its words up to the first such one.
+	cut string
+	// refusal says why a rule is missing.
+	refusal string
+}
+
+// Needs returns a need for each command of a Bash line, whether or not something allows it, or those of a call of
+// another tool. It leaves out the files that commands use.
+func (e *Engine) Needs(call model.Call) []Need {
+	if call.Tool != toolBash {
+		return e.judgement(e.request(call), model.ModeDefault).unmet()
+	}
+	var needs []Need
+	for _, p := range shell.Parse(call.Subject()).Parts {
+		if len(p.Words) > 0 {
+			needs = append(needs, e.partNeed(p))
+		}
+	}
+	return needs
+}
+
+// unmet returns what the call needs that no rule supplies.
+func (j *judgement) unmet() []Need {
+	var needs []Need
+	switch req := j.req; {
+	case req.line != nil:
+		for i := range req.parts {
+			needs = append(needs, j.unmetIn(&req.parts[i])...)
+		}
+	case req.file != nil:
+		return j.pathNeeds(req.file, false)
+	case req.tool == toolPowerShell:
+		for _, command := range j.unallowedPowerShell() {
+			needs = append(needs, commandNeed(toolPowerShell, command, strings.Fields(command)))
+		}
+	case req.tool == toolWebFetch && pattern.Host(req.subject) == "":
+	case req.tool == toolWebFetch:
+		return []Need{{Exact: exactRule(toolWebFetch, "domain:"+pattern.Host(req.subject))}}
+	case req.tool == toolSkill:
+		return []Need{{Exact: exactRule(toolSkill, req.subject)}}
+	case isMCP(req.tool) && (strings.Count(req.tool, "__") < 2 || strings.Contains(req.tool, "*")):
+		return []Need{{refusal: "The name stands for many tools."}}
+	default:
+		return []Need{{Exact: req.tool}}
+	}
+	return needs
+}
+
+func (j *judgement) unmetIn(p *part) []Need {
+	var needs []Need
+	if len(p.Words) > 0 && j.decideCommand(p).verdict != model.VerdictAllow {
+		needs = append(needs, j.partNeed(p.Part))
+	}
+	for _, a := range p.accesses {
+		if !j.reaches(p, &a) {
+			needs = append(needs, j.pathNeeds(&a, !a.redirect && programs.OfPart(p.Part).Has(programs.Destroys))...)
+		}
+	}
+	return needs
+}
+
+// partNeed drafts for the plainest text that allow rules see of a command.
+func (e *Engine) partNeed(p shell.Part) Need {
+	forms := p.AllowForms()
+	plainest := forms[len(forms)-1]
+	if plainest.Inexact {
+		plainest = forms[len(forms)-2]
+	}
+	text := e.withHome(plainest.Text)
+	// A harmless stem has no quotes, so that it makes no difference how the words after it are cut.
+	n := commandNeed(toolBash, text, strings.Fields(text))
+	n.Command = p.Text
+	return n
+}
+
+func commandNeed(tool, text string, words []string) Need {
+	n := Need{Exact: exactRule(tool, text)}
+	stem := strings.Join(words[:programs.Stem(words)], " ")
+	if stem != "" {
+		n.Wide = tool + "(" + stem + " *)"
+	}
+	odd := strings.IndexAny(text, unspellable)
+	switch {
+	case odd < 0:
+	case stem != "":
+		if start := text[:max(strings.LastIndexByte(text[:odd], ' '), 0)]; len(start) > len(stem) && !strings.ContainsAny(start, `"'`) {
+			n.cut = tool + "(" + pattern.Escape(start) + " *)"
+		}
+	case text[odd] == '*':
+		n.refusal = "In a rule, the * of this command would be a wildcard, and allow far more."
+	default:
+		n.refusal = "No rule can spell out a command with a line break or a computed word, and a wildcard would allow more."
+	}
+	return n
+}
+
+// unspellable is what an exact rule cannot hold: a wildcard, a line break, or what stands for an expansion.
+const unspellable = "*\n\x00"
+
+// exactRule returns the rule that matches just this text, or "".
+func exactRule(tool, text string) string {
+	if text == "" || strings.ContainsAny(text, unspellable) {
+		return ""
+	}
+	return tool + "(" + pattern.Escape(text) + ")"
+}
+
+// pathNeeds returns, for each spelling of a path, the rules for the file and for its folder.
+func (j *judgement) pathNeeds(a *access, destroys bool) []Need {
+	places, needs := j.settings.Places, []Need{}
+	for _, path := range a.paths {
+		if a.writes && (destroys || j.disk.IsDir(path)) {
+			return []Need{{refusal: "An Edit rule for " + places.Tilde(path) + " would let an agent change all that is there."}}
+		}
+		n := Need{Exact: a.pathTool() + "(" + places.PathPattern(path) + ")"}
+		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && programs.OfPath(path) == 0 {
+			n.Wide = a.pathTool() + "(" + places.PathPattern(dir) + "/**)"
+		}
+		needs = append(needs, n)
+	}
+	return needs
+}
+
+// plainFolder reports whether a rule may open a whole folder: one that is not hidden, the system's or all of home,
+// and for writing, one inside the project.
+func (e *Engine) plainFolder(dir string, writes bool) bool {
+	const shallowest = 2
+	places, names := e.settings.Places, namesOf(dir)
+	if rel, inside := model.Below(places.Cwd, dir); writes {
+		names = namesOf(rel)
+		return inside && rel != "." && !slices.ContainsFunc(names, isHidden)
+	}
+	_, holdsHome := model.Below(dir, places.Home)
+	_, inHome := model.Below(places.Home, dir)
+	return !holdsHome && len(names) >= shallowest && !slices.ContainsFunc(names, isHidden) && programs.OfPath(dir+"/") == 0 &&
+		(inHome || !wordlist.Has("etc proc sys dev root run", names[0]))
+}
+
+func isHidden(name string) bool { return name[0] == '.' }
