@@ -1,6 +1,9 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // PastCall is a distinct call from the transcripts. Its input holds only what a verdict can depend on: no file
 // contents, prompts or descriptions.
@@ -22,4 +25,19 @@ type History struct {
 	Since time.Time
 	// Total is the sum of the calls' counts.
 	Total int
+}
+
+// Plus returns the history of two sets of sessions together.
+func (h History) Plus(other History) History {
+	sum := History{Calls: slices.Concat(h.Calls, other.Calls), Since: Earlier(h.Since, other.Since), Total: h.Total + other.Total}
+	slices.SortStableFunc(sum.Calls, func(a, b PastCall) int { return b.Last.Compare(a.Last) })
+	return sum
+}
+
+// Earlier returns the earlier of two times, of which a zero one is not known.
+func Earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }

@@ -5,6 +5,7 @@ package usage
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,13 +20,16 @@ type Use struct {
 	Matches int
 	// Last is the time of the latest. It is zero if there is none.
 	Last time.Time
+	// Since is how far back the calls reach that the rule was held against. It is zero if there are none. A rule without
+	// a match is unused only since then.
+	Since time.Time
 }
 
 // Usage holds the use of every rule. The zero Usage knows of no call.
 type Usage struct {
-	// Since is how far back the history reaches. A rule without a match is unused only since then.
-	Since time.Time
-	uses  map[ruleKey]Use
+	// Since is how far back the project's history reaches, and sinceAnywhere how far that of any project does.
+	Since, sinceAnywhere time.Time
+	uses                 map[ruleKey]Use
 }
 
 // ruleKey leaves out the line, so that a Usage stays right while other entries come and go.
@@ -37,31 +41,98 @@ type ruleKey struct {
 
 // Count matches every past call against the rules that are in effect now.
 func Count(s *model.Settings, disk model.Disk, h model.History) Usage {
-	engine := decide.New(s, disk)
-	matches := make([][]model.Entry, len(h.Calls))
-	each(context.Background(), len(h.Calls), func(i int) { matches[i] = engine.Matches(h.Calls[i].Call) })
+	return new(Counter).Count(s, disk, h, model.History{})
+}
 
-	u := Usage{Since: h.Since, uses: map[ruleKey]Use{}}
-	latest := map[ruleKey]int{}
-	for i, call := range h.Calls {
-		for _, e := range matches[i] {
-			key := ruleKey{e.File, e.List, e.Text}
-			if latest[key] == i+1 { // A duplicate of the rule has counted this call.
-				continue
-			}
-			use := u.uses[key]
-			use.Matches += call.Count
-			if call.Last.After(use.Last) {
-				use.Last = call.Last
-			}
-			u.uses[key], latest[key] = use, i+1
+// Counter counts again and again as a history grows. It matches each distinct call once for as long as it is given the
+// same Settings. It is safe for concurrent use.
+type Counter struct {
+	mu       sync.Mutex
+	settings *model.Settings
+	matches  map[callKey][]ruleKey
+}
+
+// callKey has a start only for a call of another project.
+type callKey struct{ tool, input, cwd, start string }
+
+// Count matches the project's own calls against all its rules, and those of the other projects against the rules that
+// hold there too: the user's and the managed ones.
+func (c *Counter) Count(s *model.Settings, disk model.Disk, here, elsewhere model.History) Usage {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.settings != s {
+		c.settings, c.matches = s, map[callKey][]ruleKey{}
+	}
+	u := Usage{Since: here.Since, sinceAnywhere: model.Earlier(here.Since, elsewhere.Since), uses: map[ruleKey]Use{}}
+	var fresh []*model.PastCall
+	for i := range here.Calls {
+		if !c.add(u, &here.Calls[i], "") {
+			fresh = append(fresh, &here.Calls[i])
 		}
+	}
+	c.match(u, s, disk, fresh, "")
+
+	shared := slices.DeleteFunc(slices.Clone(s.Files), func(f model.File) bool {
+		return !everywhere(f.Scope) || len(f.Entries) == 0
+	})
+	byStart := map[string][]*model.PastCall{}
+	for i := range elsewhere.Calls {
+		if call := &elsewhere.Calls[i]; len(shared) > 0 && !c.add(u, call, call.Start) {
+			byStart[call.Start] = append(byStart[call.Start], call)
+		}
+	}
+	for start, calls := range byStart {
+		places := s.Places
+		places.Cwd, places.Root = start, start
+		c.match(u, model.NewSettings(places, true, shared), disk, calls, start)
 	}
 	return u
 }
 
+// add counts a call for the rules that it matches, and reports whether those are known.
+func (c *Counter) add(u Usage, call *model.PastCall, start string) bool {
+	rules, known := c.matches[callKey{call.Tool, string(call.Input), call.Cwd, start}]
+	for _, rule := range rules {
+		use := u.uses[rule]
+		if use.Matches += call.Count; call.Last.After(use.Last) {
+			use.Last = call.Last
+		}
+		u.uses[rule] = use
+	}
+	return known
+}
+
+// match finds the rules that some calls match, and counts the calls.
+func (c *Counter) match(u Usage, s *model.Settings, disk model.Disk, calls []*model.PastCall, start string) {
+	if len(calls) == 0 {
+		return
+	}
+	engine, matches := decide.New(s, disk), make([][]ruleKey, len(calls))
+	each(context.Background(), len(calls), func(i int) {
+		for _, e := range engine.Matches(calls[i].Call) {
+			// A duplicate of a rule counts a call once.
+			if rule := (ruleKey{e.File, e.List, e.Text}); !slices.Contains(matches[i], rule) {
+				matches[i] = append(matches[i], rule)
+			}
+		}
+	})
+	for i, call := range calls {
+		c.matches[callKey{call.Tool, string(call.Input), call.Cwd, start}] = matches[i]
+		c.add(u, call, start)
+	}
+}
+
 // Of returns the use of an allow, ask or deny rule.
-func (u Usage) Of(e model.Entry) Use { return u.uses[ruleKey{e.File, e.List, e.Text}] }
+func (u Usage) Of(e model.Entry) Use {
+	use := u.uses[ruleKey{e.File, e.List, e.Text}]
+	if use.Since = u.Since; everywhere(e.Scope) {
+		use.Since = u.sinceAnywhere
+	}
+	return use
+}
+
+// everywhere reports whether a scope's rules hold in every project.
+func everywhere(s model.Scope) bool { return s == model.User || s == model.Managed }
 
 // each calls do for every number below n, on all processors, and stops early if ctx ends.
 func each(ctx context.Context, n int, do func(i int)) {

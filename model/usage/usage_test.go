@@ -53,8 +53,10 @@ func TestCount(t *testing.T) {
 	h := history(t, "1 ls", "3 make a && make b", "2 make c", "4/4 cat .env")
 	u := usage.Count(s, disk, h)
 	for i, want := range []usage.Use{
-		{5, h.Calls[1].Last}, {5, h.Calls[1].Last}, {3, h.Calls[1].Last}, {}, {4, h.Calls[3].Last},
+		{Matches: 5, Last: h.Calls[1].Last}, {Matches: 5, Last: h.Calls[1].Last}, {Matches: 3, Last: h.Calls[1].Last}, {},
+		{Matches: 4, Last: h.Calls[3].Last},
 	} {
+		want.Since = h.Since
 		if e := s.File(model.User).Entries[i]; u.Of(e) != want {
 			t.Errorf("%s: got %v, want %v", e.Text, u.Of(e), want)
 		}

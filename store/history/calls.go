@@ -96,9 +96,7 @@ func (c *callCounts) take(e event) bool {
 	if when.After(past.Last) {
 		past.Last = when
 	}
-	if !when.IsZero() && (c.since.IsZero() || when.Before(c.since)) {
-		c.since = when
-	}
+	c.since = model.Earlier(c.since, when)
 	return true
 }
 

@@ -27,6 +27,14 @@ type Source struct {
 	// Roots holds the project's folders: a session belongs to it if it started in or below one. With none, every
 	// session does.
 	Roots []string
+	// inverted makes the source hold just the sessions that do not belong to the project.
+	inverted bool
+}
+
+// Elsewhere returns the source of all other sessions.
+func (s Source) Elsewhere() Source {
+	s.inverted = !s.inverted
+	return s
 }
 
 // Progress is told how many sessions of a scan are done. It may be nil, and is called from several goroutines.
@@ -80,7 +88,7 @@ func (s Source) folders() ([]string, error) {
 	for _, entry := range entries {
 		name := stem(entry.Name())
 		below := func(root string) bool { return strings.HasPrefix(name, stem(Folder(root))) }
-		if len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, below) {
+		if s.inverted || len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, below) {
 			paths = append(paths, filepath.Join(s.projects(), entry.Name()))
 		}
 	}
@@ -93,12 +101,12 @@ func stem(name string) string {
 	return strings.ToLower(strings.ReplaceAll(name[:min(len(name), safeLength)], "-", ""))
 }
 
-// holds reports whether a session that started in cwd belongs to the project.
+// holds reports whether a session that started in cwd is one of the source's.
 func (s Source) holds(cwd string) bool {
-	return len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
+	return s.inverted != (len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
 		_, below := model.Below(root, cwd)
 		return below
-	})
+	}))
 }
 
 // each does work for every session, on all cores.

@@ -8,26 +8,23 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/lint"
-	"permtui/model/usage"
 	"permtui/store"
 	"permtui/tui/internal/ui"
 )
 
-// historyLifetime is the age past which the history is read again, provided that the user has been at the keys since.
-const historyLifetime = 5 * time.Minute
+// builtInLifetime is the age past which the built-in rules are read again, if the user has been at the keys since.
+const builtInLifetime = 5 * time.Minute
 
 // loader holds the background readings that keep the view up to date.
 type loader struct {
 	settingsTask ui.Task[reading]
 	staleTask    ui.Task[bool]
 	builtInTask  ui.Task[*model.AutoRules]
-	modeTask     ui.Task[model.Mode]
-	historyTask  ui.Task[model.History]
-	usesTask     ui.Task[usage.Usage]
+	past
 	// present is directoriesPresent at the latest reading of the settings.
 	present string
-	// historyTime is when the latest reading of the history began, and keyTime when the latest key came.
-	historyTime, keyTime time.Time
+	// builtInTime is when the latest reading of the built-in rules began, and keyTime when the latest key came.
+	builtInTime, keyTime time.Time
 }
 
 // reading is a snapshot, and directoriesPresent at that moment.
@@ -90,13 +87,11 @@ func (a *App) adopt(r reading) ui.Action {
 		return ui.Unchanged{}
 	}
 	a.view.Snapshot, a.present = r.Snapshot, r.present
-	if a.historyTime.IsZero() {
-		return ui.Steps{a.refresh(), a.loadHistory()}
-	}
-	return ui.Steps{a.refresh(), a.countUses()}
+	return ui.Steps{a.refresh(), a.countUses(), a.followHistory()}
 }
 
 func (a *App) loadBuiltIn() ui.Action {
+	a.builtInTime = a.config.Now()
 	return a.builtInTask.Start(func(w ui.Work) (*model.AutoRules, error) { return w.Store.Defaults(w) },
 		func() ui.Action { return a.adoptBuiltIn(a.builtInTask.Value, a.builtInTask.Err) })
 }
@@ -114,34 +109,6 @@ func (a *App) awaitBuiltIn(then ui.Action) ui.Action {
 		rules, err := w.Store.Defaults(w)
 		return func() ui.Action { return ui.Steps{a.adoptBuiltIn(rules, err), then} }
 	}}
-}
-
-func (a *App) loadHistory() ui.Action {
-	a.historyTime = a.config.Now()
-	mode := a.modeTask.Start(func(w ui.Work) (model.Mode, error) { return w.Source.LatestMode(), nil }, func() ui.Action {
-		a.view.LatestMode = a.modeTask.Value
-		return a.refresh()
-	})
-	return ui.Steps{mode, a.historyTask.Start(func(w ui.Work) (model.History, error) {
-		// A history that cannot be read counts as empty here. The Recently denied tab reports the cause.
-		calls, _, _ := w.Source.Calls(w, nil)
-		return calls, nil
-	}, func() ui.Action {
-		a.view.History, a.view.HistoryRead = a.historyTask.Value, true
-		return a.countUses()
-	})}
-}
-
-func (a *App) countUses() ui.Action {
-	if !a.view.HistoryRead {
-		return nil
-	}
-	s, calls := a.view.Settings, a.view.History
-	count := func(w ui.Work) (usage.Usage, error) { return usage.Count(s, w.Store.Disk(), calls), nil }
-	return a.usesTask.Start(count, func() ui.Action {
-		a.view.Uses = &a.usesTask.Value
-		return a.refresh()
-	})
 }
 
 // checkSurroundings reads the settings again if a directory or the hooks' executable has come or gone.
@@ -167,8 +134,8 @@ func (a *App) poll() ui.Action {
 			steps = append(steps, poller.Poll())
 		}
 	}
-	if !a.historyTime.IsZero() && a.keyTime.Sub(a.historyTime) > historyLifetime {
-		steps = append(steps, a.loadHistory(), a.loadBuiltIn())
+	if a.keyTime.Sub(a.builtInTime) > builtInLifetime {
+		steps = append(steps, a.loadBuiltIn())
 	}
-	return steps
+	return append(steps, a.followHistory())
 }

@@ -52,7 +52,7 @@ func status(v *ui.View, e model.Entry, key string) table.Cell {
 }
 
 func useCount(v *ui.View, e model.Entry) string {
-	if v.Uses == nil || v.History.Total == 0 || !e.List.IsRule() {
+	if v.Uses == nil || !e.List.IsRule() || v.Uses.Of(e).Since.IsZero() {
 		return ""
 	}
 	if count := v.Uses.Of(e).Matches; count > 0 {
@@ -97,7 +97,8 @@ func useText(v *ui.View, e model.Entry) string {
 	if useCount(v, e) == "" {
 		return ""
 	}
-	use, span := v.Uses.Of(e), display.Span(v.Now().Sub(v.History.Since))
+	use := v.Uses.Of(e)
+	span := display.Span(v.Now().Sub(use.Since))
 	if use.Matches == 0 {
 		return " · no use in " + span + " of history"
 	}

@@ -35,10 +35,11 @@ type View struct {
 	BuiltInErr     error
 	BuiltInPending bool
 
-	History     model.History
-	HistoryRead bool
-	LatestMode  model.Mode
-	// Uses is nil until the history has been held against the rules.
+	// History holds this project's calls, and Elsewhere those of all others. Both follow the transcripts.
+	History, Elsewhere         model.History
+	HistoryRead, ElsewhereRead bool
+	LatestMode                 model.Mode
+	// Uses is nil until both have been held against the rules.
 	Uses *usage.Usage
 }
 
