@@ -84,4 +84,29 @@ type Disk interface {
 	IsDir(path string) bool
 	// Exists reports whether the path leads to anything.
 	Exists(path string) bool
+	// List returns the names in a directory, in order, or none if it cannot be listed.
+	List(dir string) []string
+	// Read returns the bytes of a regular file of at most MaxFileBytes, or nil.
+	Read(path string) []byte
 }
+
+// EmptyDisk is a Disk with nothing on it, for calls that are examples and name no real file.
+type EmptyDisk struct{}
+
+// Resolve implements Disk.
+func (EmptyDisk) Resolve(path string) string { return path }
+
+// IsLink implements Disk.
+func (EmptyDisk) IsLink(string) bool { return false }
+
+// IsDir implements Disk.
+func (EmptyDisk) IsDir(string) bool { return false }
+
+// Exists implements Disk.
+func (EmptyDisk) Exists(string) bool { return false }
+
+// List implements Disk.
+func (EmptyDisk) List(string) []string { return nil }
+
+// Read implements Disk.
+func (EmptyDisk) Read(string) []byte { return nil }

@@ -141,7 +141,7 @@ func TestSetAndUnset(t *testing.T) {
 		"under a higher one": {files: texts{model.Local: plan}, make: setting(model.DefaultMode, "auto", model.User), note: "wins"},
 		"a disabled mode": {
 			files: texts{model.Managed: `{"disableAutoMode": "disable"}`},
-			make:  setting(model.DefaultMode, "auto", model.User), note: "disable that mode",
+			make:  setting(model.DefaultMode, "auto", model.User), note: "auto is disabled in managed settings",
 		},
 		"unset over a lower one": {
 			files: texts{model.User: plan, model.Local: plan}, note: "plan from user settings still applies",

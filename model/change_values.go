@@ -28,9 +28,8 @@ func (s *Settings) Set(k Key, value string, scope Scope) (Change, error) {
 		change.Edits = []Edit{{Op: OpSet, Scope: scope, Key: k, Text: value}}
 	}
 	after := s.With(change)
-	if by := after.Disabling(Mode(value)); by != nil {
-		change.Notes = []string{fmt.Sprintf("This has no effect while the %s settings disable that mode (%s).",
-			by.Scope, s.Places.Where(by.Origin))}
+	if mode, err := ParseMode(value); err == nil && after.Disabling(mode) != nil {
+		change.Notes = []string{fmt.Sprintf("This has no effect: %s.", after.WhyNot(mode))}
 	} else if v := after.Value(k); v != nil && v.Text != value {
 		change.Notes = []string{fmt.Sprintf("This has no effect here: %s from %s settings wins (%s).",
 			v.Text, v.Scope, s.Places.Where(v.Origin))}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Places holds the absolute folders that give settings their meaning.
+// Places holds the absolute folders, and the environment, that give settings their meaning.
 type Places struct {
 	Home string
 	// ConfigDir is Claude Code's configuration folder, normally ~/.claude.
@@ -17,6 +17,10 @@ type Places struct {
 	Root string
 	// FlagDir is the folder of the --settings file. It is Cwd for inline JSON.
 	FlagDir string
+	// ManagedDir holds the managed files, and TempDir is Claude Code's own temporary folder, such as /tmp/claude-1000.
+	// Either may be empty.
+	ManagedDir, TempDir string
+	Environ             Environ
 }
 
 // Anchor returns the folder that a path rule with one leading slash starts at in the scope.

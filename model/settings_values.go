@@ -20,7 +20,7 @@ func (s *Settings) Values(k Key) []Value {
 
 func (s *Settings) activeValues(k Key) []Value {
 	return slices.DeleteFunc(s.Values(k), func(v Value) bool {
-		return v.Standing != Active || k == DefaultMode && Mode(v.Text) == ModeBypass && s.Disabling(ModeBypass) != nil
+		return v.Standing != Active || k == DefaultMode && Mode(v.Text) == ModeBypass && s.On(DisableBypass)
 	})
 }
 

@@ -16,12 +16,20 @@ func (m *Machine) Disk() model.Disk { return &disk{} }
 type disk struct {
 	resolved           memo[string]
 	link, dir, present memo[bool]
+	names              memo[[]string]
 }
 
 func (d *disk) Resolve(path string) string { return d.resolved.get(path, files.Resolve) }
 func (d *disk) IsLink(path string) bool    { return d.link.get(path, files.IsLink) }
 func (d *disk) IsDir(path string) bool     { return d.dir.get(path, files.IsDir) }
 func (d *disk) Exists(path string) bool    { return d.present.get(path, files.Exists) }
+
+func (d *disk) List(dir string) []string { return d.names.get(dir, files.List) }
+
+func (d *disk) Read(path string) []byte {
+	data, _ := files.Read(path, model.MaxFileBytes) // The caller treats what cannot be read as absent.
+	return data
+}
 
 type memo[T any] struct{ answers sync.Map }
 

@@ -28,8 +28,11 @@ func (p *Project) Peek() *model.Settings {
 	} else if p.options.Settings != "" {
 		all = append(all, p.shared.read(source{model.Flag, p.options.Settings}))
 	}
-	return model.NewSettings(p.places, p.trust.Accepted(p.places.Root), append(all, p.readPolicy()...))
+	return model.NewSettings(p.places, p.trusted(), append(all, p.readPolicy()...))
 }
+
+// trusted reports whether the user accepted Claude Code's trust dialog for the project.
+func (p *Project) trusted() bool { return p.trust.Accepted(cmp.Or(p.repo.TrustKey(), p.places.Root)) }
 
 // readWritable reads the user, project and local files. A file that symlinks give two names is listed once: otherwise
 // each rule would look like its own duplicate, and a move or a fix would delete the only copy.

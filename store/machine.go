@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -29,7 +31,7 @@ type Options struct {
 	ManagedDir string
 	// Claude is the claude executable. The default is the one on PATH.
 	Claude string
-	// Home and ConfigDir take the place of HOME and CLAUDE_CONFIG_DIR. With Home set, the environment gives neither.
+	// Home and ConfigDir take the place of HOME and CLAUDE_CONFIG_DIR. With Home set, the environment is not read.
 	// As with those variables, .claude.json is in ConfigDir if that is set, and otherwise in Home.
 	Home, ConfigDir string
 	// Defaults stands in for the built-in auto mode rules. With it set, the Machine never runs claude.
@@ -56,6 +58,10 @@ type Machine struct {
 
 // NewMachine finds the folders that the options name. It reads no settings and creates nothing.
 func NewMachine(o Options) (*Machine, error) {
+	getenv := os.Getenv
+	if o.Home != "" {
+		getenv = func(string) string { return "" }
+	}
 	if err := o.complete(); err != nil {
 		return nil, err
 	}
@@ -71,7 +77,20 @@ func NewMachine(o Options) (*Machine, error) {
 		m.policy = systemPolicy()
 		m.policy.remote = filepath.Join(m.places.ConfigDir, "remote-settings.json")
 	}
+	m.places.ManagedDir, m.places.TempDir, m.places.Environ = m.policy.dir, claudeTemp(getenv), model.ReadEnviron(getenv)
 	return m, nil
+}
+
+// claudeTemp follows CLAUDE_CODE_TMPDIR in https://code.claude.com/docs/en/env-vars.
+func claudeTemp(getenv func(string) string) string {
+	base, name := os.TempDir(), "claude-"+strconv.Itoa(os.Getuid())
+	switch runtime.GOOS {
+	case "darwin":
+		base = "/tmp"
+	case "windows":
+		name = "claude"
+	}
+	return filepath.Join(cmp.Or(getenv("CLAUDE_CODE_TMPDIR"), base), name)
 }
 
 // Open opens the project that the options name, on a new Machine.

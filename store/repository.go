@@ -42,7 +42,9 @@ func (p *Project) alone(all ...model.File) *model.Settings {
 			all = append(all, unreadable(src, fs.ErrNotExist))
 		}
 	}
-	return model.NewSettings(p.places, true, all)
+	places := p.places
+	places.Environ = model.Environ{}
+	return model.NewSettings(places, true, all)
 }
 
 // ReadInside returns the bytes of a regular file, given by its absolute path. It fails with fs.ErrNotExist for an

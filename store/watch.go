@@ -51,7 +51,7 @@ func (p *Project) Fingerprint() string {
 	if !p.options.inline() {
 		paths = append(paths, p.options.Settings)
 	}
-	trusted := p.trust.Accepted(p.places.Root)
+	trusted := p.trusted()
 	if !trusted && p.repo.Top != "" {
 		paths = append(paths, p.repo.IndexFile())
 	}

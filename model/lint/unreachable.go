@@ -20,16 +20,8 @@ type critic struct {
 }
 
 func newCritic(s *model.Settings) *critic {
-	return &critic{settings: s, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, emptyDisk{}) })}
+	return &critic{settings: s, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, model.EmptyDisk{}) })}
 }
-
-// emptyDisk serves the critique, whose commands are examples and name no real file.
-type emptyDisk struct{}
-
-func (emptyDisk) Resolve(path string) string { return path }
-func (emptyDisk) IsLink(string) bool         { return false }
-func (emptyDisk) IsDir(string) bool          { return false }
-func (emptyDisk) Exists(string) bool         { return false }
 
 // unreachable reports the commands that a soft or hard deny rule names and that run before the classifier is asked.
 func (c *critic) unreachable(e *model.Entry) []Finding {

@@ -3,6 +3,7 @@
 package modeltest
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -18,7 +19,10 @@ const (
 
 // Places returns the folders of a session that starts in Project.
 func Places() model.Places {
-	return model.Places{Home: Home, ConfigDir: Home + "/.claude", Cwd: Project, Root: Project, FlagDir: Home + "/flag"}
+	return model.Places{
+		Home: Home, ConfigDir: Home + "/.claude", Cwd: Project, Root: Project, FlagDir: Home + "/flag",
+		ManagedDir: "/etc/claude-code", TempDir: "/tmp/claude-1000",
+	}
 }
 
 // Disk is a model.Disk that holds Project, some more paths, and the folders above them.
@@ -27,6 +31,8 @@ type Disk struct {
 	Paths []string
 	// Links maps symlinks to their absolute targets.
 	Links map[string]string
+	// Contents holds more files, with their text.
+	Contents map[string]string
 }
 
 // Resolve implements model.Disk.
@@ -51,12 +57,35 @@ func (d Disk) IsLink(name string) bool { return d.Links[name] != "" }
 func (d Disk) IsDir(name string) bool {
 	start := strings.TrimSuffix(d.Resolve(name), "/") + "/"
 	inside := func(p string) bool { return strings.HasPrefix(p, start) }
-	return inside(Project+"/") || slices.ContainsFunc(d.Paths, inside)
+	return inside(Project+"/") || slices.ContainsFunc(d.all(), inside)
 }
 
 // Exists implements model.Disk.
 func (d Disk) Exists(name string) bool {
-	return slices.Contains(d.Paths, d.Resolve(name)) || d.IsDir(name)
+	return slices.Contains(d.all(), d.Resolve(name)) || d.IsDir(name)
+}
+
+func (d Disk) all() []string { return slices.AppendSeq(slices.Clip(d.Paths), maps.Keys(d.Contents)) }
+
+// List implements model.Disk.
+func (d Disk) List(dir string) []string {
+	var names []string
+	for _, p := range d.all() {
+		if rest, ok := strings.CutPrefix(p, strings.TrimSuffix(d.Resolve(dir), "/")+"/"); ok && rest != "" {
+			name, _, _ := strings.Cut(rest, "/")
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Read implements model.Disk.
+func (d Disk) Read(name string) []byte {
+	if text, ok := d.Contents[d.Resolve(name)]; ok {
+		return []byte(text)
+	}
+	return nil
 }
 
 func scopes() []model.Scope { return append(model.WritableScopes(), model.Flag, model.Managed) }

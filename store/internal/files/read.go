@@ -123,6 +123,16 @@ func IsLink(path string) bool {
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
+// List returns the names in a folder, in order. A folder that cannot be listed has none.
+func List(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	names := make([]string, len(entries))
+	for i, e := range entries {
+		names[i] = e.Name()
+	}
+	return names
+}
+
 // IsDir reports whether the path leads to a folder.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)

@@ -48,6 +48,15 @@ func Find(dir string) (Repo, bool) {
 	return r, true
 }
 
+// TrustKey returns the folder under which Claude Code records the trust of a checkout: Root, or the bare repository
+// that it is a worktree of. It is empty outside git.
+func (r Repo) TrustKey() string {
+	if r.commonDir != r.gitDir && r.Root == r.Top {
+		return r.commonDir
+	}
+	return r.Root
+}
+
 // pointer returns the path that one of git's one-line files names, or "".
 func pointer(file string) string {
 	path := strings.TrimSpace(strings.TrimPrefix(text(file), "gitdir:"))

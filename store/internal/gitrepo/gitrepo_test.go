@@ -4,13 +4,18 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"permtui/store/storetest"
 )
 
-const local = ".claude/settings.local.json"
+const (
+	local = ".claude/settings.local.json"
+	// keepSplit keeps git from folding a change into a new shared index.
+	keepSplit = "-c splitIndex.maxPercentChange=100 "
+)
 
 // git runs each command line in dir, and returns the last one's output.
 func git(t *testing.T, dir string, lines ...string) (out []byte) {
@@ -31,11 +36,13 @@ func git(t *testing.T, dir string, lines ...string) (out []byte) {
 func TestTracks(t *testing.T) {
 	env := storetest.New(t)
 	for name, steps := range map[string][]string{
-		"version 2":   {"init", "add ."},
-		"version 3":   {"init", "add -N ."},
-		"version 4":   {"init", "add .", "update-index --index-version 4"},
-		"SHA-256":     {"init --object-format=sha256", "add ."},
-		"split index": {"init", "add .", "update-index --split-index"},
+		"version 2":                 {"init", "add ."},
+		"version 3":                 {"init", "add -N ."},
+		"version 4":                 {"init", "add .", "update-index --index-version 4"},
+		"SHA-256":                   {"init --object-format=sha256", "add ."},
+		"split index":               {"init", "add .", "update-index --split-index"},
+		"added to a split index":    {"init", "add z", "update-index --split-index", keepSplit + "add ."},
+		"replaced in a split index": {"init", "add .", "update-index --split-index", keepSplit + "update-index --chmod=+x " + local},
 	} {
 		dir := filepath.Join(env.Home, name)
 		for _, file := range []string{".a", ".abcdefgh", ".claude/" + strings.Repeat("long", 50), local, "z"} {
@@ -47,6 +54,56 @@ func TestTracks(t *testing.T) {
 			t.Errorf("%s: wrong answer", name)
 		}
 	}
+}
+
+func TestASplitIndexForgetsWhatIsRemoved(t *testing.T) {
+	env := storetest.New(t)
+	for i := range 200 {
+		env.WriteFile(filepath.Join(env.Project, ".a", strconv.Itoa(i)), "")
+	}
+	env.WriteFile(filepath.Join(env.Project, local), "")
+	env.WriteFile(filepath.Join(env.Project, "z"), "")
+	listed := git(t, env.Project, "add -f .", "update-index --split-index", keepSplit+"rm --cached .a/7 "+local, "ls-files")
+	repo, _ := Find(env.Project)
+	if got := slices.Sorted(repo.Names()); !slices.Equal(got, strings.Fields(string(listed))) {
+		t.Errorf("Names() = %q, but git lists %s", got, listed)
+	}
+	if repo.Tracks(filepath.Join(env.Project, local)) {
+		t.Error("the removed file counts as tracked")
+	}
+}
+
+func TestASparseIndexTracksWhatIsInAFolderLeftOut(t *testing.T) {
+	env := storetest.New(t)
+	env.WriteFile(filepath.Join(env.Project, local), "")
+	env.WriteFile(filepath.Join(env.Project, "src", "a"), "")
+	git(t, env.Project, "add -f .", "commit -m first", "sparse-checkout set --cone --sparse-index src")
+	repo, _ := Find(env.Project)
+	if !repo.Tracks(filepath.Join(env.Project, local)) || repo.Tracks(filepath.Join(env.Project, "src", local)) {
+		t.Errorf("wrong answer for the names %q", slices.Collect(repo.Names()))
+	}
+}
+
+func TestABareRepositoryHoldsTheTrustOfItsWorktrees(t *testing.T) {
+	env := storetest.New(t)
+	bare, tree := filepath.Join(env.Home, "bare.git"), filepath.Join(env.Home, "tree")
+	git(t, env.Project, "commit --allow-empty -m first", "clone --bare . ../bare.git")
+	git(t, bare, "worktree add ../tree")
+	if repo, _ := Find(tree); repo.TrustKey() != bare || repo.Root != tree {
+		t.Errorf("the trust is kept under %s, and the root is %s", repo.TrustKey(), repo.Root)
+	}
+	if repo, _ := Find(env.Project); repo.TrustKey() != env.Project {
+		t.Errorf("a plain repository's trust is kept under %s", repo.TrustKey())
+	}
+}
+
+func FuzzBitmap(f *testing.F) {
+	f.Add([]byte("\x00\x00\x00\x40\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01"), uint16(0))
+	f.Fuzz(func(t *testing.T, data []byte, n uint16) {
+		if bitmap(data).has(int(n)) && len(data) < 16 {
+			t.Error("a bitmap without words has a member")
+		}
+	})
 }
 
 func TestWorktrees(t *testing.T) {

@@ -3,47 +3,72 @@ package gitrepo
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/hex"
 	"io"
-	"os"
+	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"permtui/store/internal/files"
 )
 
+// The format is at https://git-scm.com/docs/index-format.
 const sha1Size, sha256Size = 20, 32
 
 // IndexFile returns the file that lists what git tracks in the checkout.
 func (r Repo) IndexFile() string { return filepath.Join(r.gitDir, "index") }
 
-// Tracks reports whether git tracks a file of the checkout.
+// Tracks reports whether git tracks a file of the checkout. A sparse index names only the folder of what it leaves out,
+// and every file in such a folder counts as tracked.
 func (r Repo) Tracks(path string) bool {
 	rel, err := filepath.Rel(r.Top, path)
 	if err != nil {
 		return false
 	}
-	indexes := []string{r.IndexFile()}
-	entries, _ := os.ReadDir(r.gitDir) // Without the folder there is no index either.
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), "sharedindex.") {
-			indexes = append(indexes, filepath.Join(r.gitDir, e.Name()))
-		}
-	}
-	// The index does not say which hash it uses. Read with the wrong size, it yields no real name.
-	for _, index := range indexes {
-		if indexHas(index, filepath.ToSlash(rel), sha1Size) || indexHas(index, filepath.ToSlash(rel), sha256Size) {
+	want, split := filepath.ToSlash(rel), r.isSplit()
+	for name := range r.Names() {
+		switch {
+		case name == want || strings.HasSuffix(name, "/") && strings.HasPrefix(want, name):
 			return true
+		case name > want && !split:
+			return false // The names are sorted, so one that starts with a dot is settled within the first few.
 		}
 	}
 	return false
 }
 
-// indexHas searches an index, whose format is at https://git-scm.com/docs/index-format. Its names are sorted, so one
-// that starts with a dot is settled within the first few.
-func indexHas(file, want string, hashSize int) bool {
+func (r Repo) isSplit() bool {
+	return slices.ContainsFunc(files.List(r.gitDir), func(name string) bool { return strings.HasPrefix(name, "sharedindex.") })
+}
+
+// Names yields the path from Top, with slashes, of each file that git tracks. A folder that a sparse index leaves out
+// comes as one name with a final slash.
+func (r Repo) Names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		hashSize := sha1Size
+		if strings.Contains(strings.Join(strings.Fields(strings.ToLower(text(filepath.Join(r.commonDir, "config")))), ""),
+			"objectformat=sha256") {
+			hashSize = sha256Size
+		}
+		// An entry of a split index that only replaces a shared one has no name.
+		link := readIndex(r.IndexFile(), hashSize, func(_ int, name string) bool { return name == "" || yield(name) })
+		if len(link) < hashSize {
+			return
+		}
+		shared := filepath.Join(r.gitDir, "sharedindex."+hex.EncodeToString(link[:hashSize]))
+		deleted := bitmap(link[hashSize:])
+		readIndex(shared, hashSize, func(i int, name string) bool { return deleted.has(i) || yield(name) })
+	}
+}
+
+// readIndex visits the entries of an index. If it visits them all, it returns the extension that leads to the shared
+// part of a split index.
+func readIndex(file string, hashSize int, visit func(i int, name string) bool) (link []byte) {
+	const longestLink = 16 << 20
 	f, err := files.Open(file)
 	if err != nil {
-		return false
+		return nil
 	}
 	defer f.Close()
 	var header struct {
@@ -52,13 +77,50 @@ func indexHas(file, want string, hashSize int) bool {
 	}
 	in := bufio.NewReader(f)
 	if binary.Read(in, binary.BigEndian, &header) != nil || string(header.Signature[:]) != "DIRC" {
-		return false
+		return nil
 	}
 	name := ""
-	for n := header.Count; n > 0 && name < want && err == nil; n-- {
-		name, err = nextName(in, header.Version, hashSize, name)
+	for i := range int(header.Count) {
+		if name, err = nextName(in, header.Version, hashSize, name); err != nil || !visit(i, name) {
+			return nil
+		}
 	}
-	return name == want
+	var extension struct {
+		Signature [4]byte
+		Size      uint32
+	}
+	for binary.Read(in, binary.BigEndian, &extension) == nil {
+		if string(extension.Signature[:]) == "link" {
+			link, _ = io.ReadAll(io.LimitReader(in, min(int64(extension.Size), longestLink))) // A short one deletes less.
+			return link
+		}
+		_, _ = in.Discard(int(extension.Size)) // The next read fails too.
+	}
+	return nil
+}
+
+// bitmap is a set of numbers, compressed as https://git-scm.com/docs/bitmap-format#_appendix_a_serialization_format_for_an_ewah_bitmap
+// describes: each marker word gives a run of equal words, and the number of literal words that follow it.
+type bitmap []byte
+
+func (b bitmap) has(n int) bool {
+	const headerSize, wordSize = 8, 8
+	if len(b) < headerSize {
+		return false
+	}
+	count := min(uint64(binary.BigEndian.Uint32(b[4:])), uint64(len(b)-headerSize)/wordSize)
+	word := func(i uint64) uint64 { return binary.BigEndian.Uint64(b[headerSize+i*wordSize:]) }
+	for i, skip := uint64(0), uint64(n/64); i < count; {
+		run, literals := word(i)>>1&0xffffffff, word(i)>>33
+		switch {
+		case skip < run:
+			return word(i)&1 == 1
+		case skip-run < literals:
+			return i+1+skip-run < count && word(i+1+skip-run)>>(n%64)&1 == 1
+		}
+		i, skip = i+1+literals, skip-run-literals
+	}
+	return false
 }
 
 // nextName reads one entry. A read error stays with the reader until the name is read, which reports it.

@@ -128,8 +128,8 @@ func (t *tab) Reveal(to ui.Show) bool {
 
 func (t *tab) banner(d *text.Doc) {
 	t.WriteVoids(d, model.SoftDeny)
-	if by := t.Settings.Disabling(model.ModeAuto); by != nil {
-		d.Flag(theme.Warn, fmt.Sprintf("Auto mode is disabled in %s settings, so these rules do nothing.", by.Scope))
+	if why := t.Settings.WhyNot(model.ModeAuto); why != "" {
+		d.Flag(theme.Warn, "These rules do nothing: "+why+".")
 	}
 	for _, f := range t.Settings.Files {
 		if f.AutoModeLine > 0 && (f.Scope == model.Project || f.Scope == model.Local) {
