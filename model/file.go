@@ -1,6 +1,10 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+)
 
 // Limits on what permtui reads.
 const (
@@ -24,6 +28,7 @@ const (
 	IgnoredHere     Standing = "ignored in this scope"
 	Superseded      Standing = "superseded"
 	LockedOut       Standing = "locked out"
+	Withheld        Standing = "withheld"
 )
 
 // Meaning explains a standing other than Active in a sentence.
@@ -37,6 +42,8 @@ func (s Standing) Meaning() string {
 		return "Claude Code ignores this in this scope, and does not say so."
 	case LockedOut:
 		return "Claude Code ignores this: the managed policy or --settings keeps this scope from loosening the sandbox."
+	case Withheld:
+		return "Claude Code ignores this: its managed file has a broken list that should hold something back."
 	case Superseded:
 		return "Claude Code ignores this: a managed source of higher rank replaces the file."
 	}
@@ -87,6 +94,8 @@ type Fault struct { //nolint:errname // It is mostly a record in a File, and an 
 	Cause        string
 	// List is the list that the fault lies in, if any.
 	List List
+	// Effect says in a sentence what Claude Code does about a fault in File.Skipped.
+	Effect string
 }
 
 func (f *Fault) Error() string {
@@ -106,6 +115,8 @@ type File struct {
 	Exists   bool
 	// Void is why Claude Code ignores the whole file. A void file has no entries, values or hooks.
 	Void *Fault
+	// AlsoVoid lists the further values that would void the file.
+	AlsoVoid []Fault
 	// Unread is set with Void when the cause is one of permtui's own limits: Claude Code may still read the file.
 	Unread bool
 	// Repairable reports that RepairChange can mend the void file for certain.
@@ -122,9 +133,11 @@ type File struct {
 	Entries []Entry
 	Values  []Value
 	Hooks   []Hook
-	// Skipped lists what Claude Code passes over while reading the rest: list entries that are no strings, and a
-	// managed file's invalid keys.
+	// Skipped lists what Claude Code passes over while reading the rest: rules that are no strings, the few
+	// permission keys whose bad value costs only itself, and a managed file's bad values.
 	Skipped []Fault
+	// Withheld names the lists of a managed file that Claude Code drops because another one is broken.
+	Withheld []List
 	// Overridden lists the keys that hold permission settings and lose to a later key of the same name.
 	Overridden []Fault
 	// Strays lists the permission keys that are at the wrong level or misspelt, and so are not read.
@@ -134,11 +147,27 @@ type File struct {
 }
 
 // StopsClaude reports a fault in a managed file with which Claude Code refuses to start.
-func (f *File) StopsClaude() bool { return f.Scope == Managed && f.Void != nil && !f.Unread }
+func (f *File) StopsClaude() bool {
+	isPolicyFile := strings.HasSuffix(f.Path, ".json") && filepath.Base(f.Path) != "remote-settings.json"
+	return f.Scope == Managed && f.Void != nil && !f.Unread && f.Void.Line > 0 && isPolicyFile
+}
+
+// VoidMeaning says in a sentence what follows from Void.
+func (f *File) VoidMeaning() string {
+	switch {
+	case f.Unread:
+		return "permtui leaves the file out, but Claude Code may read it."
+	case f.StopsClaude():
+		return "Claude Code does not start until an administrator mends this managed file."
+	}
+	return "Claude Code ignores the whole file, deny rules included."
+}
 
 // UnknownKey is a key under permissions or sandbox that the Claude Code that permtui was checked against lacks.
 type UnknownKey struct {
 	Origin
 	// Path is dotted, as in "sandbox.network.allowHosts".
 	Path string
+	// Nearest is the key of the same section that it may be a misspelling of, or "".
+	Nearest string
 }

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -34,6 +35,7 @@ const (
 	ManagedDomainsOnly     Key = "sandbox.network.allowManagedDomainsOnly"
 	ManagedReadPathsOnly   Key = "sandbox.filesystem.allowManagedReadPathsOnly"
 	ManagedSourcesBehavior Key = "managedSourcesBehavior"
+	BlockFileToolReads     Key = "blockFileToolReadsOutsideWorkingDirectories"
 	WebFetchSkipAsk        Key = "webFetchAllowRulesSkipAsk"
 	SandboxFilesystemOff   Key = "sandbox.filesystem.disabled"
 	SandboxCredentials     Key = "sandbox.credentials.preset"
@@ -110,6 +112,13 @@ func (k Key) Paths() [][]string {
 
 // Group returns the heading under which the key is shown.
 func (k Key) Group() KeyGroup { return k.row().group }
+
+func oneOf(choices []string) string {
+	if len(choices) == 1 {
+		return strconv.Quote(choices[0])
+	}
+	return strings.Join(choices[:len(choices)-1], ", ") + " or " + choices[len(choices)-1]
+}
 
 // Title names the key in plain words, such as "Default mode".
 func (k Key) Title() string { return k.row().title }

@@ -25,7 +25,7 @@ const (
 	repositoryCannotLoosenIfLocked
 )
 
-// keyRow is all that permtui knows about a key, but for its shape, which is in schema.txt.
+// keyRow is all that permtui knows about a key, but for its shape, which is in internal/schema/settings.txt.
 type keyRow struct {
 	key Key
 	// paths holds the key's dotted places in a settings file, with spaces between them. The default is its name.
@@ -43,36 +43,45 @@ type keyRow struct {
 	// ignoredIn holds the scopes in which Claude Code disregards ignoredValues, or any value if that is nil.
 	ignoredIn     []Scope
 	ignoredValues []string
+	// ifInvalid is what a bad value in a managed file is read as. Without it, the key is absent. A bad value of a section
+	// that holds the key counts as one too, unless ownValueOnly is set.
+	ifInvalid    string
+	ownValueOnly bool
+	// literal marks a boolean for which a managed file cannot write "true" or "false" in quotes.
+	literal bool
 }
 
 var keyTable = []keyRow{
 	{
 		key: DefaultMode, paths: "permissions.defaultMode", kind: valueMode, group: GroupModes,
+		ifInvalid: string(ModeDefault), ownValueOnly: true,
 		ignoredIn: repositoryScopes, ignoredValues: []string{string(ModeAuto), string(ModeBypass)},
 		title: "Default mode", on: "Sessions start in auto on Pro, Max and Team plans, and in default otherwise.",
 	},
 	{
 		key: DisableAutoMode, paths: "disableAutoMode permissions.disableAutoMode", kind: valueDisable,
-		group: GroupModes, strict: textDisable, title: "Forbid auto mode",
+		ifInvalid: textDisable,
+		group:     GroupModes, strict: textDisable, title: "Forbid auto mode",
 		on: "Auto mode cannot be used; such sessions start in default.", off: "Auto mode can be used.",
 	},
 	{
-		key: DisableBypass, paths: "permissions.disableBypassPermissionsMode", kind: valueDisable,
+		key: DisableBypass, paths: "permissions.disableBypassPermissionsMode", kind: valueDisable, ifInvalid: textDisable,
 		group: GroupModes, strict: textDisable, title: "Forbid bypass mode",
 		on: "bypassPermissions cannot be used.", off: "bypassPermissions can be used.",
 	},
 	{
 		key: AutoModeDuringPlan, kind: valueBool, group: GroupModes, unset: textTrue, strict: textFalse, wins: strictWins,
+		ifInvalid: textFalse,
 		ignoredIn: projectScope, title: "Auto mode while planning",
 		on: "In plan mode, the classifier decides commands.", off: "In plan mode, commands ask you.",
 	},
 	{
-		key: SkipDangerousPrompt, kind: valueBool, group: GroupModes, ignoredIn: projectScope,
+		key: SkipDangerousPrompt, kind: valueBool, group: GroupModes, ignoredIn: projectScope, ifInvalid: textFalse,
 		title: "Skip the bypass warning",
 		on:    "bypassPermissions starts without its warning.", off: "bypassPermissions warns before it starts.",
 	},
 	{
-		key: ClassifyAllShell, paths: "autoMode.classifyAllShell", kind: valueBool, group: GroupAuto,
+		key: ClassifyAllShell, paths: "autoMode.classifyAllShell", kind: valueBool, group: GroupAuto, ifInvalid: textTrue,
 		strict: textTrue, wins: strictWins, ignoredIn: repositoryScopes, title: "Classify every command",
 		on: "In auto mode every Bash and PowerShell allow rule is suspended. Each command then waits for the " +
 			"classifier, may cost tokens, and can count toward the pause. Read-only commands stay free.",
@@ -80,38 +89,44 @@ var keyTable = []keyRow{
 	},
 	{
 		key: BlockReads, paths: "permissions.blockReadsOutsideWorkingDirectories", kind: valueBool, group: GroupLimits,
-		strict: textTrue, wins: strictWins, title: "Block reads outside",
+		ifInvalid: textTrue,
+		strict:    textTrue, wins: strictWins, title: "Block reads outside",
 		on: "Read, Glob and Grep are denied outside the workspace, whatever is allowed. A command asks if it names " +
 			"an outside path or hides what it reads.",
 		off: "Rules and the mode decide reads outside the workspace.",
 	},
 	{
 		key: BlockWrites, paths: "permissions.blockWritesOutsideWorkingDirectories", kind: valueBool, group: GroupLimits,
-		strict: textTrue, wins: strictWins, title: "Block edits outside",
+		ifInvalid: textTrue,
+		strict:    textTrue, wins: strictWins, title: "Block edits outside",
 		on: "The edit tools are denied outside the workspace and on settings files, whatever is allowed. " +
 			"Commands can still write there.",
 		off: "Rules and the mode decide edits outside the workspace.",
 	},
 	{
 		key: DenyInsteadOfPrompting, paths: "permissions.denyInsteadOfPrompting", kind: valueBool, group: GroupLimits,
-		strict: textTrue, wins: strictWins, ignoredIn: repositoryScopes, title: "Deny instead of asking",
+		ifInvalid: textTrue,
+		strict:    textTrue, wins: strictWins, ignoredIn: repositoryScopes, title: "Deny instead of asking",
 		on: "Whatever would ask is denied, by ask rules too.", off: "A call that needs your answer waits for it.",
 	},
 	{
 		key: SandboxEnabled, kind: valueBool, group: GroupSandbox, strict: textTrue, wins: repositoryCannotLoosenIfLocked,
+		ifInvalid: textTrue, ownValueOnly: true,
 		title: "Sandbox",
 		on:    "Shell commands run in a sandbox that limits their files and hosts. It does not hold Read or the edit tools.",
 		off:   "Shell commands run with all your access to files and the network.",
 	},
 	{
 		key: SandboxAutoAllow, kind: valueBool, group: GroupSandbox, title: "Auto-allow in the sandbox",
+		ifInvalid: textFalse,
 		on: "A sandboxed command needs no allow rule, except in auto and plan. Deny rules and ask rules with a " +
 			"pattern still come first; a bare Bash ask rule does not.",
 		off: "A sandboxed command is decided like any other.",
 	},
 	{
 		key: SandboxAllowUnsandboxed, kind: valueBool, group: GroupSandbox, unset: textTrue, strict: textFalse,
-		wins: repositoryCannotLoosen, title: "Commands may leave it",
+		ifInvalid: textFalse,
+		wins:      repositoryCannotLoosen, title: "Commands may leave it",
 		on:  "Claude can take a command out of the sandbox. An allow rule for the command lets it do so unasked.",
 		off: "Only excluded commands run outside the sandbox.",
 	},
@@ -123,23 +138,23 @@ var keyTable = []keyRow{
 	},
 
 	{
-		key: ManagedRulesOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged,
+		key: ManagedRulesOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only managed rules", on: "Drops the allow, ask and deny rules of every other scope.",
 	},
 	{
-		key: ManagedHooksOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged,
+		key: ManagedHooksOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only managed hooks", on: "Switches off the user's hooks and those of the user's plugins.",
 	},
 	{
-		key: ManagedExclusionsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged,
+		key: ManagedExclusionsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only managed exclusions", on: "Drops the excluded commands of every other scope.",
 	},
 	{
-		key: ManagedDomainsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged,
+		key: ManagedDomainsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only managed domains", on: "Drops the allowed domains of every other scope, and locks the sandbox.",
 	},
 	{
-		key: ManagedReadPathsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged,
+		key: ManagedReadPathsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only managed readable paths", on: "Drops the readable paths of every other scope.",
 	},
 	{
@@ -148,17 +163,26 @@ var keyTable = []keyRow{
 	},
 	{
 		key: WebFetchSkipAsk, paths: "permissions.webFetchAllowRulesSkipAsk", kind: valueBool, ignoredIn: allButManaged,
-		title: "Managed sites skip the ask", on: "A managed WebFetch(domain:…) allow rule beats a managed bare WebFetch ask.",
+		ifInvalid: textFalse,
+		title:     "Managed sites skip the ask", on: "A managed WebFetch(domain:…) allow rule beats a managed bare WebFetch ask.",
 	},
 	{
-		key: SandboxFilesystemOff, kind: valueBool, ignoredIn: repositoryScopes,
+		key: BlockFileToolReads, paths: "permissions.blockFileToolReadsOutsideWorkingDirectories", kind: valueBool,
+		strict: textTrue, wins: strictWins, literal: true,
+		title: "Block file tools' reads outside", on: "Read, Glob and Grep are denied outside the workspace.",
+	},
+	{
+		key: SandboxFilesystemOff, kind: valueBool, ignoredIn: repositoryScopes, ifInvalid: textFalse,
 		title: "No file limits in the sandbox", on: "The sandbox limits only the network.",
 	},
 	{
-		key: SandboxCredentials, kind: valueText, unset: "standard", ignoredIn: repositoryScopes,
+		key: SandboxCredentials, kind: valueText, unset: "standard", ignoredIn: repositoryScopes, ifInvalid: "standard",
 		title: "Credential stores", on: `The sandbox hides ~/.ssh and other credential stores, unless this is "none".`,
 	},
-	{key: DisableAllHooks, kind: valueBool, title: "No hooks", on: "Switches off the hooks of the user and of plugins."},
+	{
+		key: DisableAllHooks, kind: valueBool, literal: true,
+		title: "No hooks", on: "Switches off the hooks of the user and of plugins.",
+	},
 	{key: Model, kind: valueText, title: "Model", on: "A model without auto mode turns auto into default."},
 	{
 		key: AutoMemoryDirectory, kind: valueText, ignoredIn: projectScope,
@@ -170,7 +194,7 @@ var keyTable = []keyRow{
 		title: "Policy program", on: "A program can replace the managed policy. permtui does not run it.",
 	},
 	{
-		key: StrictPluginOnly, kind: valueSurfaces, strict: textTrue, ignoredIn: allButManaged,
+		key: StrictPluginOnly, kind: valueSurfaces, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only from plugins", on: "Skills, agents, hooks or MCP servers count only from plugins and the policy.",
 	},
 	{key: Env, kind: valueMembers, title: "Environment variables", on: "Some change the mode, or switch hooks off."},

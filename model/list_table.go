@@ -15,6 +15,8 @@ type listRow struct {
 	managedOnlyBy Key
 	// opensSandbox marks a list that a repository's files cannot add to while the sandbox is locked.
 	opensSandbox bool
+	// guards holds the lists that a managed file loses while this one is broken there.
+	guards []List
 }
 
 var listTable = []listRow{
@@ -25,10 +27,12 @@ var listTable = []listRow{
 	{
 		list: Ask, path: "permissions.ask", kind: KindRule, restricts: true, managedOnlyBy: ManagedRulesOnly,
 		title: "Ask", noun: "ask rule", meaning: "Calls that always ask first, even in auto mode.",
+		guards: []List{Allow, Directory},
 	},
 	{
 		list: Deny, path: "permissions.deny", kind: KindRule, restricts: true, managedOnlyBy: ManagedRulesOnly,
 		title: "Deny", noun: "deny rule", meaning: "Calls that are refused in every mode.",
+		guards: []List{Allow, Directory},
 	},
 	{
 		list: SoftAllow, path: "autoMode.allow", kind: KindSentence, ignoredIn: repositoryScopes,
@@ -36,12 +40,13 @@ var listTable = []listRow{
 	},
 	{
 		list: SoftDeny, path: "autoMode.soft_deny", kind: KindSentence, restricts: true, ignoredIn: repositoryScopes,
-		title: "Soft deny", noun: "soft deny rule",
+		title: "Soft deny", noun: "soft deny rule", guards: []List{SoftAllow, Environment},
 		meaning: "Blocked, unless a soft allow rule applies or you ask for that very action.",
 	},
 	{
 		list: HardDeny, path: "autoMode.hard_deny", kind: KindSentence, restricts: true, ignoredIn: repositoryScopes,
 		title: "Hard deny", noun: "hard deny rule", meaning: "Blocked whatever you ask.",
+		guards: []List{SoftAllow, Environment},
 	},
 	{
 		list: Environment, path: "autoMode.environment", kind: KindSentence, ignoredIn: repositoryScopes,
@@ -65,12 +70,12 @@ var listTable = []listRow{
 	},
 	{
 		list: DenyWrite, path: "sandbox.filesystem.denyWrite", kind: KindPath, restricts: true,
-		title: "Cannot write", noun: "unwritable path",
+		title: "Cannot write", noun: "unwritable path", guards: []List{AllowWrite, AllowRead},
 		meaning: "Paths that sandboxed commands cannot write. The edit tools still can.",
 	},
 	{
 		list: DenyRead, path: "sandbox.filesystem.denyRead", kind: KindPath, restricts: true,
-		title: "Cannot read", noun: "hidden path",
+		title: "Cannot read", noun: "hidden path", guards: []List{AllowWrite, AllowRead},
 		meaning: "Paths that sandboxed commands cannot read. The Read tool still can.",
 	},
 	{
@@ -86,6 +91,7 @@ var listTable = []listRow{
 	{
 		list: DeniedDomain, path: "sandbox.network.deniedDomains", kind: KindDomain, restricts: true,
 		title: "Cannot reach", noun: "denied domain", meaning: "Hosts that sandboxed commands never reach.",
+		guards: []List{AllowedDomain},
 	},
 	{
 		list: ReadExemptPath, path: "permissions.blockReadsExemptPaths", kind: KindPath, ignoredIn: allButFlag,

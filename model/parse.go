@@ -13,6 +13,8 @@ import (
 	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"permtui/model/internal/schema"
 )
 
 // Decode returns a settings file's text without its byte-order mark, converting UTF-16LE to UTF-8. Other bytes pass
@@ -33,7 +35,9 @@ func Decode(data []byte) ([]byte, error) {
 func ParseFile(scope Scope, path string, data []byte) File {
 	p := parser{file: File{Scope: scope, Path: path, Exists: true}}
 	if fault := p.parse(data); fault != nil {
-		return File{Scope: scope, Path: path, Exists: true, Void: fault, Unread: p.overLimit}
+		return File{
+			Scope: scope, Path: path, Exists: true, Void: fault, AlsoVoid: p.voids[min(1, len(p.voids)):], Unread: p.overLimit,
+		}
 	}
 	return p.file
 }
@@ -43,6 +47,7 @@ type parser struct {
 	text       []byte
 	lineStarts []int
 	overLimit  bool
+	voids      []Fault
 }
 
 func (p *parser) parse(data []byte) *Fault {
@@ -73,136 +78,67 @@ func (p *parser) parse(data []byte) *Fault {
 	}
 	top, ok := root.Value.(*hujson.Object)
 	if !ok {
-		return p.fault(root.StartOffset, "the file must hold an object, not %s", kindName(root.Value.Kind()))
+		return p.fault(root.StartOffset, "the file must hold an object, not %s", schema.KindName(schema.Kind(&root)))
 	}
 	// That one key only says where to look for a policy, and does not make its source the winner.
 	p.file.HasKeys = slices.ContainsFunc(top.Members, func(m hujson.ObjectMember) bool {
-		name, _ := stringOf(&m.Name)
+		name, _ := schema.String(&m.Name)
 		return name != "wslInheritsWindowsSettings"
 	})
 	return p.read(&root)
 }
 
 func (p *parser) read(root *hujson.Value) *Fault {
-	faults := p.checkTypes(root)
-	for _, k := range AllKeys() {
-		faults = append(faults, p.readKey(root, k)...)
+	report := schema.Check(root)
+	for _, m := range report.Mistakes {
+		if m.Voids && p.file.Scope != Managed {
+			p.voids = append(p.voids, p.mistake(m))
+		}
+	}
+	if len(p.voids) > 0 {
+		return &p.voids[0]
 	}
 	for _, l := range AllLists() {
-		if fault := p.readList(root, l); fault != nil && len(l.Scopes()) > 0 {
-			faults = append(faults, *fault)
-		}
+		p.readList(root, l)
 	}
-	if len(faults) > 0 && p.file.Scope != Managed {
-		first := slices.MinFunc(faults, func(a, b Fault) int { return a.Line - b.Line })
-		return &first
+	for _, k := range AllKeys() {
+		p.readKey(root, k)
 	}
-	p.file.Skipped = append(p.file.Skipped, faults...)
-	if v := find(root, "autoMode"); v != nil {
+	p.noteSkipped(report.Mistakes)
+	if v := schema.Find(root, "autoMode"); v != nil {
 		p.file.AutoModeLine = p.origin(v).Line
 	}
-	p.readHooks(find(root, "hooks"))
+	p.readHooks(schema.Find(root, "hooks"))
 	p.noteOverridden(root)
-	p.noteStrays(root)
+	p.noteUnknown(report.Unknown)
 	return nil
 }
 
-func (p *parser) readKey(root *hujson.Value, k Key) []Fault {
-	var faults []Fault
-	for _, path := range k.Paths() {
-		v := find(root, path...)
-		if v == nil {
-			continue
-		}
-		text := textOf(v)
-		switch kind := k.row().kind; {
-		case kind == valueMembers:
-			all := members(v)
-			for i := len(all) - 1; i >= 0; i-- {
-				name, _ := stringOf(&all[i].Name)
-				p.file.Values = append(p.file.Values,
-					Value{Origin: p.origin(&all[i].Value), Key: k, Name: name, Text: textOf(&all[i].Value)})
-			}
-			continue
-		case kind == valuePresent:
-			text = textTrue
-		case k.IsBool() && kindName(v.Value.Kind()) != aBoolean:
-			faults = append(faults, p.wrongType(v, strings.Join(path, "."), aBoolean))
-			continue
-		case k.Choices() != nil && !k.accepts(text):
-			faults = append(faults, p.wrongType(v, strings.Join(path, "."), oneOf(k.Choices())))
-			continue
-		}
-		p.file.Values = append(p.file.Values, Value{Origin: p.origin(v), Key: k, Text: text})
+func (p *parser) mistake(m schema.Mistake) Fault {
+	fault := *p.fault(m.Offset, "%s", m.Cause)
+	key, _, _ := strings.Cut(m.Path, "[")
+	if lists := listsWhere(func(l List) bool { return l.row().path == key }); lists != nil {
+		fault.List = lists[0]
 	}
-	return faults
+	return fault
 }
 
-func (p *parser) readList(root *hujson.Value, l List) *Fault {
-	v := find(root, l.Path()...)
-	if v == nil {
-		return nil
+// RepairValues mends the values that void a file and have one reading, such as "true" for true. It touches no other
+// byte. The result may still be void.
+func RepairValues(text []byte) []byte {
+	if _, cause := pastLimit(text); cause != "" {
+		return text
 	}
-	name := strings.Join(l.Path(), ".")
-	array, ok := v.Value.(*hujson.Array)
-	if !ok {
-		fault := p.wrongType(v, name, anArray)
-		fault.List = l
-		return &fault
-	}
-	seen := make(map[string]int, len(array.Elements))
-	entries := p.file.Entries
-	for i := range array.Elements {
-		element := &array.Elements[i]
-		text, ok := stringOf(element)
-		if ok {
-			entries = append(entries, Entry{Origin: p.origin(element), List: l, Text: text, Nth: seen[text]})
-			seen[text]++
-			continue
-		}
-		if l.IsRule() && len(p.file.Skipped) >= maxFaults {
-			continue
-		}
-		fault := p.wrongType(element, "an entry of "+name, aString)
-		fault.List = l
-		// Only the three rule lists are sifted entry by entry; the others must be valid as a whole.
-		if !l.IsRule() {
-			return &fault
-		}
-		p.file.Skipped = append(p.file.Skipped, fault)
-	}
-	p.file.Entries = entries
-	return nil
-}
-
-func (p *parser) readHooks(hooks *hujson.Value) {
-	for _, event := range members(hooks) {
-		name, _ := stringOf(&event.Name)
-		for _, group := range elements(&event.Value) {
-			matcher, _ := stringOf(find(&group, "matcher"))
-			for _, handler := range elements(find(&group, "hooks")) {
-				h := Hook{Origin: p.origin(&handler), Event: name, Matcher: matcher}
-				h.Command, _ = stringOf(find(&handler, "command"))
-				if v := find(&handler, "timeout"); v != nil && kindName(v.Value.Kind()) == aNumber {
-					h.Timeout = v.Value.(hujson.Literal).Float()
-				}
-				for _, arg := range elements(find(&handler, "args")) {
-					text, _ := stringOf(&arg)
-					h.Args = append(h.Args, text)
-				}
-				p.file.Hooks = append(p.file.Hooks, h)
-			}
-		}
-	}
+	return schema.Repair(text)
 }
 
 // noteOverridden records the sections and lists that a later key of the same name hides.
 func (p *parser) noteOverridden(root *hujson.Value) {
 	note := func(object *hujson.Value, key string, l List) {
-		winner := find(object, key)
-		for _, m := range members(object) {
-			hidden := len(members(&m.Value))+len(elements(&m.Value)) > 0 && len(p.file.Overridden) < maxFaults
-			if name, _ := stringOf(&m.Name); name == key && hidden && m.Value.StartOffset != winner.StartOffset {
+		winner := schema.Find(object, key)
+		for _, m := range schema.Members(object) {
+			hidden := len(schema.Members(&m.Value))+len(schema.Elements(&m.Value)) > 0 && len(p.file.Overridden) < maxFaults
+			if name, _ := schema.String(&m.Name); name == key && hidden && m.Value.StartOffset != winner.StartOffset {
 				fault := p.fault(m.Name.StartOffset, "%q appears again on line %d, and only the last one counts",
 					key, p.origin(winner).Line)
 				fault.List = l
@@ -212,9 +148,12 @@ func (p *parser) noteOverridden(root *hujson.Value) {
 	}
 	note(root, "permissions", "")
 	note(root, "autoMode", "")
+	note(root, "sandbox", "")
+	note(schema.Find(root, "sandbox"), "filesystem", "")
+	note(schema.Find(root, "sandbox"), "network", "")
 	for _, l := range Lists() {
 		path := l.Path()
-		note(find(root, path[:len(path)-1]...), path[len(path)-1], l)
+		note(schema.Find(root, path[:len(path)-1]...), path[len(path)-1], l)
 	}
 }
 

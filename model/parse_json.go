@@ -6,91 +6,23 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"permtui/model/display"
+	"permtui/model/internal/schema"
 
 	"github.com/tailscale/hujson"
 )
 
-// The JSON types, as messages name them.
-const (
-	aBoolean = "true or false"
-	aNumber  = "a number"
-	aString  = "a string"
-	anArray  = "an array"
-	anObject = "an object"
-)
-
-func kindName(k hujson.Kind) string {
-	switch k {
-	case 't', 'f':
-		return aBoolean
-	case '0':
-		return aNumber
-	case '"':
-		return aString
-	case '[':
-		return anArray
-	case '{':
-		return anObject
-	}
-	return "null"
-}
-
-func members(v *hujson.Value) []hujson.ObjectMember {
-	if v != nil {
-		if object, ok := v.Value.(*hujson.Object); ok {
-			return object.Members
-		}
-	}
-	return nil
-}
-
-func elements(v *hujson.Value) []hujson.Value {
-	if v != nil {
-		if array, ok := v.Value.(*hujson.Array); ok {
-			return array.Elements
-		}
-	}
-	return nil
-}
-
-// find follows a path of keys. Like Claude Code, and unlike hujson's Find, it takes the last of duplicate keys.
-func find(v *hujson.Value, path ...string) *hujson.Value {
-	for _, key := range path {
-		all := members(v)
-		v = nil
-		for i := range all {
-			if name, _ := stringOf(&all[i].Name); name == key {
-				v = &all[i].Value
-			}
-		}
-	}
-	return v
-}
-
-func stringOf(v *hujson.Value) (string, bool) {
-	if v == nil || v.Value.Kind() != '"' {
-		return "", false
-	}
-	literal := v.Value.(hujson.Literal)
-	if bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
-		return string(literal[1 : len(literal)-1]), true // A third of the time of a long file goes on decoding otherwise.
-	}
-	return literal.String(), true
-}
-
 // textOf returns a string's value, the words of a list with spaces between them, or another literal as it is written.
 func textOf(v *hujson.Value) string {
-	if text, ok := stringOf(v); ok {
+	if text, ok := schema.String(v); ok {
 		return text
 	}
 	if literal, ok := v.Value.(hujson.Literal); ok {
 		return string(literal)
 	}
 	var words []string
-	for _, element := range elements(v) {
+	for _, element := range schema.Elements(v) {
 		words = append(words, textOf(&element))
 	}
 	return strings.Join(words, " ")

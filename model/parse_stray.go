@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"permtui/model/internal/schema"
+	"permtui/model/internal/wordlist"
 )
 
 // Stray is a permission key that Claude Code takes for an unknown one.
@@ -25,7 +28,10 @@ type knownKey struct {
 }
 
 func knownKeys() []knownKey {
-	known := []knownKey{{name: "permissions"}, {name: "autoMode"}}
+	known := []knownKey{
+		{name: "permissions"}, {name: "autoMode"}, {name: "sandbox"},
+		{section: "sandbox", name: "filesystem"}, {section: "sandbox", name: "network"},
+	}
 	for _, l := range Lists() {
 		path := l.Path()
 		known = append(known, knownKey{section: strings.Join(path[:len(path)-1], "."), name: path[len(path)-1], list: l})
@@ -38,35 +44,52 @@ func knownKeys() []knownKey {
 	return known
 }
 
-// noteStrays records the known keys that stand at the wrong level, or in another case or style of spelling.
-func (p *parser) noteStrays(root *hujson.Value) {
-	known, separators := knownKeys(), strings.NewReplacer("_", "", "-", "", ".", "", " ", "")
+// noteUnknown sorts the keys that Claude Code lacks into strays, which are its own keys at the wrong level or in another
+// style of spelling, and the others under permissions and sandbox.
+func (p *parser) noteUnknown(keys []schema.Unknown) {
+	if len(keys) == 0 {
+		return
+	}
+	known := knownKeys()
 	dotted := func(section, name string) string { return strings.TrimPrefix(section+"."+name, ".") }
-	for _, section := range []string{"", "permissions", "autoMode"} {
-		for _, m := range members(find(root, strings.Fields(section)...)) {
-			name, _ := stringOf(&m.Name)
-			plain := separators.Replace(name)
-			var meant *knownKey
-			for i, k := range known {
-				alike := strings.EqualFold(plain, separators.Replace(k.name)) ||
-					strings.EqualFold(plain, separators.Replace(k.section+k.name))
-				if alike && k.fits(&m.Value) && (meant == nil || k.section == section) {
-					meant = &known[i]
-				}
-			}
-			isRead := func(k knownKey) bool { return k.section == section && k.name == name }
-			if meant != nil && !slices.ContainsFunc(known, isRead) && len(p.file.Strays) < maxFaults {
-				p.file.Strays = append(p.file.Strays, Stray{Line: p.line(m.Name.StartOffset), List: meant.list, Key: meant.key,
-					Written: dotted(section, name), Meant: dotted(meant.section, meant.name)})
+	for _, u := range keys {
+		var meant *knownKey
+		for i, k := range known {
+			if k.standsFor(u) && k.fits(&u.Member.Value) && (meant == nil || k.section == u.Section) {
+				meant = &known[i]
 			}
 		}
+		origin, path := p.origin(&u.Member.Name), dotted(u.Section, u.Name)
+		switch {
+		case meant != nil:
+			p.file.Strays = append(p.file.Strays, Stray{
+				Line: origin.Line, List: meant.list, Key: meant.key, Written: path, Meant: dotted(meant.section, meant.name),
+			})
+		case u.Section != "" && u.Section != "autoMode" && !isComment(u.Name):
+			p.file.Unknown = append(p.file.Unknown, UnknownKey{origin, path, wordlist.Nearest(u.Name, u.Known)})
+		}
 	}
+}
+
+func (k knownKey) standsFor(u schema.Unknown) bool {
+	written := wordlist.Fold(u.Name)
+	// In and around the sandbox, a common word in another section may well mean something else.
+	inSandbox := strings.HasPrefix(k.section, "sandbox") || strings.HasPrefix(u.Section, "sandbox")
+	vague := inSandbox && k.section != u.Section && k.name == strings.ToLower(k.name)
+	return !isComment(u.Name) && (written == wordlist.Fold(k.name) && !vague || written == wordlist.Fold(k.section+k.name) ||
+		written == wordlist.Fold(strings.TrimPrefix(k.section, u.Section)+k.name) && !vague)
 }
 
 // fits reports whether v has the key's shape, and holds something to lose.
 func (k knownKey) fits(v *hujson.Value) bool {
 	if k.list != "" {
-		return len(elements(v)) > 0
+		return len(schema.Elements(v)) > 0
 	}
-	return k.key != "" || len(members(v)) > 0
+	return k.key != "" || len(schema.Members(v)) > 0
+}
+
+// isComment reports whether a key is the usual stand-in for a comment, or was switched off by a mark before its name.
+func isComment(name string) bool {
+	return strings.IndexAny(name, "_/#$") == 0 ||
+		slices.Contains([]string{"comment", "comments", "description", "note", "notes"}, strings.ToLower(name))
 }

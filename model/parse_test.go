@@ -19,12 +19,12 @@ func TestFaultsThatVoidAFile(t *testing.T) {
 		"\xfe\xff\x00{\x00}":                      "UTF-16BE",
 		"[]":                                      "must hold an object, not an array",
 		`{"permissions": null}`:                   "permissions must be an object",
-		`{"cleanupPeriodDays": "30"}`:             `cleanupPeriodDays must be a number, not "30"`,
+		`{"cleanupPeriodDays": "30"}`:             `cleanupPeriodDays must be a whole number from 1 up, not "30"`,
 		`{"useAutoModeDuringPlan": "false"}`:      "must be true or false",
 		`{"disableAutoMode": true}`:               `must be "disable", not true`,
 		permissions(`"defaultMode": "Plan"`):      `not "Plan"`,
 		permissions(`"deny": "Read"`):             "permissions.deny must be an array",
-		`{"autoMode": {"hard_deny": ["a", 1]}}`:   "an entry of autoMode.hard_deny must be a string",
+		`{"autoMode": {"hard_deny": ["a", 1]}}`:   "autoMode.hard_deny[1] must be a string",
 		strings.Repeat("[", model.MaxDepth+1):     "deeper than permtui's limit",
 		strings.Repeat(" ", model.MaxFileBytes+1): "over permtui's limit",
 	} {
@@ -69,7 +69,7 @@ func TestPlacesInAFile(t *testing.T) {
 		`{"permissions": {"deny": ["Hidden"]},`,
 		`"permissions": {"ask": ["A", 7,`,
 		`"A"]},`,
-		`"hooks": {"Stop": [{"matcher": "m", "hooks": [{"command": "c", "args": ["x"]}]}]}}`,
+		`"hooks": {"Stop": [{"matcher": "m", "hooks": [{"type": "command", "command": "c", "args": ["x"]}]}]}}`,
 	}, "\r\n")))
 	if e := f.Entries[1]; e.Line != 3 || e.Nth != 1 || e.File != "file" {
 		t.Errorf("the second entry is %+v", e)

@@ -5,6 +5,8 @@ package model
 import (
 	"fmt"
 	"slices"
+
+	"permtui/model/internal/wordlist"
 )
 
 // Scope names the kind of settings file that an entry comes from.
@@ -32,7 +34,7 @@ func WritableScopes() []Scope { return []Scope{User, Project, Local} }
 
 // ParseScope reads the name of a writable scope.
 func ParseScope(name string) (Scope, error) {
-	switch s := Scope(folded(name)); s {
+	switch s := Scope(wordlist.Fold(name)); s {
 	case User, Project, Local:
 		return s, nil
 	case Flag, Managed:

@@ -57,6 +57,8 @@ func (s *Settings) ListStanding(f *File, l List) Standing {
 		return Superseded
 	case l.IgnoredIn(f.Scope):
 		return IgnoredHere
+	case slices.Contains(f.Withheld, l):
+		return Withheld
 	case row.managedOnlyBy != "" && f.Scope != Managed && s.On(row.managedOnlyBy):
 		if l.IsSandbox() {
 			return LockedOut

@@ -24,5 +24,6 @@ func hasByteOrderMark(data []byte) bool {
 // repair returns the bytes of a void file once mended, and whether that is certain and makes Claude Code read it.
 func repair(src source, data []byte) ([]byte, bool) {
 	text, ok := jsonedit.Repair(decode(data))
+	text = model.RepairValues(text)
 	return text, ok && model.ParseFile(src.scope, src.path, text).Void == nil
 }

@@ -92,8 +92,8 @@ func TestFixAndDrafts(t *testing.T) {
 		{"eslint *.js", "Bash(eslint *)", "Bash(eslint *)"},
 		{"make $(nproc)", `Bash(make $\(nproc\))`, `Bash(make $\(nproc\))`},
 		{"git commit -m \"$(cat <<'E'\na\nb\nE\n)\"", "Bash(git commit -m *)", "Bash(git commit -m *), Bash(git commit *)"},
-		{"Edit app/[id]/a.ts", `Edit(~/proj/app/\[id\]/a.ts)`,
-			`Edit(~/proj/app/\[id\]/a.ts), Edit(~/proj/app/\[id\]/**)`},
+		{"Edit app/[id]/a.ts", `Edit(~/proj/app/\\[id\\]/a.ts)`,
+			`Edit(~/proj/app/\\[id\\]/a.ts), Edit(~/proj/app/\\[id\\]/**)`},
 		{"https://example.com/a", "WebFetch(domain:example.com)", "WebFetch(domain:example.com)"},
 		{"mcp__db__query", "mcp__db__query", "mcp__db__query"},
 	} {

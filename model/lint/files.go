@@ -22,9 +22,9 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	case f.Superseded:
 		return nil
 	case f.Void != nil:
-		return []Finding{voidFile(f)}
+		return voidFile(f)
 	}
-	findings := slices.Concat(passedOver(f), strays(f), ignoredAutoMode(f), heldBack(f))
+	findings := slices.Concat(passedOver(f), strays(f), unknownKeys(f), ignoredAutoMode(f), heldBack(f))
 	for _, v := range f.Values {
 		// The finding about the autoMode key covers the switch inside it.
 		if v.Standing == model.IgnoredHere && v.Key != model.ClassifyAllShell {
@@ -34,34 +34,39 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	return findings
 }
 
-func voidFile(f *model.File) Finding {
-	cause := display.Sentence(f.Void.Error())
+// voidFile reports each fault that costs a file. One repair mends them all.
+func voidFile(f *model.File) []Finding {
+	short := "the whole file is ignored"
 	if f.Unread {
-		return inFile(f, f.Void.Line, InvalidFile, Error, "not read",
-			cause+" permtui cannot check the file, nor tell whether Claude Code uses it.")
+		short = "not read"
+	} else if f.StopsClaude() {
+		short = "Claude Code does not start"
 	}
-	finding := inFile(f, f.Void.Line, InvalidFile, Error, "the whole file is ignored",
-		cause+" Claude Code ignores the whole file, its deny rules included.")
-	if f.Repairable {
-		return finding.fixedBy(offer(f.Repair(), nil))
+	var findings []Finding
+	for _, fault := range append([]model.Fault{*f.Void}, f.AlsoVoid...) {
+		finding := inFile(f, fault.Line, InvalidFile, Error, short, display.Sentence(fault.Error())+" "+f.VoidMeaning())
+		if f.Repairable {
+			finding = finding.fixedBy(offer(f.Repair(), nil))
+		}
+		findings = append(findings, finding)
 	}
-	return finding
+	return findings
 }
 
 // passedOver reports the parts of a file that Claude Code drops while it reads the rest.
 func passedOver(f *model.File) []Finding {
 	var findings []Finding
 	add := func(fault model.Fault, code Code, short, consequence string) {
-		finding := inFile(f, fault.Line, code, errorIf(fault.List == "" || protects(fault.List)), short,
-			display.Sentence(fault.Cause)+" "+consequence)
+		finding := inFile(f, fault.Line, code, errorIf(fault.List == "" || fault.List.Restricts()), short,
+			fault.Cause+". "+consequence)
 		finding.List = fault.List
 		findings = append(findings, finding)
 	}
 	for _, fault := range f.Skipped {
-		if fault.List.IsRule() && strings.HasPrefix(fault.Cause, "an entry") {
-			add(fault, Malformed, "not a string", "Claude Code skips the entry.")
+		if fault.List.IsRule() && strings.HasPrefix(fault.Cause, "An entry") {
+			add(fault, Malformed, "not a string", fault.Effect)
 		} else {
-			add(fault, InvalidFile, "invalid key", "Claude Code skips the key, and reads the rest of this managed file.")
+			add(fault, InvalidFile, "invalid value", fault.Effect)
 		}
 	}
 	for _, fault := range f.Overridden {
@@ -70,10 +75,23 @@ func passedOver(f *model.File) []Finding {
 	return findings
 }
 
+func unknownKeys(f *model.File) []Finding {
+	var findings []Finding
+	for _, key := range f.Unknown {
+		short, hint := "unknown key", "If a newer Claude Code has it, permtui does not know what it does."
+		if key.Nearest != "" {
+			short, hint = "did you mean "+key.Nearest+"?", fmt.Sprintf("Did you mean %q?", key.Nearest)
+		}
+		findings = append(findings, inFile(f, key.Line, UnknownKey, Warning, short,
+			fmt.Sprintf("Claude Code has no key %s: it ignores it, and does not say so. %s", key.Path, hint)))
+	}
+	return findings
+}
+
 func strays(f *model.File) []Finding {
 	var findings []Finding
 	for _, key := range f.Strays {
-		restricts := protects(key.List) ||
+		restricts := key.List.Restricts() ||
 			key.List == "" && key.Key != model.DefaultMode && key.Key != model.SkipDangerousPrompt
 		finding := inFile(f, key.Line, IgnoredHere, errorIf(restricts), key.Written+" is not read",
 			fmt.Sprintf("Claude Code ignores %q, and does not say so. The key that it reads is %s.", key.Written, nested(key.Meant)))
@@ -85,10 +103,12 @@ func strays(f *model.File) []Finding {
 
 // nested puts a dotted path in words, since a dot in a key's name does not nest it.
 func nested(path string) string {
-	if section, name, ok := strings.Cut(path, "."); ok {
-		return fmt.Sprintf("%q inside %q", name, section)
+	names := strings.Split(path, ".")
+	if len(names) == 1 {
+		return fmt.Sprintf("%q at the top level", path)
 	}
-	return fmt.Sprintf("%q at the top level", path)
+	slices.Reverse(names)
+	return `"` + strings.Join(names, `" inside "`) + `"`
 }
 
 func ignoredAutoMode(f *model.File) []Finding {

@@ -17,6 +17,7 @@ type Code string
 // The codes of Check.
 const (
 	InvalidFile       Code = "invalid-file"
+	UnknownKey        Code = "unknown-key"
 	Malformed         Code = "malformed"
 	UnknownTool       Code = "unknown-tool"
 	Inert             Code = "inert"
@@ -48,7 +49,8 @@ var codes = []struct {
 	code    Code
 	meaning string
 }{
-	{InvalidFile, "Claude Code ignores a whole file, or a key of a managed one."},
+	{InvalidFile, "Claude Code ignores a whole file, or a key with a bad value."},
+	{UnknownKey, "A key under permissions or sandbox is not one of Claude Code's."},
 	{Malformed, "Claude Code skips an entry that it cannot read."},
 	{UnknownTool, "A rule names a tool that Claude Code does not have."},
 	{Inert, "A rule can never match."},

@@ -1,29 +1,22 @@
 package flaw
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 var tools = sync.OnceValue(model.Tools)
 
 // Successor returns the tool that took over from one that Claude Code no longer has. It is empty if none did.
 func Successor(tool string) (successor string, retired bool) {
-	switch tool {
-	case "MultiEdit":
-		return "Edit", true
-	case "NotebookRead":
-		return "Read", true
-	case "SlashCommand":
-		return "Skill", true
-	case "LS", "TodoRead":
-		return "", true
-	}
-	return "", false
+	t := model.ToolNamed(tool)
+	return t.Successor, t.Retired
 }
 
 func ofName(l model.List, r model.Rule) *Flaw {
@@ -92,46 +85,5 @@ func ofUnknown(r model.Rule) *Flaw {
 
 // Nearest returns the tool that a name most likely stands for, or "" if none is close.
 func Nearest(name string) string {
-	lower := strings.ToLower(name)
-	// Claude Code shows some calls under another name than their tool's.
-	switch lower {
-	case "search":
-		return "Grep"
-	case "update":
-		return "Edit"
-	case "fetch":
-		return "WebFetch"
-	case "shell", "sh":
-		return "Bash"
-	}
-	nearest, least := "", min(len(name)/4, 2)+1
-	for _, tool := range tools() {
-		if gap := len(tool) - len(name); gap < least && -gap < least {
-			if d := distance(lower, strings.ToLower(tool)); d < least {
-				nearest, least = tool, d
-			}
-		}
-	}
-	return nearest
-}
-
-// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
-func distance(a, b string) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			switch {
-			case i == 0 || j == 0:
-				d[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				d[i][j] = d[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-2][j-2])
-			default:
-				d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
-			}
-		}
-	}
-	return d[len(a)][len(b)]
+	return cmp.Or(model.ToolShownAs(name), wordlist.Nearest(name, tools()))
 }

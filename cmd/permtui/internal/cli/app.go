@@ -111,11 +111,7 @@ func (a *app) warn(format string, args ...any) {
 // warnOfVoids reports the files that Claude Code ignores, since what a command says or does leaves them out.
 func (a *app) warnOfVoids(settings *model.Settings) {
 	for _, f := range settings.Voids() {
-		consequence := "Claude Code ignores the whole file, deny rules included."
-		if f.Unread {
-			consequence = "permtui leaves the file out, but Claude Code may read it."
-		}
-		a.warn("%s: %s. %s", settings.Places.Tilde(f.Path), f.Void, consequence)
+		a.warn("%s: %s. %s", settings.Places.Tilde(f.Path), f.Void, f.VoidMeaning())
 		a.offerRepair(f)
 	}
 }

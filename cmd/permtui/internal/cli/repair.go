@@ -12,11 +12,12 @@ import (
 func newRepairCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "repair",
-		Short: "Mend a settings file that is not valid JSON",
-		Long: `Claude Code ignores a settings file with a comment or a stray comma, deny rules
-included. Where the mistake has only one reading, mend it and print the diff.
-Every rule in the file then takes effect, so read the diff first, with
---dry-run.`,
+		Short: "Mend a settings file that Claude Code ignores",
+		Long: `Claude Code ignores a whole settings file, deny rules included, for a comment,
+a stray comma or one value of the wrong shape. Where each mistake has only one
+reading, such as "true" for true or one rule where a list belongs, mend it and
+print the diff. Every rule in the file then takes effect, so read the diff
+first, with --dry-run.`,
 		Example: `  permtui repair --dry-run
   permtui repair --scope project`,
 		Args: takes(),
@@ -39,9 +40,17 @@ Every rule in the file then takes effect, so read the diff first, with
 			return fmt.Errorf("the %s and %s files are both void; choose one with --scope",
 				voids[0].Scope, voids[len(voids)-1].Scope)
 		case !voids[0].Repairable:
-			return fmt.Errorf("%s: %w; permtui cannot mend that for certain, so mend it in an editor", voids[0].Path, voids[0].Void)
+			return unrepairable(voids[0])
 		}
 		return a.applyWithDiff(voids[0].Repair(), *dryRun, "the file is valid already")
 	})
 	return cmd
+}
+
+func unrepairable(f model.File) error {
+	what, others := "that", ""
+	for _, fault := range f.AlsoVoid {
+		what, others = "all of that", others+"; "+fault.Error()
+	}
+	return fmt.Errorf("%s: %w%s; permtui cannot mend %s for certain, so mend it in an editor", f.Path, f.Void, others, what)
 }

@@ -1,0 +1,208 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// maxMistakes bounds the mistakes of each cost, and the unknown keys, that a check reports.
+const maxMistakes = 100
+
+// Mistake is a value that does not have its key's shape.
+type Mistake struct {
+	// Path is the key's place, as in "hooks.PreToolUse[0].matcher".
+	Path string
+	// Offset is the byte at which the value starts.
+	Offset int
+	// Cause names the key, what was expected and what is there.
+	Cause string
+	// Voids reports that the mistake costs the whole file, unless that is a managed one.
+	Voids bool
+	// mend is set where the mistake has one reading.
+	mend *splice
+}
+
+// Unknown is a key that the table lacks, inside an object whose keys it lists.
+type Unknown struct {
+	// Section is the place of the object, which is empty for the top level.
+	Section, Name string
+	Member        *hujson.ObjectMember
+	// Known holds the keys that the object can have.
+	Known []string
+}
+
+// Report is what Check found.
+type Report struct {
+	Mistakes []Mistake
+	// Unknown has the keys at the top level and under permissions, autoMode and sandbox.
+	Unknown []Unknown
+}
+
+// Check holds a settings file's object against the table.
+func Check(root *hujson.Value) Report {
+	var c checker
+	c.check(table().root, place{value: root})
+	c.strayHooks(root)
+	slices.SortStableFunc(c.Mistakes, func(a, b Mistake) int { return a.Offset - b.Offset })
+	return c.Report
+}
+
+// Fits reports whether a value has the shape of the key at a path. Any value fits an unknown key.
+func Fits(path []string, v *hujson.Value) bool {
+	s := table().root
+	for _, name := range path {
+		at := slices.IndexFunc(s.forms, func(f form) bool { return f.kind == '{' })
+		if at < 0 {
+			return true
+		}
+		if m := s.forms[at].member(name); m != nil {
+			s = m.shape
+		} else if s = s.forms[at].each; s == nil {
+			return true
+		}
+	}
+	return fits(s, v)
+}
+
+// fits reports whether a value has a shape, with all that it holds.
+func fits(s *shape, v *hujson.Value) bool {
+	var c checker
+	c.check(s, place{path: "value", value: v})
+	return c.voiding == 0
+}
+
+type checker struct {
+	Report
+	voiding int
+}
+
+// place is a value under examination.
+type place struct {
+	path  string
+	value *hujson.Value
+	// object holds the value, unless an array does.
+	object  *hujson.Value
+	lenient bool
+}
+
+func (p place) member(name string, v *hujson.Value) place {
+	return place{path: strings.TrimPrefix(p.path+"."+name, "."), value: v, object: p.value, lenient: p.lenient}
+}
+
+func (p place) element(i int) place {
+	return place{path: p.path + "[" + strconv.Itoa(i) + "]", value: &Elements(p.value)[i], lenient: p.lenient}
+}
+
+// add records a mistake. Its mend is worked out only for those that are kept.
+func (c *checker) add(at place, mend func() *splice, format string, args ...any) {
+	kept := c.voiding
+	if at.lenient {
+		kept = len(c.Mistakes) - c.voiding
+	}
+	if kept >= maxMistakes {
+		return
+	}
+	m := Mistake{Path: at.path, Offset: at.value.StartOffset, Voids: !at.lenient}
+	m.Cause = at.path + " " + fmt.Sprintf(format, args...)
+	if c.Mistakes = append(c.Mistakes, m); m.Voids {
+		c.voiding++
+	}
+	if mend != nil {
+		c.Mistakes[len(c.Mistakes)-1].mend = mend()
+	}
+}
+
+func (c *checker) check(s *shape, at place) {
+	at.lenient = at.lenient || s.lenient
+	kind, typed := Kind(at.value), false
+	var objects []*form
+	for i := range s.forms {
+		f := &s.forms[i]
+		if f.kind != kind {
+			continue
+		}
+		switch typed = true; {
+		case kind == '{':
+			objects = append(objects, f)
+		case f.fits(at.value):
+			c.checkElements(f, at)
+			return
+		}
+	}
+	switch {
+	case len(objects) == 1:
+		c.checkMembers(objects[0], at)
+	case len(objects) > 1:
+		c.checkOneOf(objects, at)
+	case typed || !s.open:
+		c.add(at, func() *splice { return s.mend(at) }, "must be %s, not %s", s, Describe(at.value))
+	}
+}
+
+func (c *checker) checkElements(f *form, at place) {
+	if f.kind != '[' || len(f.each.forms) == 0 {
+		return
+	}
+	for i := range Elements(at.value) {
+		c.check(f.each, at.element(i))
+	}
+}
+
+// checkOneOf checks an object against the form that its tag chooses. The tag is each form's first member.
+func (c *checker) checkOneOf(forms []*form, at place) {
+	name, tags := forms[0].members[0].name, &shape{}
+	tag := Find(at.value, name)
+	for _, f := range forms {
+		if tag != nil && fits(f.members[0].shape, tag) {
+			c.checkMembers(f, at)
+			return
+		}
+		tags.forms = append(tags.forms, f.members[0].shape.forms...)
+	}
+	if tag != nil {
+		c.check(tags, at.member(name, tag))
+		return
+	}
+	c.add(at, func() *splice { return mendTag(forms, at.value) }, "needs %q, which is %s", name, tags)
+}
+
+func (c *checker) checkMembers(f *form, at place) {
+	for name, m := range Last(at.value) {
+		switch known := f.member(name); {
+		case known != nil && known.needs != "" && Find(at.value, known.needs) == nil:
+			c.add(at.member(name, &m.Value), nil, "needs %q beside it", known.needs)
+		case known != nil:
+			c.check(known.shape, at.member(name, &m.Value))
+		case f.each != nil:
+			c.check(f.each, at.member(name, &m.Value))
+		default:
+			c.noteUnknown(f, at.path, name, m)
+		}
+	}
+	for _, m := range f.members {
+		if m.required && Find(at.value, m.name) == nil {
+			c.add(at, func() *splice { return m.mendAbsence(at.value) }, "needs %q, which is %s", m.name, m.shape)
+		}
+	}
+}
+
+func (c *checker) noteUnknown(f *form, section, name string, m *hujson.ObjectMember) {
+	top, _, _ := strings.Cut(section, ".")
+	// The top level has room of its own, so that its keys cannot crowd out the others.
+	room := maxMistakes
+	if top != "" {
+		room *= 2
+	}
+	if len(c.Unknown) >= room || !slices.Contains([]string{"", "permissions", "autoMode", "sandbox"}, top) {
+		return
+	}
+	u := Unknown{Section: section, Name: name, Member: m}
+	for _, known := range f.members {
+		u.Known = append(u.Known, known.name)
+	}
+	c.Unknown = append(c.Unknown, u)
+}

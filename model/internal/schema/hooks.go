@@ -1,0 +1,105 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// Claude Code voids a file in which a hook that could have stopped a call may be lost, since the rules beside it may
+// count on it. These are the limits of its search for one.
+const strayDepth = 4
+
+var (
+	guardEvents = []string{"PreToolUse", "PermissionRequest", "PreSkillShellCommand"}
+	// unsearched are the keys, at any depth, whose members people name as they like.
+	unsearched = strings.Fields(`additionalMarketplaces enabledPlugins env extraKnownMarketplaces lspServers
+		managedMcpServers mcpServers modelSettings pluginConfigs skillOverrides`)
+	// droppedFirst are the top-level keys that are gone before the search if they hold anything odd.
+	droppedFirst = strings.Fields("attributionProjectPolicy availableModelsMatch deniedModels lockedEffortLevel")
+)
+
+// IsEvent reports whether Claude Code has a hook event of this name.
+func IsEvent(name string) bool {
+	return table().root.forms[0].member("hooks").shape.forms[0].member(name) != nil
+}
+
+// IsHandler reports whether Claude Code keeps one entry of a matcher's hooks.
+func IsHandler(v *hujson.Value) bool { return fits(table().named["@handler"], v) }
+
+func (c *checker) strayHooks(root *hujson.Value) {
+	top := place{value: root}
+	for name, m := range Last(root) {
+		switch at := top.member(name, &m.Value); {
+		case name == "hooks":
+			c.insideHooks(at)
+		case !slices.Contains(droppedFirst, name):
+			c.search(name, at, strayDepth, true)
+		}
+	}
+}
+
+func (c *checker) insideHooks(at place) {
+	if holdsObject(at.value) || isMatcher(at.value) && !namesEvent(at.value) {
+		c.add(at, nil, `must be an object with a key for each event, such as "PreToolUse"`)
+		return
+	}
+	for name, m := range Last(at.value) {
+		event := at.member(name, &m.Value)
+		if Kind(event.value) != '[' {
+			c.searchIn(event, strayDepth-1, !IsEvent(name))
+		}
+		for i := range Elements(event.value) {
+			c.searchIn(event.element(i), strayDepth-1, false)
+		}
+	}
+}
+
+// search looks at a member for a guard event and, with matchers, for a matcher that stands under no event.
+func (c *checker) search(name string, at place, depth int, matchers bool) {
+	switch empty := Kind(at.value) == 'n' || Kind(at.value) == '[' && len(Elements(at.value)) == 0; {
+	case slices.Contains(guardEvents, name) && !empty:
+		c.add(at, nil, `belongs directly inside "hooks", at the top level`)
+	case !slices.Contains(unsearched, name):
+		c.searchIn(at, depth-1, matchers && !IsEvent(name))
+	}
+}
+
+func (c *checker) searchIn(at place, depth int, matchers bool) {
+	if depth < 0 {
+		return
+	}
+	if matchers && isMatcher(at.value) {
+		c.add(at, nil, `holds hooks, which belong under an event inside "hooks", at the top level`)
+		return
+	}
+	for name, m := range Last(at.value) {
+		c.search(name, at.member(name, &m.Value), depth, matchers)
+	}
+	for i, element := range Elements(at.value) {
+		if kind := Kind(&element); kind == '{' && !matchers && IsHandler(&element) {
+			c.searchIn(at.element(i), min(depth-1, 0), false)
+		} else if kind == '{' || kind == '[' {
+			c.searchIn(at.element(i), depth-1, matchers)
+		}
+	}
+}
+
+func isMatcher(v *hujson.Value) bool {
+	hooks := Find(v, "hooks")
+	return len(Elements(hooks)) > 0 || Kind(hooks) == '{' && (Find(v, "matcher") != nil || Kind(Find(hooks, "type")) == '"')
+}
+
+func holdsObject(array *hujson.Value) bool {
+	return slices.ContainsFunc(Elements(array), func(v hujson.Value) bool { return Kind(&v) == '{' || holdsObject(&v) })
+}
+
+func namesEvent(object *hujson.Value) bool {
+	for name := range Last(object) {
+		if IsEvent(name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,171 @@
+// Package schema holds the shape of every key of Claude Code's settings, and finds the values that do not fit.
+package schema
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/url"
+	"regexp/syntax"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
+)
+
+// shape is the forms that a value may have.
+type shape struct {
+	forms []form
+	// open lets a value pass whose JSON type no form has.
+	open bool
+	// lenient reports that a bad value costs only itself.
+	lenient bool
+}
+
+// form is one JSON type, with its limits.
+type form struct {
+	// kind is 't' for both booleans.
+	kind hujson.Kind
+	// word is the one string that fits, and format the name of a kind of string.
+	word, format string
+	whole        bool
+	// low and high bound a number. With above, low itself does not fit.
+	low, high float64
+	above     bool
+	members   []member
+	// each is the shape of an array's elements, or of an object's other members.
+	each     *shape
+	nonEmpty bool
+}
+
+type member struct {
+	name     string
+	required bool
+	// needs names a member without which this one is a mistake.
+	needs string
+	shape *shape
+}
+
+const (
+	letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
+	digits  = "0123456789"
+)
+
+// formats are the kinds of string.
+var formats = map[string]struct {
+	want string
+	fits func(string) bool
+}{
+	"string": {"a string", func(string) bool { return true }},
+	"text":   {"a string that is not empty", func(s string) bool { return s != "" }},
+	"file":   {"the path of one file", func(s string) bool { return s != "" && !strings.HasSuffix(s, "/") }},
+	"word":   {"a name without spaces or slashes", func(s string) bool { return s != "" && !strings.ContainsAny(s, ` /\`) }},
+	"token":  {"a name without spaces", func(s string) bool { return s != "" && !strings.Contains(s, " ") }},
+	"name":   {"a name", func(s string) bool { return s != "" && strings.Trim(s, letters+digits+"-") == "" }},
+	"package": {"the name of an npm package", func(s string) bool {
+		return s != "" && s[0] != '/' && strings.Trim(s, letters+digits+"-./@") == ""
+	}},
+	"url":      {"a URL", isURL},
+	"variable": {"the name of an environment variable", isVariable},
+	"capture":  {"a regular expression with a group", hasGroup},
+}
+
+func isURL(s string) bool {
+	scheme, rest, found := strings.Cut(strings.TrimSpace(s), ":")
+	u, err := url.Parse(scheme + ":x")
+	return found && err == nil && u.Scheme != "" && (!strings.HasPrefix(u.Scheme, "http") || strings.Trim(rest, "/") != "")
+}
+
+func isVariable(s string) bool {
+	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+digits) == ""
+}
+
+// hasGroup gives the benefit of the doubt to what only JavaScript can parse, such as a lookahead.
+func hasGroup(s string) bool {
+	parsed, err := syntax.Parse(s, syntax.Perl)
+	if err != nil {
+		return !strings.Contains(err.Error(), "missing closing") && !strings.Contains(err.Error(), "unexpected )")
+	}
+	return parsed.MaxCap() > 0
+}
+
+func (f *form) member(name string) *member {
+	if at := slices.IndexFunc(f.members, func(m member) bool { return m.name == name }); at >= 0 {
+		return &f.members[at]
+	}
+	return nil
+}
+
+// fits reports whether a value of the form's type is within its limits, whatever it holds.
+func (f *form) fits(v *hujson.Value) bool {
+	switch f.kind {
+	case '"':
+		text, _ := String(v)
+		return f.format == "" && text == f.word || f.format != "" && formats[f.format].fits(text)
+	case '0':
+		const largestWhole = 1<<53 - 1
+		n, err := strconv.ParseFloat(string(v.Value.(hujson.Literal)), 64)
+		return err == nil && n >= f.low && n <= f.high && (!f.above || n > f.low) &&
+			(!f.whole || n == math.Trunc(n) && math.Abs(n) <= largestWhole)
+	case '[':
+		return !f.nonEmpty || len(Elements(v)) > 0
+	}
+	return true
+}
+
+// String says what fits, as in "true or false".
+func (s *shape) String() string {
+	var wants []string
+	for i := range s.forms {
+		if want := s.forms[i].String(); s.forms[i].kind != 'n' && !slices.Contains(wants, want) {
+			wants = append(wants, want)
+		}
+	}
+	if len(wants) < 2 {
+		return strings.Join(wants, "")
+	}
+	return strings.Join(wants[:len(wants)-1], ", ") + " or " + wants[len(wants)-1]
+}
+
+func (f *form) String() string {
+	switch f.kind {
+	case '"':
+		return cmp.Or(formats[f.format].want, strconv.Quote(f.word))
+	case '0':
+		return f.numbers()
+	case '[':
+		if f.nonEmpty {
+			return "an array that is not empty"
+		}
+	case '{':
+		var needed []string
+		for _, m := range f.members {
+			if m.required {
+				needed = append(needed, strconv.Quote(m.name))
+			}
+		}
+		if len(needed) > 0 {
+			return "an object with " + strings.Join(needed, " and ")
+		}
+	}
+	return KindName(f.kind)
+}
+
+func (f *form) numbers() string {
+	want := "a number"
+	if f.whole {
+		want = "a whole number"
+	}
+	switch bounded := !math.IsInf(f.high, 0); {
+	case f.above && bounded:
+		return fmt.Sprintf("%s above %v and up to %v", want, f.low, f.high)
+	case f.above:
+		return fmt.Sprintf("%s above %v", want, f.low)
+	case bounded:
+		return fmt.Sprintf("%s from %v to %v", want, f.low, f.high)
+	case !math.IsInf(f.low, 0):
+		return fmt.Sprintf("%s from %v up", want, f.low)
+	}
+	return want
+}
