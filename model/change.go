@@ -30,6 +30,8 @@ const (
 	OpRemoveHooks Op = "remove-hooks"
 	// OpRepair mends the syntax of a void file.
 	OpRepair Op = "repair"
+	// OpAddTest appends the YAML item in Text to the project's test file. It is a change's only edit.
+	OpAddTest Op = "add-test"
 )
 
 // Edit is one step of a Change, in one file.

@@ -39,6 +39,9 @@ func (p *Project) openDraft(src source) (*draft, error) {
 // rewrite applies edits to the files as they are now. It returns those that change, in the order of their first edit,
 // so that a move adds before it removes.
 func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
+	if len(edits) == 1 && edits[0].Op == model.OpAddTest {
+		return p.addTest(edits[0].Text)
+	}
 	bySource := map[source]*draft{}
 	var drafts []*draft
 	for _, e := range edits {
@@ -123,7 +126,7 @@ func (d *draft) result() ([]byte, error) {
 // verify makes sure that Claude Code will read a file's new bytes. No change that model makes can fail it, so a preview,
 // which is made on each key press, does without.
 func (p *Project) verify(src source, after []byte) error {
-	if fault := p.parser(src.scope).interpret(src, after, nil).Void; fault != nil {
+	if fault := p.parser(src.scope).interpret(src, after, nil).Void; fault != nil && !isTestFile(src.path) {
 		return saveError(src.path, fmt.Errorf("it would not be valid after this change (%w)", fault))
 	}
 	return nil

@@ -29,6 +29,8 @@ type Plan struct {
 	// Final reports that the change deletes a secret, which undo will not bring back. The user must learn that first,
 	// from FinalNote, which leads the Notes until the change is saved.
 	Final bool
+	// BreaksTests reports that a test of the project's test file would no longer pass. The Notes name each.
+	BreaksTests bool
 }
 
 // FileChange is what a Plan does to one file.
@@ -65,6 +67,8 @@ func (p *Project) describe(e journal.Entry, notes []string) Plan {
 		plan.Files = append(plan.Files, change)
 		plan.Notes = append(plan.Notes, p.fileNotes(f, change.Outside)...)
 	}
+	broken := p.brokenTests(e.Files)
+	plan.Notes, plan.BreaksTests = append(broken, plan.Notes...), len(broken) > 0
 	for i, note := range plan.Notes {
 		plan.Notes[i] = display.Mask(note)
 	}

@@ -94,7 +94,7 @@ func (p *Project) Undo(id int) (Plan, error) {
 // concerns reports whether an entry changed a file that the project reads. A damaged one may have.
 func (p *Project) concerns(e journal.Entry) bool {
 	return e.Damaged || slices.ContainsFunc(e.Files, func(f journal.File) bool {
-		return slices.ContainsFunc(p.writable, func(src source) bool {
+		return f.Path == p.testsPath() || slices.ContainsFunc(p.writable, func(src source) bool {
 			return src.path == f.Path || f.RealPath != "" && files.Resolve(src.path) == f.RealPath
 		})
 	})
@@ -131,6 +131,8 @@ func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
 			entry.ID, p.places.Tilde(string(p.journal())))}
 	case entry.Final && !slices.ContainsFunc(entry.Files, changed):
 		return nil, &stuckError{"a deleted secret is not kept"}
+	case len(entry.Files) == 1 && isTestFile(entry.Files[0].Path):
+		return reverseTest(entry.Files[0])
 	}
 	var rewrites []journal.File
 	for _, f := range slices.Backward(entry.Files) {
@@ -213,7 +215,7 @@ func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File, not
 		}
 	}
 	for _, f := range rewrites {
-		if model.ParseFile(f.Scope, f.Path, f.After).Void != nil {
+		if !isTestFile(f.Path) && model.ParseFile(f.Scope, f.Path, f.After).Void != nil {
 			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", p.places.Tilde(f.Path)))
 		}
 	}

@@ -58,9 +58,11 @@ func (r Result) Certain() bool { return len(r.Doubts) == 0 }
 func (r Result) OK() bool { return r.Expect.Accepts(r.Verdict) && r.Certain() }
 
 // Judge judges one case.
-func Judge(e *decide.Engine, c Case) Result {
-	d := e.Outcome(c.Call, c.Mode)
-	r := Result{Case: c, Verdict: d.Verdict, Doubts: d.Doubts, Rule: d.Rule, Why: d.Steps[0].Text}
+func Judge(e *decide.Engine, c Case) Result { return Judged(c, e.Outcome(c.Call, c.Mode)) }
+
+// Judged holds a case against the decision on its call.
+func Judged(c Case, d decide.Decision) Result {
+	r := Result{Case: c, Verdict: d.Verdict, Doubts: slices.Clone(d.Doubts), Rule: d.Rule, Why: d.Steps[0].Text}
 	if c.Expect == Want(model.VerdictClassifier) { // The case asks who decides, and not what the answer is.
 		r.Doubts = slices.DeleteFunc(r.Doubts, func(doubt string) bool { return doubt == decide.ClassifierDoubt })
 	}

@@ -1,44 +1,39 @@
 package protect
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"permtui/model"
-	"permtui/model/decide"
+	"permtui/model/display"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
 
-// Drafts returns deny rules that would each stop a call, the most apt first. The engine has checked them. For a line
-// of several commands they name one that changes something, where there is one.
+// Drafts returns deny rules that would each stop a call, the most apt first: those of a built-in protection, which
+// know other spellings too, and then those made from the call. The engine has checked them. For a line of several
+// commands they name the most harmful.
 func Drafts(s *model.Settings, disk model.Disk, call model.Call) []string {
+	texts := candidates(call, &s.Places)
+	if model.MainField(call.Tool) == "command" {
+		var builtIn []string
+		for _, p := range All(s.Places) {
+			builtIn = append(builtIn, p.Rules()...)
+		}
+		texts = append(newMatcher(s.Places, disk, model.Deny, model.User, builtIn...).rules(call), texts...)
+	}
 	var drafts []string
-	for _, text := range candidates(call, &s.Places) {
-		alone := only(s.Places, Rule{List: model.Deny, Text: text})
+	for _, text := range texts {
 		if model.CheckText(model.Deny, text) == nil && !slices.Contains(drafts, text) &&
-			decide.New(alone, disk).Outcome(call, model.ModeDefault).Rule != nil {
+			newMatcher(s.Places, disk, model.Deny, model.User, text).matches(call) {
 			drafts = append(drafts, text)
 		}
 	}
 	return drafts
-}
-
-// Rule is a deny or ask rule that could be added.
-type Rule struct {
-	List model.List
-	Text string
-}
-
-// only returns settings that hold some rules and nothing else.
-func only(places model.Places, rules ...Rule) *model.Settings {
-	f := model.File{Scope: model.User}
-	for _, r := range rules {
-		f.Entries = append(f.Entries, model.Entry{Origin: model.Origin{Scope: f.Scope}, List: r.List, Text: r.Text})
-	}
-	return model.NewSettings(places, true, []model.File{f})
 }
 
 func specific(tool, specifier string) string { return tool + "(" + pattern.Escape(specifier) + ")" }
@@ -46,7 +41,7 @@ func specific(tool, specifier string) string { return tool + "(" + pattern.Escap
 func candidates(call model.Call, places *model.Places) []string {
 	switch tool, subject := model.CurrentName(call.Tool), call.Subject(); tool {
 	case "Bash", "Monitor":
-		return lineCandidates(subject, places)
+		return lineCandidates(subject)
 	case "PowerShell":
 		return []string{specific(tool, pattern.FirstWord(strings.TrimSpace(subject))+" *"), tool}
 	case "Read", "Grep", "Glob":
@@ -77,30 +72,31 @@ func pathRule(tool string, call model.Call, places *model.Places) string {
 	return specific(tool, "/"+pattern.EscapePath(rule.Posix(path)))
 }
 
-func lineCandidates(line string, _ *model.Places) []string {
-	parts := shell.Parse(line).Parts
+func lineCandidates(line string) []string {
+	parts := slices.Clone(shell.Parse(line).Parts)
+	slices.SortStableFunc(parts, func(a, b shell.Part) int { return cmp.Compare(programs.OfPart(b), programs.OfPart(a)) })
 	var texts []string
-	for _, harmless := range []bool{false, true} {
-		for _, p := range parts {
-			if forms := p.DenyForms(); len(forms) > 0 && p.ReadOnly() == harmless {
-				texts = append(texts, commandCandidates(forms[len(forms)-1])...)
-			}
+	for _, p := range parts {
+		if forms := p.DenyForms(); len(forms) > 0 {
+			texts = append(texts, commandCandidates(forms[len(forms)-1])...)
 		}
 	}
-	return texts
+	return append(texts, specific("Bash", strings.TrimSpace(line)))
 }
 
-// commandCandidates returns the rule for a command's leading plain words with any further arguments, then the rule for
-// its program and first word.
+// commandCandidates returns the rule for a command's first plain words with any further arguments, then the rule for
+// its program and first word. Neither holds a secret.
 func commandCandidates(command string) []string {
-	const mostWords = 6
+	const mostWords = 3
 	words := strings.Split(command, " ")
-	plain := slices.IndexFunc(words, func(w string) bool { return w == "" || strings.ContainsAny(w, "*\n\x00") })
-	if plain < 0 {
-		plain = len(words)
+	masked := strings.Split(display.Mask(command), " ")
+	plain := 0
+	for plain < min(len(words), len(masked), mostWords) && words[plain] == masked[plain] && words[plain] != "" &&
+		!strings.ContainsAny(words[plain], "*\n\x00") {
+		plain++
 	}
 	var texts []string
-	for _, n := range []int{min(plain, mostWords), min(plain, 2)} {
+	for _, n := range []int{plain, min(plain, 2)} {
 		if n > 0 {
 			texts = append(texts, specific("Bash", strings.Join(words[:n], " ")+" *"))
 		}

@@ -49,6 +49,13 @@ const (
 	Silence     Action = "silence"
 	AskClaude   Action = "ask-claude"
 	ChangedCall Action = "changed-calls"
+
+	Protect   Action = "protections"
+	CloseAll  Action = "close-all"
+	NextMode  Action = "next-mode"
+	StopCall  Action = "stop-call"
+	AddTest   Action = "add-test"
+	Spellings Action = "other-spellings"
 )
 
 // The actions whose keys are fixed.
@@ -91,6 +98,7 @@ const (
 	InMenu
 	InProblems
 	InCritique
+	InProtections
 
 	inRules    = InAllow | InAsk | InDeny
 	inEditable = inRules | InAuto | InWorkspace
@@ -162,6 +170,14 @@ func table() []group {
 			{Number, InMenu, fixed, "1 2 3 4 5 6 7 8 9 as 1–9", "Choose by number"},
 			{NextScope, InPicker, fixed, "shift+tab tab right", "Next scope"},
 			{PreviousScope, InPicker, fixed, "left", "Previous scope"},
+		}},
+		{"Protection", []row{
+			{Protect, InDeny, yielding, "s", "Protections, on Deny"},
+			{CloseAll, InProtections, yielding, "a", "Close the gaps of them all"},
+			{NextMode, InProtections, yielding, "m", "Judge them in the next mode"},
+			{Spellings, InField, yielding, "ctrl+o", "Stop a rule's other spellings too"},
+			{StopCall, InField, yielding, "ctrl+x", "Draft a rule to stop a tried call"},
+			{AddTest, InField, yielding, "ctrl+t", "Add a tried call to the tests"},
 		}},
 		{"Everywhere", []row{
 			{Try, inTabs, standard, "t", "Try a call in all six modes"},

@@ -11,6 +11,7 @@ import (
 	"permtui/model"
 	"permtui/model/lint"
 	"permtui/model/meaning"
+	"permtui/model/protect"
 )
 
 func newAddCmd(a *app) *cobra.Command {
@@ -19,16 +20,19 @@ func newAddCmd(a *app) *cobra.Command {
 		Short: "Add a rule or a directory",
 		Long: `Add an entry to a list, and say what it means and what looks wrong with it. Only
 a malformed rule is refused. Adding what is already there changes nothing.
+For a deny or ask rule, name the common spellings that it misses.
 
 ` + aboutLists,
 		Example: `  permtui add allow 'Bash(npm run *)'
   permtui add deny 'Read(./.env)' --scope project
+  permtui add ask 'Bash(git push --force *)' --spellings
   permtui add soft-deny 'Migrations: Running one against a shared database.'
   permtui add directory ~/code/lib --scope local --dry-run`,
 		Args:              takes("LIST", "TEXT"),
 		ValidArgsFunction: byPosition(completeLists, completeNewEntry),
 	}
 	chosen, dryRun := scopeFlag(cmd, "scope", aboutTargetScope), dryRunFlag(cmd)
+	spellings := cmd.Flags().Bool("spellings", false, "also add rules for the spellings that a deny or ask rule misses")
 	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
 		list, err := model.ParseList(args[0])
 		if err != nil {
@@ -43,10 +47,19 @@ a malformed rule is refused. Adding what is already there changes nothing.
 		}
 		change.Notes = append([]string{meaning.Of(list, text, scope, settings.Places)}, change.Notes...)
 		already := fmt.Sprintf("%s settings already have the %s %s", scope, list.Noun(), text)
-		if err := a.apply(change, *dryRun, already); err != nil {
+		isNew, missed := len(change.Edits) > 0, protect.Misses(settings, a.store.Disk(), list, text, scope)
+		if *spellings {
+			if change, err = missed.Extend(settings, change, list, scope); err != nil {
+				return err
+			}
+		}
+		if err := a.applyShowing(change, *dryRun, *dryRun || *spellings, already); err != nil {
 			return err
 		}
-		if len(change.Edits) > 0 {
+		if !*spellings {
+			a.offerSpellings(missed, list, text, scope)
+		}
+		if isNew {
 			for _, f := range lint.Draft(settings, a.store.Disk(), list, text, scope, nil) {
 				a.printDraftFinding(f)
 			}

@@ -11,6 +11,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
+	"permtui/model/protect"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/field"
 	"permtui/tui/internal/keys"
@@ -33,8 +34,11 @@ type Editor struct {
 	// mistake is why the text cannot be saved in any scope.
 	mistake  error
 	warnings ui.Task[[]lint.Finding]
-	preview  dialog.Preview
-	scroll   text.Scroll
+	misses   ui.Task[protect.Missed]
+	// spellings reports that the rules for what this one misses are saved with it.
+	spellings bool
+	preview   dialog.Preview
+	scroll    text.Scroll
 }
 
 // New opens on a new entry, which may start as a draft. The scope gives way if the list is not read there.
@@ -78,19 +82,26 @@ func (e *Editor) Refresh() ui.Action {
 	completions := e.input.Refresh()
 	if e.mistake = model.CheckText(e.list, e.text()); e.mistake != nil {
 		e.warnings.Reset()
+		e.misses.Reset()
 		return ui.Steps{completions, e.preview.Show(model.Change{}, nil)}
 	}
 	s, list, draft, scope, original := e.Settings, e.list, e.text(), e.scope, e.original
 	warnings := e.warnings.Start(func(w ui.Work) ([]lint.Finding, error) {
 		return lint.Draft(s, w.Store.Disk(), list, draft, scope, original), nil
 	}, nil)
-	return ui.Steps{completions, warnings, e.preview.Show(e.change())}
+	preview := func() ui.Action { return e.preview.Show(e.changeWith(e.misses.Value)) }
+	return ui.Steps{completions, warnings, preview(), e.misses.Start(e.findMisses(), func() ui.Action {
+		if !e.spellings {
+			return nil
+		}
+		return preview()
+	})}
 }
 
 // Bindings implements ui.Part.
 func (e *Editor) Bindings() []ui.Binding {
 	scopes, scroll := e.Scopes(e.list.Scopes()), ui.Arrows(&e.scroll)
-	return slices.Concat([]ui.Binding{ui.Bind(keys.Submit, "save", e.save)}, e.input.Bindings(e.Refresh), []ui.Binding{
+	return slices.Concat([]ui.Binding{ui.Bind(keys.Submit, "save", e.submit), e.spellingsBinding()}, e.input.Bindings(e.Refresh), []ui.Binding{
 		ui.Bind(keys.Cycle, "scope", func() ui.Action {
 			e.scope = ui.Next(scopes, e.scope, 1)
 			return e.Refresh()
@@ -106,8 +117,15 @@ func (e *Editor) Bindings() []ui.Binding {
 	})
 }
 
-func (e *Editor) save() ui.Action {
-	change, err := e.change()
+func (e *Editor) submit() ui.Action {
+	if e.spellings {
+		return ui.Await("Saving…", e.findMisses(), e.save)
+	}
+	return e.save(protect.Missed{})
+}
+
+func (e *Editor) save(missed protect.Missed) ui.Action {
+	change, err := e.changeWith(missed)
 	if err != nil {
 		// The reason stands at the top of the dialog.
 		e.scroll = text.Scroll{}
@@ -162,5 +180,6 @@ func (e *Editor) write(d *text.Doc) {
 	for _, f := range e.warnings.Value {
 		d.Flag(look.SeverityTone(f.Severity), f.Message)
 	}
+	e.writeMisses(d)
 	e.preview.Write(d)
 }

@@ -84,9 +84,8 @@ func (t *try) Bindings() []ui.Binding {
 	}
 	return slices.Concat([]ui.Binding{
 		ui.Bind(keys.Submit, label, func() ui.Action { return ui.Await("Judging…", t.judge(), t.follow) }),
-		ui.Set(keys.Cycle, "explain next mode", func() { t.mode = ui.Next(model.Modes(), t.mode, 1) }),
-		ui.Arrows(&t.scroll),
-	}, t.input.Bindings(t.Refresh))
+		ui.Set(keys.Cycle, "mode", func() { t.mode = ui.Next(model.Modes(), t.mode, 1) }),
+	}, t.guardBindings(), []ui.Binding{ui.Arrows(&t.scroll)}, t.input.Bindings(t.Refresh))
 }
 
 // follow goes to the deciding rule, or else starts the rule that would change the verdict.
@@ -191,6 +190,7 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 	if len(decision.Fix) > 0 {
 		d.Item(theme.Good, "+ ", theme.Plain, fmt.Sprintf("To let it run, allow %s.", strings.Join(decision.Fix, " and ")))
 	}
+	d.Flag(theme.Warn, decision.Caution)
 	d.Flag(theme.Faint, decision.NoFix)
 	for _, doubt := range decision.Doubts {
 		d.Item(theme.Warn, "? ", theme.Plain, doubt)

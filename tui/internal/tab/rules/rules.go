@@ -7,6 +7,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/dialog/protections"
 	"permtui/tui/internal/dialog/suggest"
 	"permtui/tui/internal/entries"
 	"permtui/tui/internal/keys"
@@ -67,6 +68,9 @@ func (t *tab) Bindings() []ui.Binding {
 	if t.list == model.Allow {
 		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }))
 	}
+	if t.list == model.Deny {
+		own = append(own, protections.Open(t.View, keys.Protect, "protections"))
+	}
 	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1))...)
 }
 
@@ -94,6 +98,9 @@ func (t *tab) describe(e *model.Entry, d *text.Doc) {
 	how := fmt.Sprintf("Press %s to add one", t.Keys.Key(keys.Add))
 	if t.list == model.Allow {
 		how += fmt.Sprintf(", or %s for suggestions from your history", t.Keys.Key(keys.Suggest))
+	}
+	if t.list == model.Deny {
+		how += fmt.Sprintf(", or %s to see which harms get through", t.Keys.Key(keys.Protect))
 	}
 	if len(t.all) > 0 {
 		d.Say(theme.Faint, how+".")

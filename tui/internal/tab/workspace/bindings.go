@@ -7,6 +7,7 @@ import (
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/dialog/hooks"
+	"permtui/tui/internal/dialog/protections"
 	"permtui/tui/internal/dialog/setting"
 	"permtui/tui/internal/entries"
 	"permtui/tui/internal/keys"
@@ -32,6 +33,8 @@ func (t *tab) rowBindings(it item) []ui.Binding {
 		return []ui.Binding{ui.Binding{Action: keys.Edit}.Refuse(why), ui.Binding{Action: keys.Delete}.Refuse(why)}
 	case it.kind == keyRow:
 		return []ui.Binding{setting.Edit(t.View, it.key), setting.Unset(t.View, it.key)}
+	case it.kind == protectionsRow:
+		return []ui.Binding{protections.Open(t.View, keys.Edit, "open")}
 	case it.kind == hooksRow:
 		return []ui.Binding{hooks.Install(t.View, keys.Edit, "install"), hooks.Remove(t.View, keys.Edit, ""),
 			hooks.Remove(t.View, keys.Delete, "remove")}

@@ -8,6 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/tui/internal/dialog/hooks"
+	"permtui/tui/internal/dialog/protections"
 	"permtui/tui/internal/dialog/setting"
 	"permtui/tui/internal/entries"
 	"permtui/tui/internal/table"
@@ -24,6 +25,7 @@ const (
 	directoryRow
 	keyRow
 	hooksRow
+	protectionsRow
 	fileRow
 )
 
@@ -38,7 +40,8 @@ type item struct {
 type tab struct {
 	*ui.View
 	*table.Table[item]
-	order entries.Order
+	order     entries.Order
+	protected protections.Status
 }
 
 // New makes the tab.
@@ -57,6 +60,8 @@ func row(key string, it item, name string, scope model.Scope, note string, tone 
 }
 
 func (t *tab) Refresh() ui.Action {
+	checking := t.protected.Refresh(t.View, t.Start().Mode, t.Refresh)
+	protected, tone := t.protected.Summary()
 	places := t.Settings.Places
 	rows := []table.Row[item]{
 		table.Section[item]("Directories"),
@@ -73,6 +78,7 @@ func (t *tab) Refresh() ui.Action {
 			rows = append(rows, t.keyRow(k))
 		}
 	}
+	rows = append(rows, row("protections", item{kind: protectionsRow}, "Protections", "", protected, tone))
 	rows = append(rows, row("hooks", item{kind: hooksRow}, "Hooks for approve and retry", "", t.Hooks.Label,
 		ui.Either(t.Hooks.Working(), theme.Good, theme.Warn)), table.Section[item]("Settings files"))
 	for i := range t.Settings.Files {
@@ -81,7 +87,7 @@ func (t *tab) Refresh() ui.Action {
 		rows = append(rows, row(f.Path, item{kind: fileRow, file: f}, places.Short(f.Path), f.Scope, state, tone))
 	}
 	t.SetRows(rows)
-	return nil
+	return checking
 }
 
 func (t *tab) keyRow(k model.Key) table.Row[item] {
@@ -136,6 +142,8 @@ func (t *tab) describe(it item, d *text.Doc) {
 		entries.Describe(t.View, *it.entry, d)
 	case keyRow:
 		setting.Describe(t.View, it.key, d)
+	case protectionsRow:
+		t.protected.Describe(d)
 	case hooksRow:
 		d.Say(theme.Plain, t.Hooks.Advice)
 		d.Gap()
