@@ -50,7 +50,7 @@ func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []
 			findings = append(findings, c.checkText(&entries[i])...)
 		}
 	}
-	return finish(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted(f.Scope) }))
+	return Finish(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted(f.Scope) }))
 }
 
 // Draft returns the findings that text would have as a new entry of the list, quickly enough to run on each key press.
@@ -86,7 +86,7 @@ func Draft(
 	for i := range findings {
 		findings[i].Fix = nil
 	}
-	return finish(findings)
+	return Finish(findings)
 }
 
 // mayCover spares a draft the compiling of most rules. It is false for a Bash rule with a plain word that the draft

@@ -39,7 +39,7 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 			}
 		}
 	}
-	return finish(findings)
+	return Finish(findings)
 }
 
 // checkSentence returns the findings about the wording of one auto mode rule.

@@ -45,6 +45,12 @@ const (
 	ToolPattern  Code = "tool-pattern"
 )
 
+// The codes that package vet adds.
+const (
+	RunsCode Code = "runs-code"
+	Loosens  Code = "loosens"
+)
+
 var codes = []struct {
 	code    Code
 	meaning string
@@ -70,6 +76,8 @@ var codes = []struct {
 	{SoftNever, `A soft deny rule promises "never".`},
 	{Unreachable, "An auto mode rule is about a command that the classifier never sees."},
 	{ToolPattern, "An auto mode rule is a tool pattern, where a sentence belongs."},
+	{RunsCode, "A repository runs a command once it is trusted."},
+	{Loosens, "A repository allows something, or no longer stops it."},
 }
 
 // Codes returns every code.
@@ -181,8 +189,8 @@ func (f *Fix) relyingOn(e *model.Entry) *Fix {
 	return f
 }
 
-// finish masks secrets, and puts errors first and each severity in the order of the files.
-func finish(findings []Finding) []Finding {
+// Finish masks secrets, and puts errors first and each severity in the order of the files.
+func Finish(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
 		f.Rule, f.Short, f.Message = display.Mask(f.Rule), display.Mask(f.Short), display.Mask(f.Message)

@@ -53,7 +53,7 @@ func Repeats(s *model.Settings, projects []*model.Settings, known []Finding) []F
 		}
 		findings = append(findings, f)
 	}
-	return finish(findings)
+	return Finish(findings)
 }
 
 // someOf names the first few folders.

@@ -33,22 +33,34 @@ type app struct {
 	sandbox *demo.Sandbox
 }
 
+// body is what a command runs.
+type body = func(cmd *cobra.Command, args []string) error
+
 // action is the body of a command that works on the settings.
 type action func(cmd *cobra.Command, args []string, settings *model.Settings) error
 
 // withSettings reads the configuration and the settings, then runs the action. Only commands made with it depend on the
 // configuration, so a broken one leaves the help and the hooks alone.
-func (a *app) withSettings(do action) func(*cobra.Command, []string) error {
+func (a *app) withSettings(do action) body {
+	return a.withStore(func(cmd *cobra.Command, args []string) error { return do(cmd, args, a.store.Load()) })
+}
+
+// withStore is withSettings for a command that must choose for itself which files to read.
+func (a *app) withStore(do body) body {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := a.configure(cmd); err != nil {
 			return err
 		}
-		return a.unconfigured(do)(cmd, args)
+		return a.opened(do)(cmd, args)
 	}
 }
 
 // unconfigured is withSettings for a command that has no use for the configuration.
-func (a *app) unconfigured(do action) func(*cobra.Command, []string) error {
+func (a *app) unconfigured(do action) body {
+	return a.opened(func(cmd *cobra.Command, args []string) error { return do(cmd, args, a.store.Load()) })
+}
+
+func (a *app) opened(do body) body {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := a.open(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE); err != nil {
 			return err
@@ -56,7 +68,7 @@ func (a *app) unconfigured(do action) func(*cobra.Command, []string) error {
 		if a.demo {
 			a.errOut.Line("%s sample data, thrown away when this command ends.", output.Info("Demo:"))
 		}
-		return do(cmd, args, a.store.Load())
+		return do(cmd, args)
 	}
 }
 

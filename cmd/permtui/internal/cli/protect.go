@@ -23,15 +23,15 @@ type protectReport struct {
 }
 
 type protection struct {
-	Name    string       `json:"name"`
-	Holds   bool         `json:"holds"`
-	Certain bool         `json:"certain"`
-	Doubts  []string     `json:"doubts,omitempty"`
-	Gaps    []judgedCall `json:"gaps"`
+	Name    string        `json:"name"`
+	Holds   bool          `json:"holds"`
+	Certain bool          `json:"certain"`
+	Doubts  []string      `json:"doubts,omitempty"`
+	Gaps    []judgedCall  `json:"gaps"`
 	Rules   []missingRule `json:"rules"`
 	// Added holds the rules that --apply has just saved.
 	Added       []missingRule `json:"added,omitempty"`
-	BeyondRules []wayRound   `json:"beyondRules"`
+	BeyondRules []wayRound    `json:"beyondRules"`
 }
 
 type missingRule struct {
@@ -69,7 +69,7 @@ NAME is one of these. Without it all are checked, and shown in brief.
 ` + aboutProtections(),
 		Example: `  permtui protect
   permtui protect git                     # every gap, and the rules for them
-  permtui protect secrets git --apply     # add them; 'permtui undo' takes them out
+  permtui protect secrets git --apply     # add them, as one step of undo
   permtui protect --apply --mode bypassPermissions --scope project --dry-run`,
 		ValidArgsFunction: cobra.FixedCompletions(protect.Names(), inOrder),
 	}

@@ -1,0 +1,125 @@
+package vet
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/rule"
+	"permtui/model/lint"
+)
+
+// entries compares the additional directories and the sandbox's lists.
+func (c *comparison) entries() []lint.Finding {
+	var findings []lint.Finding
+	for _, l := range append(model.SandboxLists(), model.Directory) {
+		from, to := c.base, c.head
+		if l.Restricts() {
+			from, to = to, from
+		}
+		others := from.settings.Active(l)
+		for _, e := range to.settings.Active(l) {
+			if c.head.void(e.File) != nil || slices.ContainsFunc(others, func(wide model.Entry) bool { return c.includes(from, wide, to, e) }) {
+				continue
+			}
+			findings = append(findings, c.entry(&e)...)
+		}
+	}
+	return findings
+}
+
+func (c *comparison) entry(e *model.Entry) []lint.Finding {
+	noun := e.List.Noun()
+	f := loosens(e, "opens the sandbox", fmt.Sprintf("This opens the sandbox. %s", e.List.Meaning()))
+	switch {
+	case e.List.Restricts():
+		f.Line, f.Short, f.Message = 0, "is gone", fmt.Sprintf("This %s is gone from the sandbox, and no other covers it.", noun)
+	case e.List == model.Directory:
+		dir := c.locate(c.head, e.Text)
+		if _, inside := model.Below(c.places.Root, dir); inside {
+			if !c.listing {
+				return nil
+			}
+			f.Severity = lint.Note
+		}
+		f.Short = "adds a folder"
+		f.Message = fmt.Sprintf("Claude may read %s without asking, and edit it as it edits the project.", c.places.Tilde(dir))
+		if !c.listing {
+			f.Message += c.example(c.head.engine(), []model.Call{model.NewCall("Read", filepath.Join(dir, "example"))})
+		}
+	case c.listing && e.List.Kind() == model.KindDomain && !strings.HasPrefix(e.Text+":", "*:"):
+		f.Severity = lint.Note
+	}
+	return []lint.Finding{f}
+}
+
+// includes reports whether an entry of one side stands for all that an entry of the other does.
+func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, e model.Entry) bool {
+	form := "Bash(%s)"
+	switch e.List.Kind() {
+	case model.KindDirectory, model.KindPath:
+		_, below := model.Below(c.locate(wideSide, wide.Text), c.locate(side, e.Text))
+		return below
+	case model.KindDomain:
+		form = "WebFetch(domain:%s)"
+	}
+	a, b := rule.New(model.Allow, fmt.Sprintf(form, wide.Text), wide.Scope), rule.New(model.Allow, fmt.Sprintf(form, e.Text), e.Scope)
+	return wide.Text == e.Text || a.Err == nil && b.Err == nil && c.covers([]*rule.Rule{a}, model.Allow)(b)
+}
+
+// locate returns where a side's path leads, as seen from head. Only inside a checkout do the two sides' links differ.
+func (c *comparison) locate(side *folder, path string) string {
+	path = c.places.Expand(strings.TrimSuffix(path, "/**"))
+	if rel, inside := model.Below(c.places.Root, path); inside {
+		path = c.disk.Resolve(filepath.Join(side.Root, rel))
+		if rel, inside = model.Below(side.Root, path); inside {
+			return filepath.Join(c.places.Root, rel)
+		}
+	}
+	return path
+}
+
+// mode reports a default mode that lets more through. Without one, a session starts in the user's, or in auto.
+func (c *comparison) mode() []lint.Finding {
+	var findings []lint.Finding
+	add := func(at model.Origin, severity lint.Severity, message string) {
+		findings = append(findings, lint.Finding{Code: lint.Loosens, Severity: severity, Origin: at, Short: "default mode", Message: message})
+	}
+	for _, v := range c.head.settings.Values(model.DefaultMode) {
+		same := func(old model.Value) bool { return old.Text == v.Text }
+		if v.Standing != model.Active && !slices.ContainsFunc(c.base.settings.Values(model.DefaultMode), same) {
+			add(v.Origin, lint.Note, fmt.Sprintf("defaultMode asks for %s, which Claude Code does not take from a repository.", v.Text))
+		}
+	}
+	was, is := c.base.settings.Value(model.DefaultMode), c.head.settings.Value(model.DefaultMode)
+	from, to := modeOf(was), modeOf(is)
+	rank := map[model.Mode]int{model.ModeDefault: 1, model.ModePlan: 2, model.ModeDontAsk: 3}
+	if rank[to] >= rank[from] && (to != model.ModeAcceptEdits || from == to) || is == nil && c.head.void(was.File) != nil {
+		return findings
+	}
+	message, at := "No file sets defaultMode any more, so sessions start in each user's own mode, or in auto.", model.Origin{}
+	if is == nil {
+		at, to = model.Origin{Scope: was.Scope, File: was.File}, model.ModeAuto
+	} else {
+		message, at = fmt.Sprintf("Sessions start in %s mode. %s", to, to.Meaning()), is.Origin
+	}
+	edit := model.NewCall("Edit", filepath.Join(c.places.Cwd, "example"))
+	if from == "" {
+		from = model.ModeDefault
+	}
+	if a, b := c.base.engine().Judge(edit, from), c.head.engine().Judge(edit, to); !c.listing && strictness(b) < strictness(a) {
+		message += fmt.Sprintf(" For example, %s: %s in %s mode, %s now.", c.name(edit), a, from, b)
+	}
+	add(at, lint.Warning, message)
+	return findings
+}
+
+func modeOf(v *model.Value) model.Mode {
+	if v == nil {
+		return ""
+	}
+	mode, _ := model.ParseMode(v.Text) // A file with an unknown mode yields no value.
+	return mode
+}

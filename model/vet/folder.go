@@ -1,0 +1,150 @@
+package vet
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/internal/document"
+	"permtui/model/internal/rule"
+	"permtui/model/lint"
+)
+
+// folder is what one side has for sessions that start in one folder.
+type folder struct {
+	Checkout
+	dir      string
+	settings *model.Settings
+	facts    []fact
+	// skills holds each skill's or command's allowed-tools as the allow list of a file.
+	skills []model.File
+	// rules holds the well-formed rules of the settings.
+	rules []*rule.Rule
+	// engine judges by the settings, and withSkills by the skills' rules too.
+	engine, withSkills func() *decide.Engine
+}
+
+// read takes the sources apart. A file has the path that it has, or would have, below the root of the places.
+func read(c Checkout, dir string, sources []Source, places model.Places, disk model.Disk) *folder {
+	f := &folder{Checkout: c, dir: dir}
+	var files []model.File
+	for _, s := range sources {
+		at := place{source: s.Path, Origin: model.Origin{Scope: model.Project, File: filepath.Join(places.Root, s.Path)}}
+		if strings.EqualFold(path.Base(s.Path), "settings.local.json") {
+			at.Scope = model.Local
+		}
+		err := s.Err
+		switch _, k := classify(s.Path); {
+		case err != nil:
+		case k == settingsFile:
+			files = append(files, f.readSettings(at, s.Data))
+		case k == markdownFile:
+			err = f.readMarkdown(at, s.Data)
+		default:
+			err = f.readJSON(at, k, s.Data)
+		}
+		if err != nil {
+			f.unread(at, s.Data, err)
+		}
+	}
+	f.settings = model.NewSettings(places, true, files)
+	f.guardStrictValues()
+	f.rules = slices.DeleteFunc(rule.All(f.settings, nil), func(r *rule.Rule) bool { return r.Err != nil })
+	f.engine = sync.OnceValue(func() *decide.Engine { return decide.New(f.settings, disk) })
+	f.withSkills = sync.OnceValue(func() *decide.Engine {
+		return decide.New(model.NewSettings(places, true, slices.Concat(files, f.skills)), disk)
+	})
+	return f
+}
+
+// unread records a file whose effect is not known. It is no news while the file and the cause stay the same.
+func (f *folder) unread(at place, data []byte, cause error) {
+	f.facts = append(f.facts, fact{
+		place: at, id: fmt.Sprint(at.source, cause, sha256.Sum256(data)), code: lint.InvalidFile, short: "not vetted",
+		message: fmt.Sprintf("This was not vetted: %s. Claude Code may still load it.", cause),
+	})
+}
+
+func (f *folder) readSettings(at place, data []byte) model.File {
+	file := model.ParseFile(at.Scope, at.File, data)
+	if file.Unread {
+		f.unread(at, data, file.Void)
+	}
+	first := len(f.facts)
+	root, _ := document.JSON(data) // The file's Void has the cause.
+	f.readHooks(at, "", root.Find("hooks"))
+	f.readKeys(at, root)
+	f.readEnv(at, root.Find("env"))
+	for i := first; file.Void != nil && i < len(f.facts); i++ {
+		f.facts[i].dormant = "its file is void"
+	}
+	return file
+}
+
+func (f *folder) readJSON(at place, k kind, data []byte) error {
+	root, err := document.JSON(data)
+	switch name := strings.ToLower(path.Base(at.source)); {
+	case root == nil:
+	case k == serversFile:
+		f.readServers(at, "", root.Find("mcpServers"))
+	case name == "plugin.json":
+		f.runs(at.on(root), "plugin", "plugin "+at.source, "", "This folder is a plugin. It loads with the skills, and can put programs on PATH.")
+		f.readHooks(at, " of this plugin", root.Find("hooks"))
+		f.readCommands(at, root.Find("mcpServers"), root.Find("lspServers"), root.Find("monitors"), root.Find("experimental"))
+	case name == "hooks.json":
+		f.readHooks(at, " of this plugin", root.Find("hooks"))
+	default:
+		f.readCommands(at, root)
+	}
+	return err
+}
+
+func (f *folder) readMarkdown(at place, data []byte) error {
+	front, err := document.FrontMatter(data)
+	noun := "skill"
+	if lower := strings.ToLower(at.source); path.Base(lower) != "skill.md" {
+		if noun = "command"; strings.Contains(lower, "/agents/") {
+			noun = "subagent"
+		}
+	}
+	f.readHooks(at, " of this "+noun, front.Find("hooks"))
+	if noun == "subagent" {
+		for _, servers := range front.Find("mcpServers").All() {
+			if servers.Name != "" { // One server of a map, and otherwise an element of a list of maps.
+				servers = &document.Node{Children: []*document.Node{servers}}
+			}
+			f.readServers(at, " of this subagent", servers)
+		}
+		mode := front.Find("permissionMode")
+		if m, _ := model.ParseMode(mode.String()); m == model.ModeAcceptEdits || m == model.ModeBypass {
+			f.opens(at.on(mode), "subagent's mode", at.source+" "+string(m), fmt.Sprintf("This subagent asks for %s mode. %s", m, m.Meaning()))
+		}
+		return err
+	}
+	for _, command := range document.InlineCommands(data) {
+		f.runs(at.on(&command), noun+"'s command", "inline "+command.Text, command.Text,
+			fmt.Sprintf("Loading this %s runs %s, if a rule or its own allowed-tools allows that.", noun, quote(command.Text)))
+	}
+	skill := model.File{Scope: at.Scope, Path: at.File, Exists: true}
+	for _, tool := range document.ToolRules(front.Find("allowed-tools")) {
+		skill.Entries = append(skill.Entries, model.Entry{Origin: at.on(&tool).Origin, List: model.Allow, Text: tool.Text})
+	}
+	f.skills = append(f.skills, skill)
+	return err
+}
+
+// void returns the settings file at a path, if Claude Code ignores it.
+func (f *folder) void(path string) *model.File {
+	for _, file := range f.settings.Voids() {
+		if file.Path == path && !file.Unread {
+			return &file
+		}
+	}
+	return nil
+}
