@@ -13,15 +13,17 @@ import (
 func (s *Settings) Own() *Settings {
 	own := &Settings{Places: s.Places, Trusted: s.Trusted}
 	for _, f := range s.Files {
-		if f.Scope.PerProject() {
+		if f.Scope.InRepository() {
 			own.Files = append(own.Files, f)
 		}
 	}
 	return own
 }
 
-// PerProject reports whether each project has its own files of the scope.
-func (s Scope) PerProject() bool { return s == Project || s == Local }
+// Shared returns the settings with only the files that every project reads.
+func (s *Settings) Shared() *Settings {
+	return NewSettings(s.Places, s.Trusted, slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Scope.InRepository() }))
+}
 
 // Copies is one entry, wherever the files of many projects have it.
 type Copies struct {
@@ -29,6 +31,8 @@ type Copies struct {
 	Text string
 	// Local holds the copies in the user's own local files: not in those that a repository supplies.
 	Local []Copy
+	// kept counts the copies in files that a repository supplies.
+	kept int
 	// holders are the roots of the projects in which some copy is in effect, a shared one too.
 	holders []string
 }
@@ -51,7 +55,7 @@ func FindCopies(projects []*Settings) []*Copies {
 	for _, s := range projects {
 		for _, f := range s.Files {
 			_, inside := Below(s.Places.Root, cmp.Or(f.RealPath, s.Places.Root))
-			personal := f.Scope == Local && !f.Tracked && inside && !seen[cmp.Or(f.RealPath, f.Path)]
+			first := !seen[cmp.Or(f.RealPath, f.Path)]
 			seen[cmp.Or(f.RealPath, f.Path)] = true
 			for i, e := range f.Entries {
 				c := byKey[key{e.List, e.Text}]
@@ -59,8 +63,10 @@ func FindCopies(projects []*Settings) []*Copies {
 					c = &Copies{List: e.List, Text: e.Text}
 					byKey[key{e.List, e.Text}], all = c, append(all, c)
 				}
-				if personal {
+				if first && f.Scope == Local && !f.Tracked && inside {
 					c.Local = append(c.Local, Copy{&f.Entries[i], s})
+				} else if first {
+					c.kept++
 				}
 				if e.Standing == Active {
 					c.holders = append(c.holders, s.Places.Root)
@@ -85,9 +91,9 @@ func (c *Copies) Projects() []string {
 // FindCopies found them. It refuses a path rule that would not keep its meaning.
 func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 	if len(c.Local) == 0 {
-		return Change{}, fmt.Errorf("no project has the %s %s in its local settings", c.List.Noun(), c.Text)
+		return Change{}, fmt.Errorf("no project has the %s %s in local settings of your own", c.List.Noun(), c.Text)
 	}
-	text, err := c.userText()
+	text, err := c.userText(s)
 	if err != nil {
 		return Change{}, err
 	}
@@ -113,11 +119,14 @@ func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 	} else {
 		change.Notes = append(change.Notes, c.gainNote(projects))
 	}
+	if c.kept > 0 {
+		change.Notes = append(change.Notes, fmt.Sprintf("It also stays in %s that a repository shares.", display.Count(c.kept, "file")))
+	}
 	return change, nil
 }
 
 // userText returns the text that means in the user file what each copy means in its own.
-func (c *Copies) userText() (string, error) {
+func (c *Copies) userText(user *Settings) (string, error) {
 	text := c.Local[0].In.Places.reanchor(*c.Local[0].Entry, User)
 	if pathPattern(c.List, c.Text) == "" {
 		return text, nil
@@ -127,14 +136,27 @@ func (c *Copies) userText() (string, error) {
 			return "", fmt.Errorf("%s names another folder in each project, since a single slash starts at the project; "+
 				"no one user rule means the same", c.Text)
 		}
-		for _, e := range local.In.Entries(c.List) {
-			if e.Scope == Local && strings.Contains(e.Text, "(!") && strings.HasPrefix(pathPattern(e.List, e.Text), "!") {
-				return "", fmt.Errorf("%s would not keep its meaning in user settings: %s (%s) undoes only patterns of its own scope",
-					c.Text, e.Text, local.In.Places.Where(e.Origin))
+		if err := c.checkNegations(local.In, Local); err != nil {
+			return "", err
+		}
+	}
+	if user.File(User).has(c.List, text) {
+		return text, c.checkNegations(user, User) // A new rule goes last, where no pattern undoes it.
+	}
+	return text, nil
+}
+
+func (c *Copies) checkNegations(s *Settings, scope Scope) error {
+	for _, f := range s.Files {
+		for _, e := range f.Entries {
+			if e.Scope == scope && e.List == c.List && strings.Contains(e.Text, "(!") &&
+				strings.HasPrefix(pathPattern(e.List, e.Text), "!") {
+				return fmt.Errorf("%s would not keep its meaning in user settings: %s (%s) undoes only patterns of its own scope",
+					c.Text, e.Text, s.Places.Where(e.Origin))
 			}
 		}
 	}
-	return text, nil
+	return nil
 }
 
 // gainNote names the projects in which the entry is not in effect yet.

@@ -72,7 +72,7 @@ func behind(root, f model.File) model.File {
 
 // parser returns the parser that keeps a scope's files: the Machine's, unless they are the project's own.
 func (p *Project) parser(scope model.Scope) *parser {
-	if scope.PerProject() {
+	if scope.InRepository() {
 		return &p.own
 	}
 	return &p.shared

@@ -29,6 +29,14 @@ func (p *Project) leadsOut(src source, realPath string) bool {
 	return owner == nil || !owner.Holds(realPath)
 }
 
+// Surprises reports whether a plan deletes a secret, or writes outside the project, where the one that the user has
+// seen does not.
+func (p Plan) Surprises(seen Plan) bool {
+	return p.Final && !seen.Final || slices.ContainsFunc(p.Files, func(f FileChange) bool {
+		return f.Outside && !slices.ContainsFunc(seen.Files, func(other FileChange) bool { return other.RealPath == f.RealPath })
+	})
+}
+
 // PlanOutside is Plan for a user who will be asked: it lets symlinks lead out of the project. It also returns the change
 // that saves what the plan shows, once the user has agreed to each file that is Outside.
 func (p *Project) PlanOutside(c model.Change) (Plan, model.Change, error) {

@@ -53,7 +53,7 @@ func (p *Project) Plan(c model.Change) (Plan, error) {
 	}
 	plan := p.describe(p.entry(c, rewrites), c.Notes)
 	if plan.Final {
-		plan.Notes = slices.Insert(plan.Notes, 0, FinalNote+" "+revoke)
+		plan.Notes = slices.Insert(plan.Notes, 0, FinalNote+" "+RevokeNote)
 	}
 	return plan, nil
 }

@@ -42,9 +42,18 @@ func (m *Machine) Open(folder string) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	return m.project(folder), nil
+}
+
+// SettingsAt returns what a session that started in an absolute folder would read now, even if that is gone.
+func (m *Machine) SettingsAt(folder string) *model.Settings {
+	return m.project(files.Resolve(folder)).Peek()
+}
+
+func (m *Machine) project(folder string) *Project {
 	repo, inGit := gitrepo.Find(folder)
 	if known, ok := m.projects.Load(folder); ok && known.(*Project).repo == repo {
-		return known.(*Project), nil
+		return known.(*Project)
 	}
 	p := &Project{Machine: m, places: m.places, repo: repo}
 	p.places.Cwd, p.places.Root, p.places.FlagDir = folder, folder, folder
@@ -56,7 +65,7 @@ func (m *Machine) Open(folder string) (*Project, error) {
 	}
 	p.writable = writableSources(p.places, runtime.GOOS)
 	m.projects.Store(folder, p)
-	return p, nil
+	return p
 }
 
 // startFolder returns a folder's real path, by which Claude Code knows it.
@@ -144,7 +153,7 @@ func (p *Project) HasStartFiles() bool {
 
 func (p *Project) hasFiles(where func(path string) bool) bool {
 	return slices.ContainsFunc(p.writable, func(src source) bool {
-		return src.scope.PerProject() && where(src.path) && files.Exists(src.path)
+		return src.scope.InRepository() && where(src.path) && files.Exists(src.path)
 	})
 }
 

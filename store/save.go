@@ -65,7 +65,7 @@ func (p *Project) withFilesOf(entries []model.Entry) *model.Settings {
 	s := p.Peek()
 	all := s.Files
 	for _, e := range entries {
-		if e.Scope.PerProject() && !slices.ContainsFunc(all, func(f model.File) bool { return f.Path == e.File }) {
+		if e.Scope.InRepository() && !slices.ContainsFunc(all, func(f model.File) bool { return f.Path == e.File }) {
 			all = append(all, p.own.read(source{e.Scope, e.File}))
 		}
 	}
@@ -94,14 +94,14 @@ func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Pl
 	w.journal.Trim()
 	plan.ID, plan.Notes = entry.ID, append(plan.Notes, ignoreInGit(rewrites)...)
 	if plan.Final {
-		plan.Notes = append(plan.Notes, revoke)
+		plan.Notes = append(plan.Notes, RevokeNote)
 	}
 	return plan, nil
 }
 
 func (p *Project) entry(c model.Change, rewrites []journal.File) journal.Entry {
 	return journal.Entry{
-		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.Root(), Files: rewrites,
+		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.Root(), Start: p.places.Cwd, Files: rewrites,
 		InstallsHooks: len(c.Edits) == 1 && c.Edits[0].Op == model.OpInstallHooks,
 		Final:         slices.ContainsFunc(c.Edits, mayDeleteSecret) && secretsDeletedBy(c.Edits, rewrites).any(),
 	}

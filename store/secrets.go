@@ -10,7 +10,8 @@ import (
 	"permtui/store/internal/jsonedit"
 )
 
-const revoke = "Revoke the secret: transcripts, backups and git may still hold it."
+// RevokeNote is what the user must do once a secret is deleted.
+const RevokeNote = "Revoke the secret: transcripts, backups and git may still hold it."
 
 // FinalNote is what the user must read before a change that deletes a secret.
 const FinalNote = "Deleting a secret is final: it leaves permtui's journal too, so undo cannot bring it back."

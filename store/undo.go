@@ -16,16 +16,17 @@ import (
 // ErrNothingToUndo says that the journal holds no change that is still in effect.
 var ErrNothingToUndo = errors.New("there is nothing to undo")
 
+// ErrNothingHere is ErrNothingToUndo while changes in other projects are still in effect.
+var ErrNothingHere = fmt.Errorf("%w in this project; for the changes in others, run 'permtui undo --all'", ErrNothingToUndo)
+
 // stuckError says why a change can never be undone.
 type stuckError struct{ reason string }
 
 func (e *stuckError) Error() string { return e.reason }
 
-// PlanUndo works out what Undo would do to the latest change that is still in effect in a file that the project reads,
-// and writes nothing. The changes with the IDs in also count too. The Summary is the change's own.
-func (p *Project) PlanUndo(also ...int) (Plan, error) {
-	return p.planUndo(func(e journal.Entry) bool { return slices.Contains(also, e.ID) || p.concerns(e) })
-}
+// PlanUndo works out what Undo would do to the latest change that is still in effect and concerns the project, and
+// writes nothing. The Summary is the change's own.
+func (p *Project) PlanUndo() (Plan, error) { return p.planUndo(p.concerns) }
 
 // PlanUndoAll is PlanUndo for the latest change in any project.
 func (p *Project) PlanUndoAll() (Plan, error) {
@@ -91,9 +92,10 @@ func (p *Project) Undo(id int) (Plan, error) {
 	return plan, nil
 }
 
-// concerns reports whether an entry changed a file that the project reads. A damaged one may have.
+// concerns reports whether an entry changed a file that the project reads, which a damaged one may have, or was made
+// from its start folder, as a fix for all projects is.
 func (p *Project) concerns(e journal.Entry) bool {
-	return e.Damaged || slices.ContainsFunc(e.Files, func(f journal.File) bool {
+	return e.Damaged || e.Start == p.places.Cwd || slices.ContainsFunc(e.Files, func(f journal.File) bool {
 		return f.Path == p.testsPath() || slices.ContainsFunc(p.writable, func(src source) bool {
 			return src.path == f.Path || f.RealPath != "" && files.Resolve(src.path) == f.RealPath
 		})
@@ -113,7 +115,7 @@ func (p *Project) latest(wanted func(journal.Entry) bool) (entry journal.Entry, 
 		case e.Status == journal.Done && wanted(e):
 			return e, notes, nil
 		case e.Status == journal.Done:
-			err = fmt.Errorf("%w in this project; for the changes in others, run 'permtui undo --all'", ErrNothingToUndo)
+			err = ErrNothingHere
 		case e.Status == journal.Skipped && e.Damaged:
 			notes = append(notes, fmt.Sprintf("Change #%d is newer and stays in effect, since its journal entry is damaged.", e.ID))
 		}
@@ -204,7 +206,7 @@ func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File, not
 		notes = append(notes, "What held a secret does not come back.")
 	}
 	if secretsDeletedBy(nil, rewrites).any() {
-		notes = append(notes, "This deletes a secret, from permtui's journal too. "+revoke)
+		notes = append(notes, "This deletes a secret, from permtui's journal too. "+RevokeNote)
 	}
 	for _, f := range entry.Files {
 		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })

@@ -172,7 +172,7 @@ func TestUndoStaysWithTheFilesOfItsProject(t *testing.T) {
 	b := a.other("b")
 	a.add(model.Deny, "A", model.Local)
 	b.add(model.Deny, "U", model.User)
-	inB := b.add(model.Deny, "B", model.Local)
+	b.add(model.Deny, "B", model.Local)
 	a.undo()
 	b.wantList(model.Deny, "local:B")
 	a.wantList(model.Deny, "local:A")
@@ -180,9 +180,6 @@ func TestUndoStaysWithTheFilesOfItsProject(t *testing.T) {
 	_, err := a.PlanUndo()
 	a.wantError(err, "nothing to undo", "undo --all")
 	b.wantList(model.Deny, "local:B")
-	if plan, _ := a.PlanUndo(inB.ID); plan.ID != inB.ID {
-		t.Errorf("the change that was named is not offered: %+v", plan)
-	}
 }
 
 func TestUndoStopsAtADamagedEntry(t *testing.T) {

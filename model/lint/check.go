@@ -154,6 +154,9 @@ func FixAll(s *model.Settings, findings []Finding) model.Change {
 		change.Summary = "Apply the safe fixes"
 	case 1:
 	default:
+		if len(files) > 3 {
+			files = []string{display.Count(len(files), "file")}
+		}
 		change.Summary = fmt.Sprintf("Delete %s without effect from %s",
 			display.Count(len(change.Edits), "entry"), strings.Join(files, " and "))
 	}

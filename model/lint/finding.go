@@ -141,6 +141,8 @@ type Finding struct {
 	Short string
 	// Message gives the cause and the consequence, in sentences.
 	Message string
+	// Projects holds those that repeat the rule, in a finding of Repeats.
+	Projects []string
 	// Fix is nil where no fix is certain, and in read-only scopes.
 	Fix *Fix
 }

@@ -13,12 +13,20 @@ import (
 const fewestRepeats = 3
 
 // CheckOwn is Check for the project and local files alone, so that many projects do not each check the files that they
-// share.
+// share. Each fix names its files, so it can be saved from any project.
 func CheckOwn(s *model.Settings, disk model.Disk) []Finding {
 	if !slices.ContainsFunc(s.Own().Files, func(f model.File) bool { return f.Exists }) {
 		return nil
 	}
-	return check(s, disk, model.Scope.PerProject)
+	findings := check(s, disk, model.Scope.InRepository)
+	for _, f := range findings {
+		for i := 0; f.Fix != nil && i < len(f.Fix.Change.Edits); i++ {
+			if e := &f.Fix.Change.Edits[i]; e.File == "" {
+				e.Scope, e.File = s.File(e.Scope).Scope, s.File(e.Scope).Path
+			}
+		}
+	}
+	return findings
 }
 
 // Repeats returns a note for each rule that is in the local files of several projects. The user file is that of s.
@@ -43,6 +51,7 @@ func Repeats(s *model.Settings, projects []*model.Settings, known []Finding) []F
 		count := display.Count(len(roots), "project")
 		f := about(c.Local[0].Entry, Repeated, Note, "in "+count,
 			fmt.Sprintf("This is in the local settings of %s: %s.", count, someOf(roots, s.Places)))
+		f.Projects = roots
 		if code, ok := faulty[key{c.List, c.Text}]; ok {
 			f.Message += fmt.Sprintf(" It is not offered to every project, since it has the finding %q.", code)
 		} else if change, err := s.MoveAll(c, projects); err != nil {
@@ -92,6 +101,26 @@ func Join(lists ...[]Finding) []Finding {
 			}
 		}
 	}
+	relyOnSurvivors(all)
 	slices.SortStableFunc(all, func(a, b Finding) int { return a.Severity.rank() - b.Severity.rank() })
 	return all
+}
+
+// relyOnSurvivors keeps FixAll's promise across runs of CheckOwn, which do not see that a user rule is redundant too. A
+// fix that relies on such a rule comes to rely on the one that covers it.
+func relyOnSurvivors(findings []Finding) {
+	covers := map[model.Edit][]model.Entry{}
+	for _, f := range findings {
+		if f.Entry != nil && !f.Scope.InRepository() && f.Fix != nil && f.Fix.Safe && len(f.Fix.Change.Needs) > 0 {
+			covers[f.Entry.Removal()] = f.Fix.Change.Needs
+		}
+	}
+	for i, f := range findings {
+		if f.Fix != nil && len(f.Fix.Change.Needs) == 1 {
+			if cover, ok := covers[f.Fix.Change.Needs[0].Removal()]; ok {
+				findings[i].Fix = new(*f.Fix)
+				findings[i].Fix.Change.Needs = cover
+			}
+		}
+	}
 }

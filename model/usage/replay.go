@@ -104,18 +104,18 @@ func (c Change) outcome() string {
 	return "that " + was[c.Before] + " would " + will[c.After]
 }
 
-// Edited returns the settings with some entries added and others removed, each written LIST:RULE. An entry is added to
+// Edits returns the change that adds some entries and removes others, each written LIST:RULE. An entry is added to
 // the user scope, and removed from every scope that has it.
-func Edited(s *model.Settings, add, remove []string) (*model.Settings, error) {
+func Edits(s *model.Settings, add, remove []string) (model.Change, error) {
 	var change model.Change
 	for _, spec := range remove {
 		l, text, err := parseSpec(spec)
 		if err != nil {
-			return nil, err
+			return model.Change{}, err
 		}
 		found := s.Find(l, text)
 		if len(found) == 0 {
-			return nil, fmt.Errorf("no file has the %s %s", l.Noun(), text)
+			return model.Change{}, fmt.Errorf("no file has the %s %s", l.Noun(), text)
 		}
 		for _, e := range found {
 			change.Edits = append(change.Edits, e.Removal())
@@ -124,13 +124,13 @@ func Edited(s *model.Settings, add, remove []string) (*model.Settings, error) {
 	for _, spec := range add {
 		l, text, err := parseSpec(spec)
 		if err != nil {
-			return nil, err
+			return model.Change{}, err
 		} else if err := model.CheckText(l, text); err != nil {
-			return nil, fmt.Errorf("%s: %w", spec, err)
+			return model.Change{}, fmt.Errorf("%s: %w", spec, err)
 		}
 		change.Edits = append(change.Edits, model.Edit{Op: model.OpAdd, Scope: model.User, List: l, Text: text})
 	}
-	return s.With(change), nil
+	return change, nil
 }
 
 func parseSpec(spec string) (model.List, string, error) {

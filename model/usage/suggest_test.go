@@ -74,7 +74,8 @@ func TestTenSuggestionsRemoveAFifthOfThePrompts(t *testing.T) {
 	for _, suggestion := range usage.Suggest(s, disk, h, model.ModeDefault)[:10] {
 		add, promised = append(add, "allow:"+suggestion.Rule), promised+suggestion.Calls
 	}
-	after, err := usage.Edited(s, add, nil)
+	change, err := usage.Edits(s, add, nil)
+	after := s.With(change)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -69,7 +69,8 @@ func TestCount(t *testing.T) {
 func TestReplay(t *testing.T) {
 	before := modeltest.Settings("project allow Bash(cargo *)", "allow Bash(cargo *)")
 	h := history(t, "30 make a", "8 make b", "2 uptime", "1 cargo check", "5 ls")
-	after, err := usage.Edited(before, []string{"allow:Bash(make:*)", "deny:Bash(uptime)"}, []string{"allow:Bash(cargo *)"})
+	change, err := usage.Edits(before, []string{"allow:Bash(make:*)", "deny:Bash(uptime)"}, []string{"allow:Bash(cargo *)"})
+	after := before.With(change)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,11 +108,11 @@ func TestEditedRefusesBadInput(t *testing.T) {
 	for spec, want := range map[string]string{
 		"Bash(make:*)": "names no list", "alow:Bash": "unknown list", "deny:Bash(": "parenthesis", "soft-deny:A": "classifier",
 	} {
-		if _, err := usage.Edited(s, []string{spec}, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := usage.Edits(s, []string{spec}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}
-	if _, err := usage.Edited(s, nil, []string{"allow:Bash"}); err == nil || !strings.Contains(err.Error(), "no file has") {
+	if _, err := usage.Edits(s, nil, []string{"allow:Bash"}); err == nil || !strings.Contains(err.Error(), "no file has") {
 		t.Error(err)
 	}
 }

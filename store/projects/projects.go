@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -144,4 +145,13 @@ func (f Folder) Name(places model.Places) string {
 		return rel
 	}
 	return places.Tilde(f.Path)
+}
+
+// Outside reports whether permtui was started in no project, though Claude Code has been used in some.
+func Outside(current *store.Project) bool {
+	if current.IsProject() {
+		return false
+	}
+	transcripts, _ := os.ReadDir(filepath.Join(current.ConfigDir(), "projects")) // Unreadable ones name no project.
+	return len(transcripts)+len(current.KnownFolders()) > 0
 }

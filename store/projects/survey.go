@@ -1,14 +1,18 @@
 package projects
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"permtui/model"
 	"permtui/model/lint"
-	"permtui/store"
 )
 
 // Report is what a folder's own files hold: the project file and the local ones.
@@ -44,6 +48,7 @@ func survey(ctx context.Context, folders []Folder, progress Progress, check func
 		if r.Project != nil {
 			settings := r.Project.Peek()
 			r.Own, r.Findings = settings.Own(), check(settings)
+			r.leaveLinksToTheUser()
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -52,6 +57,21 @@ func survey(ctx context.Context, folders []Folder, progress Progress, check func
 		}
 	})
 	return reports, err
+}
+
+// leaveLinksToTheUser makes a choice of each fix in a file that a symlink leads out of the project, so that the refusal
+// to write it does not hold up the safe fixes of all other projects.
+func (r Report) leaveLinksToTheUser() {
+	for _, file := range r.Own.Files {
+		if file.RealPath == "" || r.Project.Holds(file.RealPath) {
+			continue
+		}
+		for _, f := range r.Findings {
+			if f.File == file.Path && f.Fix != nil {
+				f.Fix.Safe = false
+			}
+		}
+	}
 }
 
 // each does work for every index below n, in order and on all cores, until ctx ends.
@@ -95,6 +115,20 @@ func (r Report) Counts(silences []lint.Silence) (c Counts) {
 	return c
 }
 
+// Trouble says in a line why the counts leave something out, or is empty.
+func (r Report) Trouble() string {
+	if r.Err != nil {
+		return "cannot be read: " + cmp.Or(errors.Unwrap(r.Err), r.Err).Error()
+	} else if r.Own == nil {
+		return ""
+	}
+	var voids []string
+	for _, f := range r.Own.Voids() {
+		voids = append(voids, fmt.Sprintf("%s is void: %v", filepath.Base(f.Path), f.Void))
+	}
+	return strings.Join(voids, "; ")
+}
+
 // Settings returns each readable folder's own settings.
 func (s Survey) Settings() []*model.Settings {
 	var all []*model.Settings
@@ -106,11 +140,25 @@ func (s Survey) Settings() []*model.Settings {
 	return all
 }
 
-// Owners gives the folder that each project and local file belongs to. A file that several read is the first one's, so a
-// repository's local file is not its worktree's.
+// Apart is Settings with only the files that exist, and each of them once. A file that several folders read is the first
+// one's, so a repository's local file is not its worktree's.
+func (s Survey) Apart() []*model.Settings {
+	all, seen := s.Settings(), map[string]bool{}
+	for i, own := range all {
+		all[i] = &model.Settings{Places: own.Places, Trusted: own.Trusted}
+		for _, f := range own.Files {
+			if f.Exists && !seen[f.Path] {
+				seen[f.Path], all[i].Files = true, append(all[i].Files, f)
+			}
+		}
+	}
+	return all
+}
+
+// Owners gives the folder that each project and local file belongs to, as in Apart.
 func (s Survey) Owners() map[string]string {
 	owners := map[string]string{}
-	for _, own := range slices.Backward(s.Settings()) {
+	for _, own := range s.Apart() {
 		for _, f := range own.Files {
 			owners[f.Path] = own.Places.Cwd
 		}
@@ -121,7 +169,7 @@ func (s Survey) Owners() map[string]string {
 // Findings returns everything that is wrong anywhere, each once: in the files that all projects share, as they look from
 // the current one; in each project's own; and the rules that several repeat.
 func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Finding {
-	lists := [][]lint.Finding{lint.Check(current, disk)}
+	lists := [][]lint.Finding{slices.DeleteFunc(lint.Check(current, disk), func(f lint.Finding) bool { return f.Scope.InRepository() })}
 	for _, r := range s {
 		lists = append(lists, r.Findings)
 	}
@@ -130,15 +178,7 @@ func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Findin
 }
 
 // MoveAll makes the change that puts an entry in the user file, and removes its copies from every project's local one.
-func MoveAll(ctx context.Context, current *store.Project, l model.List, text string) (model.Change, error) {
-	folders, err := Find(ctx, current)
-	if err != nil {
-		return model.Change{}, err
-	}
-	s, err := Read(ctx, folders)
-	if err != nil {
-		return model.Change{}, err
-	}
+func (s Survey) MoveAll(current *model.Settings, l model.List, text string) (model.Change, error) {
 	all := s.Settings()
 	copies := &model.Copies{List: l, Text: text}
 	for _, c := range model.FindCopies(all) {
@@ -146,10 +186,9 @@ func MoveAll(ctx context.Context, current *store.Project, l model.List, text str
 			copies = c
 		}
 	}
-	settings := current.Peek()
-	change, err := settings.MoveAll(copies, all)
+	change, err := current.MoveAll(copies, all)
 	for _, path := range s.unread() {
-		change.Notes = append(change.Notes, settings.Places.Tilde(path)+" cannot be read, so any copy there stays.")
+		change.Notes = append(change.Notes, current.Places.Tilde(path)+" cannot be read, so any copy there stays.")
 	}
 	return change, err
 }

@@ -22,6 +22,8 @@ type Entry struct {
 	Summary string    `json:"summary"`
 	// Project is the folder that the change's project and local files belong to.
 	Project string `json:"project"`
+	// Start is the start folder from which the change was made. It may have reached other projects' files.
+	Start string `json:"start,omitempty"`
 	// InstallsHooks reports that the change did nothing but install permtui's hooks.
 	InstallsHooks bool `json:"installsHooks,omitempty"`
 	// Final reports that the change deleted a secret, which has been taken out of Files.

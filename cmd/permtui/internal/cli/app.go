@@ -148,10 +148,10 @@ func (a *app) transcripts() history.Source {
 	return history.Source{ConfigDir: a.store.Places().ConfigDir, Roots: a.store.Roots()}
 }
 
-// pastCalls reads the project's history, and shows progress meanwhile.
-func (a *app) pastCalls(ctx context.Context) (model.History, error) {
+// pastCalls reads the history of some sessions, and shows progress meanwhile.
+func (a *app) pastCalls(ctx context.Context, source history.Source) (model.History, error) {
 	progress := a.errOut.Progress("Reading the transcripts")
-	calls, skipped, err := a.transcripts().Calls(ctx, progress.Update)
+	calls, skipped, err := source.Calls(ctx, progress.Update)
 	progress.Done()
 	if skipped != (history.Skipped{}) {
 		a.warn("%s", skipped)

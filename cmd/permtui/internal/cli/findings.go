@@ -18,6 +18,8 @@ type findingsReport struct {
 	Silenced int               `json:"silenced"`
 	// Diff is what --fix changes.
 	Diff string `json:"diff,omitempty"`
+	// all reports that the findings are those of every project.
+	all bool
 }
 
 type reportedFinding struct {
@@ -28,6 +30,9 @@ type reportedFinding struct {
 	place
 	Message string       `json:"message"`
 	Fix     *reportedFix `json:"fix,omitempty"`
+	// Project is the one that the file belongs to, and Projects are those that repeat a rule. Both need --all.
+	Project  string   `json:"project,omitempty"`
+	Projects []string `json:"projects,omitempty"`
 }
 
 type reportedFix struct {
@@ -36,7 +41,7 @@ type reportedFix struct {
 }
 
 func reportFinding(f lint.Finding) reportedFinding {
-	reported := reportedFinding{f.Code, f.Severity, f.List, f.Rule, place(f.Origin), f.Message, nil}
+	reported := reportedFinding{Code: f.Code, Severity: f.Severity, List: f.List, Rule: f.Rule, place: place(f.Origin), Message: f.Message}
 	if f.Fix != nil {
 		reported.Fix = &reportedFix{f.Fix.Summary, f.Fix.Safe}
 	}
@@ -138,11 +143,18 @@ func (a *app) printTally(report findingsReport) {
 		tally += "; " + display.Number(report.Silenced) + " silenced (see 'permtui lint silenced')"
 	}
 	a.errOut.Line("%s.", tally)
+	flags, problems := "--fix", "Problems"
+	if report.all {
+		flags, problems = "--all --fix", "Problems for all projects"
+	}
 	if safe > 0 {
-		a.errOut.Line("To apply %s, run 'permtui lint --fix'.", display.Count(safe, "safe fix"))
+		a.errOut.Line("To apply %s, run 'permtui lint %s'.", display.Count(safe, "safe fix"), flags)
 	}
 	if offered > 0 {
-		a.errOut.Line("An offered fix may change a verdict, so it is your choice: run 'permtui' and open Problems.")
+		a.errOut.Line("An offered fix may change a verdict, so it is your choice: run 'permtui' and open %s.", problems)
+	}
+	if slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Code == lint.Repeated && f.Fix != nil }) {
+		a.errOut.Line("To say a repeated rule once, run 'permtui move LIST TEXT --to user --all'.")
 	}
 }
 

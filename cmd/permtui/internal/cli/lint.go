@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -8,14 +9,15 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
+	"permtui/store/projects"
 )
 
 type lintCmd struct {
 	*app
-	scope       *model.Scope
-	ignored     *codeList
-	fix, dryRun *bool
-	format      *format
+	scope            *model.Scope
+	ignored          *codeList
+	fix, dryRun, all *bool
+	format           *format
 }
 
 func newLintCmd(a *app) *cobra.Command {
@@ -27,9 +29,13 @@ func newLintCmd(a *app) *cobra.Command {
 fix. The exit status is 1 if there is an error or a warning; notes do not count.
 
 --fix applies the fixes that change no verdict, as one step of undo. The others
-are only offered.`,
+are only offered.
+
+--all checks every project. A finding in the user or managed settings is
+reported once, and so is a rule that three or more projects repeat.`,
 		Example: `  permtui lint
   permtui lint --fix --dry-run
+  permtui lint --all
   permtui lint --scope project --ignore broad    # in CI`,
 		Args: takesSubcommand,
 	}
@@ -37,35 +43,66 @@ are only offered.`,
 		app: a, ignored: ignoreFlag(cmd), dryRun: dryRunFlag(cmd), format: formatFlags(cmd),
 		scope: anyScopeFlag(cmd, "only the findings in user, project, local, flag or managed settings"),
 		fix:   cmd.Flags().Bool("fix", false, "apply the safe fixes"),
+		all:   allFlag(cmd, "check every project"),
 	}
 	cmd.RunE = a.withSettings(c.run)
 	cmd.AddCommand(newSilenceCmd(a), newUnsilenceCmd(a), newSilencedCmd(a))
 	return cmd
 }
 
-func (c lintCmd) run(_ *cobra.Command, _ []string, settings *model.Settings) error {
+func (c lintCmd) run(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 	if *c.dryRun && !*c.fix {
 		return usagef("--dry-run goes with --fix; without that, lint changes nothing")
 	}
-	findings, silenced := c.check(settings)
-	var diff string
-	if change := lint.FixAll(settings, findings); *c.fix && len(change.Edits) > 0 {
-		var err error
-		if diff, err = c.applyFixes(change); err != nil {
-			return err
-		}
-		findings, silenced = c.check(c.store.Load())
+	var folders []projects.Folder
+	if *c.all {
+		folders = c.findProjects(cmd.Context())
+		c.warnOfUnreadable(folders)
 	}
-	return c.conclude(findingsReport{output.Map(findings, reportFinding), silenced, diff}, *c.format)
+	findings, report, err := c.check(cmd.Context(), settings, folders)
+	if err == nil && *c.fix {
+		if change := lint.FixAll(settings, findings); len(change.Edits) > 0 {
+			diff, failure := c.applyFixes(change)
+			if failure != nil {
+				return failure
+			}
+			_, report, err = c.check(cmd.Context(), c.store.Load(), folders)
+			report.Diff = diff
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if *c.format == (format{}) {
+		defer c.pointToProjects(*c.all)
+	}
+	return c.conclude(report, *c.format)
 }
 
-func (c lintCmd) check(settings *model.Settings) (shown []lint.Finding, silenced int) {
-	findings := lint.Check(settings, c.store.Disk())
-	if *c.scope != "" {
-		file := settings.File(*c.scope)
-		findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return file == nil || f.Scope != file.Scope })
+// check returns the findings to show, and their report. It looks at the folders only with --all.
+func (c lintCmd) check(
+	ctx context.Context, settings *model.Settings, folders []projects.Folder,
+) (findings []lint.Finding, report findingsReport, err error) {
+	scope, owners := *c.scope, map[string]string{}
+	if *c.all {
+		survey, err := c.checkProjects(ctx, folders)
+		if err != nil {
+			return nil, report, err
+		}
+		findings, owners, report.all = survey.Findings(settings, c.store.Disk()), survey.Owners(), true
+	} else if findings = lint.Check(settings, c.store.Disk()); settings.File(scope) != nil {
+		scope = settings.File(scope).Scope
 	}
-	return c.sift(findings, *c.ignored)
+	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return scope != "" && f.Scope != scope })
+	findings, report.Silenced = c.sift(findings, *c.ignored)
+	report.Findings = output.Map(findings, func(f lint.Finding) reportedFinding {
+		reported := reportFinding(f)
+		if reported.Projects = f.Projects; f.Projects == nil {
+			reported.Project = owners[f.File]
+		}
+		return reported
+	})
+	return findings, report, nil
 }
 
 // applyFixes prints what it does, or for JSON and SARIF returns the diff.

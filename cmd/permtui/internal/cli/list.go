@@ -5,6 +5,7 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/store/projects"
 )
 
 const aboutLists = `LIST is allow, ask or deny for a rule; soft-allow, soft-deny, hard-deny or
@@ -29,12 +30,14 @@ type listedRule struct {
 	place
 	ReadOnly bool           `json:"readOnly"`
 	Ignored  model.Standing `json:"ignored,omitempty"`
+	Project  string         `json:"project,omitempty"`
 }
 
 type listedValue struct {
 	Key   model.Key `json:"key"`
 	Value string    `json:"value"`
 	place
+	Project string `json:"project,omitempty"`
 }
 
 type listedFile struct {
@@ -43,6 +46,7 @@ type listedFile struct {
 	RealPath string      `json:"realPath,omitempty"`
 	Exists   bool        `json:"exists"`
 	Error    *string     `json:"error"`
+	Project  string      `json:"project,omitempty"`
 }
 
 func newListCmd(a *app) *cobra.Command {
@@ -53,15 +57,18 @@ func newListCmd(a *app) *cobra.Command {
 		Long: `Print every rule with its list, scope and place, and say which ones Claude Code
 ignores. Without LIST, also print the mode and the switches that are in effect.
 
+With --all, print the user and managed settings once, and then the files of
+every project.
+
 ` + aboutLists,
 		Example: `  permtui list
-  permtui list deny
+  permtui list deny --all
   permtui list allow --json | jq -r '.rules[].rule'`,
 		Args:              takes("[LIST]"),
 		ValidArgsFunction: byPosition(completeLists),
 	}
-	asJSON := jsonFlag(cmd)
-	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
+	asJSON, all := jsonFlag(cmd), allFlag(cmd, "print the rules of every project")
+	cmd.RunE = a.withSettings(func(cmd *cobra.Command, args []string, settings *model.Settings) error {
 		lists, keys := model.Lists(), model.Keys()
 		if len(args) > 0 {
 			list, err := model.ParseList(args[0])
@@ -70,37 +77,53 @@ ignores. Without LIST, also print the mode and the switches that are in effect.
 			}
 			lists, keys = []model.List{list}, nil
 		}
+		var survey projects.Survey
+		if *all {
+			var err error
+			if survey, err = a.readProjects(cmd.Context()); err != nil {
+				return err
+			}
+			settings = settings.Shared()
+		}
 		a.warnOfVoids(settings)
 		if settings.On(model.PolicyHelper) {
 			a.warn("a policyHelper program can replace the managed policy. permtui does not run it, so rules may be missing.")
 		}
-		report := newListReport(settings, lists, keys)
+		report := listReport{Rules: []listedRule{}, Settings: []listedValue{}}
+		report.add(settings, "", lists, keys)
+		for _, own := range survey.Apart() {
+			a.warnOfVoids(own)
+			report.add(own, own.Places.Cwd, lists, keys)
+		}
 		if *asJSON {
 			return a.out.JSON(report)
 		}
 		a.printList(report, settings.Places)
+		a.pointToProjects(*all)
 		return nil
 	})
 	return cmd
 }
 
-func newListReport(settings *model.Settings, lists []model.List, keys []model.Key) listReport {
-	report := listReport{Rules: []listedRule{}, Settings: []listedValue{}, Files: output.Map(settings.Files, listFile)}
+// add lists what some settings hold. They are one project's own if that is named.
+func (report *listReport) add(settings *model.Settings, project string, lists []model.List, keys []model.Key) {
+	for _, f := range settings.Files {
+		report.Files = append(report.Files, listFile(f, project))
+	}
 	for _, list := range lists {
 		for _, e := range settings.Entries(list) {
-			report.Rules = append(report.Rules, listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing})
+			report.Rules = append(report.Rules, listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing, project})
 		}
 	}
 	for _, key := range keys {
 		if v := settings.Value(key); v != nil {
-			report.Settings = append(report.Settings, listedValue{key, v.Text, place(v.Origin)})
+			report.Settings = append(report.Settings, listedValue{key, v.Text, place(v.Origin), project})
 		}
 	}
-	return report
 }
 
-func listFile(f model.File) listedFile {
-	listed := listedFile{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: f.Exists}
+func listFile(f model.File, project string) listedFile {
+	listed := listedFile{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: f.Exists, Project: project}
 	if f.Void != nil {
 		listed.Error = new(f.Void.Error())
 	}

@@ -129,7 +129,7 @@ func (r protectRun) save(ctx context.Context, settings *model.Settings, change m
 		return err
 	}
 	if len(change.Edits) > 0 {
-		past, err := r.pastCalls(ctx)
+		past, err := r.pastCalls(ctx, r.transcripts())
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/usage"
+	"permtui/store/projects"
 )
 
 type replayReport struct {
@@ -33,7 +35,10 @@ func newReplayCmd(a *app) *cobra.Command {
 		Short: "Show what a change would have done to past calls",
 		Long: `Judge every call in the project's transcripts twice, with the rules as they are
 and with a change, in one mode. A rule is added as if to your user settings, and
-removed from every file. Nothing is saved, and no call is run.`,
+removed from every file. Nothing is saved, and no call is run.
+
+With --all, or when a user or managed rule is removed, the calls of every
+project count, each under its own settings.`,
 		Example: `  permtui replay --add 'allow:Bash(npm run *)'
   permtui replay --add 'deny:Bash(git push *)' --remove 'ask:Bash(git push *)'
   permtui replay --mode auto --json`,
@@ -42,19 +47,28 @@ removed from every file. Nothing is saved, and no call is run.`,
 	asJSON, chosen := jsonFlag(cmd), modeFlag(cmd, aboutMode)
 	add := cmd.Flags().StringArray("add", nil, "a `LIST:RULE` to add; may be repeated")
 	remove := cmd.Flags().StringArray("remove", nil, "a `LIST:RULE` to remove; may be repeated")
+	all := allFlag(cmd, "replay the calls of every project")
 	must(cmd.RegisterFlagCompletionFunc("remove", a.completeListedRules))
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 		a.warnOfVoids(settings)
-		edited, err := usage.Edited(settings, *add, *remove)
+		change, err := usage.Edits(settings, *add, *remove)
 		if err != nil {
 			return err
 		}
-		past, err := a.pastCalls(cmd.Context())
+		past, err := a.pastCalls(cmd.Context(), a.transcripts())
 		if err != nil {
 			return err
 		}
 		start := a.startMode(settings, *chosen)
-		impact, err := usage.Replay(cmd.Context(), settings, edited, a.store.Disk(), past, start.Mode)
+		impact, err := usage.Replay(cmd.Context(), settings, settings.With(change), a.store.Disk(), past, start.Mode)
+		removesShared := func(e model.Edit) bool { return e.Op == model.OpRemove && !e.Scope.InRepository() }
+		if err == nil && (*all || slices.ContainsFunc(change.Edits, removesShared)) {
+			var elsewhere model.History
+			if elsewhere, err = a.pastCalls(cmd.Context(), a.transcripts().Elsewhere()); err == nil {
+				impact, err = projects.Replay(cmd.Context(), a.store.Machine, change, elsewhere, start.Mode, impact)
+				past = past.Plus(elsewhere)
+			}
+		}
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/usage"
+	"permtui/store/projects"
 )
 
 type suggestReport struct {
@@ -26,6 +28,9 @@ type suggestion struct {
 	Calls    int      `json:"calls"`
 	Examples []string `json:"examples"`
 	With     []string `json:"with,omitempty"`
+	// With --all, Project is the one whose calls the rule spares, or Projects are the several.
+	Project  string   `json:"project,omitempty"`
+	Projects []string `json:"projects,omitempty"`
 }
 
 func newSuggestCmd(a *app) *cobra.Command {
@@ -34,21 +39,31 @@ func newSuggestCmd(a *app) *cobra.Command {
 		Short: "Find the allow rules that would spare the most prompts",
 		Long: `Read the project's transcripts, and print the few narrow allow rules that would
 have spared the most prompts. No suggestion is broad or destructive, undoes a
-deny or ask rule, or covers calls that were often denied. Nothing is added.`,
+deny or ask rule, or covers calls that were often denied. Nothing is added.
+
+With --all, do so for every project, each by its own settings.`,
 		Example: `  permtui suggest
-  permtui suggest --mode auto --json`,
+  permtui suggest --all --mode auto --json`,
 		Args: takes(),
 	}
 	asJSON, chosen := jsonFlag(cmd), modeFlag(cmd, "the mode to count prompts in (default: default)")
+	all := allFlag(cmd, "read the transcripts of every project")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 		a.warnOfVoids(settings)
-		past, err := a.pastCalls(cmd.Context())
+		source := a.transcripts()
+		if *all {
+			source.Roots = nil
+		}
+		past, err := a.pastCalls(cmd.Context(), source)
 		if err != nil {
 			return err
 		}
 		report := suggestReport{Mode: cmp.Or(*chosen, model.ModeDefault), Calls: past.Total, Since: past.Since}
-		report.Suggestions = output.Map(usage.Suggest(settings, a.store.Disk(), past, report.Mode),
-			func(s usage.Suggestion) suggestion { return suggestion(s) })
+		if !*all {
+			report.Suggestions = output.Map(usage.Suggest(settings, a.store.Disk(), past, report.Mode), newSuggestion)
+		} else if report.Suggestions, err = a.suggestEverywhere(cmd.Context(), past, report.Mode); err != nil {
+			return err
+		}
 		if *asJSON {
 			return a.out.JSON(report)
 		}
@@ -57,9 +72,27 @@ deny or ask rule, or covers calls that were often denied. Nothing is added.`,
 		if len(report.Suggestions) > 0 {
 			a.errOut.Line("To take one, run 'permtui add allow RULE'.")
 		}
+		a.pointToProjects(*all)
 		return nil
 	})
 	return cmd
+}
+
+func newSuggestion(s usage.Suggestion) suggestion {
+	return suggestion{Rule: s.Rule, Calls: s.Calls, Examples: s.Examples, With: s.With}
+}
+
+func (a *app) suggestEverywhere(ctx context.Context, past model.History, mode model.Mode) ([]suggestion, error) {
+	folders := a.findProjects(ctx)
+	a.warnOfUnreadable(folders)
+	found, err := projects.Suggest(ctx, folders, past, mode)
+	return output.Map(found, func(s projects.Suggestion) suggestion {
+		item := newSuggestion(s.Suggestion)
+		if item.Projects = s.Folders; len(s.Folders) == 1 {
+			item.Project, item.Projects = s.Folders[0], nil
+		}
+		return item
+	}), err
 }
 
 func (a *app) printSuggestions(suggestions []suggestion) {
@@ -68,8 +101,13 @@ func (a *app) printSuggestions(suggestions []suggestion) {
 	}
 	for _, s := range suggestions {
 		together := ""
+		if s.Project != "" {
+			together = " in " + a.store.Places().Tilde(s.Project)
+		} else if s.Projects != nil {
+			together = " in " + display.Count(len(s.Projects), "project")
+		}
 		if len(s.With) > 0 {
-			together = ", together with " + strings.Join(s.With, " and ")
+			together += ", together with " + strings.Join(s.With, " and ")
 		}
 		a.out.Line("%s  %s%s", output.Strong(s.Rule), output.Good(display.Count(s.Calls, "call")), together)
 		for _, example := range s.Examples {

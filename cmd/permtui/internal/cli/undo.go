@@ -15,14 +15,15 @@ func newUndoCmd(a *app) *cobra.Command {
 		Use:   "undo",
 		Short: "Take back the latest change",
 		Long: `Take back the latest change that permtui made, from the screen or a command, to
-a file that this project reads: its own files or your user settings. Run it
-again to go further back. Edits that other programs have made since are kept. A
-deleted secret does not come back.`,
+a file that this project reads: its own files or your user settings. A change to
+many projects counts for the folder that you made it from, too. Run it again to
+go further back. Edits that other programs have made since are kept. A deleted
+secret does not come back.`,
 		Example: `  permtui undo --dry-run
   permtui undo --all`,
 		Args: takes(),
 	}
-	dryRun, all := dryRunFlag(cmd), cmd.Flags().Bool("all", false, "take back the latest change in any project")
+	dryRun, all := dryRunFlag(cmd), allFlag(cmd, "take back the latest change in any project")
 	cmd.RunE = a.withSettings(func(*cobra.Command, []string, *model.Settings) error {
 		plan, err := a.store.PlanUndo()
 		if *all {
