@@ -4,16 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"permtui/store/internal/files"
+	"permtui/store/internal/notify"
 )
 
-// watchInterval is how often Watch looks. A look is about ten stat calls. Unlike a subscription to events it follows
-// symlinks, needs no folder to exist, works on network file systems, and cannot run out of watches.
-const watchInterval = 300 * time.Millisecond
+// settleTime is the least time between two looks, so that a busy folder on the way to a missing file costs little.
+const settleTime = 100 * time.Millisecond
 
 // Watch signals when a settings source or the project's trust has changed, counting from the last Load. Signals that
 // nobody has taken merge into one. The channel closes when ctx ends.
@@ -22,14 +23,10 @@ func (p *Project) Watch(ctx context.Context) <-chan struct{} {
 	changed := make(chan struct{}, 1)
 	go func() {
 		defer close(changed)
-		ticker := time.NewTicker(watchInterval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-			}
+		watcher := notify.New()
+		defer watcher.Close()
+		for awake := true; awake; awake = watcher.Wait(ctx) {
+			watcher.Watch(append(p.sourcePaths(), p.trust.File, filepath.Join(p.policy.dir, "managed-settings.d"))...)
 			if now := p.Fingerprint(); now != seen {
 				seen = now
 				select {
@@ -37,13 +34,14 @@ func (p *Project) Watch(ctx context.Context) <-chan struct{} {
 				default:
 				}
 			}
+			time.Sleep(settleTime)
 		}
 	}()
 	return changed
 }
 
-// Fingerprint returns a text that changes when the result of Load may have.
-func (p *Project) Fingerprint() string {
+// sourcePaths returns the files that Load depends on, whether they exist or not.
+func (p *Project) sourcePaths() []string {
 	paths := append(p.policy.paths(), p.policy.remote)
 	for _, src := range p.writable {
 		paths = append(paths, src.path)
@@ -51,16 +49,18 @@ func (p *Project) Fingerprint() string {
 	if !p.options.inline() {
 		paths = append(paths, p.options.Settings)
 	}
-	trusted := p.trusted()
-	if !trusted && p.repo.Top != "" {
+	if !p.trusted() && p.repo.Top != "" {
 		paths = append(paths, p.repo.IndexFile())
 	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
+
+// Fingerprint returns a text that changes when the result of Load may have.
+func (p *Project) Fingerprint() string {
 	var b strings.Builder
-	fmt.Fprintln(&b, trusted)
-	for _, path := range paths {
-		if path != "" {
-			fmt.Fprintln(&b, path, files.Stamp(path))
-		}
+	fmt.Fprintln(&b, p.trusted())
+	for _, path := range p.sourcePaths() {
+		fmt.Fprintln(&b, path, files.Stamp(path))
 	}
 	for _, src := range slices.Concat(p.policy.system, p.policy.user) {
 		text, err := src.read()

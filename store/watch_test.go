@@ -21,7 +21,7 @@ func TestWatchSignalsAChangeSinceTheLastLoad(t *testing.T) {
 	case <-time.After(time.Minute):
 		t.Fatal("no signal")
 	}
-	time.Sleep(2 * watchInterval)
+	time.Sleep(2 * settleTime)
 	cancel()
 	if _, open := <-changed; open {
 		t.Error("a signal without a change")

@@ -8,7 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"runtime"
 	"strings"
+	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -40,31 +43,35 @@ type Options struct {
 	Version string
 }
 
-const (
-	// tick is how often the transcripts and grants are looked at.
-	tick = 500 * time.Millisecond
-	// framesPerSecond bounds the wait between a key press and its frame. Bubble Tea wakes this often even when idle.
-	framesPerSecond = 64
-)
+// The sequences that have the terminal remember its title, and put it back.
+const saveTitle, restoreTitle = "\x1b[22;2t", "\x1b[23;2t"
 
 // Run shows the screen until the user quits.
 func Run(o Options) error {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
+	// Bubble Tea answers SIGINT and SIGTERM. These two would end the program with the terminal still raw.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGQUIT)
+	defer stop()
 	var program *tea.Program
 	root, err := app.New(ctx, app.Config{
 		Options: ui.Options{
 			DefaultScope: cmp.Or(o.DefaultScope, model.User), GrantLifetime: o.GrantLifetime, Bell: o.Bell, Version: o.Version,
 		},
 		Store: o.Store, Tab: o.Tab, Theme: o.Theme, Keys: o.Keys, Demo: o.Demo, Terminal: os.Stdout, Now: time.Now,
-		Watch: func(ctx context.Context, st *store.Project) { go forward(ctx, program, st) },
-		Send:  func(msg tea.Msg) { program.Send(msg) },
+		Live: true, Send: func(msg tea.Msg) { program.Send(msg) },
 	})
 	if err != nil {
 		return err
 	}
-	program = tea.NewProgram(eager{root}, tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond))
-	if _, err := program.Run(); err != nil && !errors.Is(err, tea.ErrInterrupted) {
+	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithMouseCellMotion()}
+	// Windows has a console of its own kind, which marks no paste.
+	if input := (&keyboard{File: os.Stdin}); runtime.GOOS != "windows" {
+		options = append(options, tea.WithInput(input), tea.WithFilter(input.fill))
+	}
+	program = tea.NewProgram(eager{root}, options...)
+	defer context.AfterFunc(ctx, program.Quit)()
+	fmt.Fprint(os.Stdout, saveTitle)
+	defer fmt.Fprint(os.Stdout, restoreTitle)
+	if _, err := program.Run(); err != nil && ctx.Err() == nil && !errors.Is(err, tea.ErrInterrupted) {
 		return fmt.Errorf("the screen failed: %w", err)
 	}
 	return nil
@@ -80,26 +87,6 @@ func (e eager) Init() tea.Cmd {
 		fmt.Fprint(os.Stdout, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
 	}
 	return e.App.Init()
-}
-
-// forward tells the program of outside changes and of passing time.
-func forward(ctx context.Context, program *tea.Program, st *store.Project) {
-	changes := st.Watch(ctx)
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case _, open := <-changes:
-			if !open {
-				return
-			}
-			program.Send(app.Changed{})
-		case <-ticker.C:
-			program.Send(app.Tick{})
-		}
-	}
 }
 
 // Tabs returns the names that Options.Tab takes, in the tabs' order.

@@ -54,6 +54,10 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 		}
 	case ui.SwitchProject:
 		return a.carryOut(a.switchTo(do.Project))
+	case ui.EditFile:
+		return a.editFile(do)
+	case ui.StepAside:
+		return a.stepAside(errand(do))
 	case ui.Send:
 		return func() tea.Msg {
 			_, _ = io.WriteString(a.config.Terminal, string(do)) // A terminal that fails here also fails to draw.

@@ -27,8 +27,8 @@ type Config struct {
 	// Terminal is what the screen is drawn on.
 	Terminal io.Writer
 	Now      func() time.Time
-	// Watch, if set, is to send Changed and Tick for a project until the context ends. It must not block.
-	Watch func(context.Context, *store.Project)
+	// Live has the screen follow files and the clock by itself. A test sends Changed and Tick in their place.
+	Live bool
 	// Send hands a message from background work to Update.
 	Send func(tea.Msg)
 }
@@ -119,14 +119,8 @@ func (a *App) Init() tea.Cmd { return a.carryOut(a.begin()) }
 
 // begin starts a project's background work.
 func (a *App) begin() ui.Action {
-	if a.config.Watch != nil {
-		a.config.Watch(a.work, a.work.Store)
-		for _, t := range a.tabs {
-			if w, ok := t.(ui.Watcher); ok {
-				work := a.work
-				go w.Watch(work, func() { work.Post(w.Poll) })
-			}
-		}
+	if a.config.Live {
+		go follow(a.work, a.tabs, a.config.Send)
 	}
 	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
 }
@@ -134,6 +128,9 @@ func (a *App) begin() ui.Action {
 // Update implements tea.Model.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := a.handle(msg)
+	if f, ok := a.tab().(ui.Follower); ok {
+		cmd = tea.Batch(cmd, a.carryOut(f.Follow()))
+	}
 	return a, tea.Batch(cmd, a.retitle(), a.spin())
 }
 
@@ -142,7 +139,7 @@ func (a *App) Resize(width, height int) { a.width, a.height, a.drawn = width, he
 
 // spin keeps the spinner turning while it is on screen, and only then.
 func (a *App) spin() tea.Cmd {
-	if a.View(); !a.busy || a.spinning || a.config.Watch == nil {
+	if a.View(); !a.busy || a.spinning || !a.config.Live {
 		return nil
 	}
 	a.spinning = true
@@ -160,6 +157,8 @@ func (a *App) handle(msg tea.Msg) tea.Cmd {
 		return a.enqueue(msg)
 	case tea.MouseMsg:
 		return a.mouse(msg)
+	case back:
+		return a.comeBack(msg.err)
 	case spinner.TickMsg:
 		a.spinner, _ = a.spinner.Update(msg)
 		a.spinning = false

@@ -13,9 +13,10 @@ import (
 // Bindings returns every key of the screen as it is now, in the footer's order. The last with a label is the way out.
 func (a *App) Bindings() []ui.Binding {
 	quit := ui.Set(keys.Quit, "quit", func() { a.quitting, a.queued = true, nil })
+	pause := ui.Give(keys.Suspend, "", ui.StepAside(suspend))
 	if a.tooSmall() {
 		// Nothing is done that cannot be seen.
-		return []ui.Binding{quit}
+		return []ui.Binding{quit, pause}
 	}
 	d := a.top()
 	var all []ui.Binding
@@ -35,7 +36,7 @@ func (a *App) Bindings() []ui.Binding {
 		all = slices.Concat(a.switching(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
 	}
 	// An action may have lost its keys to the user's own, or to the text field.
-	return slices.DeleteFunc(all, func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) })
+	return slices.DeleteFunc(append(all, pause), func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) })
 }
 
 func takesText(bindings []ui.Binding) bool {
@@ -99,8 +100,8 @@ func (a *App) pressNext() ui.Action {
 }
 
 func (a *App) bindingOf(k tea.KeyMsg, bindings []ui.Binding) (ui.Binding, bool) {
-	// Pasted text is never a command, nor are letters that spell a key's name.
-	if k.Paste || len(k.Runes) > 1 {
+	// Pasted text is never a command, nor are letters that spell a key's name, nor any that a text field takes.
+	if k.Paste || len(k.Runes) > 1 || len(k.Runes) == 1 && !k.Alt && takesText(bindings) {
 		return ui.Binding{}, false
 	}
 	return ui.Decide(bindings, func(action keys.Action) bool { return a.keys.Matches(action, k) })

@@ -39,6 +39,10 @@ func Bindings[T any](v *ui.View, t *table.Table[T], entryOf func(T) *model.Entry
 	return []ui.Binding{
 		one(ui.Bind(keys.Edit, ui.Either(marks, "", "edit"), func() ui.Action { return ui.Open{Dialog: editor.Edit(v, *selected)} })),
 		one(ui.Set(keys.Mark, ui.Either(marks, "mark", ""), t.ToggleMark)),
+		ui.Set(keys.MarkAll, "", func() {
+			t.MarkAll(func(item T) bool { return entryOf(item) != nil && !entryOf(item).Scope.ReadOnly() })
+		}),
+		one(ui.Bind(keys.OpenFile, "", func() ui.Action { return ui.EditFile(selected.Origin) })),
 		all(ui.Bind(keys.Delete, "delete"+count, func() ui.Action { return askDelete(v, chosen) })),
 		all(ui.Bind(keys.Move, "move"+count, func() ui.Action { return ui.Open{Dialog: newMove(v, chosen)} })),
 	}

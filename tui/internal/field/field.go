@@ -24,17 +24,20 @@ type Field struct {
 	// Placeholder shows while the field is empty.
 	Placeholder string
 	runes       []rune
-	cursor      int
+	// text is runes as a string.
+	text   string
+	cursor int
 	// width is the room for text at the latest View.
 	width int
 }
 
 // Text returns what the field holds.
-func (f *Field) Text() string { return string(f.runes) }
+func (f *Field) Text() string { return f.text }
 
 // Set replaces the text, and puts the cursor at its end.
 func (f *Field) Set(s string) {
 	f.runes = []rune(s)
+	f.text = string(f.runes)
 	f.cursor = len(f.runes)
 }
 
@@ -55,7 +58,11 @@ func (f *Field) Press(k tea.KeyMsg) bool {
 	default:
 		f.command(k.String())
 	}
-	return len(f.runes) != before
+	if len(f.runes) == before {
+		return false
+	}
+	f.text = string(f.runes)
+	return true
 }
 
 func (f *Field) command(name string) {
@@ -140,7 +147,7 @@ func (f *Field) View(t *theme.Theme, width, height, mistake int) []string {
 	first := max(current-max(height, 1)+1, 0)
 	var out []string
 	for i, l := range lines[first:min(first+max(height, 1), len(lines))] {
-		if first > 0 && i == 0 || i > 0 && i == height-1 && first+height < len(lines) {
+		if l.from > 0 && i == 0 || i > 0 && i == height-1 && first+height < len(lines) {
 			lead = t.Paint(theme.Faint, "… ")
 		}
 		out = append(out, lead+f.paint(t, l))
@@ -163,12 +170,18 @@ func (f *Field) cell(i int) string {
 	return display.Line(string(f.runes[i]))
 }
 
+// layout breaks the text into lines. Of a very long one it takes only the cursor's block and the two beside it.
 func (f *Field) layout(width, mistake int) []line {
+	const block = 4096
 	var lines []line
-	current, used, offset := line{caret: NoMistake}, 0, 0
-	for i := 0; i <= len(f.runes); i++ {
+	start := max(f.cursor/block-1, 0) * block
+	current, used, offset := line{from: start, caret: NoMistake}, 0, 0
+	if mistake != NoMistake {
+		offset = len(string(f.runes[:start]))
+	}
+	for i := start; i <= min(len(f.runes), start+3*block); i++ {
 		size := text.Width(f.cell(i))
-		if i > 0 && (used+size > width || f.runes[i-1] == '\n') {
+		if i > start && (used+size > width || f.runes[i-1] == '\n') {
 			lines, current, used = append(lines, current), line{from: i, caret: NoMistake}, 0
 		}
 		if offset == mistake {

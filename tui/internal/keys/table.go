@@ -23,12 +23,15 @@ const (
 	Help        Action = "help"
 	Back        Action = "back"
 	Quit        Action = "quit"
+	Suspend     Action = "suspend"
 
 	Add      Action = "add"
 	Edit     Action = "edit"
 	Delete   Action = "delete"
 	Move     Action = "move"
 	Mark     Action = "mark"
+	MarkAll  Action = "mark-all"
+	OpenFile Action = "open-file"
 	Order    Action = "order"
 	Suggest  Action = "suggest"
 	BuiltIn  Action = "built-in"
@@ -152,6 +155,8 @@ func table() []group {
 			{Delete, inEditable, standard, "d delete", "Delete"},
 			{Move, inEditable, standard, "m", "Move to another list or scope"},
 			{Mark, inEditable, standard, "space", "Mark, to move or delete several"},
+			{MarkAll, inEditable, yielding, "*", "Mark all that show"},
+			{OpenFile, inEditable | InProblems | InCritique, yielding, "E", "Open the file in your editor"},
 			{Order, inRules | InWorkspace, standard, "o", "Change the order on screen"},
 			{Suggest, InAllow, standard, "s", "Suggest rules from the history"},
 			{BuiltIn, InAuto, standard, "b", "Switch built-in rules off or on"},
@@ -188,6 +193,7 @@ func table() []group {
 			{Help, everywhere, standard, "?", "Help"},
 			{Back, everywhere, standard, "esc", "Back, or clear filter and marks"},
 			{Quit, everywhere, standard, "q", "Quit"},
+			{Suspend, everywhere | InField, yielding, "ctrl+z", "Suspend"},
 			{Interrupt, everywhere | InField, fixed, "ctrl+c", "Quit, even from a text field"},
 		}},
 		{"Moving", []row{

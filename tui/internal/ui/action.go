@@ -58,6 +58,10 @@ type (
 	Reload struct{}
 	// AwaitBuiltIn holds Then back until the reading of auto mode's built-in rules has ended.
 	AwaitBuiltIn struct{ Then Action }
+	// EditFile opens a file at a line in the user's editor.
+	EditFile model.Origin
+	// StepAside gives the terminal up while it runs.
+	StepAside func() error
 	// Send writes a control sequence to the terminal.
 	Send string
 	// DropKeys forgets the keys typed ahead, which were meant for another screen. An error does so too.
@@ -84,6 +88,8 @@ func (Raise) action()         {}
 func (SwitchProject) action() {}
 func (Reload) action()        {}
 func (AwaitBuiltIn) action()  {}
+func (EditFile) action()      {}
+func (StepAside) action()     {}
 func (Send) action()          {}
 func (DropKeys) action()      {}
 func (Unchanged) action()     {}

@@ -3,6 +3,7 @@ package ui
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
+	"permtui/model"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
 )
@@ -34,6 +35,18 @@ func Set(a keys.Action, label string, do func()) Binding {
 // Give makes a binding whose action is known already.
 func Give(a keys.Action, label string, action Action) Binding {
 	return Bind(a, label, func() Action { return action })
+}
+
+// OpenFile makes the binding that opens a settings file in the user's editor, at its mistake if it is void.
+func OpenFile(f *model.File) Binding {
+	if f == nil {
+		return Binding{Action: keys.OpenFile, Off: true}
+	}
+	at := EditFile{File: f.Path}
+	if f.Void != nil {
+		at.Line = f.Void.Line
+	}
+	return Give(keys.OpenFile, "", at).Refuse(ReadOnly(f.Scope)).Refuse(Either(f.Exists, "", "That file does not exist yet."))
 }
 
 // If switches a binding off, in silence, unless the condition holds.

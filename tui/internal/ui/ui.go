@@ -49,6 +49,9 @@ type Watcher interface {
 	Watch(w Work, wake func())
 }
 
+// Follower is a Tab that works something out for its selected row. Follow is called whenever that may have changed.
+type Follower interface{ Follow() Action }
+
 // Poller is a Part that follows something besides the View. Poll is called when that may have changed.
 type Poller interface{ Poll() Action }
 

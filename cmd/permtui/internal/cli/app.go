@@ -92,7 +92,9 @@ func (a *app) open(fatal ...os.Signal) (err error) {
 		return err
 	}
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, fatal...)
+	for _, s := range fatal {
+		signal.Notify(signals, s)
+	}
 	if a.sandbox, err = demo.Start(); err != nil {
 		return err
 	}

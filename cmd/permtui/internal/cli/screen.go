@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -31,8 +30,8 @@ func (a *app) opensScreen(root *cobra.Command) {
 		if !a.out.IsTerminal() || !output.IsTerminal(a.stdin) {
 			return errors.New("the screen needs a terminal; to print the rules, run 'permtui list'")
 		}
-		// Bubble Tea answers the other signals itself, and restores the terminal first.
-		if err := a.open(syscall.SIGHUP); err != nil {
+		// The screen answers signals itself, and restores the terminal first.
+		if err := a.open(); err != nil {
 			return err
 		}
 		return tui.Run(tui.Options{

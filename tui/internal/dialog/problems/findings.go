@@ -71,6 +71,7 @@ func (l findings) bindings(own ...ui.Binding) []ui.Binding {
 		ui.Give(keys.Choose, "go to", ui.Show{Entry: f.Entry, File: f.File}).If(selected),
 		ui.Bind(keys.Fix, "fix", func() ui.Action { return l.askFix(f.Fix) }).If(selected).
 			Refuse(ui.Either(f.Fix == nil, "No fix is certain for this one. Go to it, and edit it yourself.", "")),
+		ui.Give(keys.OpenFile, "", ui.EditFile(f.Origin)).If(selected).Refuse(ui.ReadOnly(f.Scope)),
 	}, own...)...)
 }
 

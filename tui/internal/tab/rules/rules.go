@@ -65,6 +65,7 @@ func (t *tab) Bindings() []ui.Binding {
 	add := func() ui.Action { return ui.Open{Dialog: editor.New(t.View, t.list, "", t.Options.DefaultScope)} }
 	own := append([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(selected && e == nil)},
 		entries.Bindings(t.View, t.Table, func(e *model.Entry) *model.Entry { return e })...)
+	own = append(own, ui.OpenFile(t.likelyFile()).If(e == nil))
 	if t.list == model.Allow {
 		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }))
 	}
@@ -72,6 +73,14 @@ func (t *tab) Bindings() []ui.Binding {
 		own = append(own, protections.Open(t.View, keys.Protect, "protections"))
 	}
 	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1))...)
+}
+
+// likelyFile returns the file to open while no rule is selected: a void one, or else the one that a new rule goes to.
+func (t *tab) likelyFile() *model.File {
+	if voids := t.Settings.Voids(); len(voids) > 0 {
+		return &voids[0]
+	}
+	return t.Settings.File(t.Options.DefaultScope)
 }
 
 func (t *tab) reorder() ui.Action {

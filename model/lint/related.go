@@ -1,0 +1,43 @@
+package lint
+
+import (
+	"slices"
+
+	"permtui/model"
+	"permtui/model/internal/rule"
+)
+
+// Relations holds the rules in effect that match calls which one rule does too.
+type Relations struct {
+	// LosesTo and WinsOver hold those of the stronger and of the weaker lists.
+	LosesTo, WinsOver []model.Entry
+	// Covers holds those of its own list that match nothing more, and CoveredBy those that match all that it does.
+	Covers, CoveredBy []model.Entry
+}
+
+// Related returns the relations of an allow, ask or deny rule, as far as they can be proved.
+func Related(s *model.Settings, disk model.Disk, e model.Entry) (found Relations) {
+	c, r := rule.Comparer{Places: s.Places, Disk: disk}, rule.Compile(&e)
+	if r.Err != nil || e.Standing != model.Active {
+		return found
+	}
+	strength := func(l model.List) int { return slices.Index([]model.List{model.Allow, model.Ask, model.Deny}, l) }
+	meets := func(other *rule.Rule) bool {
+		_, overlaps := c.Overlap(r, other)
+		return overlaps || c.Covers(r, other) || c.Covers(other, r)
+	}
+	for _, other := range rule.All(s, func(o *model.Entry) bool { return o.Standing == model.Active && *o != e }) {
+		switch by := strength(other.List) - strength(e.List); {
+		case other.Err != nil:
+		case by == 0 && c.Covers(r, other):
+			found.Covers = append(found.Covers, *other.Entry)
+		case by == 0 && c.Covers(other, r):
+			found.CoveredBy = append(found.CoveredBy, *other.Entry)
+		case by > 0 && meets(other):
+			found.LosesTo = append(found.LosesTo, *other.Entry)
+		case by < 0 && meets(other):
+			found.WinsOver = append(found.WinsOver, *other.Entry)
+		}
+	}
+	return found
+}
