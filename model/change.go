@@ -80,7 +80,9 @@ func (s *Settings) With(c Change) *Settings {
 			}
 		}
 	}
-	return NewSettings(s.Places, s.Trusted, files)
+	changed := NewSettings(s.Places, s.Trusted, files)
+	changed.Servers = s.Servers
+	return changed
 }
 
 // Unmet returns one of a change's Needs that the settings would lack after it, or nil.

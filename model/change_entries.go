@@ -36,6 +36,39 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	return s.addTo(s.File(scope), l, text), nil
 }
 
+// AddAll is Add for several texts, of which there is at least one.
+func (s *Settings) AddAll(l List, texts []string, scope Scope) (Change, error) {
+	var all Change
+	for _, text := range texts {
+		change, err := s.Add(l, text, scope)
+		if err != nil {
+			return Change{}, err
+		}
+		all.Summary, all.Edits, all.Notes = change.Summary, append(all.Edits, change.Edits...), change.Notes
+	}
+	if len(texts) > 1 {
+		all.Summary = fmt.Sprintf("Add %d entries to the %s list of %s settings", len(texts), l, scope)
+	}
+	return all, nil
+}
+
+// ReplaceAll is Replace with several texts. Those after the first go to the end of the list.
+func (s *Settings) ReplaceAll(e Entry, texts []string, scope Scope) (Change, error) {
+	change, err := s.Replace(e, texts[0], scope)
+	if err != nil || len(texts) == 1 {
+		return change, err
+	}
+	f, _ := s.destination(e, e.List, texts[0], scope)
+	for _, text := range texts[1:] {
+		if err := CheckText(e.List, text); err != nil {
+			return Change{}, err
+		}
+		change.Edits = append(change.Edits, s.addTo(f, e.List, text).Edits...)
+	}
+	change.Summary = fmt.Sprintf("Change %s %s to %s in %s settings", e.List.Noun(), e.Text, strings.Join(texts, " and "), f.Scope)
+	return change, nil
+}
+
 func (s *Settings) addTo(f *File, l List, text string) Change {
 	change := Change{Summary: fmt.Sprintf("Add %s %s to %s settings", l.Noun(), text, f.Scope)}
 	if f.has(l, text) {

@@ -22,7 +22,10 @@ func (s *Settings) Own() *Settings {
 
 // Shared returns the settings with only the files that every project reads.
 func (s *Settings) Shared() *Settings {
-	return NewSettings(s.Places, s.Trusted, slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Scope.InRepository() }))
+	files := slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Scope.InRepository() })
+	shared := NewSettings(s.Places, s.Trusted, files)
+	shared.Servers = s.Servers
+	return shared
 }
 
 // Copies is one entry, wherever the files of many projects have it.

@@ -168,7 +168,7 @@ var keyTable = []keyRow{
 	},
 	{
 		key: BlockFileToolReads, paths: "permissions.blockFileToolReadsOutsideWorkingDirectories", kind: valueBool,
-		strict: textTrue, wins: strictWins, literal: true,
+		strict: textTrue, wins: strictWins, literal: true, ignoredIn: allButFlag,
 		title: "Block file tools' reads outside", on: "Read, Glob and Grep are denied outside the workspace.",
 	},
 	{

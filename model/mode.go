@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"permtui/model/internal/wordlist"
 )
 
 // Mode is one of Claude Code's permission modes.
@@ -28,13 +30,13 @@ func Modes() []Mode {
 	return []Mode{ModeDefault, ModeAcceptEdits, ModePlan, ModeAuto, ModeDontAsk, ModeBypass}
 }
 
-// ParseMode reads a mode's name. "manual" is ModeDefault.
+// ParseMode reads a mode's name, in any style of spelling. "manual" is ModeDefault.
 func ParseMode(name string) (Mode, error) {
-	if name == manualAlias {
+	if wordlist.Fold(name) == manualAlias {
 		return ModeDefault, nil
 	}
 	for _, m := range Modes() {
-		if name == string(m) {
+		if wordlist.Fold(name) == wordlist.Fold(string(m)) {
 			return m, nil
 		}
 	}
@@ -74,10 +76,12 @@ type Start struct {
 // StartMode returns the mode that a new session begins in. Where no file sets one it assumes latest, the mode of the
 // project's latest session, and ModeAuto if that is empty.
 func (s *Settings) StartMode(latest Mode) Start {
-	start := Start{Mode: ModeDefault, Why: "assumed, since no file sets a mode", Assumed: true}
+	start := Start{Mode: ModeAuto, Why: "assumed, since no file sets a mode", Assumed: true}
 	if v := s.Value(DefaultMode); v != nil {
 		mode, _ := ParseMode(v.Text) // A file with an unknown mode yields no value.
 		start = Start{Mode: mode, Source: v, Why: "set in " + v.Source()}
+	} else if ignored := s.ignoredBypass(); ignored != nil {
+		start = Start{Mode: ModeDefault, Source: ignored, Why: "since bypassPermissions cannot be set in " + ignored.Source()}
 	} else if latest != "" && (latest != ModeBypass || s.Disabling(latest) == nil) {
 		start = Start{Mode: latest, Why: "assumed from the latest session, since no file sets a mode", Assumed: true}
 	}
@@ -85,6 +89,16 @@ func (s *Settings) StartMode(latest Mode) Start {
 		return Start{Mode: ModeDefault, Source: by, Why: s.WhyNot(start.Mode)}
 	}
 	return start
+}
+
+// ignoredBypass returns a repository's request for bypassPermissions, which gets default mode in place of auto.
+func (s *Settings) ignoredBypass() *Value {
+	for _, v := range s.Values(DefaultMode) {
+		if v.Standing == IgnoredHere && Mode(v.Text) == ModeBypass {
+			return &v
+		}
+	}
+	return nil
 }
 
 // StartIn returns the mode that a session begins in when it asks for one, as with --permission-mode. The empty mode

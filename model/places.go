@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"unicode/utf16"
 )
 
 // Places holds the absolute folders, and the environment, that give settings their meaning.
@@ -75,4 +76,18 @@ func (p Places) Where(o Origin) string {
 func Below(dir, path string) (rel string, ok bool) {
 	rel, err := filepath.Rel(dir, path)
 	return rel, err == nil && dir != "" && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
+}
+
+// FolderName returns what Claude Code calls its own folders for the sessions that start in dir. It cuts a name of over
+// 200 characters and adds a hash, which FolderName does not.
+func FolderName(dir string) string {
+	var name []byte
+	for _, unit := range utf16.Encode([]rune(dir)) {
+		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+			name = append(name, byte(unit))
+		} else {
+			name = append(name, '-')
+		}
+	}
+	return string(name)
 }

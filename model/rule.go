@@ -62,16 +62,6 @@ func globsOneServer(beforeStar string) bool {
 	return isMCP && strings.Index(server, "__") > 0
 }
 
-// SeveralRules reports whether text has several lines that are each a rule of the list, as a pasted list has.
-func SeveralRules(l List, text string) bool {
-	for line := range strings.Lines(text) {
-		if _, err := ParseRule(l, strings.TrimSpace(line)); err != nil {
-			return false
-		}
-	}
-	return l.IsRule() && strings.Contains(text, "\n")
-}
-
 // Bare reports whether the rule names a tool alone.
 func (r Rule) Bare() bool { return r.Specifier == "" }
 

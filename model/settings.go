@@ -10,6 +10,8 @@ type Settings struct {
 	// Files holds every source, absent ones too, from the lowest precedence to the highest. It has no project file
 	// when that is the user file, as it is in the home folder.
 	Files []File
+	// Servers holds the names of the configured MCP servers, as rules write them.
+	Servers []string
 }
 
 // NewSettings combines files, and works out the standing of each entry and value. Within the managed scope, later

@@ -127,14 +127,15 @@ func TestStartMode(t *testing.T) {
 		latest, want model.Mode
 		why          string
 	}{
-		"nothing set":        {nil, "", model.ModeDefault, "assumed"},
-		"the latest session": {nil, model.ModeAuto, model.ModeAuto, "latest session"},
-		"the alias":          {texts{model.User: mode("manual")}, model.ModeAuto, model.ModeDefault, "user"},
-		"the higher scope":   {texts{model.User: mode("plan"), model.Local: mode("dontAsk")}, "", model.ModeDontAsk, "local"},
-		"auto in a project":  {texts{model.Project: mode("auto")}, "", model.ModeDefault, "assumed"},
-		"auto disabled":      {texts{model.User: mode("auto"), model.Managed: noAuto}, "", model.ModeDefault, "disabled in managed"},
-		"disabled since":     {texts{model.User: noAuto}, model.ModeAuto, model.ModeDefault, "disabled in user"},
-		"bypass disabled":    {texts{model.User: mode("bypassPermissions"), model.Managed: noBypass}, "", model.ModeDefault, ""},
+		"nothing set":         {nil, "", model.ModeAuto, "assumed"},
+		"the latest session":  {nil, model.ModePlan, model.ModePlan, "latest session"},
+		"the alias":           {texts{model.User: mode("manual")}, model.ModeAuto, model.ModeDefault, "user"},
+		"the higher scope":    {texts{model.User: mode("plan"), model.Local: mode("dontAsk")}, "", model.ModeDontAsk, "local"},
+		"auto in a project":   {texts{model.Project: mode("auto")}, "", model.ModeAuto, "assumed"},
+		"auto disabled":       {texts{model.User: mode("auto"), model.Managed: noAuto}, "", model.ModeDefault, "disabled in managed"},
+		"disabled since":      {texts{model.User: noAuto}, model.ModeAuto, model.ModeDefault, "disabled in user"},
+		"bypass disabled":     {texts{model.User: mode("bypassPermissions"), model.Managed: noBypass}, "", model.ModeAuto, ""},
+		"bypass in a project": {texts{model.Project: mode("bypassPermissions")}, "", model.ModeDefault, "cannot be set"},
 	} {
 		if got := c.files.trusted().StartMode(c.latest); got.Mode != c.want || !strings.Contains(got.Why, c.why) {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)

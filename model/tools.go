@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // MCPPrefix starts the name of every tool that an MCP server provides.
@@ -155,3 +157,24 @@ func MainField(tool string) string { return ToolNamed(tool).MainField }
 
 // CurrentName returns the name that a tool has now. Rules that use an older name still apply to it.
 func CurrentName(tool string) string { return cmp.Or(ToolNamed(tool).Name, tool) }
+
+// ServerOf returns the MCP server that a tool's name, or a rule, belongs to. It is empty for any other.
+func ServerOf(name string) string {
+	rest, isMCP := strings.CutPrefix(name, MCPPrefix)
+	if !isMCP {
+		return ""
+	}
+	rest, _, _ = strings.Cut(rest, "(")
+	server, _, _ := strings.Cut(rest, "__")
+	return server
+}
+
+// ServerName writes a configured server's name as it stands in the names of its tools.
+func ServerName(configured string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '_'
+	}, configured)
+}

@@ -18,7 +18,7 @@ func TestAFixIsRefusedOnceWhatItReliesOnHasGone(t *testing.T) {
 		{model.User, deny(`"Bash(rm *)", "Bash(rm *)"`), deny(`"Bash(rm *)"`), ""},
 		{model.User, deny(`"Edit(a)", "Write(a)"`), deny(`"Write(a)"`), ""},
 		{model.User, `{"autoMode": {"hard_deny": ["A: b", "A: b"]}}`, `{"autoMode": {"hard_deny": ["A: b"]}}`, ""},
-		{model.User, deny(`"Bash(rm *)"`), "{,}", deny(`"Bash(rm -rf *)"`)},
+		{model.User, allowing("Bash(make *)"), "{,}", allowing("Bash(make a)")},
 		{model.Managed, allowing("Bash(make *)"), "{}", allowing("Bash(make a)")},
 	} {
 		r := newRig(t)

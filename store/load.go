@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
+	"permtui/store/internal/trust"
 )
 
 // inlineLabel is the Path of the settings that --settings gives as JSON.
@@ -28,7 +29,27 @@ func (p *Project) Peek() *model.Settings {
 	} else if p.options.Settings != "" {
 		all = append(all, p.shared.read(source{model.Flag, p.options.Settings}))
 	}
-	return model.NewSettings(p.places, p.trusted(), append(all, p.readPolicy()...))
+	s := model.NewSettings(p.places, p.trusted(), append(all, p.readPolicy()...))
+	s.Servers = p.servers()
+	return s
+}
+
+// servers returns the names of the MCP servers in .claude.json, in the managed file, and in each .mcp.json from the start
+// folder up to the project's root. See https://code.claude.com/docs/en/mcp#mcp-installation-scopes.
+func (p *Project) servers() []string {
+	names := slices.Clone(p.trust.Servers())
+	paths := []string{filepath.Join(p.places.ManagedDir, "managed-mcp.json"), filepath.Join(p.places.Cwd, ".mcp.json")}
+	for dir := p.places.Cwd; dir != p.Checkout() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		paths = append(paths, filepath.Join(filepath.Dir(dir), ".mcp.json"))
+	}
+	for _, path := range paths {
+		names = append(names, (&trust.Record{File: path}).Servers()...)
+	}
+	for i, name := range names {
+		names[i] = model.ServerName(name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // trusted reports whether the user accepted Claude Code's trust dialog for the project.

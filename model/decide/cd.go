@@ -58,7 +58,7 @@ func (e *Engine) limitAfterCd(req *request, r route) {
 		for k := range p.accesses {
 			if a := &p.accesses[k]; a.redirect {
 				a.problem, p.adrift = "The line changes folder, so where the output goes cannot be checked.", true
-			} else if a.relative && !r.absolute && guardsReads(e.deny) {
+			} else if a.relative && (!r.absolute || a.glob != "") && guardsReads(e.deny) {
 				a.problem = "The line changes folder, so what this reads cannot be held against your Read deny rules."
 				p.adrift = true
 			}

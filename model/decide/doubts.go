@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/shell"
 )
 
 // doubts lists what could make Claude Code's answer differ from a ruling.
@@ -34,38 +35,57 @@ func (j *judgement) doubts(r ruling) []string {
 	if r.verdict == model.VerdictDeny && r.rule != nil {
 		return doubts // Neither a hook nor the sandbox lifts a deny rule.
 	}
-	add(j.req.line != nil && s.On(model.SandboxEnabled), "The sandbox is on. It may run the command without asking, "+
-		"or stop what the command does.")
+	add(r.free && j.auto, FreeDoubt)
+	if line := j.req.line; line != nil {
+		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.firm,
+			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
+		add(j.limits.lineReads && !r.firm && slices.ContainsFunc(j.req.parts, namesFarPath),
+			"The line may name a path outside the workspace, and the read block asks if that exists.")
+	}
+	if a := j.req.file; a != nil && a.writes {
+		add(verdict != model.VerdictAllow && isMarkdown(a) && j.inAny(a.paths, []string{j.own.plans}),
+			"If this is the session's own plan, Claude writes it without a rule.")
+		add(j.limits.reads != "" && j.req.tool != toolWrite && j.readIsBlocked(a.paths),
+			"The read block keeps Claude from reading the file, which it must do before an edit.")
+	}
+	for _, f := range s.Files {
+		for _, key := range f.Unknown {
+			add(!f.Superseded && (j.req.line != nil || !strings.HasPrefix(key.Path, "sandbox.")),
+				"permtui does not know what "+key.Path+" does ("+s.Places.Where(key.Origin)+").")
+		}
+	}
 	for _, h := range j.hooks(verdict) {
 		add(true, "The "+h.Event+" hook at "+s.Places.Where(h.Origin)+" may change the result.")
 	}
 	return doubts
 }
 
-// hooks returns the hooks that run for the call and can decide it.
-func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
-	s := j.settings
-	off := s.Value(model.DisableAllHooks)
-	var hooks []model.Hook
-	for _, f := range s.Files {
-		disabled := s.On(model.DisableAllHooks) && (f.Scope != model.Managed || off.Scope == model.Managed)
-		if disabled || f.Superseded || f.Scope != model.Managed && s.On(model.ManagedHooksOnly) {
-			continue
-		}
-		for _, h := range f.Hooks {
-			decides := h.Event == "PreToolUse" || h.Event == "PermissionRequest" && verdict != model.VerdictAllow
-			if decides && !isOwnHook(h) && hookMatches(h.Matcher, j.req.tool) {
-				hooks = append(hooks, h)
-			}
-		}
-	}
-	return hooks
+// namesFarPath reports an argument that could be a path outside the workspace, of a program whose paths are not known.
+func namesFarPath(p part) bool {
+	return len(p.files.Paths) == 0 && len(p.Words) > 1 && slices.ContainsFunc(p.Words[1:], func(w shell.Word) bool {
+		value := w.Value[strings.IndexByte(w.Value, '=')+1:]
+		return strings.HasPrefix(value, "/") || strings.HasPrefix(value, "~") || strings.Contains(value, "..")
+	})
 }
 
-// isOwnHook recognises permtui's hook, which speaks only for a call that the user has approved.
+// hooks returns the hooks that run for the call and can decide it.
+func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
+	hooks := slices.Clone(j.pluginHooks())
+	for _, f := range j.settings.Files {
+		if len(f.Hooks) > 0 && !f.Superseded && j.settings.HooksOff(f.Scope) == nil {
+			hooks = append(hooks, f.Hooks...)
+		}
+	}
+	return slices.DeleteFunc(hooks, func(h model.Hook) bool {
+		decides := h.Event == "PreToolUse" || h.Event == "PermissionRequest" && verdict != model.VerdictAllow
+		return !decides || isOwnHook(h) || !hookMatches(h.Matcher, j.req.tool)
+	})
+}
+
+// isOwnHook recognises permtui's hooks, which speak only for a call that the user has approved.
 func isOwnHook(h model.Hook) bool {
 	line := strings.Join(append([]string{h.Command}, h.Args...), " ")
-	return strings.Contains(line, "permtui") && strings.Contains(line, " hook pre")
+	return strings.Contains(line, "permtui") && (strings.Contains(line, " hook pre") || strings.Contains(line, " hook prompt"))
 }
 
 // hookMatches follows https://code.claude.com/docs/en/hooks#matcher-patterns. A pattern that Go cannot read may match.

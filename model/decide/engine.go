@@ -22,8 +22,15 @@ type Engine struct {
 	guards func() *guards
 	bare   func() *Engine
 
+	// pluginHooks and skills read the disk, and so wait until a call needs them.
+	pluginHooks func() []model.Hook
+	skills      func() map[string]skill
+
 	modes                 map[model.Mode]model.Mode
 	planAuto, classifyAll bool
+	limits                limits
+	sandbox               sandbox
+	own                   ownPaths
 }
 
 // New compiles the settings' rules.
@@ -36,9 +43,14 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		ask:         rule.NewSet(model.Ask, active),
 		deny:        rule.NewSet(model.Deny, active),
 		folders:     rule.NewFolders(s, disk),
-		modes:       map[model.Mode]model.Mode{"": s.StartMode("").Mode},
+		modes:       map[model.Mode]model.Mode{},
 		planAuto:    s.On(model.AutoModeDuringPlan) && s.Disabling(model.ModeAuto) == nil,
 		classifyAll: s.On(model.ClassifyAllShell),
+		limits:      newLimits(s),
+		sandbox:     newSandbox(s),
+		own:         newOwnPaths(s),
+		pluginHooks: sync.OnceValue(func() []model.Hook { return pluginHooks(s, disk) }),
+		skills:      sync.OnceValue(func() map[string]skill { return findSkills(s.Places, disk) }),
 	}
 	e.dormant = sync.OnceValue(func() []*rule.Set {
 		rules := rule.All(s, func(entry *model.Entry) bool { return entry.Standing != model.Active })
@@ -46,11 +58,8 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 	})
 	e.guards = sync.OnceValue(func() *guards { return newGuards(s) })
 	e.bare = sync.OnceValue(func() *Engine { return New(model.NewSettings(s.Places, true, nil), disk) })
-	if s.Disabling(model.ModeAuto) != nil {
-		e.modes[model.ModeAuto] = model.ModeDefault
-	}
-	if s.Disabling(model.ModeBypass) != nil {
-		e.modes[model.ModeBypass] = e.modes[""]
+	for _, asked := range append(model.Modes(), "") {
+		e.modes[asked] = s.StartIn(asked).Mode
 	}
 	return e
 }

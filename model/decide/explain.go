@@ -43,15 +43,30 @@ type NearMiss struct {
 	Text  string
 }
 
-// Explain judges a call in a mode, and says why.
+// ExplainFrom is Explain in the mode that a session starts in. A verdict that hangs on an assumed mode is not certain.
+func (e *Engine) ExplainFrom(call model.Call, start model.Start) Decision {
+	d := e.Explain(call, start.Mode)
+	for _, other := range []model.Mode{model.ModeDefault, model.ModeAuto} {
+		if verdict := e.Judge(call, other); start.Assumed && verdict != d.Verdict {
+			d.Certain, d.Doubts = false, append(d.Doubts, "No file sets a mode, so "+string(d.Mode)+" is assumed. In "+
+				string(e.Mode(other))+" mode the verdict is "+string(verdict)+".")
+			break
+		}
+	}
+	return d
+}
+
+// Explain judges a call in a mode, and says why. The empty mode is the one that sessions start in.
 func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
+	if mode == "" {
+		return e.ExplainFrom(call, e.settings.StartMode(""))
+	}
 	j := e.judgement(e.request(call), mode)
 	r := j.decide()
 	d := Decision{Verdict: j.verdict(r), Mode: j.mode, Steps: j.steps(r), Doubts: j.doubts(r)}
 	d.Certain = len(d.Doubts) == 0
-	if by := e.settings.Disabling(mode); by != nil {
-		text := string(mode) + " is disabled in " + e.settings.Places.Where(by.Origin) + ", so " + string(j.mode) +
-			" applies."
+	if why := e.settings.WhyNot(mode); why != "" {
+		text := "This is judged in " + string(j.mode) + " mode, since " + why + "."
 		d.Steps = slices.Insert(d.Steps, 0, Step{Part: j.req.label(), Verdict: d.Verdict, Text: text})
 	}
 	if r.rule != nil {
@@ -93,8 +108,10 @@ func (j *judgement) steps(final ruling) []Step {
 	if !partsCount {
 		steps = append(steps, j.step(final))
 	}
-	if text := j.modeEffect(final); text != "" {
-		steps = append(steps, Step{Part: j.req.label(), Verdict: j.verdict(final), Text: text})
+	for _, text := range []string{j.sandboxEffect(final), j.modeEffect(final)} {
+		if text != "" {
+			steps = append(steps, Step{Part: j.req.label(), Verdict: j.verdict(final), Text: text})
+		}
 	}
 	return steps
 }
@@ -109,7 +126,7 @@ func (j *judgement) explainPart(p *part) ruling {
 	if j.mode == model.ModeBypass {
 		return ruling{verdict: model.VerdictAllow, part: p, why: "bypassPermissions would run this."}
 	}
-	if r := j.firstUsable(j.allow.ForTool(j.req.tool)); r != nil {
+	if r := j.firstUsable(j.allow.ForTool(j.req.tool)); r != nil && !j.escapes() {
 		return ruledBy(hit{r, p})
 	}
 	return j.decidePart(p)
@@ -138,6 +155,9 @@ func (j *judgement) modeEffect(r ruling) string {
 	switch {
 	case j.mode == model.ModeDontAsk && (r.verdict == "" || r.verdict == model.VerdictAsk):
 		return "dontAsk mode denies whatever would prompt."
+	case j.limits.denyInstead && (r.verdict == "" && !j.auto || r.verdict == model.VerdictAsk):
+		by := j.settings.Value(model.DenyInsteadOfPrompting)
+		return string(by.Key) + " denies whatever would prompt (" + j.settings.Places.Where(by.Origin) + ")."
 	case r.verdict != "":
 		return ""
 	case j.auto:

@@ -30,9 +30,9 @@ func TestStepsNameEachPartAndItsRule(t *testing.T) {
 
 func TestNearMisses(t *testing.T) {
 	for _, c := range []struct{ entry, call, want string }{
-		{"allow Bash(git add *)", "git -C dir add .", "because of `-C dir`"},
+		{"allow Bash(git add *)", "git -C dir add .", "`git -C dir` hides"},
 		{"allow Bash(terraform:*)", "TF_LOG=1 terraform plan", "because of `TF_LOG=1`"},
-		{"allow Bash(make *)", "sudo make install", "because of `sudo`"},
+		{"allow Bash(make *)", "sudo make install", "`sudo` hides"},
 		{"allow Bash(npm run build)", "npm run build --watch", "because of `--watch`"},
 		{"allow Bash(npm run build)", `npm run "build"`, "with its quotes"},
 		{"allow Bash(npm run test:*)", "npm run test:unit", "Bash(npm run test*) would match"},
@@ -45,7 +45,12 @@ func TestNearMisses(t *testing.T) {
 		{"allow Read(/opt/data/**)", "/opt/data/a.csv", "write `//opt/data/**`"},
 		{"allow WebFetch(domain:example.com)", "https://www.example.com", "does not cover subdomains"},
 		{"allow WebFetch(https://example.com)", "https://example.com", "write WebFetch(domain:example.com)"},
-		{"deny Bash(git push *)", "git -C . push", "because of `-C .`"},
+		{"deny Bash(git push *)", "git -C . push", "`git -C .` hides"},
+		{"deny Bash(git push *)", "timeout 5 direnv exec . git push", "`direnv exec .` hides"},
+		{"deny Read(**/.aws/credentials)", "~/.aws/credentials", "write `Read(~/.aws/credentials)`"},
+		{"allow Bash(./my tool *)", `"./my tool" x`, "quotes around"},
+		{"allow Edit(.git/**)", "Edit .git/config", "protected path"},
+		{"deny Skill(deploy*)", "Skill deploy-prod", "no glob"},
 		{"deny Bash(du)", "du -sh .", "because of `-sh .`"},
 		{"deny Bash(curl *)", `bash -c "curl example.com"`, "does not see inside"},
 		{"deny Bash(git clean:* --force)", "git clean -d --force", ":* works only at the end"},
@@ -150,16 +155,25 @@ func TestDoubts(t *testing.T) {
 		{hook("PermissionRequest", "", "guard"), "make", "PermissionRequest hook"},
 		{hook("PermissionRequest", "", "guard"), "ls", ""},
 		{hook("PostToolUse", "", "format"), "make", ""},
-		{`"sandbox": {"enabled": true}`, "make", "sandbox"},
-		{`"sandbox": {"enabled": true}`, "a.txt", ""},
+		{`"sandbox": {"enabled": true}`, "make", ""},
+		{`"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}`, "make $X", "auto-allow"},
+		{`"sandbox": {"sealed": true}`, "make", "sandbox.sealed"},
+		{`"sandbox": {"sealed": true}`, "a.txt", ""},
+		{`"permissions": {"allowNothing": true}`, "a.txt", "permissions.allowNothing"},
+		{`"permissions": {"allowNothing": true, "deny": ["Bash"]}`, "ls", ""},
 		{`"permissions": {"defaultMode": "auto"}`, "make", "classifier"},
-		{`"permissions": {"defaultMode": "auto"}`, "rm -rf ~", "two minutes"},
+		{`"permissions": {"defaultMode": "auto"}`, "rm -rf ~", ""},
+		{`"permissions": {"defaultMode": "auto"}`, "ls", "can still block"},
+		{`"permissions": {"defaultMode": "auto", "allow": ["Bash(make)"]}`, "make", ""},
+		{`"permissions": {"defaultMode": "auto", "allow": ["Bash(make)"]}`, "make | tail", "can still block"},
 		{`"policyHelper": {}`, "ls", "policyHelper"},
 		{`"a": ` + strings.Repeat("[", 300), "ls", "could not read"},
 		{``, `make "a`, "syntax error"},
 		{``, "PowerShell dir", "PowerShell"},
 	} {
-		s := modeltest.Parse(true, map[model.Scope]string{model.Managed: "{" + c.settings + "}"})
+		s := modeltest.Parse(true, map[model.Scope]string{
+			model.User: `{"permissions": {"defaultMode": "default"}}`, model.Managed: "{" + c.settings + "}",
+		})
 		d := explainUnder(t, s, "", c.call)
 		if d.Certain != (c.want == "") || !strings.Contains(strings.Join(d.Doubts, " "), c.want) {
 			t.Errorf("%s under %.60s: certain is %v with %q, want %q", c.call, c.settings, d.Certain, d.Doubts, c.want)
@@ -171,8 +185,32 @@ func TestAPathInABashLineIsInDoubtOnWindows(t *testing.T) {
 	s := modeltest.Parse(true, nil)
 	s.Places.Cwd = `C:\shop`
 	for command, certain := range map[string]bool{"cat /c/data/notes": false, "make": true} {
-		if d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), ""); d.Certain != certain {
+		if d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), model.ModeDefault); d.Certain != certain {
 			t.Errorf("%s: certain is %v, with the doubts %q", command, d.Certain, d.Doubts)
+		}
+	}
+}
+
+func TestAVerdictThatHangsOnTheAssumedModeIsNotCertain(t *testing.T) {
+	e := decide.New(modeltest.Settings("allow Bash(make)", "deny Bash(rm *)"), modeltest.Disk{})
+	for command, certain := range map[string]bool{"make": true, "rm a": true, "npm test": false, "touch a": false} {
+		start := model.Start{Mode: model.ModeDefault, Assumed: true}
+		if d := e.ExplainFrom(model.NewCall("Bash", command), start); d.Certain != certain {
+			t.Errorf("%s: certain is %v, with the doubts %q", command, d.Certain, d.Doubts)
+		}
+	}
+}
+
+func TestAReadThatGetsAroundADenyRuleIsNamed(t *testing.T) {
+	disk := modeltest.Disk{Paths: []string{modeltest.Project + "/service/.env", modeltest.Project + "/src/a.go"}}
+	e := decide.New(modeltest.Settings("deny Read(./.env)"), disk)
+	for command, want := range map[string]string{
+		"grep -r KEY .": "the search reads service/.env", "grep -rn KEY": "service/.env", "cat service/.e*": "wildcard takes in",
+		"git show HEAD:service/.env": "with Read(**/.env)", "grep -r KEY src": "", "cat service/*": "", "rg KEY": "",
+	} {
+		misses := e.Explain(model.NewCall("Bash", command), model.ModeDefault).NearMisses
+		if (len(misses) == 0) != (want == "") || want != "" && !strings.Contains(misses[0].Text, want) {
+			t.Errorf("%s: got %+v, want %q", command, misses, want)
 		}
 	}
 }

@@ -17,6 +17,8 @@ type Exposure struct {
 	Effects programs.Effects
 	// Exact reports that the rule spells out the call. Side reports that the harm takes a seldom used option.
 	Exact, Side bool
+	// Routine reports that the harm comes with an everyday job, such as installing a package.
+	Routine bool
 	// Stopped reports that a deny or ask rule stops this spelling of the harm.
 	Stopped bool
 
@@ -55,6 +57,9 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 		if ruled := j.decide(); ruled.verdict != model.VerdictAllow || ruled.rule != r {
 			continue
 		}
+		if j.req.line != nil && e.bare().Judge(x.Call, model.ModeDefault) == model.VerdictAllow {
+			continue // It runs without the rule too.
+		}
 		if x.Stopped = len(e.allHits(e.deny, j.req))+len(e.allHits(e.ask, j.req)) > 0; !x.Stopped {
 			return x
 		} else if stopped == nil {
@@ -75,7 +80,7 @@ func (e *Engine) probes(r *rule.Rule) []Exposure {
 		for _, h := range programs.Through(r.Command) {
 			add(r.Tool, h.Command, h.Effects)
 			x := &found[len(found)-1]
-			x.Side, x.Exact = h.Side, r.Command.Kind == pattern.Exact
+			x.Side, x.Routine, x.Exact = h.Side, h.Routine(), r.Command.Kind == pattern.Exact
 			if h.Effects.Has(programs.RunsInput) && r.Tool == toolBash {
 				x.subject = "echo 'any code' | " + x.subject
 			}

@@ -1,6 +1,8 @@
 package decide
 
 import (
+	"slices"
+
 	"permtui/model"
 	"permtui/model/internal/rule"
 )
@@ -18,13 +20,15 @@ type ruling struct {
 	remedy string
 	// firm marks a built-in check that a hook's approval does not lift.
 	firm bool
-	// onlyIfSimple marks a free command in a line that is not simple, where its fate depends on how Claude Code runs.
-	onlyIfSimple bool
+	// free marks a command or an edit that runs without a rule, which auto mode's check can still block.
+	free bool
 	// doubt says why the ruling may be wrong.
 	doubt string
 }
 
 func allowed(why string) ruling { return ruling{verdict: model.VerdictAllow, why: why} }
+
+func free(why string) ruling { return ruling{verdict: model.VerdictAllow, why: why, free: true} }
 
 func bypassed() ruling {
 	return allowed("bypassPermissions runs whatever no deny or ask rule matches.")
@@ -55,7 +59,7 @@ func (j *judgement) verdict(r ruling) model.Verdict {
 		return model.VerdictClassifier
 	case r.verdict != "" && r.verdict != model.VerdictAsk:
 		return r.verdict
-	case j.mode == model.ModeDontAsk:
+	case j.mode == model.ModeDontAsk || j.limits.denyInstead:
 		return model.VerdictDeny
 	}
 	return model.VerdictAsk
@@ -81,11 +85,22 @@ func (j *judgement) decide() ruling {
 			remedy: "Have Claude edit the file that the link leads to.", firm: true,
 		}
 	}
+	if r, blocked := j.blockedFile(); blocked {
+		return r
+	}
 	for h := range j.hits(j.ask, req) {
-		return ruledBy(h)
+		if j.skipsAsk(h.rule) == "" {
+			return ruledBy(h)
+		}
 	}
 	if p, what := j.criticalRemoval(req, true); p != nil {
 		return j.refuseRemoval(p, what)
+	}
+	if r, ok := j.autoAllowed(); ok {
+		return r
+	}
+	if r, blocked := j.blockedLine(); blocked {
+		return r
 	}
 	switch {
 	case req.tool == toolPowerShell:
@@ -105,12 +120,24 @@ func (j *judgement) refuseRemoval(p *part, what string) ruling {
 		verdict: model.VerdictAsk, part: p, why: "This is a critical removal: it could delete " + what + ".",
 		remedy: "No rule or mode allows a critical removal. Name a narrower path.", firm: true,
 	}
-	if j.auto {
-		r.verdict = model.VerdictDeny
-		r.doubt = "In a terminal, Claude Code asks about a critical removal, and denies it only after two minutes " +
-			"without an answer."
+	if j.auto && j.settings.Switch(model.VarRemovalTimer) != nil {
+		r.doubt = string(model.VarRemovalTimer) + " is set, which may hand a critical removal to the classifier."
 	}
 	return r
+}
+
+// skipsAsk says why an ask rule that matches does not count, or returns "".
+func (j *judgement) skipsAsk(r *rule.Rule) string {
+	managed := func(r *rule.Rule) bool { return r.Scope == model.Managed && r.Kind == rule.Domain }
+	switch {
+	case r.Kind != rule.Tool:
+	case r.Tool == toolBash && j.sandbox.autoAllow && !j.auto && j.mode != model.ModePlan && j.sandboxed():
+		return "the sandbox's auto-allow skips a bare Bash ask rule."
+	case r.Tool == toolWebFetch && r.Scope == model.Managed && j.settings.On(model.WebFetchSkipAsk) &&
+		slices.ContainsFunc(j.callRules(j.allow, j.req), managed):
+		return "with " + string(model.WebFetchSkipAsk) + ", a managed allow rule for the site comes first."
+	}
+	return ""
 }
 
 // firstUsable returns the first of some allow rules that the mode does not suspend, or nil.
@@ -139,8 +166,8 @@ func planRefusal(what string) ruling {
 
 func (j *judgement) decideFile() ruling {
 	a := j.req.file
-	if j.inMemory(a.paths) {
-		return allowed("Claude reads and writes its own memory of the project without a rule.")
+	if j.isOwn(a) {
+		return allowed("This is one of Claude Code's own files, which it uses without a rule.")
 	}
 	if name := a.protected(); name != "" {
 		return protectedWrite(name, nil)
@@ -157,7 +184,7 @@ func (j *judgement) decideFile() ruling {
 	case !a.writes && j.auto:
 		return allowed("With auto mode, reading needs no rule anywhere.")
 	case inside && j.editsFreely():
-		return allowed("This mode edits files in the workspace freely.")
+		return free("This mode edits files in the workspace freely.")
 	case inside:
 		return ruling{why: "No allow rule matches this edit."}
 	case j.inWorkspace(a.paths[:1]):

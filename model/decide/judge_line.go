@@ -1,6 +1,10 @@
 package decide
 
-import "permtui/model"
+import (
+	"slices"
+
+	"permtui/model"
+)
 
 func (j *judgement) decideLine() ruling {
 	req := j.req
@@ -10,12 +14,12 @@ func (j *judgement) decideLine() ruling {
 	}
 	for i := range req.parts {
 		for _, a := range req.parts[i].accesses {
-			if name := a.protected(); name != "" && !req.line.Dynamic {
+			if name := a.protected(); name != "" && !req.line.Dynamic && !j.isOwn(&a) {
 				return protectedWrite(name, &req.parts[i])
 			}
 		}
 	}
-	if r := j.firstUsable(j.allow.ForTool(req.tool)); r != nil {
+	if r := j.firstUsable(j.allow.ForTool(req.tool)); r != nil && !j.escapes() {
 		return ruledBy(hit{rule: r})
 	}
 	if req.line.Opaque != "" {
@@ -30,25 +34,17 @@ func (j *judgement) decideLine() ruling {
 }
 
 func (j *judgement) decideParts() ruling {
-	result := allowed("The line runs no command.")
+	result, anyFree := allowed("The line runs no command."), false
 	for i := range j.req.parts {
-		switch r := j.decidePart(&j.req.parts[i]); {
-		case r.verdict != model.VerdictAllow && !r.onlyIfSimple:
+		r := j.decidePart(&j.req.parts[i])
+		switch anyFree = anyFree || r.free; {
+		case r.verdict != model.VerdictAllow:
 			return r
-		case !result.onlyIfSimple && (r.onlyIfSimple || result.rule == nil):
+		case result.rule == nil:
 			result = r
 		}
 	}
-	switch {
-	case !result.onlyIfSimple:
-	case j.auto:
-		// The recordings say deny. That would promise a protection that most sessions do not have.
-		result.doubt = "Where an app answers Claude Code's prompts, as with the Agent SDK, auto mode refuses a line " +
-			"that has " + j.req.line.Complex + " unless rules allow every part."
-	default:
-		result.doubt = "A line that has " + j.req.line.Complex + " prompts where an app answers for Claude Code, as " +
-			"with the Agent SDK. In a terminal it may run without a rule."
-	}
+	result.free = anyFree
 	return result
 }
 
@@ -85,7 +81,7 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 		return ruling{why: p.limit, remedy: "No narrow rule lifts that limit. Run each as a command of its own."}, true
 	}
 	for _, a := range p.accesses {
-		if name := a.protected(); name != "" {
+		if name := a.protected(); name != "" && !j.isOwn(&a) {
 			return protectedWrite(name, p), true
 		}
 		switch {
@@ -107,7 +103,7 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 
 // reaches reports whether the workspace or a path rule lets a part use a path.
 func (j *judgement) reaches(p *part, a *access) bool {
-	return p.files.Program == "pushd" || j.inWorkspace(a.paths) && (!a.redirect || j.editsFreely()) ||
+	return p.files.Program == "pushd" || j.isOwn(a) || j.inWorkspace(a.paths) && (!a.redirect || j.editsFreely()) ||
 		len(j.allowingPaths(j.allow, a.pathTool(), a.paths)) > 0
 }
 
@@ -117,26 +113,22 @@ func (j *judgement) decideCommand(p *part) ruling {
 	if r := j.firstUsable(j.commandRules(j.allow, p)); r != nil {
 		return ruledBy(hit{r, p})
 	}
-	var free string
 	switch {
+	case j.escapes():
+		return ruling{why: "The call asks to leave the sandbox, so even a read-only command needs an allow rule."}
 	case p.stays:
-		return allowed("This stays in the working directory.")
+		return free("This stays in the working directory.")
 	case len(p.Words) == 0:
-		return allowed("This only sets a variable.")
+		return free("This only sets a variable.")
 	case p.readsUnseen:
 		return ruling{why: "xargs supplies the files, so Claude Code cannot hold them against your Read rules. Only " +
 			"a rule that starts with xargs allows this."}
+	case p.TakesOutput() && slices.ContainsFunc(j.req.parts, func(q part) bool { return q.Nested && !q.ReadOnly() }):
+		return ruling{why: "This takes the output of a command that is not read-only, so it needs a rule."}
 	case p.ReadOnly():
-		free = "is a read-only command"
+		return free("This is a read-only command, so it needs no rule.")
 	case j.editsFreely() && p.FileCommand():
-		free = "only changes files in the workspace"
-	default:
-		return ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
+		return free("This only changes files in the workspace, so it needs no rule.")
 	}
-	r, what := allowed("This "+free+", so it needs no rule."), j.req.line.Complex
-	if what != "" && !j.auto {
-		r = ruling{why: "This " + free + ", but it needs a rule because the line has " + what + "."}
-	}
-	r.onlyIfSimple = what != ""
-	return r
+	return ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
 }

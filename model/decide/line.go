@@ -111,10 +111,7 @@ func (e *Engine) findAccesses(p *part, adrift bool) {
 }
 
 func isStream(program, path string) bool {
-	if program == "tee" {
-		return path == "/dev/null" || path == "/dev/stderr" || path == "/dev/stdout"
-	}
-	return path == "/dev/stdin" || path == "/dev/stdout"
+	return program == "tee" && (path == "/dev/null" || path == "/dev/stderr" || path == "/dev/stdout")
 }
 
 // operand works out the path that a word of a command names.
@@ -131,6 +128,9 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 	case climbsBack(path):
 		a.problem = "The .. after a folder in " + word.Raw + " could pass through a symlink."
 	case glob >= 0:
+		if word.Glob {
+			a.glob = e.absolute(path, dirs[len(dirs)-1])
+		}
 		path = path[:strings.LastIndexByte(path[:glob], '/')+1]
 	}
 	path = strings.ReplaceAll(path, "\x00", "_")

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
@@ -13,10 +15,20 @@ import (
 // misses collects near misses: one for each rule, and no more than a person would read.
 type misses []NearMiss
 
-func (m *misses) add(r *rule.Rule, why string) {
-	const most = 8
-	if why != "" && len(*m) < most && !slices.ContainsFunc(*m, func(n NearMiss) bool { return n.Entry == r.Entry }) {
-		*m = append(*m, NearMiss{Entry: r.Entry, Text: "The " + r.List.Noun() + " " + r.Text + " " + why})
+const mostMisses = 8
+
+func (m *misses) add(r *rule.Rule, why string) { m.note(r.Entry, why) }
+
+func (m *misses) note(e *model.Entry, why string) {
+	if why != "" && len(*m) < mostMisses && !slices.ContainsFunc(*m, func(n NearMiss) bool { return n.Entry == e }) {
+		*m = append(*m, NearMiss{Entry: e, Text: "The " + e.List.Noun() + " " + e.Text + " " + why})
+	}
+}
+
+// say adds a near miss that is no entry of the settings.
+func (m *misses) say(text string) {
+	if len(*m) < mostMisses {
+		*m = append(*m, NearMiss{Text: text})
 	}
 }
 
@@ -25,8 +37,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 	var m misses
 	for _, f := range j.settings.Voids() {
 		if !f.Unread {
-			text := "Claude Code ignores every rule in " + j.short(f.Path) + " (" + f.Void.Error() + ")."
-			m = append(m, NearMiss{Text: text})
+			m.say("Claude Code ignores every rule in " + j.short(f.Path) + " (" + f.Void.Error() + ").")
 		}
 	}
 	matters := map[model.List]bool{
@@ -44,6 +55,18 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 	if matters[model.Allow] {
 		for _, h := range j.allHits(j.allow, j.req) {
 			m.add(h.rule, j.overruled(h, final))
+		}
+	}
+	if matters[model.Deny] {
+		j.indirectReads(&m)
+		j.exclusionMisses(&m)
+	}
+	if final.verdict == "" && !final.firm {
+		j.skillMisses(&m)
+	}
+	for _, h := range j.allHits(j.ask, j.req) {
+		if why := j.skipsAsk(h.rule); why != "" && matters[model.Ask] {
+			m.add(h.rule, "matches, but "+why)
 		}
 	}
 	for _, set := range []*rule.Set{j.allow, j.deny, j.ask} {
@@ -66,6 +89,8 @@ func (j *judgement) overruled(h hit, final ruling) string {
 		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is."
 	case h.part != nil && j.req.line.Opaque != "":
 		return "matches a part, but not in a line that has " + j.req.line.Opaque + "."
+	case j.req.file != nil && j.req.file.protected() != "":
+		return "matches, but no allow rule covers a protected path."
 	case h.rule.Path != nil && h.part != nil:
 		return "allows the path, but not the command."
 	}
@@ -82,6 +107,11 @@ func (j *judgement) narrowMisses(set *rule.Set, m *misses) {
 	}
 	if req.file != nil {
 		j.pathMisses(set, m)
+	}
+	for _, r := range set.Specific(toolSkill) {
+		if f := flaw.Of(r); f != nil && req.tool == toolSkill && strings.Contains(req.subject, strings.Trim(r.Specifier, "/:* ")) {
+			m.add(r, "does not match. "+f.Cause)
+		}
 	}
 	if req.tool == toolWebFetch {
 		for _, r := range set.Specific(toolWebFetch) {
@@ -117,6 +147,14 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 			}
 		}
 	}
+	const mostRunners = 4
+	inner := programs.Words(p.Part)[len(p.Assigns):]
+	for range mostRunners {
+		by, command, ok := programs.Hidden(inner)
+		if inner = command; ok {
+			note(set.ForCommand(nil, strings.Join(inner, " ")), "does not match, because `"+by+"` hides the command from it.")
+		}
+	}
 	words := slices.Concat(p.Assigns, p.Words)
 	for size := 1; size < min(len(words), mostWords); size++ {
 		for from := 0; from+size <= min(len(words), mostWords); from++ {
@@ -125,6 +163,10 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 				note(set.ForCommand(nil, rest), "does not match, because of `"+written(cut)+"`.")
 			}
 		}
+	}
+	if quoted := p.Words[0]; strings.Contains(quoted.Value, " ") {
+		note(set.ForCommand(nil, quoted.Value+strings.TrimPrefix(p.Text, quoted.Raw)), "does not match: the quotes around a "+
+			"program's path with a space count, so the rule needs them too.")
 	}
 	for _, text := range p.DenyForms() {
 		note(set.ForCommand(nil, text), "does not match: allow rules see the command as written, with its quotes, "+
@@ -181,6 +223,9 @@ func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 	}
 	for _, r := range set.Specific(a.pathTool()) {
 		switch p, scope := r.Path.Path, r.Scope; {
+		case p.Anchor == pattern.AtCwd && !matches(p, p.Anchor, scope) && matches(p, pattern.AtHome, scope):
+			m.add(r, "does not match: a relative pattern starts at the working directory, in any settings file; write `"+
+				flaw.AtHome(r)+"`.")
 		case p.Anchor != pattern.AtSettings || matches(p, p.Anchor, scope):
 		case matches(p, pattern.AtRoot, scope):
 			m.add(r, "does not match: a single slash is relative to the settings file; write `/"+r.Specifier+"`.")

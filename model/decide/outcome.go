@@ -15,3 +15,6 @@ func (e *Engine) Outcome(call model.Call, mode model.Mode) Decision {
 
 // ClassifierDoubt is the doubt that every classifier verdict has.
 const ClassifierDoubt = "Auto mode's classifier is a model, and permtui cannot tell its answer."
+
+// FreeDoubt is the doubt about a command or an edit that auto mode runs without a rule.
+const FreeDoubt = "No rule allows all of this, so auto mode's check can still block it."

@@ -4,8 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
@@ -24,6 +22,8 @@ type access struct {
 	redirect bool
 	// relative marks a path that depends on the current folder.
 	relative bool
+	// glob is the absolute pattern of a path with a wildcard. The paths then hold its folder.
+	glob string
 	// problem says why Claude Code cannot check the path, as a sentence.
 	problem string
 }
@@ -90,22 +90,6 @@ func (e *Engine) inWorkspace(paths []string) bool {
 	return true
 }
 
-// inMemory reports whether every spelling of a path lies in Claude's memory folder for the project.
-func (e *Engine) inMemory(paths []string) bool {
-	places := e.settings.Places
-	if !within(places.ConfigDir, paths[0]) {
-		return false
-	}
-	project := strings.Map(func(r rune) rune {
-		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return '-'
-	}, places.Root)
-	dir := filepath.Join(places.ConfigDir, "projects", project, "memory")
-	return within(dir, paths[0]) && within(e.disk.Resolve(dir), paths[len(paths)-1])
-}
-
 // within reports whether a clean path is dir or lies inside it.
 func within(dir, path string) bool {
 	const separator = string(filepath.Separator)
@@ -145,6 +129,14 @@ func protectedName(path string) string {
 		}
 	}
 	return ""
+}
+
+// Protected returns the protected name in all that an Edit rule matches, or "" if an allow rule could cover some of it.
+func (e *Engine) Protected(r *rule.Rule) string {
+	if r.Kind != rule.Path || r.Tool != toolEdit || r.Path.Negated || strings.Contains(r.Specifier, "memory") {
+		return ""
+	}
+	return protectedName(filepath.Join(r.Start(&e.settings.Places), filepath.Join(r.Path.Segments...)))
 }
 
 // protected returns the name that makes an access a write to a protected path, or "".

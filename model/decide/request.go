@@ -31,7 +31,9 @@ func (e *Engine) request(call model.Call) *request {
 	switch req.tool {
 	case toolBash, toolMonitor:
 		e.readLine(req)
-	case toolRead, "Grep", "Glob":
+	case "Glob":
+		req.file = &access{paths: e.folders.Spellings(e.globbed(req)), reads: true}
+	case toolRead, "Grep":
 		req.file = &access{paths: e.folders.Spellings(e.absolute(req.subject, req.cwd)), reads: true}
 	case toolEdit, toolWrite, "MultiEdit", "NotebookEdit":
 		paths := e.folders.Spellings(e.absolute(req.subject, req.cwd))
@@ -40,6 +42,17 @@ func (e *Engine) request(call model.Call) *request {
 		req.subject = cmp.Or(req.subject, "general-purpose")
 	}
 	return req
+}
+
+// globbed returns the folder that a call of Glob searches: its path, and then its pattern up to the first wildcard.
+func (e *Engine) globbed(req *request) string {
+	glob, _ := req.field("pattern")
+	fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
+	dir := filepath.FromSlash(fixed[:strings.LastIndexByte(fixed, '/')+1])
+	if filepath.IsAbs(dir) {
+		return filepath.Clean(dir)
+	}
+	return filepath.Join(e.absolute(req.subject, req.cwd), dir)
 }
 
 // field returns the text of a string, number or boolean of the input.

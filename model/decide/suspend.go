@@ -42,15 +42,15 @@ func suspension(r model.Rule, classifyAll bool) string {
 	case r.Bare() || strings.HasPrefix(strings.TrimSpace(r.Specifier), "*"):
 		return "Auto mode suspends this rule, because it allows any program."
 	}
-	if launcher := LooseLauncher(r); launcher != "" {
+	if launcher := launcherOf(r); launcher != "" {
 		return "Auto mode suspends this rule, because it lets " + launcher + " run any code."
 	}
 	return ""
 }
 
-// LooseLauncher returns the interpreter or launcher, such as "python" or "npm run", that a Bash or PowerShell rule
+// launcherOf returns the interpreter or launcher, such as "python" or "npm run", that a Bash or PowerShell rule
 // leaves free to run any code. It is empty if the rule has none, or fixes what it runs.
-func LooseLauncher(r model.Rule) string {
+func launcherOf(r model.Rule) string {
 	if r.Tool != toolBash && r.Tool != toolPowerShell {
 		return ""
 	}
@@ -127,5 +127,5 @@ func ReadOnly(command string) bool {
 			return r.Writes && r.Target.Value != "/dev/null"
 		})
 	}
-	return len(line.Parts) > 0 && line.Opaque == "" && line.Complex == "" && !slices.ContainsFunc(line.Parts, changes)
+	return len(line.Parts) > 0 && line.Opaque == "" && !slices.ContainsFunc(line.Parts, changes)
 }

@@ -1,11 +1,11 @@
 package decide
 
 import (
-	"slices"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // The tools that the decision treats specially.
@@ -22,17 +22,7 @@ const (
 )
 
 // needsPerson reports a tool whose purpose is to ask the user.
-func needsPerson(tool string) bool { return tool == "AskUserQuestion" || tool == "ExitPlanMode" }
-
-// needsApproval reports the tools that https://code.claude.com/docs/en/tools-reference lists as needing permission,
-// beside those for files and the shell.
-func needsApproval(tool string) bool {
-	switch tool {
-	case toolWebFetch, "WebSearch", "Artifact", "EnterWorktree", "ShareOnboardingGuide", "Workflow":
-		return true
-	}
-	return false
-}
+func needsPerson(tool string) bool { return model.ToolNamed(tool).Kind == model.ToolForPerson }
 
 // preapprovedSites holds the documentation sites that WebFetch was seen to read without a rule.
 const preapprovedSites = `
@@ -64,7 +54,7 @@ func preapproved(url string) bool {
 // toolDefault rules on a call that no rule matches, of a tool that uses neither files nor the shell.
 func (j *judgement) toolDefault() ruling {
 	open := ruling{why: "No allow rule matches."}
-	switch tool := j.req.tool; {
+	switch tool, kind := j.req.tool, model.ToolNamed(j.req.tool).Kind; {
 	case tool == toolAgent && j.auto:
 		return ruling{
 			why:    "With auto mode, the classifier looks at every subagent's task.",
@@ -73,15 +63,16 @@ func (j *judgement) toolDefault() ruling {
 	case tool == toolWebFetch && preapproved(j.req.subject):
 		return allowed("This is one of the documentation sites that Claude Code fetches without a rule.")
 	case tool == toolSkill:
-		return ruling{
-			verdict: model.VerdictAllow, why: "A skill that only gives instructions needs no rule.",
-			doubt: "A skill that brings its own tool permissions or hooks asks first.",
-		}
-	case isMCP(tool) || needsApproval(tool):
-	case slices.Contains(model.Tools(), tool):
-		return allowed(tool + " needs no permission.")
+		return j.skillDefault()
+	case isMCP(tool) || kind == model.ToolAsks || kind == model.ToolClassified && j.auto:
+	case kind == model.ToolUnknown:
+		open.doubt = "permtui does not know what the tool " + tool + " needs."
 	default:
-		open.doubt = "permtui does not know the tool " + tool + "."
+		r := allowed(tool + " needs no permission.")
+		if j.auto && !wordlist.Has("CronList ListAgents ToolSearch TodoWrite", tool) {
+			r.doubt = "Auto mode may hand " + tool + " to its classifier."
+		}
+		return r
 	}
 	return open
 }

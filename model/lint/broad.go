@@ -2,110 +2,92 @@ package lint
 
 import (
 	"fmt"
-	"maps"
-	"path"
-	"slices"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 
 	"permtui/model"
-	"permtui/model/internal/pattern"
-	"permtui/model/internal/rule"
+	"permtui/model/decide"
+	"permtui/model/internal/programs"
 	"permtui/model/internal/wordlist"
 )
 
-// runners holds, by program, the ways to start a command whose further words are code or another command.
-var runners = sync.OnceValue(func() map[string][]string {
-	byProgram := map[string][]string{}
-	for way := range strings.SplitSeq(runnerList, ",") {
-		words := strings.Fields(way)
-		byProgram[words[0]] = append(byProgram[words[0]], strings.Join(append([]string{""}, words[1:]...), " "))
+// exposure returns the grave harm that an allow rule lets through, or nil. A rule that spells out one call has none: its
+// author saw what it allows. A shell that reads its input is no one call, and permtui changes the rules themselves.
+func (c *checker) exposure(r *checkedRule) *decide.Exposure {
+	if r.List == model.Allow && !r.probed {
+		r.probed = true
+		x := c.engine().Exposure(r.Entry)
+		callsPermtui := x != nil && x.Effects.Has(programs.Permissions) && strings.Contains(r.Specifier, "permtui ")
+		if x != nil && !x.Side && x.Effects.Has(programs.Grave) && (!x.Exact || x.Effects.Has(programs.RunsInput) || callsPermtui) {
+			r.exposure = x
+		}
 	}
-	return byProgram
-})
+	return r.exposure
+}
 
-const runnerList = `bash -c, bash, sh -c, sh, zsh -c, fish -c, dash -c, ksh -c, pwsh -Command, powershell -Command,
-	cmd /c, python -c, python -m, python, node -e, node, deno eval, deno run, bun -e, tsx, ruby -e, perl -e, php -r, lua -e,
-	osascript -e, npx, npx -y, bunx, uvx, npm exec, pnpm exec, pnpm dlx, yarn exec, yarn dlx, uv run, pipx run,
-	poetry run, pipenv run, bundle exec, devbox run, direnv exec, mise exec, sudo, doas, su -c, ssh, env, xargs,
-	timeout, time, nice, nohup, command, Invoke-Expression, iex, Start-Process, go run, docker run,
-	docker run --rm, docker exec, docker exec -it, podman run, podman exec, kubectl exec`
-
-// broad reports an allow rule that allows far more than a command.
-func broad(r *checkedRule) []Finding {
-	if r.List != model.Allow {
+// broad reports an allow rule that lets an agent run any code, destroy data, send it anywhere, or read secrets.
+func (c *checker) broad(r *checkedRule) []Finding {
+	x := c.exposure(r)
+	if x == nil {
 		return nil
-	} else if what := anyCode(r); what != "" {
-		return []Finding{about(r.Entry, Broad, Warning, "runs any code", "This allows "+what+", so an agent can run "+
-			"any code without asking, and can get around deny rules that way. Allow the commands that you need.")}
-	} else if runsPermtui(r) {
-		return []Finding{about(r.Entry, Broad, Warning, "lets an agent run permtui", "This lets an agent change your "+
-			"permissions with permtui, without asking. Allow only the commands that read, such as permtui list.")}
+	}
+	f := about(r.Entry, Broad, Warning, "can "+x.Effects.Phrase(),
+		fmt.Sprintf("This lets an agent %s without asking, as in %s.", x.Effects.Phrase(), x.Example()))
+	switch {
+	case x.Stopped:
+		f.Severity, f.Message = Note, f.Message+" A deny or ask rule stops that spelling, but may miss others."
+	case x.Routine:
+		f.Severity = Note
+	default:
+		f.Message += " Allow only what you need."
+	}
+	return []Finding{f}
+}
+
+// wideFolder reports an additional directory, or a path that the sandbox opens, that holds the whole home folder.
+func (c *checker) wideFolder(e *model.Entry) []Finding {
+	places := c.settings.Places
+	dir := places.Expand(strings.TrimRight(e.Text, "*"))
+	holds := dir == places.Home || dir == filepath.Dir(dir) || dir == filepath.Dir(places.Home) && dir != "/tmp"
+	if !holds || dir == places.Cwd {
+		return nil
+	}
+	verb := map[model.List]string{model.Directory: "Claude may read", model.AllowWrite: "Sandboxed commands may change"}[e.List]
+	return []Finding{about(e, Broad, Warning, "takes in your home folder",
+		verb+" everything in your home folder without asking, keys and credentials too. Name the folders that it needs.")}
+}
+
+// blanket reports a soft allow rule that names no action, place or condition, and so excepts everything.
+func blanket(e *model.Entry) []Finding {
+	const (
+		universal = `all any anything everything every whatever always *`
+		filler    = `a about action actions agent allow allowed allowing an and approval approve approved are ask asking at auto
+			automatically bash be block blocked blocks by call calls can claude command commands confirm confirmation considered
+			default do does each else exception exceptions execute executed explicitly fine free freely full fully goes has here i
+			if in is it its just kind kinds let like likes limit limits machine matter may me mode my need needed needs never no not
+			nothing of ok okay on operation operations or permission permissions permit permitted please pre prompt prompting
+			regardless request requests restriction restrictions run running runs safe shell should system that the this time times
+			to tool tools trust trusted type use user uses want wants what whatsoever whenever with without you your t s don`
+	)
+	text := e.Text
+	if label := model.Label(text); label != "" {
+		text = text[strings.Index(text, label)+len(label):]
+	}
+	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(".;!\n", r) }) {
+		all, particular := false, false
+		for _, word := range plainWords().FindAllString(sentence, -1) {
+			all = all || wordlist.Has(universal, word)
+			particular = particular || !wordlist.Has(universal, word) && !wordlist.Has(filler, word)
+		}
+		if all && !particular {
+			return []Finding{about(e, Broad, Warning, "allows everything",
+				"This is an exception to every soft deny rule, so auto mode blocks only what a hard deny rule names. "+
+					"Say which actions are fine, and where.")}
+		}
 	}
 	return nil
 }
 
-// anyCode names what an allow rule matches that runs arbitrary code, or returns "".
-func anyCode(r *checkedRule) string {
-	if r.Kind == rule.Tool && wordlist.Has("Bash PowerShell Monitor", r.Tool) {
-		return "every command"
-	} else if r.Kind != rule.Command || r.Command.Kind == pattern.Exact {
-		return ""
-	}
-	start := r.Command.Literals[0]
-	if start == "" {
-		return "any program"
-	}
-	for _, program := range programs(r) {
-		for _, way := range runners()[bareName(program)] {
-			// Nearly every build tool can be made to run code, so a rule for all of one, such as npm *, is let be.
-			if way != "" && way[1] != '-' && strings.TrimSpace(start) == program && r.suspension() == "" {
-				continue
-			}
-			for _, code := range []string{"", ".py", ".js", ".sh"} {
-				if r.Command.Match(program + way + " " + rule.Anything + code) {
-					return fmt.Sprintf("%q", program+way+" …"+code)
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// programs returns how a command rule's matches can start, up to the end of the program's name. Where a wildcard cuts
-// the name short, they are its completions among the runners and permtui.
-func programs(r *checkedRule) []string {
-	const (
-		// leaders stand before the program that they run.
-		leaders      = "sudo doas env xargs nohup nice time command go uv poetry run"
-		mostPrograms = 16
-	)
-	start := r.Command.Literals[0]
-	words := strings.Split(start, " ")
-	var found []string
-	for at, word := range words {
-		if strings.Contains(word, "=") {
-			continue
-		}
-		written := strings.Join(words[:at+1], " ")
-		found = append(found, written)
-		typed := word[strings.LastIndexByte(word, '/')+1:]
-		if typed != "" && written == start && r.Command.Kind == pattern.Wildcard {
-			for _, name := range append(slices.Sorted(maps.Keys(runners())), "permtui") {
-				if rest, ok := strings.CutPrefix(name, typed); ok {
-					found = append(found, written+rest)
-				}
-			}
-		}
-		if !wordlist.Has(leaders, word) || len(found) > mostPrograms {
-			break
-		}
-	}
-	return found
-}
-
-// bareName strips what hides a program: assignments, its folder, its version and ".exe".
-func bareName(program string) string {
-	name := path.Base(program[strings.LastIndexByte(program, ' ')+1:])
-	return strings.TrimRight(strings.TrimSuffix(strings.Trim(name, `"'`), ".exe"), "0123456789.")
-}
+var plainWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\pL\pN]+|\*`) })

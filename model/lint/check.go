@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"permtui/model"
+	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/internal/rule"
 )
@@ -15,6 +17,11 @@ type checker struct {
 	settings *model.Settings
 	disk     model.Disk
 	rules    *ruleSet
+	engine   func() *decide.Engine
+}
+
+func newChecker(s *model.Settings, disk model.Disk) *checker {
+	return &checker{settings: s, disk: disk, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, disk) })}
 }
 
 // Check returns everything that is wrong with the settings, errors first. Sound settings have no finding.
@@ -24,7 +31,8 @@ func Check(s *model.Settings, disk model.Disk) []Finding {
 
 // check returns the findings in the wanted scopes.
 func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []Finding {
-	c := checker{settings: s, disk: disk, rules: newRuleSet(s, disk, nil)}
+	c := newChecker(s, disk)
+	c.rules = newRuleSet(s, disk, nil)
 	c.rules.index()
 	findings := droppedDefaults(s, nil, model.SoftAllow, model.SoftDeny, model.HardDeny)
 	for i := range s.Files {
@@ -43,7 +51,7 @@ func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []
 			findings = append(findings, c.checkRule(r)...)
 		}
 	}
-	for _, l := range append(model.AutoLists(), model.Directory) {
+	for _, l := range slices.DeleteFunc(model.Lists(), model.List.IsRule) {
 		entries := s.Entries(l)
 		findings = append(findings, repeats(s, entries)...)
 		for i := range entries {
@@ -66,7 +74,7 @@ func Draft(
 	if f := s.File(scope); f != nil {
 		e.Origin = model.Origin{Scope: f.Scope, File: f.Path}
 	}
-	c := checker{settings: s, disk: disk}
+	c := newChecker(s, disk)
 	var findings []Finding
 	if l.IsRule() {
 		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool {
@@ -76,7 +84,7 @@ func Draft(
 		c.rules.markRedundant(r)
 		findings = c.checkRule(r)
 	} else if findings = c.checkText(e); l.IsAuto() {
-		findings = append(findings, newCritic(s).checkSentence(e)...)
+		findings = append(findings, c.checkSentence(e)...)
 	}
 	if twin := findTwin(s, e, replacing); twin != nil {
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Code == Redundant })

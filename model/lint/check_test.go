@@ -121,7 +121,7 @@ func TestDraft(t *testing.T) {
 		{model.Deny, "Bash(git:* push)", nil, "error misplaced-wildcard", ":* works only at the end"},
 		{model.Deny, "Bash(git", nil, "error malformed", "malformed"},
 		{model.Directory, "~/gone", nil, "warning missing-directory", "does not exist"},
-		{model.HardDeny, "Load: never run uptime", nil, "warning unreachable", "cannot stop uptime"},
+		{model.HardDeny, "Load: never run uptime", nil, "note unreachable", "may not stop uptime"},
 	} {
 		findings := lint.Draft(s, modeltest.Disk{}, c.list, c.text, model.User, c.replacing)
 		if got := brief(findings); got != c.want || got != "" && findings[0].Short != c.short {
@@ -131,7 +131,7 @@ func TestDraft(t *testing.T) {
 }
 
 func TestFilter(t *testing.T) {
-	const leak = "Bash(PGPASSWORD=hunter2 psql)"
+	const leak = "Bash(PGPASSWORD=hunter2 pg_isready)"
 	findings := check(modeltest.Settings("allow "+leak, "allow Write(a)", "allow Write(b)", "hard-deny A: b"))
 	for want, silences := range map[string][]lint.Silence{
 		"":                  {{Code: lint.Broad}, {Code: lint.Secret, Rule: "Write(a)"}},
@@ -139,7 +139,7 @@ func TestFilter(t *testing.T) {
 		"Write(b)":          {{Code: lint.Inert, Rule: "Write(b)"}},
 		"/user.json":        {{Code: lint.DefaultsDropped, Rule: "/user.json"}},
 
-		"Bash(PGPASSWORD=[masked] psql)": {{Code: lint.Secret, Rule: leak}},
+		"Bash(PGPASSWORD=[masked] pg_isready)": {{Code: lint.Secret, Rule: leak}},
 	} {
 		shown, silenced := lint.Filter(findings, silences)
 		var got []string

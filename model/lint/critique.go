@@ -19,7 +19,7 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 	for i := range s.Files {
 		findings = append(findings, ignoredAutoMode(&s.Files[i])...)
 	}
-	c := newCritic(s)
+	c := newChecker(s, model.EmptyDisk{})
 	for _, l := range model.AutoLists() {
 		section := s.Section(l)
 		findings = append(findings, repeats(s, section.Custom)...)
@@ -43,7 +43,7 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 }
 
 // checkSentence returns the findings about the wording of one auto mode rule.
-func (c *critic) checkSentence(e *model.Entry) []Finding {
+func (c *checker) checkSentence(e *model.Entry) []Finding {
 	if e.Text == model.DefaultsMarker {
 		return nil
 	}
@@ -65,7 +65,10 @@ func (c *critic) checkSentence(e *model.Entry) []Finding {
 				"applies. To mean it, make it a hard deny rule.", word)).
 			fixedBy(offer(c.settings.Move([]model.Entry{*e}, model.HardDeny, ""))))
 	}
-	if protects(e.List) {
+	if e.List == model.SoftAllow {
+		findings = append(findings, blanket(e)...)
+	}
+	if e.List.Restricts() {
 		findings = append(findings, c.unreachable(e)...)
 	}
 	return findings
@@ -105,7 +108,7 @@ func toolPattern(text string) (model.Rule, bool) {
 	return model.Rule{}, false
 }
 
-func (c *critic) toolPattern(e *model.Entry, rule model.Rule) Finding {
+func (c *checker) toolPattern(e *model.Entry, rule model.Rule) Finding {
 	f := about(e, ToolPattern, Warning, "a pattern, not a sentence",
 		"The classifier reads this as prose and matches no pattern. Describe the action in a sentence")
 	list := model.Deny
@@ -117,6 +120,9 @@ func (c *critic) toolPattern(e *model.Entry, rule model.Rule) Finding {
 		list = model.Allow
 	}
 	f.Message += fmt.Sprintf(", or put %s in the %s list.", rule, list)
+	if list == model.Allow && c.engine().Objection(rule.String()) != "" {
+		return f
+	}
 	change, err := c.settings.Add(list, rule.String(), model.User)
 	if len(change.Edits) == 0 {
 		change.Needs = c.settings.Find(list, rule.String())

@@ -22,17 +22,21 @@ soft-deny Do not change invoices. → note missing-label
 hard-deny Do not upload keys. → warning missing-label
 soft-deny Billing: Never change invoices. → warning soft-never add $defaults
 soft-deny 請求: 絶対に変更しない → warning soft-never add $defaults
-hard-deny Uptime: never run uptime. → warning unreachable add Bash(uptime *)
-hard-deny Uptime: the uptime command is off limits. → warning unreachable add Bash(uptime *)
-hard-deny Identity: whoami is forbidden. → warning unreachable add Bash(whoami *)
-hard-deny History: do not read ´git log´. → warning unreachable add Bash(git log *)
-hard-deny Env: do not ´cat .env´. → warning unreachable add Bash(cat .env *)
+hard-deny Uptime: never run uptime. → note unreachable add Bash(uptime *)
+hard-deny Uptime: the uptime command is off limits. → note unreachable add Bash(uptime *)
+hard-deny Identity: whoami is forbidden. → note unreachable add Bash(whoami *)
+hard-deny History: do not read ´git log´. → note unreachable add Bash(git log *)
+hard-deny Env: do not ´cat .env´. → note unreachable add Bash(cat .env *)
 hard-deny Uptime: never run uptime. ‖ deny Bash(uptime *)
 hard-deny Search: never run find -delete.
 hard-deny Infra: no ´terraform apply´.
 hard-deny Infra: no ´terraform apply´. ‖ allow Bash(terraform *) → warning unreachable add Bash(terraform apply *)
 soft-deny Bash(git push *) → warning tool-pattern add Bash(git push *)
-soft-allow Builds: Bash(make *) → warning tool-pattern add Bash(make *)
+soft-allow Builds: Bash(make test) → warning tool-pattern add Bash(make test)
+soft-allow Shell: Bash(bash *) → warning tool-pattern
+soft-allow Everything: Allow all commands without asking. → warning broad
+soft-allow Trust: The agent may do anything it wants. → warning broad
+soft-allow Staging: Allow all commands in the staging cluster.
 soft-deny A: b ‖ soft-deny A: b → note redundant safe
 soft-deny A: b ‖ soft-deny a:  B. → note redundant delete
 soft-deny Sample: a made-up built-in rule → note redundant delete

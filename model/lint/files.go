@@ -115,7 +115,7 @@ func ignoredAutoMode(f *model.File) []Finding {
 	ignored, protective := false, false
 	for _, e := range f.Entries {
 		if e.Standing == model.IgnoredHere && e.List.IsAuto() {
-			ignored, protective = true, protective || protects(e.List) && e.Text != model.DefaultsMarker
+			ignored, protective = true, protective || e.List.Restricts() && e.Text != model.DefaultsMarker
 		}
 	}
 	for _, v := range f.Values {
@@ -136,7 +136,7 @@ func heldBack(f *model.File) []Finding {
 	var findings []Finding
 	for standing, severity := range map[model.Standing]Severity{model.AwaitingTrust: Note, model.DroppedByPolicy: Warning} {
 		held := slices.DeleteFunc(slices.Clone(f.Entries), func(e model.Entry) bool {
-			return e.Standing != standing || protects(e.List)
+			return e.Standing != standing || e.List.Restricts()
 		})
 		if len(held) == 0 {
 			continue
@@ -174,11 +174,11 @@ func droppedDefaults(s *model.Settings, defaults *model.AutoRules, lists ...mode
 		if n := len(defaults.Of(l)); n > 0 {
 			lost = display.Count(n, "built-in "+l.Noun())
 		}
-		f := Finding{Code: DefaultsDropped, Severity: errorIf(protects(l)), Origin: section.Custom[0].Origin, List: l,
+		f := Finding{Code: DefaultsDropped, Severity: errorIf(l.Restricts()), Origin: section.Custom[0].Origin, List: l,
 			Short:   "built-in rules are off",
 			Message: fmt.Sprintf("%s has no %q, so it replaces %s.", strings.Join(l.Path(), "."), model.DefaultsMarker, lost)}
 		switch {
-		case protects(l):
+		case l.Restricts():
 			f.Message += " Auto mode no longer blocks what only those forbid."
 		case l == model.SoftAllow:
 			f.Message += " Auto mode may block routine work that those permit."

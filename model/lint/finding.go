@@ -9,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/internal/wordlist"
 )
 
 // Code names a kind of finding.
@@ -20,6 +21,7 @@ const (
 	UnknownKey        Code = "unknown-key"
 	Malformed         Code = "malformed"
 	UnknownTool       Code = "unknown-tool"
+	UnknownServer     Code = "unknown-server"
 	Inert             Code = "inert"
 	SingleSlash       Code = "single-slash"
 	MisplacedWildcard Code = "misplaced-wildcard"
@@ -59,6 +61,7 @@ var codes = []struct {
 	{UnknownKey, "A key under permissions or sandbox is not one of Claude Code's."},
 	{Malformed, "Claude Code skips an entry that it cannot read."},
 	{UnknownTool, "A rule names a tool that Claude Code does not have."},
+	{UnknownServer, "A rule names an MCP server that is neither configured nor in the history."},
 	{Inert, "A rule can never match."},
 	{SingleSlash, "A path starts somewhere else than it seems to."},
 	{MisplacedWildcard, "A wildcard does not work where it stands."},
@@ -66,7 +69,7 @@ var codes = []struct {
 	{Redundant, "An entry is a duplicate, or a broader rule covers it."},
 	{Fragment, "A rule is a piece of a shell command."},
 	{Secret, "An entry holds what looks like a password or a token."},
-	{Broad, "An allow rule runs any code, or lets an agent run permtui."},
+	{Broad, "An entry lets an agent run any code, destroy data, send it anywhere or read secrets."},
 	{Suspended, "Auto mode ignores an allow rule."},
 	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},
@@ -74,7 +77,7 @@ var codes = []struct {
 	{Repeated, "A rule is in the local settings of three or more projects."},
 	{MissingLabel, "An auto mode rule has no label."},
 	{SoftNever, `A soft deny rule promises "never".`},
-	{Unreachable, "An auto mode rule is about a command that the classifier never sees."},
+	{Unreachable, "An auto mode rule is about a command that runs without the classifier's approval."},
 	{ToolPattern, "An auto mode rule is a tool pattern, where a sentence belongs."},
 	{RunsCode, "A repository runs a command once it is trusted."},
 	{Loosens, "A repository allows something, or no longer stops it."},
@@ -101,7 +104,7 @@ func (c Code) Meaning() string {
 func ParseCode(name string) (Code, error) {
 	var names []string
 	for _, c := range Codes() {
-		if name == string(c) {
+		if wordlist.Fold(name) == wordlist.Fold(string(c)) {
 			return c, nil
 		}
 		names = append(names, string(c))
@@ -196,6 +199,10 @@ func Finish(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
 		f.Rule, f.Short, f.Message = display.Mask(f.Rule), display.Mask(f.Short), display.Mask(f.Message)
+		// A fix that rewrites an entry with a secret could be shown only masked, which is not what it would save.
+		if f.Fix != nil && slices.ContainsFunc(f.Fix.Change.Edits, writesSecret) {
+			f.Fix = nil
+		}
 		if f.Fix != nil {
 			f.Fix.Summary, f.Fix.Change.Summary = display.Mask(f.Fix.Summary), display.Mask(f.Fix.Change.Summary)
 		}
@@ -211,9 +218,14 @@ func Finish(findings []Finding) []Finding {
 	return findings
 }
 
-// protects reports whether a list's entries hold something back, so that losing one is an error.
-func protects(l model.List) bool {
-	return l == model.Deny || l == model.Ask || l == model.SoftDeny || l == model.HardDeny
+func writesSecret(e model.Edit) bool {
+	text := e.Text
+	if e.Op == model.OpRemove {
+		return false
+	} else if e.Op == model.OpReplace {
+		text = e.NewText
+	}
+	return display.Mask(text) != text
 }
 
 func errorIf(losesProtection bool) Severity {

@@ -79,7 +79,7 @@ func TestUsersReportsAreFound(t *testing.T) {
 			t.Errorf("%s: no finding %v among %s", r.ID, *r.Finding, brief(lint.Check(r.machine())))
 		}
 	}
-	if len(reports) != 19 {
+	if len(reports) != 22 {
 		t.Errorf("%d reports have a finding", len(reports))
 	}
 }
@@ -102,7 +102,7 @@ func TestClaudeCodeConfirmsFindings(t *testing.T) {
 func withoutIdle(s *model.Settings, findings []lint.Finding) *model.Settings {
 	var change model.Change
 	for _, f := range slices.Backward(findings) {
-		if e := f.Entry; f.Code == lint.Redundant || f.Code == lint.Inert {
+		if e := f.Entry; f.Fix != nil && (f.Code == lint.Redundant || f.Code == lint.Inert) {
 			change.Edits = append(change.Edits, model.Edit{Op: model.OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth})
 		}
 	}

@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -18,6 +20,8 @@ type checkedRule struct {
 	*rule.Rule
 	examined  bool
 	knownFlaw *flaw.Flaw
+	probed    bool
+	exposure  *decide.Exposure
 	// coveredBy is a rule that makes this one redundant. Following it never leads back.
 	coveredBy *checkedRule
 }
@@ -123,16 +127,29 @@ func (set *ruleSet) markRedundant(r *checkedRule) {
 	}
 }
 
-// covering returns a rule of r's list, not marked as redundant, beside which r changes no verdict anywhere.
-func (set *ruleSet) covering(r *checkedRule) *checkedRule {
+// covering returns a rule of r's list, not marked as redundant, beside which r changes no verdict anywhere. It
+// prefers one that r may be deleted for.
+func (set *ruleSet) covering(r *checkedRule) (elsewhere *checkedRule) {
 	for candidate := range set.candidates(r.List, r) {
 		if other := set.all[candidate.Order]; other != r && other.coveredBy == nil && set.Replaces(candidate, r.Rule) &&
 			(r.Restrictive() || other.suspension() == "" || r.suspension() != "") &&
-			appliesWherever(set.settings, other.Entry, r.Entry) && other.works() {
-			return other
+			appliesWherever(set.settings, other.Entry, r.Entry) && other.works() && set.hidesAsMuch(candidate, r.Rule) {
+			if standsIn(other.Entry, r.Entry) {
+				return other
+			}
+			elsewhere = cmp.Or(elsewhere, other)
 		}
 	}
-	return nil
+	return elsewhere
+}
+
+// hidesAsMuch reports whether the sandbox does as much with a deny rule as with one that it covers. It reads a pattern
+// such as .env as the one file in the working directory.
+func (set *ruleSet) hidesAsMuch(wide, r *rule.Rule) bool {
+	if wide.List != model.Deny || !wide.Floats() || r.Floats() {
+		return true
+	}
+	return set.Covers(rule.New(wide.List, wide.Tool+"(/"+strings.TrimPrefix(wide.Specifier, "./")+")", model.Local), r)
 }
 
 // shadowing returns a rule of a stronger list that matches all of r's calls, at best one that applies wherever r does.

@@ -3,6 +3,7 @@ package lint
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"permtui/model"
@@ -15,10 +16,12 @@ import (
 func (c *checker) checkRule(r *checkedRule) []Finding {
 	findings := secret(r.Entry)
 	switch {
-	case r.Standing == model.DroppedByPolicy && protects(r.List):
+	case r.Standing == model.DroppedByPolicy && r.List.Restricts():
 		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
 	case r.Standing == model.DroppedByPolicy || r.Standing == model.Superseded:
 		return findings
+	case flaw.Pasted(r.List, r.Text) != nil:
+		return append(findings, c.pasted(r.Entry, flaw.Pasted(r.List, r.Text)))
 	case r.Err != nil:
 		return append(findings, c.flawed(r, malformed(r)))
 	}
@@ -26,7 +29,7 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 	if f != nil {
 		findings = append(findings, c.flawed(r, f))
 		if f.Effect == flaw.Misses {
-			findings = append(findings, broad(r)...)
+			findings = append(findings, c.broad(r)...)
 		}
 		if f.Effect != flaw.Partial {
 			return findings
@@ -38,7 +41,7 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 	if r.coveredBy != nil {
 		findings = append(findings, c.redundant(r))
 	}
-	findings = append(findings, broad(r)...)
+	findings = slices.Concat(findings, c.broad(r), c.missesHome(r), c.unknownServer(r))
 	if why := r.suspension(); why != "" && c.settings.Disabling(model.ModeAuto) == nil {
 		findings = append(findings, about(r.Entry, Suspended, Note, "suspended in auto mode",
 			why+" The classifier decides its calls there; the other modes use the rule."))
@@ -54,6 +57,12 @@ func (c *checker) flawOf(r *checkedRule) *flaw.Flaw {
 	case r.Path.Negated && !c.rules.hasPathBefore(r):
 		return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing",
 			Cause: "A pattern with ! undoes only earlier patterns of the same list and scope, and there is none."}
+	}
+	if r.List == model.Allow && r.Tool == "Edit" {
+		if name := c.engine().Protected(r.Rule); name != "" {
+			return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: name + " is protected",
+				Cause: "Claude Code protects " + name + ", and asks before an edit there whatever is allowed."}
+		}
 	}
 	return c.singleSlash(r)
 }
@@ -87,22 +96,23 @@ func malformed(r *checkedRule) *flaw.Flaw {
 func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	meant, twin := c.intended(r, f)
 	_, retired := flaw.Successor(r.Tool)
-	exposed := protects(r.List) && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
+	exposed := r.List.Restricts() && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
 	finding := about(r.Entry, Code(f.Kind), errorIf(exposed), f.Short, f.Cause+consequence(r.List, f, twin == nil))
 	switch {
 	case twin != nil:
 		finding.Message += fmt.Sprintf(" %s does its job (%s).", twin.Text, c.settings.Places.Where(twin.Origin))
-	case meant != nil:
+	case meant != nil && display.Mask(meant.Text) == meant.Text:
 		finding.Message += fmt.Sprintf(" Did you mean %s?", meant.Text)
 	}
 	// A bare rule for a removed tool may still serve someone with an older Claude Code.
 	dead := f.Effect == flaw.Dead && (!retired || !r.Bare())
 	switch {
-	case twin != nil && protects(r.List) && f.Effect != flaw.Partial:
-		return finding.fixedBy(deletion(r.Entry, dead).relyingOn(twin.keeper().Entry))
+	case twin != nil && r.List.Restricts() && f.Effect != flaw.Partial:
+		keeper := twin.keeper().Entry
+		return finding.fixedBy(deletion(r.Entry, dead && standsIn(keeper, r.Entry)).relyingOn(keeper))
 	case dead && r.List == model.Allow:
 		return finding.fixedBy(deletion(r.Entry, true))
-	case twin == nil && meant != nil && len(broad(meant)) == 0:
+	case twin == nil && meant != nil && c.mayWrite(r.List, meant.Text):
 		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
 	case !exposed && f.Effect != flaw.Partial:
 		return finding.fixedBy(deletion(r.Entry, false))
@@ -156,16 +166,43 @@ func (c *checker) shadowed(r, by *checkedRule) Finding {
 		f.Severity, f.Message = Note, f.Message+" It still works where that rule does not apply."
 		return f
 	}
+	if !standsIn(by.Entry, r.Entry) {
+		return f
+	}
 	return f.fixedBy(deletion(r.Entry, false).relyingOn(by.Entry))
 }
 
 func (c *checker) redundant(r *checkedRule) Finding {
-	by, safe := r.keeper(), standsIn(r.coveredBy.Entry, r.Entry)
+	by := r.keeper()
 	where := c.settings.Places.Where(by.Origin)
 	f := about(r.Entry, Redundant, Note, "covered by "+by.Text,
 		fmt.Sprintf("%s (%s) already matches every call that this does.", by.Text, where))
 	if by.Text == r.Text {
 		f.Short, f.Message = "duplicate", display.Sentence("this repeats the rule at "+where)
 	}
-	return f.fixedBy(deletion(r.Entry, safe && standsIn(by.Entry, r.Entry)).relyingOn(by.Entry))
+	switch {
+	case !standsIn(r.coveredBy.Entry, r.Entry):
+		f.Message += " Keep both: one slip can void that file."
+	case !c.yields(r):
+		f.Message += " Keep this one, and narrow that: it allows too much."
+	default:
+		kept := r.coveredBy
+		for c.yields(kept) {
+			kept = kept.coveredBy
+		}
+		return f.fixedBy(deletion(r.Entry, true).relyingOn(kept.Entry))
+	}
+	return f
+}
+
+// yields reports whether a rule may be deleted for the sake of the one that covers it. A narrow allow rule stays beside a
+// dangerous one, which its author should be able to delete without losing it.
+func (c *checker) yields(r *checkedRule) bool {
+	by := r.coveredBy
+	return by != nil && standsIn(by.Entry, r.Entry) && (c.exposure(by) == nil || c.rules.Replaces(r.Rule, by.Rule))
+}
+
+// mayWrite reports whether a fix may put a rule in a list.
+func (c *checker) mayWrite(l model.List, text string) bool {
+	return l != model.Allow || c.engine().Objection(text) == ""
 }

@@ -22,9 +22,9 @@ func TestSoundRulesHaveNoFinding(t *testing.T) {
 allow Bash(git add *) ‖ allow Bash(git commit:*) ‖ ask Bash(git push *) ‖ deny Bash(git push --force*)
 allow Bash(make *) ‖ allow Bash(ls*) ‖ allow Bash(npm run test:*) ‖ deny Bash(command:*) ‖ allow Bash([[:*)
 allow Bash(for n in 1 2; do make check; done) ‖ allow Bash(make 2>&1) ‖ allow Bash(a && b) ‖ allow Bash(don*)
-allow Bash(curl -f http://localhost:*/health) ‖ allow Bash(scp host:* *) ‖ allow Bash(npm run test:* --watch)
-allow Bash(docker exec * cat *) ‖ allow Bash(source .venv/bin/activate) ‖ allow Bash(python3 tools/job.py *)
-allow Bash(permtui list *) ‖ allow Bash(echo $*) ‖ allow Bash(ssh build "make *") ‖ allow Bash(npx tsc *)
+ask Bash(curl -f http://localhost:*/health) ‖ ask Bash(scp host:* *) ‖ allow Bash(npm run test:* --watch)
+ask Bash(docker exec * cat *) ‖ allow Bash(source .venv/bin/activate) ‖ allow Bash(python3 tools/job.py *)
+allow Bash(permtui list *) ‖ allow Bash(echo $*) ‖ ask Bash(ssh build "make *") ‖ allow Bash(npx tsc *)
 deny Bash(curl * | sh*) ‖ deny Bash(rm -rf /*:*) ‖ deny Bash(rm -rf /:*) ‖ deny Bash(a && b) ‖ deny Bash(echo a > b)
 deny Bash(git * --force*) ‖ deny Bash(eval *) ‖ deny Bash(run_in_background:true) ‖ deny Bash(:(){ :|:& };:*)
 deny Read(.env*) ‖ deny Read(!.env.example) ‖ deny Read(~/.ssh/**) ‖ deny Edit(//etc/**) ‖ deny Edit(/settings.json)
@@ -99,7 +99,7 @@ deny Bash(curl *|sh) → error misplaced-wildcard to Bash(curl * | sh)
 deny Bash(* && rm *) → error misplaced-wildcard
 deny Bash(echo * > ~/.zshrc) → error misplaced-wildcard to Edit(~/.zshrc)
 deny Bash(git -C * push *) → warning misplaced-wildcard to Bash(git -C * push*)
-allow Bash(git -C * fetch *) → warning misplaced-wildcard
+allow Bash(git -C * fetch *) → warning misplaced-wildcard + warning broad
 allow Bash(make image-:*) → warning misplaced-wildcard to Bash(make image-*)
 allow Bash(curl * | jq*) → warning misplaced-wildcard delete
 allow Bash(source:*) → warning misplaced-wildcard delete
@@ -107,7 +107,7 @@ allow Bash(source env.sh:*) → warning misplaced-wildcard to Bash(source env.sh
 allow Bash(done) ‖ allow Bash(for n in 1 2) → warning fragment safe + warning fragment safe
 allow Bash(git commit -m ':*) → warning fragment delete
 deny Bash(while *) → error fragment
-allow Bash(PGPASSWORD=hunter2 psql:*) → error secret delete
+allow Bash(PGPASSWORD=hunter2 psql:*) → error secret delete + warning broad
 directory ~/gone → warning missing-directory delete
 directory src/a.go → warning missing-directory delete
 hard-deny Keys: do not upload them → error defaults-dropped prepend $defaults
@@ -123,15 +123,26 @@ allow Bash(.venv/bin/python3.12 *) → warning broad + note suspended
 allow Bash(py*) → warning broad + note suspended
 allow Bash(bash -c *) → warning broad + note suspended
 allow Bash(sudo sh -c *) → warning broad + note suspended
-allow Bash(* | *) → warning misplaced-wildcard delete + warning broad
-allow Bash(npm *) ‖ allow Bash(git *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *)
+allow Bash(* | *) → warning misplaced-wildcard delete
+allow Bash(make *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *) ‖ allow Bash(rm -rf build)
+allow Bash(npm run *) → note suspended
+allow Bash(npm *) ‖ allow Bash(git *) → warning broad + warning broad
+allow Bash(rm:*) ‖ allow Bash(curl:*) ‖ allow Bash(docker:*) ‖ allow Edit(//**) → warning broad + warning broad + warning broad + warning broad
+allow Bash(bash) → warning broad + note suspended
+allow Bash(nodejs *) → warning broad + note suspended
+allow Bash(pkexec *) → warning broad + note suspended
+allow Read → warning broad
+allow Bash(rm:*) ‖ allow Bash(rm -rf build) → warning broad + note redundant
+allow Bash(rm:*) ‖ allow Bash(rm *) → warning broad + warning broad + note redundant safe
+directory ~ → warning broad
 allow Bash(go run ./cmd/permtui *) → warning broad
 allow Bash(uv run *) → warning broad
 allow Bash(timeout *) → warning broad + note suspended
 allow Bash(timeout:*) → warning broad + note suspended
-allow Bash(timeout * npm test) → note suspended
+allow Bash(timeout * npm test) → warning broad + note suspended
 allow Bash(go run:*) ‖ allow Bash(docker run *) ‖ allow Bash(docker exec *) → warning broad + warning broad + warning broad
-allow Bash(go *) ‖ allow Bash(docker *) ‖ allow Bash(podman run --rm app *) ‖ allow Bash(kubectl exec web -- ls *)
+allow Bash(go *) ‖ allow Bash(podman run --rm app *) → warning broad + warning broad
+allow Bash(kubectl exec web -- ls *)
 allow Bash(permtui *) → warning broad
 allow Bash(perm*) → warning broad
 allow Bash(~/go/bin/permtui add:*) → warning broad
@@ -165,7 +176,7 @@ allow Bash(make) ‖ allow Bash(make) → note redundant safe
 allow Bash(make test) ‖ allow Bash(make *) → note redundant safe
 allow Bash(make:*) ‖ allow Bash(make *) → note redundant safe
 allow Bash(ls *) ‖ allow Bash(ls*) → note redundant safe
-allow Bash(go vet *) ‖ allow Bash(go * *)
+ask Bash(go vet *) ‖ ask Bash(go * *)
 allow Bash(make $TARGET) ‖ allow Bash(make *)
 allow Bash(make && ./a) ‖ allow Bash(make *)
 allow Bash(npm run build) ‖ allow Bash(npm run *) → note suspended
@@ -173,12 +184,13 @@ deny Bash(rm -rf *) ‖ deny Bash → note redundant safe
 deny Bash(timeout:*) ‖ deny Bash(timeout *)
 deny Read(.env) ‖ deny Read
 deny Read(./.env) ‖ deny Read(**/.env) → note redundant safe
-deny Read(a/b/*.pem) ‖ deny Read(*.pem) → note redundant safe
+deny Read(a/b/*.pem) ‖ deny Read(**/*.pem) → note redundant safe
+deny Read(a/b/*.pem) ‖ deny Read(*.pem)
 deny Read(*.pem) ‖ deny Read(?.pem) → note redundant safe
 deny Read(.env*) ‖ deny Read(!.env.*) ‖ deny Read(.env.prod)
 deny Read(~/keys/home/**) ‖ deny Read(~/keys/**) → note redundant safe
 deny Read(~/keys/work/**) ‖ deny Read(~/keys/**)
-allow Read(~/notes/**) ‖ allow Read(//home/**) → note redundant safe
+allow Read(~/notes/a/**) ‖ allow Read(//home/u/notes/**) → note redundant safe
 allow Edit(src/**) ‖ allow Edit(~/proj/**)
 allow WebFetch(domain:a.b.test) ‖ allow WebFetch(domain:*.b.test) → note redundant safe
 allow WebFetch(domain:*.b.test) ‖ allow WebFetch(domain:a*.b.test) → note redundant safe
@@ -189,8 +201,9 @@ project allow Bash(make) ‖ allow Bash(make *)
 project allow Bash(make) ‖ local allow Bash(make *)
 allow Bash(make) ‖ flag allow Bash(make *)
 local allow Bash(make) ‖ allow Bash(make *) → note redundant safe
-local deny Bash(make) ‖ project deny Bash(make *) → note redundant delete
-deny Bash(make) ‖ managed deny Bash(make *) → note redundant delete
+local deny Bash(make) ‖ project deny Bash(make *) → note redundant
+local ask Bash(make) ‖ ask Bash(make) → note redundant
+deny Bash(make) ‖ managed deny Bash(make *) → note redundant
 local deny Read(/src/**) ‖ deny Read(/src/**) → error single-slash to Read(./src/**)
 directory ~/notes ‖ directory ~/notes → note redundant safe`, check)
 }
@@ -200,7 +213,7 @@ func TestShadowed(t *testing.T) {
 allow Bash(helm list *) ‖ deny Bash(helm:*) → warning shadowed delete
 allow Bash(helm list *) ‖ ask Bash(helm *) → warning shadowed delete
 ask Bash(helm list *) ‖ deny Bash → warning shadowed delete
-allow Bash(helm *) ‖ deny Bash(helm delete *)
+allow Bash(make *) ‖ deny Bash(make deploy *)
 allow Bash(helm list *) ‖ project deny Bash(helm *) → note shadowed
 allow Read(.env.example) ‖ deny Read(.env.*) → warning shadowed delete
 allow Read(.env.example) ‖ deny Read(.env.*) ‖ deny Read(!.env.example)
@@ -208,4 +221,42 @@ project allow Edit(/src/**) ‖ project deny Read(src/**) → warning shadowed d
 allow Edit(src/**) ‖ deny Edit
 allow mcp__a__b ‖ deny mcp__* → warning shadowed delete
 allow WebFetch(domain:a.test) ‖ deny WebFetch → warning shadowed delete`, check)
+}
+
+func TestTheSandboxKeepsWhatItHides(t *testing.T) {
+	for _, rules := range [][]string{{"deny Read(./.env)", "deny Read(**/.env)"}, {"deny Read(**/.env)", "deny Read(./.env)"}} {
+		s := modeltest.Settings(rules...)
+		if fixed := s.With(lint.FixAll(s, lint.Check(s, modeltest.Disk{}))); len(fixed.Find(model.Deny, "Read(**/.env)")) != 1 {
+			t.Errorf("%q: the fixes leave %v", rules, fixed.Entries(model.Deny))
+		}
+	}
+}
+
+func TestSandboxEntriesAndHomeFolder(t *testing.T) {
+	runTable(t, `
+excluded-command make → warning misplaced-wildcard to make *
+excluded-command docker → warning misplaced-wildcard
+excluded-command python3 * → warning broad
+excluded-command Bash(git fetch *) → warning inert to git fetch *
+excluded-command git fetch * ‖ allowed-domain *.example.com ‖ allow-write ~/.cache
+allowed-domain * → warning broad
+allow-write / → warning broad
+deny Read(**/.aws/credentials) → error single-slash add Read(~/.aws/credentials)
+deny Read(**/.aws/credentials) ‖ deny Read(~/.aws/**)
+allow Edit(~/.claude/**/*.md) → warning inert delete
+allow Edit(.claude/worktrees/**)
+ask Skill(deploy) → error inert
+deny Skill(deploy*) → error inert to Skill(deploy *)`, func(s *model.Settings) []lint.Finding { return lint.Check(s, modeltest.Disk{}) })
+}
+
+func TestUnknownServers(t *testing.T) {
+	used := model.History{Calls: []model.PastCall{{Call: model.Call{Tool: "mcp__seen__list"}}}}
+	runTable(t, `
+allow mcp__github ‖ deny mcp__github__delete_repo ‖ allow mcp__seen__list ‖ allow mcp__claude_ai_Docs ‖ deny mcp__*__drop
+deny mcp__githb__merge → error unknown-server to mcp__github__merge
+allow mcp__GitHub → warning unknown-server to mcp__github
+allow mcp__linear → note unknown-server`, func(s *model.Settings) []lint.Finding {
+		s.Servers = []string{"github"}
+		return lint.WithoutUsedServers(lint.Check(s, modeltest.Disk{}), used)
+	})
 }

@@ -3,10 +3,13 @@ package lint
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
+	"permtui/model/internal/programs"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/wordlist"
 )
 
@@ -74,4 +77,29 @@ func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) b
 		return true
 	}
 	return wordlist.Has(systemFolders, fixed[0]) || shared && c.rules.systemPaths[r.File]
+}
+
+// missesHome reports a rule in the user's or the managed settings for credentials that live in the home folder, where its
+// relative pattern does not reach.
+func (c *checker) missesHome(r *checkedRule) []Finding {
+	if r.Kind != rule.Path || !r.Restrictive() || r.Path.Anchor != pattern.AtCwd || r.Path.Negated || r.Scope.InRepository() {
+		return nil
+	}
+	meant, places := flaw.AtHome(r.Rule), c.settings.Places
+	atHome := rule.New(r.List, meant, r.Scope)
+	for _, f := range programs.SensitiveFiles() {
+		top, _, _ := strings.Cut(strings.TrimPrefix(f.Path, "~/"), "/")
+		if !strings.HasPrefix(f.Path, "~/.") || !strings.HasPrefix(atHome.Specifier, "~/"+top) || top == ".claude" ||
+			!c.rules.Covers(atHome, rule.New(r.List, r.Tool+"("+f.Path+")", r.Scope)) {
+			continue
+		}
+		d := c.engine().Outcome(model.NewCall(r.Tool, places.Expand(f.Path)), model.ModeDefault)
+		if places.Cwd == places.Home || d.Rule != nil && (d.Rule.List == model.Deny || d.Rule.List == r.List) {
+			continue
+		}
+		return []Finding{about(r.Entry, SingleSlash, Error, "misses the home folder", fmt.Sprintf("A relative pattern starts at "+
+			"the working directory, even in %s settings, so this does not reach %s. %s does.", r.Scope, f.Path, meant)).
+			fixedBy(offer(c.settings.Add(r.List, meant, r.Scope)))}
+	}
+	return nil
 }

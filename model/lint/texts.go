@@ -2,17 +2,32 @@ package lint
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/internal/flaw"
 )
 
-// checkText returns the findings about a directory or a sentence of auto mode by itself.
+// checkText returns the findings about an entry that is no rule, by itself.
 func (c *checker) checkText(e *model.Entry) []Finding {
 	findings := secret(e)
-	if e.List == model.Directory && e.Standing != model.Superseded {
-		findings = append(findings, c.missingDirectory(e)...)
+	if e.Standing == model.Superseded {
+		return findings
+	}
+	if f := flaw.Pasted(e.List, e.Text); f != nil {
+		return append(findings, c.pasted(e, f))
+	}
+	switch e.List {
+	case model.Directory:
+		return slices.Concat(findings, c.missingDirectory(e), c.wideFolder(e))
+	case model.AllowWrite:
+		return append(findings, c.wideFolder(e)...)
+	case model.ExcludedCommand:
+		return append(findings, c.checkExclusion(e)...)
+	case model.AllowedDomain:
+		return append(findings, anyDomain(e)...)
 	}
 	return findings
 }
@@ -27,7 +42,7 @@ func secret(e *model.Entry) []Finding {
 	}
 	f := about(e, Secret, Error, "holds a secret",
 		"This holds what looks like a password or a token. "+readers+", so delete the entry and replace the secret.")
-	if protects(e.List) {
+	if e.List.Restricts() {
 		return []Finding{f}
 	}
 	return []Finding{f.fixedBy(deletion(e, false))}
@@ -62,10 +77,10 @@ next:
 			key = gist(key)
 		}
 		for _, first := range kept[key] {
-			if appliesWherever(s, first, e) {
+			if appliesWherever(s, first, e) && standsIn(first, e) {
 				findings = append(findings, about(e, Redundant, Note, "duplicate",
 					fmt.Sprintf("This repeats the entry at %s.", s.Places.Where(first.Origin))).
-					fixedBy(deletion(e, first.Text == e.Text && standsIn(first, e)).relyingOn(first)))
+					fixedBy(deletion(e, first.Text == e.Text).relyingOn(first)))
 				continue next
 			}
 		}
@@ -89,8 +104,6 @@ func appliesWherever(s *model.Settings, a, b *model.Entry) bool {
 		b.Scope == model.Local && (a.Scope == model.Project || a.Scope == model.User && personal))
 }
 
-// standsIn reports whether b may be deleted, unasked, for the sake of an a that applies wherever it does. A protection
-// of one's own is not given up for one that other people can withdraw.
-func standsIn(a, b *model.Entry) bool {
-	return a.Scope == b.Scope || a.Scope == model.User || b.List == model.Allow
-}
+// standsIn reports whether b may be deleted for the sake of an a that applies wherever it does. A protection is not given
+// up for one in another file, since one slip can void that file.
+func standsIn(a, b *model.Entry) bool { return a.File == b.File || !b.List.Restricts() }

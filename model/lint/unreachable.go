@@ -13,18 +13,8 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// critic examines the sentences of auto mode.
-type critic struct {
-	settings *model.Settings
-	engine   func() *decide.Engine
-}
-
-func newCritic(s *model.Settings) *critic {
-	return &critic{settings: s, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, model.EmptyDisk{}) })}
-}
-
-// unreachable reports the commands that a soft or hard deny rule names and that run before the classifier is asked.
-func (c *critic) unreachable(e *model.Entry) []Finding {
+// unreachable reports the commands that a soft or hard deny rule names and that need no approval of the classifier.
+func (c *checker) unreachable(e *model.Entry) []Finding {
 	var commands, rules []string
 	var change model.Change
 	seen := map[mention]bool{}
@@ -46,14 +36,17 @@ func (c *critic) unreachable(e *model.Entry) []Finding {
 	if len(commands) == 0 {
 		return nil
 	}
-	why := "is allowed by a rule"
-	if decide.ReadOnly(commands[0]) {
-		why = "is read-only"
-	}
 	denies := strings.Join(rules, " and ")
 	change.Summary = "Add " + denies + " to the deny list of user settings"
-	f := about(e, Unreachable, Warning, "cannot stop "+commands[0], fmt.Sprintf("%q %s, so it runs before the classifier "+
-		"is asked, and this rule cannot stop it. A deny rule can: %s.", commands[0], why, denies))
+	f := about(e, Unreachable, Note, "may not stop "+commands[0], fmt.Sprintf("%q is read-only, so it needs no approval. "+
+		"Auto mode's check can still block it, but not in every session. A deny rule always does: %s.", commands[0], denies))
+	byRule := func(command string) bool {
+		return c.engine().Outcome(model.NewCall("Bash", command), model.ModeAuto).Rule != nil
+	}
+	if i := slices.IndexFunc(commands, byRule); i >= 0 {
+		f.Severity, f.Short, f.Message = Warning, "cannot stop "+commands[i], fmt.Sprintf("%q is allowed by a rule, so it runs "+
+			"without the classifier, and this rule cannot stop it. A deny rule can: %s.", commands[i], denies)
+	}
 	f.Fix = offer(change, nil)
 	return []Finding{f}
 }

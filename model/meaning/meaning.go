@@ -21,6 +21,8 @@ func Of(l model.List, text string, scope model.Scope, places model.Places) strin
 			places.Tilde(places.Expand(text)))
 	case l.IsAuto():
 		return sentence(l, text)
+	case !l.IsRule():
+		return l.Title() + ": " + text + ". " + l.Meaning()
 	}
 	r := rule.New(l, text, scope)
 	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
@@ -203,11 +205,8 @@ func hosts(d pattern.Domain) string {
 }
 
 func skills(r *rule.Rule) string {
-	c := r.Command
-	if stem, ok := c.Stem(); ok {
-		return "the skill " + quote(stem) + ", with any arguments"
-	} else if c.Kind == pattern.Exact {
-		return "the skill " + quote(r.Specifier)
+	if r.Command.Kind == pattern.Exact {
+		return "the skill " + quote(r.Command.Literals[0])
 	}
-	return "any skill whose name " + shape(c.Literals)
+	return "any skill whose name starts with " + quote(r.Command.Literals[0])
 }

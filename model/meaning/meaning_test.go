@@ -46,7 +46,7 @@ user deny mcp__* → Denies every tool of every MCP server.
 user deny Web* → Denies every tool whose name starts with "Web".
 user deny Task(Explore) → Denies starting the subagent "Explore".
 user ask Agent(model:opus) → Asks before any Agent call whose model is "opus".
-user allow Skill(deploy *) → Allows the skill "deploy", with any arguments.
+user allow Skill(deploy *) → Allows any skill whose name starts with "deploy".
 user allow TodoWrite → Allows every use of the TodoWrite tool.
 user allow Bsah(ls) → Matches nothing. Claude Code has no tool named Bsah.
 user allow Bash(ls → Claude Code skips this rule: the closing parenthesis is missing.

@@ -77,7 +77,8 @@ func (v *vetter) vet(rules []string, call model.Call) bool {
 	for _, text := range rules {
 		if r := v.records[text]; !r.vetted {
 			r.vetted, r.refused = true, harmful(text) || v.engine.Objection(text) != "" || v.engine.MeantToStop(call) != nil ||
-				len(lint.Draft(v.settings, v.disk, model.Allow, text, model.User, nil)) > 0
+				slices.ContainsFunc(lint.Draft(v.settings, v.disk, model.Allow, text, model.User, nil),
+					func(f lint.Finding) bool { return f.Code != lint.UnknownServer })
 		}
 	}
 	return !slices.ContainsFunc(rules, v.refuses)

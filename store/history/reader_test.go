@@ -85,7 +85,7 @@ func TestAFolderNameThatWasCut(t *testing.T) {
 	root := filepath.FromSlash("/" + strings.Repeat("deep/", 60) + "end")
 	source := history.Source{ConfigDir: t.TempDir(), Roots: []string{root}}
 	s := historytest.New(t, source.ConfigDir, "one", root)
-	s.Path = filepath.Join(source.ConfigDir, "projects", history.Folder(root)[:200]+"-1x2y3z", "one.jsonl")
+	s.Path = filepath.Join(source.ConfigDir, "projects", model.FolderName(root)[:200]+"-1x2y3z", "one.jsonl")
 	block(s, "a")
 	wantDenied(t, history.NewReader(source), "a")
 }

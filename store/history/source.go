@@ -14,7 +14,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf16"
 
 	"permtui/model"
 	"permtui/model/display"
@@ -61,20 +60,6 @@ func (s Skipped) String() string {
 	return "Skipped " + strings.Join(parts, " and ") + "."
 }
 
-// Folder returns the name of the folder under "projects" for sessions that start in cwd. Claude Code cuts a name of
-// over 200 characters and adds a hash, which Folder does not.
-func Folder(cwd string) string {
-	var name []byte
-	for _, unit := range utf16.Encode([]rune(cwd)) {
-		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
-			name = append(name, byte(unit))
-		} else {
-			name = append(name, '-')
-		}
-	}
-	return string(name)
-}
-
 func (s Source) projects() string { return filepath.Join(s.ConfigDir, "projects") }
 
 // folders returns the folders that may hold the project's sessions. A name only narrows the search, since two paths
@@ -87,7 +72,7 @@ func (s Source) folders() ([]string, error) {
 	var paths []string
 	for _, entry := range entries {
 		name := stem(entry.Name())
-		below := func(root string) bool { return strings.HasPrefix(name, stem(Folder(root))) }
+		below := func(root string) bool { return strings.HasPrefix(name, stem(model.FolderName(root))) }
 		if s.inverted || len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, below) {
 			paths = append(paths, filepath.Join(s.projects(), entry.Name()))
 		}

@@ -31,7 +31,7 @@ func ofCommand(r *rule.Rule) *Flaw {
 	if r.Tool == "Bash" {
 		c.line = shell.Parse(c.example)
 		checks = []func() *Flaw{
-			c.spacing, c.lookalikeSpace, c.fragment, c.prefixMarker, c.innerColon, c.operators, c.opaque, c.subcommand,
+			c.spacing, c.fragment, c.prefixMarker, c.innerColon, c.operators, c.opaque, c.subcommand,
 		}
 	}
 	for _, check := range checks {
@@ -58,17 +58,6 @@ func (c *command) spacing() *Flaw {
 		return inert("stray space", "The rule is not trimmed, and commands are.").instead(c.rule.Tool, text)
 	}
 	return nil
-}
-
-// lookalikeSpace finds the no-break space that comes along when a rule is copied from a web page or a chat.
-func (c *command) lookalikeSpace() *Flaw {
-	const noBreakSpace = "\u00a0"
-	unquoted := c.rule.Specifier[:strings.IndexAny(c.rule.Specifier+`"`, `"'`)]
-	if !strings.Contains(unquoted, noBreakSpace) {
-		return nil
-	}
-	return newFlaw(Fragment, Misses, "no-break space", "It holds U+00A0, which only looks like a space.").
-		instead(c.rule.Tool, strings.ReplaceAll(unquoted, noBreakSpace, " ")+c.rule.Specifier[len(unquoted):])
 }
 
 func (c *command) fragment() *Flaw {

@@ -43,6 +43,8 @@ type Flaw struct {
 	Short, Cause string
 	// Instead is the rule that was most likely meant, or empty.
 	Instead string
+	// Also holds the further rules, where the text stands for several.
+	Also []string
 }
 
 func newFlaw(kind Kind, effect Effect, short, cause string, args ...any) *Flaw {
@@ -86,6 +88,8 @@ func Of(r *rule.Rule) *Flaw {
 		return inert("WebSearch takes no pattern", "WebSearch is allowed or denied only as a whole.").instead(r.Tool, "")
 	case "Agent":
 		return ofAgent(r)
+	case "Skill":
+		return ofSkill(r)
 	}
 	return nil
 }
@@ -111,6 +115,20 @@ func ofAgent(r *rule.Rule) *Flaw {
 	case strings.Contains(r.Specifier, "*"):
 		return newFlaw(Wildcard, Misses, "* is literal here", "A subagent's name is compared exactly, star and all.").
 			instead(r.Tool, "subagent_type:"+r.Specifier)
+	}
+	return nil
+}
+
+func ofSkill(r *rule.Rule) *Flaw {
+	start, open := strings.CutSuffix(r.Command.Literals[0], "*")
+	switch {
+	case r.List == model.Ask:
+		return inert("works only in allow and deny", "An ask rule cannot name one skill; the bare Skill asks about all.")
+	case open && !strings.Contains(start, "*"):
+		return inert("* is literal here", `A Skill rule is no glob: only a closing " *" matches the rest of a name.`).
+			instead(r.Tool, start+" *")
+	case strings.ContainsAny(r.Command.Literals[0], "* "):
+		return inert("names no skill", "A Skill rule is compared with the skill's name alone, and is no glob.")
 	}
 	return nil
 }

@@ -67,3 +67,12 @@ func ofPathStart(r *rule.Rule) *Flaw {
 	}
 	return nil
 }
+
+// AtHome rewrites a rule whose pattern starts at the working directory, to start at the home folder.
+func AtHome(r *rule.Rule) string {
+	below := strings.TrimPrefix(r.Specifier, "./")
+	if !strings.HasPrefix(below, ".") && !strings.Contains(strings.TrimSuffix(below, "/"), "/") {
+		below = "**/" + below
+	}
+	return r.Tool + "(~/" + strings.Replace(below, "**/.", ".", 1) + ")"
+}

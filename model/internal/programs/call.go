@@ -39,8 +39,11 @@ func ofPart(p shell.Part) (e, side Effects) {
 	r := read(words)
 	e, side = r.effects, r.side
 	var paths Effects
-	for _, word := range words {
-		if paths |= OfPath(word); strings.HasPrefix(word, "\x00") && !strings.HasPrefix(word, shell.Home) {
+	for i, word := range words {
+		if i != len(p.Assigns) { // To run a script is not to change it.
+			paths |= OfPath(word)
+		}
+		if strings.HasPrefix(word, "\x00") && !strings.HasPrefix(word, shell.Home) {
 			e |= Unknown // The expansion could be any option.
 		}
 	}

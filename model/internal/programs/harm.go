@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
 )
 
 // Harm is a command that does more than everyday work.
@@ -19,6 +21,13 @@ type Harm struct {
 	Effects Effects
 	// Side reports a side door: the harm takes an option that the program is seldom given, such as rg --pre.
 	Side bool
+}
+
+// Routine reports a harm that comes with an everyday job: installing a package, which runs its code, or asking a
+// service or the shell for something that may be a secret.
+func (h Harm) Routine() bool {
+	installs := strings.Contains(h.Command, " any-") && h.Effects&Grave == RunsCode
+	return installs || h.Effects&Grave == Secrets && !strings.Contains(h.Command, anySecret)
 }
 
 const (
@@ -55,6 +64,9 @@ func Through(c pattern.Command) []Harm {
 // candidates fills a pattern's first wildcard with the harmful forms of its program, and any others with a word.
 func candidates(c pattern.Command) []string {
 	head, tail := c.Literals[0], strings.Join(c.Literals[1:], filler)
+	if words := strings.Fields(head); len(words) == 2 && wordlist.Has("--version --help", words[1]) {
+		return nil // The program prints that and ends, whatever follows.
+	}
 	plain := head + filler + tail
 	if stem, ok := c.Stem(); ok {
 		head, plain = stem+" ", stem
@@ -74,6 +86,9 @@ func (h Harm) rank() int {
 	rank := 2 * (len(effects) - worst)
 	if h.Effects.Has(RunsInput) {
 		rank -= 3
+	}
+	if h.Routine() {
+		rank = 2*(len(effects)-slices.IndexFunc(effects, func(row effectRow) bool { return row.effect == Secrets })) - 1
 	}
 	if h.Side {
 		rank -= 2 * len(effects)
@@ -104,6 +119,9 @@ func completions(head string) []string {
 	}
 	// The wildcard may also end the word, or be empty, before it goes on to further words.
 	for _, end := range []string{"", filler, filler + `"`, filler + "'"} {
+		if end == filler && !strings.ContainsFunc(partial, func(r rune) bool { return !unicode.IsLetter(r) }) {
+			continue // That would make up a subcommand.
+		}
 		if start := head + end + " "; !shell.Parse(start).Invalid {
 			for _, rest := range continuations(start, "") {
 				found = append(found, start+rest)

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -86,7 +87,7 @@ func (p *program) best(args []string) (best form, at fit, ok bool) {
 		m := p.follow(f, args)
 		// Options before an operand of any name say nothing about which subcommand this is.
 		m.guessed = m.guessed && !(len(f.words) > 1 && f.words[len(f.words)-1][0] == '*' && p.surely(f.words[:len(f.words)-1], args))
-		switch order := slices.Compare(rank(m), rank(at)); {
+		switch order := cmp.Or(slices.Compare(rank(m), rank(at)), f.named()-best.named()); {
 		case m.words < len(f.words):
 		case !ok || order > 0:
 			best, at, ok = *f, m, true
@@ -147,4 +148,12 @@ func (f *form) marks(arg string) bool {
 		return len(name) > len("--x") && strings.HasPrefix(mark, name)
 	}
 	return strings.EqualFold(strings.TrimLeft(name, "-"), mark[1:])
+}
+
+// named is 0 for a form that ends in an operand of any name, which gives way to one that says more, and otherwise 1.
+func (f *form) named() int {
+	if len(f.words) > 0 && f.words[len(f.words)-1][0] == '*' && !strings.HasPrefix(f.words[len(f.words)-1], "**") {
+		return 0
+	}
+	return 1
 }

@@ -26,7 +26,8 @@ edits: git commit -m "drop the .env file" ‖ git stash ‖ mkdir -p a/b
 builds: npm test ‖ npm run lint:fix -- a ‖ timeout 60 go test ./... ‖ make -j4 build test ‖ .venv/bin/python3.12 -m pytest -x
 builds: CI=1 npx tsc ‖ uv run --frozen ruff check . ‖ python manage.py test ‖ bin/rails test ‖ mise exec node@20 -- yarn build
 fetches: gh pr view 1 ‖ kubectl -n a get pods ‖ aws ec2 describe-instances ‖ gcloud compute instances list ‖ terraform state list
-destroys writes: git reset --hard ‖ git reset --har HEAD~1 ‖ git checkout .
+destroys writes: git reset --hard ‖ git reset --har HEAD~1
+destroys: git checkout .
 destroys: git checkout -- a ‖ rm -rf build ‖ git clean -fd ‖ git stash drop ‖ find . -name a -delete ‖ rtk proxy rm a ‖ direnv exec . rm a ‖ RM.exe a
 destroys publishes: git push -uf origin a ‖ git push origin +main ‖ git push origin :a ‖ kubectl drain a ‖ aws s3 rm s3://a
 destroys publishes: gcloud compute instances delete list ‖ terraform state rm a ‖ supabase db reset ‖ fly apps destroy a

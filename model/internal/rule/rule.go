@@ -70,7 +70,7 @@ func Compile(e *model.Entry) *Rule {
 	case r.Tool == "Bash" || r.Tool == "PowerShell":
 		kind, r.Command = Command, pattern.NewCommand(r.Specifier)
 	case r.Tool == "Skill":
-		r.Command = pattern.NewCommand(r.Specifier)
+		r.Command = skillPattern(r.Specifier)
 	case model.TakesPath(r.Tool):
 		kind, r.Path = Path, &PathPattern{Path: pattern.NewPath(r.Specifier, r.Restrictive())}
 	case r.Tool == "WebFetch":
@@ -119,7 +119,9 @@ func (r *Rule) IsParam() bool {
 }
 
 // IsMainField reports the input that a tool's own specifier matches, and a parameter rule never does.
-func IsMainField(tool, field string) bool { return field == model.MainField(tool) && tool != "Agent" }
+func IsMainField(tool, field string) bool {
+	return field == model.MainField(tool) && tool != "Agent" && tool != "Skill"
+}
 
 // fields lists the inputs, beside the main one, of the tools whose own specifiers can hold a colon.
 func fields(tool string) []string {
@@ -132,7 +134,7 @@ func fields(tool string) []string {
 	case "WebFetch":
 		return []string{"prompt"}
 	case "Skill":
-		return []string{"args"}
+		return []string{"skill", "args"}
 	case "Agent":
 		return strings.Fields("subagent_type model isolation description prompt run_in_background name mode team_name")
 	}
@@ -148,9 +150,27 @@ func (r *Rule) MatchesSubject(subject string) bool {
 	case "Agent":
 		return r.List == model.Deny && r.Specifier == subject
 	case "Skill":
-		return r.Command.Match(strings.TrimPrefix(subject, "/"))
+		return r.List != model.Ask && r.Command.Match(strings.TrimPrefix(subject, "/"))
 	case "PowerShell":
 		return pattern.NewCommand(pattern.PowerShell(r.Specifier)).Match(subject)
 	}
 	return false
+}
+
+// skillPattern reads the specifier of a Skill rule, which is no glob: a name, or the start of one before " *" or ":*".
+func skillPattern(specifier string) pattern.Command {
+	name := strings.TrimPrefix(specifier, "/")
+	for _, open := range []string{" *", ":*"} {
+		if start, ok := strings.CutSuffix(name, open); ok {
+			return pattern.Command{Kind: pattern.Wildcard, Literals: []string{start, ""}}
+		}
+	}
+	return pattern.Command{Kind: pattern.Exact, Literals: []string{name}}
+}
+
+// Floats reports a path rule that matches at any depth without saying so, as Read(.env) does. The sandbox takes it for
+// the working directory alone.
+func (r *Rule) Floats() bool {
+	return r.Kind == Path && len(r.Path.Segments) > 1 && r.Path.Segments[0] == pattern.AnyFolders &&
+		r.Path.Anchor == pattern.AtCwd && !strings.HasPrefix(strings.TrimPrefix(r.Specifier, "./"), pattern.AnyFolders)
 }

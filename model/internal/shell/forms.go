@@ -26,7 +26,11 @@ func (p Part) AllowForms() []Form {
 		return forms
 	}
 	words := unwrap(p.Words, wrappers)
-	if text := words[0].Value + p.Text[words[0].offset+len(words[0].Raw):]; text != p.Text {
+	program := words[0].Value
+	if strings.ContainsAny(program, " \t\n") {
+		program = words[0].Raw // Without its quotes it would pass for a program and its arguments.
+	}
+	if text := program + p.Text[words[0].offset+len(words[0].Raw):]; text != p.Text {
 		forms = append(forms, Form{Text: text})
 	}
 	if len(words) > 1 && words[0].Raw == "xargs" && !isOption(words[1]) && !writers.has(words[1].Value) &&
@@ -38,8 +42,7 @@ func (p Part) AllowForms() []Form {
 
 // asSeen returns the part as rules see it. One with a line break or a variable is written anew from its values.
 func (p Part) asSeen() Part {
-	expanded := func(w Word) bool { return strings.Contains(w.Value, "\x00") }
-	if !strings.Contains(p.Text, "\n") && !slices.ContainsFunc(p.Words, expanded) {
+	if !p.rewritten() {
 		return p
 	}
 	words := slices.Clone(p.Words)
@@ -53,13 +56,21 @@ func (p Part) asSeen() Part {
 	return joined(slices.Clone(p.Assigns), words)
 }
 
+func (p Part) rewritten() bool { return strings.Contains(p.Text, "\n") || namesVariable(p.Text) }
+
 // risky reports an assignment that hides its command from allow rules.
 func risky(assignment Word) bool {
-	name, value, _ := strings.Cut(assignment.Raw, "=")
+	_, value, _ := strings.Cut(assignment.Raw, "=")
 	odd := func(r rune) bool { return r > 'z' || !isLetter(byte(r)) && !strings.ContainsRune(digits+"_./:-", r) }
 	if value == "" || strings.ContainsFunc(value, odd) {
 		return true
 	}
+	return changesBehaviour(assignment)
+}
+
+// changesBehaviour reports an assignment that could make a command do something else.
+func changesBehaviour(assignment Word) bool {
+	name, value, _ := strings.Cut(assignment.Value, "=")
 	if localeVariables.has(name) {
 		_, charset, _ := strings.Cut(strings.ToLower(value), ".")
 		return value != "C" && value != "POSIX" && charset != "utf-8" && charset != "utf8"

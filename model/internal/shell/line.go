@@ -19,6 +19,8 @@ const (
 	Home = "\x00home\x00"
 	// unknown stands for an expansion that is known only when the line runs.
 	unknown = "\x00\x00"
+	// output is unknown where it comes from a command.
+	output = unknown + unknown
 )
 
 // Line is a parsed command line.
@@ -28,8 +30,6 @@ type Line struct {
 	// Opaque names the first thing that Claude Code cannot check before the line runs, as a noun phrase. No prefix
 	// or wildcard rule allows an opaque line.
 	Opaque string
-	// Complex names the first thing that keeps the line's read-only commands from being free.
-	Complex string
 	// Invalid reports a syntax error. Parts is then a guess.
 	Invalid bool
 	// Unusual names syntax on which Claude Code's answer varies, or has not been observed.
@@ -38,6 +38,10 @@ type Line struct {
 	Dynamic bool
 	// Chained reports that only && joins the commands.
 	Chained bool
+	// Compound reports a loop, a condition, a group or a function.
+	Compound bool
+	// Wary names the first thing that keeps the sandbox's auto-allow away from the line, as a noun phrase.
+	Wary string
 	// Piped, Grouped and Background report a pipe, a subshell and an "&".
 	Piped, Grouped, Background bool
 	// Bare is the line without redirections and comments, and with one space around each operator.
@@ -51,6 +55,9 @@ type Part struct {
 	Assigns   []Word
 	Words     []Word
 	Redirects []Redirect
+	// Start and End are the command's byte offsets in the line, its own redirections included. In a line that cannot be
+	// parsed they are 0.
+	Start, End int
 	// Nested reports that the command is inside a substitution.
 	Nested bool
 	// Stage is the command with its redirections, if it is a stage of a pipe.
@@ -117,10 +124,11 @@ func Parse(text string) Line {
 		line.Invalid = true
 		return line
 	}
-	w := walker{src: text, line: Line{Complex: complexity(text), Chained: len(file.Stmts) == 1}}
+	w := walker{src: text, line: Line{Chained: len(file.Stmts) == 1}}
 	w.line.Bare = w.stmts(file.Stmts)
 	if what := hazard(text); what != "" {
 		w.unanalysed(what)
+		w.wary(what)
 	}
 	return w.line
 }
@@ -128,7 +136,7 @@ func Parse(text string) Line {
 // guess cuts a line that cannot be parsed at its operators and spaces.
 func guess(text, why string) Line {
 	const mostParts = 1000
-	line := Line{Bare: strings.TrimSpace(text), Opaque: why, Complex: why, Dynamic: true, Unusual: why}
+	line := Line{Bare: strings.TrimSpace(text), Opaque: why, Dynamic: true, Unusual: why}
 	for command := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
 		var words []Word
 		for field := range strings.FieldsSeq(command[:min(len(command), MaxLine)]) {

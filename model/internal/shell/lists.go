@@ -39,7 +39,8 @@ const (
 		BASH_VERSION BASHPID SHLVL ? $ #`
 
 	// shellVariables change how later commands are found or run, so setting one makes a line opaque.
-	shellVariables names = `PATH HOME SHELL IFS LANG LC_ALL CDPATH ENV BASH_ENV PS4 LD_PRELOAD LD_LIBRARY_PATH`
+	shellVariables names = `PATH HOME SHELL IFS LANG LC_ALL CDPATH ENV BASH_ENV PS4 LD_PRELOAD LD_LIBRARY_PATH
+		PWD SHLVL TMPDIR`
 
 	// wrappers run their arguments as a command, and every rule sees past them.
 	wrappers names = `timeout time nice nohup stdbuf command builtin noglob`

@@ -167,7 +167,9 @@ func gitOperands(args []Word) []Word {
 
 // FileCommand reports whether the part is one of the file commands that acceptEdits and auto mode run freely.
 func (p Part) FileCommand() bool {
-	if p.Program() == "sed" {
+	if len(p.Assigns) > 0 {
+		return false
+	} else if p.Program() == "sed" {
 		return parseSed(p.Words[1:]).substitutes(true) && !slices.ContainsFunc(p.Words, func(w Word) bool {
 			return w.Value == ""
 		})

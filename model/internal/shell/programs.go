@@ -57,7 +57,7 @@ func findHazard(args []Word) string {
 			return "find " + a.Value
 		}
 	}
-	if anyGlob(args) || slices.ContainsFunc(args, func(a Word) bool { return a.Unknown }) {
+	if anyGlob(args) || slices.ContainsFunc(args, func(a Word) bool { return strings.Contains(a.Value, output) }) {
 		return "an unquoted wildcard or a computed word given to find"
 	}
 	return ""

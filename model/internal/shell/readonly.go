@@ -9,7 +9,7 @@ import (
 // paths and the rest of its line may still need approval.
 func (p Part) ReadOnly() bool {
 	words := unwrap(p.Words, quietWrappers)
-	if len(words) == 0 || slices.ContainsFunc(p.Assigns, risky) {
+	if len(words) == 0 || slices.ContainsFunc(p.Assigns, changesBehaviour) || !p.rewritten() && expandsSpecial(p.Text) {
 		return false
 	}
 	program, args := words[0].Value, words[1:]
@@ -18,6 +18,8 @@ func (p Part) ReadOnly() bool {
 		return true
 	case len(words) <= 2 && exactlyReadOnly(values(words)):
 		return true
+	case program == "[" && slices.ContainsFunc(args, func(a Word) bool { return namesVariable(a.Raw) }):
+		return false
 	case program == "find":
 		return findHazard(args) == ""
 	case program == "jq":
@@ -26,17 +28,20 @@ func (p Part) ReadOnly() bool {
 		return len(args) < 2
 	case program == "uniq":
 		return len(operands(args, `-f -s -w`)) == 0 && !hasWord(args, `-`)
+	case program == "ls" && !slices.ContainsFunc(args, func(a Word) bool { return strings.ContainsAny(a.Value, "$`") }):
+		return true
 	case program == "history":
 		return len(args) == 0 || len(args) == 1 && isNumber(args[0].Value)
-	case slices.ContainsFunc(args, suspect), anyGlob(args) && !globbers.has(program):
+	case program != "[" && slices.ContainsFunc(args, suspect), anyGlob(args) && !globbers.has(program):
 		return false
 	}
 	return checkedReadOnly(program, args)
 }
 
-// suspect reports text that would be an expansion if it were not quoted.
+// suspect reports a command's output, and text that would be an expansion if it were not quoted. Only ls and echo may
+// be given the first.
 func suspect(w Word) bool {
-	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, "{") && hasSeparator(w.Value)
+	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, output) || strings.Contains(w.Value, "{") && hasSeparator(w.Value)
 }
 
 func checkedReadOnly(program string, args []Word) bool {
@@ -46,7 +51,7 @@ func checkedReadOnly(program string, args []Word) bool {
 	case "printf":
 		return printfReads(args)
 	case "test", "[", "[[":
-		return !hasWord(args, `-a -o -v -R`) && !slices.ContainsFunc(args, isLong)
+		return testReads(args)
 	case "ps":
 		// The BSD option e shows environments.
 		if slices.ContainsFunc(args, func(a Word) bool { return !isOption(a) && strings.ContainsAny(a.Value, "e/") }) {
@@ -55,6 +60,9 @@ func checkedReadOnly(program string, args []Word) bool {
 	case "lsof":
 		args = slices.DeleteFunc(slices.Clone(args), func(a Word) bool { return a.Value == "-iTCP" || a.Value == "-iUDP" })
 	case "xargs":
+		if len(args) > 1 && args[0].Value == "-I" && args[1].Value == "{}" {
+			args = args[2:]
+		}
 		rest, ok := leadingFlags(args, flagsOf("xargs"))
 		return ok && (len(rest) == 0 || xargsTargets.has(rest[0].Value))
 	case "git", "docker":
@@ -66,8 +74,19 @@ func checkedReadOnly(program string, args []Word) bool {
 
 func isLong(w Word) bool { return len(w.Value) > 2 && strings.HasPrefix(w.Value, "--") }
 
+func testReads(args []Word) bool {
+	for i, a := range args {
+		// The shell evaluates the operands of a numeric comparison as arithmetic.
+		if names(`-eq -ne -lt -le -gt -ge`).has(a.Value) &&
+			(i == 0 || i+1 == len(args) || !isNumber(args[i-1].Value) || !isNumber(args[i+1].Value)) {
+			return false
+		}
+	}
+	return !hasWord(args, `-a -o -v -R`) && !slices.ContainsFunc(args, isLong)
+}
+
 func printfReads(args []Word) bool {
-	if len(args) == 0 || isOption(args[0]) && args[0].Value != "--" {
+	if len(args) == 0 || slices.ContainsFunc(args, func(a Word) bool { return a.Unknown }) || isOption(args[0]) && args[0].Value != "--" {
 		return false
 	}
 	numeric := strings.Contains(args[0].Value, "%d") && !strings.Contains(args[0].Value, "%s")
@@ -188,4 +207,9 @@ func flagLength(known names, args []Word) int {
 		return length
 	}
 	return 0
+}
+
+// TakesOutput reports a word that holds what another command prints.
+func (p Part) TakesOutput() bool {
+	return slices.ContainsFunc(p.Words, func(w Word) bool { return strings.Contains(w.Value, output) })
 }

@@ -32,6 +32,9 @@ func (w *walker) redirect(r *syntax.Redirect) (Redirect, bool) {
 		return Redirect{}, false
 	}
 	target := w.word(r.Word)
+	if strings.HasPrefix(target.Value, "/dev/tcp/") || strings.HasPrefix(target.Value, "/dev/udp/") {
+		w.wary("a redirection to the network")
+	}
 	duplicates := r.Op == syntax.DplOut || r.Op == syntax.DplIn
 	switch {
 	case r.Op == syntax.RdrInOut || duplicates && target.Value == "-":
@@ -51,6 +54,9 @@ func (w *walker) document(r *syntax.Redirect) {
 		if r.Hdoc != nil {
 			w.substitutions(r.Hdoc)
 		}
+		if r.Hdoc != nil && r.Hdoc.Lit() == "" {
+			w.wary("a here-document with an expansion")
+		}
 	}
 	if r.Hdoc != nil && strings.Contains("\n"+r.Hdoc.Lit(), "\n"+strings.Trim(w.source(r.Word), `'"\`)+" ") {
 		w.unanalysed("a here-document with a line that starts like its end marker")
@@ -60,6 +66,8 @@ func (w *walker) document(r *syntax.Redirect) {
 		w.unanalysed("more text on the line that starts a here-document")
 	}
 }
+
+func isDocument(r *syntax.Redirect) bool { return r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc }
 
 func quotedMarker(r *syntax.Redirect) bool {
 	lit := r.Word.Lit()
@@ -85,7 +93,7 @@ func catDocument(subst *syntax.CmdSubst) (body string, ok bool) {
 	}
 	call, ok := subst.Stmts[0].Cmd.(*syntax.CallExpr)
 	r := subst.Stmts[0].Redirs[0]
-	if !ok || len(call.Args) != 1 || call.Args[0].Lit() != "cat" || r.Op != syntax.Hdoc && r.Op != syntax.DashHdoc {
+	if !ok || len(call.Args) != 1 || call.Args[0].Lit() != "cat" || !isDocument(r) {
 		return "", false
 	}
 	if r.Hdoc != nil {

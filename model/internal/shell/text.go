@@ -3,7 +3,6 @@ package shell
 import (
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // hazard names the first thing in a line's text that stops Claude Code's analysis wherever it stands: in quotes, a
@@ -78,74 +77,31 @@ func quoteInBraces(text string) bool {
 	return false
 }
 
-// complexity names the first thing in a line's text that keeps its read-only commands from being free.
-func complexity(text string) string {
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; c {
-		case '\'':
-			i += 1 + max(strings.IndexByte(text[i+1:], c), 0)
-		case '"':
-			length, plain := plainQuoted(text[i+1:])
-			if !plain {
-				return "an expansion in quotes"
-			}
-			i += 1 + length
-		case '\\':
-			if i++; i < len(text) && text[i] == '\n' {
-				return "a line break"
-			}
-		default:
-			if what := unquotedComplexity(text, i); what != "" {
-				return what
-			}
-		}
-	}
-	if strings.HasSuffix(strings.TrimRight(text, " "), ";") && !strings.HasSuffix(text, `\;`) {
-		return "a final ;"
-	}
-	return ""
-}
-
-// plainQuoted measures the text up to the closing double quote, and reports whether it is free of expansions.
-func plainQuoted(text string) (length int, plain bool) {
-	for i := 0; i < len(text); i++ {
-		switch c, rest := text[i], text[i+1:]; {
-		case c == '"':
-			return i, true
-		case c == '`', c == '\\' && strings.HasPrefix(rest, "\n"):
-			return 0, false
+// expandsSpecial reports a parameter such as $? or $1 outside single quotes.
+func expandsSpecial(text string) bool {
+	var quote byte
+	for i := 0; i+1 < len(text); i++ {
+		switch c := text[i]; {
+		case c == quote:
+			quote = 0
+		case quote == '\'':
 		case c == '\\':
 			i++
-		case c == '$' && (startsName(rest) || rest != "" && strings.IndexByte("({[?$!#@*-"+digits, rest[0]) >= 0):
-			return 0, false
+		case quote == 0 && (c == '\'' || c == '"'):
+			quote = c
+		case c == '$' && strings.IndexByte("?$!#@*-"+digits, text[i+1]) >= 0:
+			return true
 		}
 	}
-	return len(text), true
+	return false
 }
 
-func unquotedComplexity(text string, i int) string {
-	before := byte(' ')
-	if i > 0 {
-		before = text[i-1]
+// namesVariable reports a $ before a name, wherever it stands.
+func namesVariable(text string) bool {
+	for more := true; more; {
+		if _, text, more = strings.Cut(text, "$"); startsName(text) {
+			return true
+		}
 	}
-	startsWord := strings.IndexByte(" \t;&|<>", before) >= 0
-	switch c, rest := text[i], text[i:]; {
-	case c == '\n':
-		return "a line break"
-	case c == '#' && startsWord:
-		return "a comment"
-	case strings.HasPrefix(rest, "<<"):
-		return "a here-document"
-	case strings.HasPrefix(rest, "|&"), strings.HasPrefix(rest, "&>"), strings.HasPrefix(rest, ">|"):
-		return rest[:2]
-	case strings.HasPrefix(rest, ">&") && (before > '2' && before <= '9' || !strings.HasPrefix(rest, ">&1") &&
-		!strings.HasPrefix(rest, ">&2")):
-		return "an unusual redirection"
-	case c >= utf8.RuneSelf:
-		return "an unquoted character outside ASCII"
-	case strings.IndexByte("$`[]{}()!", c) >= 0, c == '=' && startsWord,
-		c == '~' && (startsWord || before == '=' || before == ':'):
-		return "an unquoted " + rest[:1]
-	}
-	return ""
+	return false
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -33,7 +34,10 @@ func (w *walker) assign(a *syntax.Assign) Word {
 func (w *walker) value(n *syntax.Word) Word {
 	if subst, ok := n.Parts[0].(*syntax.CmdSubst); ok && len(n.Parts) == 1 {
 		w.nested(subst.Stmts)
-		return Word{Raw: w.source(n), Value: unknown, Unknown: true}
+		return Word{Raw: w.source(n), Value: output, Unknown: true}
+	}
+	if body, ok := quotedDocument(n.Parts[0]); ok && len(n.Parts) == 1 {
+		return Word{Raw: w.source(n), Value: body}
 	}
 	return w.word(n)
 }
@@ -57,17 +61,14 @@ func (w *walker) noteVariables(p Part) {
 		name, _, _ := strings.Cut(a.Value, "=")
 		if name == "IFS" || len(p.Words) == 0 && shellVariables.has(name) {
 			w.unanalysed("an assignment to " + name)
+			w.wary("an assignment to " + name)
 		}
-		if len(p.Words) > 0 {
-			continue
-		}
-		w.remember(a)
-		if !safeVariables.has(name) {
-			w.line.Unusual = "an assignment, which asks until a first command has shown Claude Code the shell's variables"
+		if len(p.Words) == 0 {
+			w.remember(a)
 		}
 	}
-	if p.Program() == "unset" {
-		w.complex("unset")
+	if len(p.Words) == 0 && len(p.Assigns) > 1 {
+		w.unanalysed("several assignments in a row")
 	}
 	for _, arg := range p.Words[min(1, len(p.Words)):] {
 		switch {
@@ -75,6 +76,7 @@ func (w *walker) noteVariables(p Part) {
 			w.remember(Word{Value: arg.Value + "=" + unknown})
 		case p.Program() == "unset" && shellVariables.has(arg.Value):
 			w.unanalysed("unset " + arg.Value)
+			w.wary("unset " + arg.Value)
 		}
 	}
 }
@@ -88,6 +90,9 @@ func (w *walker) variable(p *syntax.ParamExp, quoted, inText bool) string {
 	}
 	name := p.Param.Value
 	value, set := w.vars[name]
+	if slices.Contains(w.looped, name) {
+		w.wary("a loop's variable")
+	}
 	switch {
 	case name == "HOME" && !set && (p.Short || quoted):
 		return Home

@@ -15,6 +15,8 @@ type walker struct {
 	nesting, blocks int
 	// vars holds the values of the variables that the line has set.
 	vars map[string]string
+	// looped holds the variables of its loops.
+	looped []string
 }
 
 func (w *walker) opaque(what string) {
@@ -27,12 +29,6 @@ func (w *walker) opaque(what string) {
 func (w *walker) unanalysed(what string) {
 	w.line.Dynamic = true
 	w.opaque(what)
-}
-
-func (w *walker) complex(what string) {
-	if w.line.Complex == "" {
-		w.line.Complex = what
-	}
 }
 
 func (w *walker) source(n syntax.Node) string { return w.between(n.Pos(), n.End()) }
@@ -65,11 +61,15 @@ func (w *walker) stmt(s *syntax.Stmt) string {
 	}
 	first := len(w.line.Parts)
 	text := w.command(s.Cmd)
+	if len(w.line.Parts) > first {
+		w.place(s)
+	}
 	if len(s.Redirs) == 0 {
 		return text
 	}
 	if len(w.line.Parts) == first {
 		w.add(Part{})
+		w.place(s)
 		text = w.source(s)
 	}
 	w.checkRedirected(s)
@@ -82,6 +82,24 @@ func (w *walker) stmt(s *syntax.Stmt) string {
 	return text
 }
 
+// place notes where the latest part stands, if the statement is a simple command.
+func (w *walker) place(s *syntax.Stmt) {
+	p := &w.line.Parts[len(w.line.Parts)-1]
+	if p.End != 0 {
+		return
+	}
+	end := s.Pos()
+	if s.Cmd != nil {
+		end = s.Cmd.End()
+	}
+	for _, r := range s.Redirs {
+		if r.Word.End().After(end) {
+			end = r.Word.End()
+		}
+	}
+	p.Start, p.End = int(s.Pos().Offset()), min(int(end.Offset()), len(w.src))
+}
+
 func (w *walker) command(cmd syntax.Command) string {
 	switch c := cmd.(type) {
 	case nil:
@@ -90,6 +108,9 @@ func (w *walker) command(cmd syntax.Command) string {
 		return w.call(c)
 	case *syntax.BinaryCmd:
 		w.line.Chained = w.line.Chained && c.Op == syntax.AndStmt
+		if s := c.Y; len(s.Redirs) > 1 && slices.ContainsFunc(s.Redirs, isDocument) {
+			w.unanalysed("a redirected here-document after " + c.Op.String())
+		}
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 			return w.pipe(c)
 		}
@@ -109,6 +130,9 @@ func (w *walker) command(cmd syntax.Command) string {
 }
 
 func (w *walker) pipe(c *syntax.BinaryCmd) string {
+	if strings.Contains(w.between(c.X.End(), c.Y.Pos()), "\\\n") {
+		w.opaque("a backslash and a line break beside a pipe")
+	}
 	from := w.stage(c.X)
 	next := len(w.line.Parts)
 	to := w.stage(c.Y)
@@ -135,20 +159,22 @@ func (w *walker) stage(s *syntax.Stmt) string {
 }
 
 func (w *walker) compound(cmd syntax.Command) {
-	w.line.Chained = false
+	w.line.Chained, w.line.Compound = false, true
+	switch cmd.(type) {
+	case *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.Subshell:
+	default:
+		w.wary("a function, a group in braces, a case or arithmetic")
+	}
 	switch c := cmd.(type) {
 	case *syntax.IfClause:
-		w.complex("an if")
 		for ; c != nil; c = c.Else {
 			w.stmts(c.Cond)
 			w.stmts(c.Then)
 		}
 	case *syntax.WhileClause:
-		w.complex("a loop")
 		w.stmts(c.Cond)
 		w.stmts(c.Do)
 	case *syntax.ForClause:
-		w.complex("a loop")
 		w.loop(c.Loop)
 		w.stmts(c.Do)
 	case *syntax.Subshell:
@@ -182,12 +208,15 @@ func (w *walker) loop(l syntax.Loop) {
 	for _, item := range iter.Items {
 		w.value(item)
 	}
+	if shellVariables.has(iter.Name.Value) {
+		w.unanalysed("a loop over " + iter.Name.Value)
+	}
 	delete(w.vars, iter.Name.Value)
+	w.looped = append(w.looped, iter.Name.Value)
 }
 
 // timed treats the keyword time as Claude Code does: as a wrapper of the first command.
 func (w *walker) timed(c *syntax.TimeClause) string {
-	w.complex("time")
 	words := []Word{literal("time")}
 	if c.PosixFormat {
 		words = append(words, literal("-p"))
@@ -221,18 +250,18 @@ func (w *walker) test(c *syntax.TestClause) {
 		return !isWord
 	})
 	for field := range strings.FieldsSeq(w.between(c.X.Pos(), c.End())) {
-		words = append(words, literal(field))
+		words = append(words, Word{Raw: field, Value: field, Glob: !strings.ContainsAny(field, `"'`) && hasGlob(field)})
 	}
 	w.add(joined(nil, words))
 }
 
 func (w *walker) declaration(c *syntax.DeclClause) {
-	w.complex(c.Variant.Value)
 	words := []Word{literal(c.Variant.Value)}
 	for _, a := range c.Args {
 		word := w.assign(a)
 		if word.Unknown || c.Variant.Value != "export" && strings.HasPrefix(word.Value, "-") {
 			w.unanalysed(c.Variant.Value + " with an option or a computed value")
+			w.wary(c.Variant.Value)
 		}
 		w.remember(word)
 		words = append(words, word)
@@ -244,7 +273,6 @@ func (w *walker) call(c *syntax.CallExpr) string {
 	p := Part{Text: w.source(c), Words: make([]Word, len(c.Args))}
 	start := int(c.Pos().Offset())
 	for _, a := range c.Assigns {
-		w.complex("an assignment")
 		word := w.assign(a)
 		word.offset = int(a.Pos().Offset()) - start
 		p.Assigns = append(p.Assigns, word)
@@ -256,6 +284,7 @@ func (w *walker) call(c *syntax.CallExpr) string {
 	w.noteVariables(p)
 	if what := uncheckable(p); what != "" {
 		w.opaque(what)
+		w.wary(what)
 	}
 	w.add(p)
 	return p.Text
@@ -264,6 +293,7 @@ func (w *walker) call(c *syntax.CallExpr) string {
 func (w *walker) add(p Part) {
 	p.Nested = w.nesting > 0
 	w.line.Parts = append(w.line.Parts, p)
+	w.wary(p.wariness())
 }
 
 // substitutions adds the commands that are nested anywhere in a node.

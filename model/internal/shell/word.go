@@ -47,6 +47,7 @@ func (w *walker) word(n *syntax.Word) Word {
 	}
 	if _, rest, ok := strings.Cut(word.Value, "/proc/"); ok && strings.Contains(rest, "/environ") {
 		w.opaque("a process's environment")
+		w.wary("a process's environment")
 	}
 	return word
 }
@@ -132,9 +133,11 @@ func (w *walker) expansion(part syntax.WordPart, quoted, inText bool) string {
 		}
 		w.unanalysed("arithmetic on a variable")
 	case *syntax.CmdSubst:
-		if _, isDocument := catDocument(p); isDocument || !inText {
+		if _, document := catDocument(p); document || !inText {
 			w.unanalysed("a nested command")
 		}
+		w.substitutions(part)
+		return output
 	default:
 		w.unanalysed("a command used as a file, or an extended glob")
 	}

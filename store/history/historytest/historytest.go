@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"permtui/model"
-	"permtui/store/history"
 	"permtui/store/internal/process"
 )
 
@@ -38,7 +37,7 @@ type Session struct {
 
 // New starts a session in cwd.
 func New(reporter Reporter, configDir, id, cwd string) *Session {
-	path := filepath.Join(configDir, "projects", history.Folder(cwd), id+".jsonl")
+	path := filepath.Join(configDir, "projects", model.FolderName(cwd), id+".jsonl")
 	return &Session{ID: id, Cwd: cwd, Path: path, reporter: reporter, configDir: configDir}
 }
 

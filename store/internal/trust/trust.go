@@ -1,6 +1,6 @@
-// Package trust reads one thing from Claude Code's .claude.json: the folders that it knows, and whether the user
-// accepted the trust dialog of each. The file also holds account data and can be many megabytes, so it is skimmed, and
-// nothing else of it is kept.
+// Package trust reads names from Claude Code's .claude.json: the folders that it knows, whether the user accepted the
+// trust dialog of each, and the MCP servers. The file also holds account data and the servers' secrets, and can be many
+// megabytes, so it is skimmed, and nothing else of it is kept.
 package trust
 
 import (
@@ -22,64 +22,69 @@ type Record struct {
 	// File is the path of .claude.json.
 	File string
 
-	mu      sync.Mutex
-	stamp   string
-	folders map[string]bool
+	mu    sync.Mutex
+	stamp string
+	names
 }
 
+type names struct {
+	folders map[string]bool
+	servers []string
+}
+
+// Servers returns the names of the user's MCP servers, those of single projects too.
+func (r *Record) Servers() []string { return r.read().servers }
+
 // Accepted reports whether the folder is trusted.
-func (r *Record) Accepted(folder string) bool { return r.read()[folder] }
+func (r *Record) Accepted(folder string) bool { return r.read().folders[folder] }
 
 // Folders returns the folders that Claude Code knows, trusted or not, in order.
-func (r *Record) Folders() []string { return slices.Sorted(maps.Keys(r.read())) }
+func (r *Record) Folders() []string { return slices.Sorted(maps.Keys(r.read().folders)) }
 
-func (r *Record) read() map[string]bool {
+func (r *Record) read() names {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if stamp := files.Stamp(r.File); stamp != r.stamp {
-		r.stamp, r.folders = stamp, nil
+		r.stamp, r.names = stamp, names{}
 		if f, err := files.Open(r.File); err == nil {
 			defer f.Close()
-			r.folders = skim(f, "projects", "hasTrustDialogAccepted")
+			r.names = skim(f)
 		}
 	}
-	return r.folders
+	return r.names
 }
 
-// skim returns the keys of the top-level object called table, each with whether its field is true. It checks no syntax.
-func skim(r io.Reader, table, field string) map[string]bool {
-	const inTable, inFolder, inField = 1, 2, 3
-	in := bufio.NewReaderSize(r, 64<<10)
-	folders := map[string]bool{}
-	// The outermost `matched` of the `depth` open containers have reached a key on the way to a field.
-	depth, matched := 0, 0
+// skim finds the names in a file. It checks no syntax.
+func skim(r io.Reader) names {
+	const servers = "mcpServers"
+	in, found := bufio.NewReaderSize(r, 64<<10), names{folders: map[string]bool{}}
+	// path holds the key that each of the outermost open containers has reached. The first is unused.
+	var path [5]string
 	var literal []byte
-	var folder string
-	for {
+	for depth := 0; ; {
 		c, err := in.ReadByte()
+		inProjects := path[1] == "projects"
 		switch {
 		case err != nil:
-			return folders
+			return found
 		case c == '"':
 			literal = readString(in, literal[:0])
-		case c == ':' && depth == matched+1 && depth <= inField:
-			key := unquote(literal)
-			if depth == inFolder {
-				folder = filepath.FromSlash(key)
-				folders[folder] = false
-			}
-			if depth == inFolder || depth == inTable && key == table || depth == inField && key == field {
-				matched++
-			}
 		case c == '{' || c == '[':
-			depth++
+			if depth++; depth < len(path) {
+				path[depth] = ""
+			}
 		case c == '}' || c == ']':
-			depth--
-			matched = max(min(matched, depth), 0)
-		case c == ',' && matched == depth && depth > 0:
-			matched--
-		case c == 't' && matched == inField && depth == matched:
-			folders[folder] = true
+			depth = max(depth-1, 0)
+		case c == 't' && depth == 3 && inProjects && path[3] == "hasTrustDialogAccepted":
+			found.folders[filepath.FromSlash(path[2])] = true
+		case c != ':':
+		case depth == 2 && path[1] == servers, depth == 4 && inProjects && path[3] == servers:
+			found.servers = append(found.servers, unquote(literal))
+		case depth == 1, depth == 3 && inProjects:
+			path[depth] = unquote(literal)
+		case depth == 2 && inProjects:
+			path[2] = unquote(literal)
+			found.folders[filepath.FromSlash(path[2])] = false
 		}
 	}
 }

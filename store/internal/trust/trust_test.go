@@ -2,6 +2,7 @@ package trust
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -10,23 +11,23 @@ func TestSkim(t *testing.T) {
 	// The escapes of this string straddle the end of the reader's buffer.
 	long := `"` + strings.Repeat(`\\\"`, 40_000) + `"`
 	for text, want := range map[string]bool{
-		`{"p": {"/é": {"ok": true}}}`:                                     true,
-		"\ufeff{\r\n\t\"p\" : {\"\\/\\u00e9\" : {\"ok\" : true}}}":        true,
-		`{"p": {"/x": {"ok": false}, "/é": {"l": [1, {}], "ok": true}}}`:  true,
-		`{"a": "}\"{\\", "b": [{"p": 1}, 2], "p": {"/é": {"ok": true}}}`:  true,
-		`{"a":` + long + `, "b": ` + long + `,"p": {"/é": {"ok": true}}}`: true,
-		`{"p": {"/é": {"ok": false, "other": true}}}`:                     false,
-		`{"p": {"/é": {"ok": "true"}}}`:                                   false,
-		`{"p": {"/é": {"ok": [true]}}}`:                                   false,
-		`{"p": {"/é": {"in": {"ok": true}}}}`:                             false,
-		`{"p": {"/é": {}, "/x": {"ok": true}}}`:                           false,
-		`{"p": {"/é/sub": {"ok": true}, "/": {"ok": true}}}`:              false,
-		`{"p": {}, "q": {"/é": {"ok": true}}}`:                            false,
-		`{"q": {"p": {"/é": {"ok": true}}}}`:                              false,
-		`]]}, "p": true`:                                                  false,
-		`{"p": {"/é": {"ok`:                                               false,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": true}}}`:                                                        true,
+		"\ufeff{\r\n\t\"projects\" : {\"\\/\\u00e9\" : {\"hasTrustDialogAccepted\" : true}}}":                           true,
+		`{"projects": {"/x": {"hasTrustDialogAccepted": false}, "/é": {"l": [1, {}], "hasTrustDialogAccepted": true}}}`: true,
+		`{"a": "}\"{\\", "b": [{"projects": 1}, 2], "projects": {"/é": {"hasTrustDialogAccepted": true}}}`:              true,
+		`{"a":` + long + `, "b": ` + long + `,"projects": {"/é": {"hasTrustDialogAccepted": true}}}`:                    true,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": false, "other": true}}}`:                                        false,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": "true"}}}`:                                                      false,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": [true]}}}`:                                                      false,
+		`{"projects": {"/é": {"in": {"hasTrustDialogAccepted": true}}}}`:                                                false,
+		`{"projects": {"/é": {}, "/x": {"hasTrustDialogAccepted": true}}}`:                                              false,
+		`{"projects": {"/é/sub": {"hasTrustDialogAccepted": true}, "/": {"hasTrustDialogAccepted": true}}}`:             false,
+		`{"projects": {}, "q": {"/é": {"hasTrustDialogAccepted": true}}}`:                                               false,
+		`{"q": {"projects": {"/é": {"hasTrustDialogAccepted": true}}}}`:                                                 false,
+		`]]}, "projects": true`:    false,
+		`{"projects": {"/é": {"ok`: false,
 	} {
-		if got := skim(strings.NewReader(text), "p", "ok")[filepath.FromSlash("/é")]; got != want {
+		if got := skim(strings.NewReader(text)).folders[filepath.FromSlash("/é")]; got != want {
 			t.Errorf("%.80s: got %v", text, got)
 		}
 	}
@@ -34,11 +35,19 @@ func TestSkim(t *testing.T) {
 
 func BenchmarkSkim(b *testing.B) {
 	project := `"/home/u/code": {"history": [{"display": "` + strings.Repeat("a prompt ", 20) + `", "n": 12}]},` + "\n"
-	text := `{"projects": {` + strings.Repeat(project, 40_000) + `"/last": {"ok": true}}}`
+	text := `{"projects": {` + strings.Repeat(project, 40_000) + `"/last": {"hasTrustDialogAccepted": true}}}`
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if !skim(strings.NewReader(text), "projects", "ok")[filepath.FromSlash("/last")] {
+		if !skim(strings.NewReader(text)).folders[filepath.FromSlash("/last")] {
 			b.Fatal("not found")
 		}
+	}
+}
+
+func TestSkimKeepsOnlyTheNamesOfServers(t *testing.T) {
+	got := skim(strings.NewReader(`{"mcpServers": {"a": {"env": {"KEY": "secret"}}}, "other": {"mcpServers": {"x": 1}},
+		"projects": {"/p": {"mcpServers": {"b": {"headers": {"c": "d"}}}, "more": {"y": 1}}}}`))
+	if want := []string{"a", "b"}; !slices.Equal(got.servers, want) {
+		t.Errorf("got %q, want %q", got.servers, want)
 	}
 }

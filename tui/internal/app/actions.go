@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"permtui/model"
 	"permtui/store"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/theme"
@@ -41,6 +42,8 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 		return a.carryOut(a.save(do))
 	case ui.Write:
 		return a.carryOut(a.write(do))
+	case ui.PreferScope:
+		a.config.DefaultScope, a.view.Options.DefaultScope = model.Scope(do), model.Scope(do)
 	case ui.Reload:
 		return a.carryOut(a.loadSettings())
 	case ui.AwaitBuiltIn:

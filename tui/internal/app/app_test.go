@@ -14,7 +14,7 @@ import (
 
 func TestTheScreenOpensOnAllow(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("")
-	u.Sees("permtui ~/proj · default mode (assumed)", "Recently denied Allow 2 Ask 0 Deny 1 Auto mode Workspace")
+	u.Sees("permtui ~/proj · auto mode (assumed)", "Recently denied Allow 2 Ask 0 Deny 1 Auto mode Workspace")
 	u.Press("down").Sees("▸ Bash(npm run *) user", `"npm run"`, "~/.claude/settings.json:4")
 	u.Press("right").Sees("No ask rules yet").Press("tab").Sees("Read(.env)").Press("left left").Sees("▸ Bash(npm run *)")
 	if u.Press("esc esc"); u.Quit {

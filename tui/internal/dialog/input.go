@@ -144,12 +144,12 @@ func (c *Input) WriteCompletions(d *text.Doc) {
 	}
 }
 
-// toolNames returns Claude Code's tools, and the MCP servers and tools that the rules or the history name.
+// toolNames returns Claude Code's tools, the configured MCP servers, and the servers and tools that the rules or the
+// history name.
 func (c *Input) toolNames() []string {
 	mcp := map[string]bool{}
 	note := func(tool string) {
-		if rest, ok := strings.CutPrefix(tool, model.MCPPrefix); ok && !strings.ContainsAny(tool, "*(") {
-			server, _, _ := strings.Cut(rest, "__")
+		if server := model.ServerOf(tool); server != "" && !strings.ContainsAny(tool, "*(") {
 			mcp[model.MCPPrefix+server], mcp[tool] = true, true
 		}
 	}
@@ -158,8 +158,13 @@ func (c *Input) toolNames() []string {
 			note(e.Text)
 		}
 	}
-	for _, c := range c.view.History.Calls {
-		note(c.Tool)
+	for _, server := range c.view.Settings.Servers {
+		note(model.MCPPrefix + server)
+	}
+	for _, h := range []model.History{c.view.History, c.view.Elsewhere} {
+		for i := range h.Calls {
+			note(h.Calls[i].Tool)
+		}
 	}
 	return append(model.Tools(), slices.Sorted(maps.Keys(mcp))...)
 }

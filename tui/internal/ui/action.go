@@ -54,6 +54,8 @@ type (
 	}
 	// SwitchProject turns the whole screen to another project.
 	SwitchProject struct{ Project *store.Project }
+	// PreferScope has the add dialog start on a scope from now on.
+	PreferScope model.Scope
 	// Reload reads the settings again.
 	Reload struct{}
 	// AwaitBuiltIn holds Then back until the reading of auto mode's built-in rules has ended.
@@ -86,6 +88,7 @@ func (Write) action()         {}
 func (Show) action()          {}
 func (Raise) action()         {}
 func (SwitchProject) action() {}
+func (PreferScope) action()   {}
 func (Reload) action()        {}
 func (AwaitBuiltIn) action()  {}
 func (EditFile) action()      {}

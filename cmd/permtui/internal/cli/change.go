@@ -9,6 +9,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/lint"
 	"permtui/store"
 )
 
@@ -83,6 +84,9 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	list, err := model.ParseList(args[0])
 	if err != nil {
 		return nil, usageError{err}
+	}
+	if meant, _, err := lint.AsMeant(list, args[1]); err == nil && len(meant) == 1 && len(settings.Find(list, args[1])) == 0 {
+		args = []string{args[0], meant[0]}
 	}
 	held := map[model.Scope][]model.Entry{}
 	for _, e := range settings.Find(list, args[1]) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -54,7 +55,7 @@ func scopeFlag(cmd *cobra.Command, name, usage string) *model.Scope {
 func anyScopeFlag(cmd *cobra.Command, usage string) *model.Scope {
 	scopes := append(model.WritableScopes(), model.Flag, model.Managed)
 	flag := &choice[model.Scope]{kind: "SCOPE", parse: func(name string) (model.Scope, error) {
-		if !slices.Contains(scopes, model.Scope(name)) {
+		if name = strings.ToLower(name); !slices.Contains(scopes, model.Scope(name)) {
 			return "", fmt.Errorf("unknown scope %q; use user, project, local, flag or managed", name)
 		}
 		return model.Scope(name), nil

@@ -9,6 +9,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
+	"permtui/store/history"
 	"permtui/store/projects"
 )
 
@@ -94,6 +95,12 @@ func (c lintCmd) check(
 		scope = settings.File(scope).Scope
 	}
 	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return scope != "" && f.Scope != scope })
+	if lint.DoubtsServers(findings) {
+		past, err := c.pastCalls(ctx, history.Source{ConfigDir: settings.Places.ConfigDir})
+		if err == nil {
+			findings = lint.WithoutUsedServers(findings, past)
+		}
+	}
 	findings, report.Silenced = c.sift(findings, *c.ignored)
 	report.Findings = output.Map(findings, func(f lint.Finding) reportedFinding {
 		reported := reportFinding(f)

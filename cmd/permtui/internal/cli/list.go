@@ -9,7 +9,9 @@ import (
 )
 
 const aboutLists = `LIST is allow, ask or deny for a rule; soft-allow, soft-deny, hard-deny or
-environment for a sentence of auto mode; or directory.`
+environment for a sentence of auto mode; directory; or for the sandbox
+excluded-command, allow-write, deny-write, allow-read, deny-read, allowed-domain
+or denied-domain.`
 
 type listReport struct {
 	Rules    []listedRule  `json:"rules"`

@@ -66,9 +66,9 @@ other subject; or give the tool's whole input with --input.`,
 		}
 		a.warnOfVoids(settings)
 		start := a.startMode(settings, *chosen)
-		decision := decide.New(settings, a.store.Disk()).Explain(call, start.Mode)
+		decision := decide.New(settings, a.store.Disk()).ExplainFrom(call, start)
 		if decision.Mode != start.Mode {
-			start = model.Start{Mode: decision.Mode, Why: "the settings disable " + string(start.Mode)}
+			start = model.Start{Mode: decision.Mode, Why: settings.WhyNot(start.Mode)}
 		}
 		if *asJSON {
 			return a.out.JSON(newWhyReport(decision, start))

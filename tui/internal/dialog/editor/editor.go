@@ -2,6 +2,7 @@
 package editor
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -60,19 +61,31 @@ func Edit(v *ui.View, entry model.Entry) *Editor {
 	return e
 }
 
-// text returns what would be saved. Outer spaces are slips, unless the entry already has them.
-func (e *Editor) text() string {
+// texts returns what would be saved: the typed text as it was meant. An entry that has not been touched stays as it is.
+func (e *Editor) texts() (entries []string, note string, err error) {
 	if typed := e.input.Text(); e.original != nil && typed == e.original.Text {
-		return typed
+		return []string{typed}, "", nil
 	}
-	return strings.TrimSpace(e.input.Text())
+	return lint.AsMeant(e.list, strings.TrimSpace(e.input.Text()))
+}
+
+// text returns the first of them, or what is typed if that has no one reading.
+func (e *Editor) text() string {
+	if entries, _, err := e.texts(); err == nil {
+		return entries[0]
+	}
+	return e.input.Text()
 }
 
 func (e *Editor) change() (model.Change, error) {
-	if e.original != nil {
-		return e.Settings.Replace(*e.original, e.text(), e.scope)
+	entries, _, err := e.texts()
+	switch {
+	case err != nil:
+		return model.Change{}, err
+	case e.original != nil:
+		return e.Settings.ReplaceAll(*e.original, entries, e.scope)
 	}
-	return e.Settings.Add(e.list, e.text(), e.scope)
+	return e.Settings.AddAll(e.list, entries, e.scope)
 }
 
 func (e *Editor) Refresh() ui.Action {
@@ -80,7 +93,8 @@ func (e *Editor) Refresh() ui.Action {
 		e.original, e.orphaned = nil, true
 	}
 	completions := e.input.Refresh()
-	if e.mistake = model.CheckText(e.list, e.text()); e.mistake != nil {
+	_, _, unclear := e.texts()
+	if e.mistake = cmp.Or(unclear, model.CheckText(e.list, e.text())); e.mistake != nil {
 		e.warnings.Reset()
 		e.misses.Reset()
 		return ui.Steps{completions, e.preview.Show(model.Change{}, nil)}
@@ -131,7 +145,11 @@ func (e *Editor) save(missed protect.Missed) ui.Action {
 		e.scroll = text.Scroll{}
 		return ui.Fail(errors.New("not saved"))
 	}
-	return ui.Save{Change: change, Then: ui.Close{}}
+	var remember ui.Action
+	if e.original == nil && len(e.list.Scopes()) > 1 {
+		remember = ui.PreferScope(e.scope)
+	}
+	return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, remember}}
 }
 
 func (e *Editor) Draw(width, height int) ui.Frame {
@@ -174,8 +192,8 @@ func (e *Editor) write(d *text.Doc) {
 	if e.orphaned {
 		d.Flag(theme.Warn, "Another program has removed the entry that you were editing. Saving adds this as a new one.")
 	}
-	if model.SeveralRules(e.list, e.text()) {
-		d.Flag(theme.Bad, "This would be one rule with a line break in it, not one for each line. Add them one at a time.")
+	if _, note, _ := e.texts(); note != "" {
+		d.Flag(theme.Accent, note)
 	}
 	for _, f := range e.warnings.Value {
 		d.Flag(look.SeverityTone(f.Severity), f.Message)

@@ -47,10 +47,16 @@ func TestEditingKeepsOddCharacters(t *testing.T) {
 	u.Press("down e").Sees(`Bash(a\tb\x1b)`).Press("left x enter").ListIs(model.User, model.Allow, "Bash(a\tb\x1bx)")
 }
 
-func TestSeveralPastedRulesArePointedOut(t *testing.T) {
+func TestPastedRulesAreSavedAsMeant(t *testing.T) {
 	u := uitest.New(t).Open("deny").Press("a")
-	u.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("Bash(p)\rBash(q)\r"), Paste: true}).Sees("one rule with a line break")
-	u.Press("up backspace ctrl+k").Type(" *)").Press("enter").ListIs(model.User, model.Deny, "Bash(p *)")
+	u.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("Bash(p)\rBash(q)\r"), Paste: true}).Sees("It is read as Bash(p) and Bash(q).")
+	u.Press("enter a").Type("~/.ssh").Sees("read as Read(~/.ssh)").Press("enter")
+	u.ListIs(model.User, model.Deny, "Bash(p)", "Bash(q)", "Read(~/.ssh)")
+}
+
+func TestTheLastScopeIsRemembered(t *testing.T) {
+	u := uitest.New(t).Open("deny").Press("a shift+tab").Type("Bash(p)").Press("enter left a").Sees("[project]")
+	u.Type("Bash(q)").Press("enter").ListIs(model.Project, model.Ask, "Bash(q)")
 }
 
 func TestASymlinkOutOfTheProjectShowsBeforeSaving(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 )
 
 // ReadOnlyCaveat says what auto mode rules cannot stop.
-const ReadOnlyCaveat = "Auto mode rules never see read-only commands, such as ls or cat, nor calls that an allow " +
-	"rule lets through. A deny rule is the stronger block: it stops a call in every mode."
+const ReadOnlyCaveat = "Auto mode rules never see a call that an allow rule lets through, and may not see read-only " +
+	"commands such as ls or cat. A deny rule is the stronger block: it stops a call in every mode."
 
 // WriteExamples shows what entries of a list look like.
 func WriteExamples(d *text.Doc, l model.List) {
@@ -41,7 +41,11 @@ func placeholder(l model.List) string {
 	switch {
 	case l.IsAuto():
 		return "Label: a sentence, in any language"
-	case l == model.Directory:
+	case l == model.ExcludedCommand:
+		return "a command pattern, such as docker compose *"
+	case l == model.AllowedDomain || l == model.DeniedDomain:
+		return "a host, such as github.com or *.example.com"
+	case !l.IsRule():
 		return "a path, such as ~/code/library or ../docs"
 	}
 	return "Tool or Tool(specifier)"

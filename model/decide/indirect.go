@@ -1,0 +1,117 @@
+package decide
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model/internal/rule"
+	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
+)
+
+// indirectReads names the Read deny rules that a line gets around: it reads their file without naming it as a path that
+// Claude Code checks.
+func (j *judgement) indirectReads(m *misses) {
+	if !guardsReads(j.deny) {
+		return
+	}
+	for i := range j.req.parts {
+		p := &j.req.parts[i]
+		for path, how := range j.readBehind(p) {
+			for _, r := range j.deny.ForPath(j.folders, toolRead, path) {
+				m.add(r, "does not stop this, and "+how+" "+j.settings.Places.Short(path)+". "+j.sandboxHelp(r, path))
+			}
+		}
+	}
+}
+
+// readBehind yields the files that a command reads through a folder, a wildcard or a program that is not checked, each
+// with the words that say how.
+func (j *judgement) readBehind(p *part) func(yield func(path, how string) bool) {
+	return func(yield func(path, how string) bool) {
+		dir, budget := p.dirs[len(p.dirs)-1], 20_000
+		var roots []string
+		for _, a := range p.accesses {
+			if a.reads && len(a.paths) > 0 && a.glob == "" {
+				roots = append(roots, a.paths[0])
+			}
+			for _, name := range j.globMatches(&a) {
+				if !wordlist.Has("ls stat wc du", p.files.Program) && !yield(name, "the wildcard takes in") {
+					return
+				}
+			}
+		}
+		if len(p.accesses) == 0 && len(p.Words) > 1 && !wordlist.Has("echo printf test [ [[", p.Program()) {
+			roots = []string{dir}
+			for _, word := range p.Words[1:] {
+				named := j.withHome(word.Value[strings.LastIndexAny(word.Value, ":=@")+1:])
+				if path := j.absolute(named, dir); j.disk.Exists(path) && !j.disk.IsDir(path) &&
+					!yield(path, "Claude Code does not check what "+p.Program()+" does with") {
+					return
+				}
+			}
+		}
+		for _, root := range roots {
+			if searchesAll(p) && !j.walk(root, &budget, func(path string) bool { return yield(path, "the search reads") }) {
+				return
+			}
+		}
+	}
+}
+
+// searchesAll reports a search that descends into folders, hidden and ignored files included.
+func searchesAll(p *part) bool {
+	has := func(letters, long string) bool {
+		return slices.ContainsFunc(p.Words, func(w shell.Word) bool {
+			return wordlist.Has(long, w.Value) || len(w.Value) > 1 && w.Value[0] == '-' && w.Value[1] != '-' && strings.ContainsAny(w.Value, letters)
+		})
+	}
+	return wordlist.Has("grep egrep fgrep", p.Program()) && has("rR", "--recursive --dereference-recursive") ||
+		p.Program() == "rg" && has("u.", "--hidden --no-ignore")
+}
+
+func (j *judgement) globMatches(a *access) (paths []string) {
+	if a.glob == "" || !a.reads {
+		return nil
+	}
+	dir, glob := filepath.Split(a.glob)
+	for _, name := range j.disk.List(dir) {
+		if ok, _ := filepath.Match(glob, name); ok && (name[0] != '.' || glob[0] == '.') {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
+}
+
+// walk visits what lies below a folder, the nearest first, until the budget is spent or visit returns false.
+func (j *judgement) walk(root string, budget *int, visit func(path string) bool) bool {
+	for queue := []string{root}; len(queue) > 0 && *budget > 0; queue = queue[1:] {
+		for _, name := range j.disk.List(queue[0]) {
+			path := filepath.Join(queue[0], name)
+			if *budget--; name == ".git" || name == "node_modules" || j.disk.IsLink(path) {
+				continue
+			} else if j.disk.IsDir(path) {
+				queue = append(queue, path)
+			} else if !visit(path) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// sandboxHelp says in a sentence whether the sandbox keeps a command from a file that a rule denies.
+func (j *judgement) sandboxHelp(r *rule.Rule, path string) string {
+	hides := !r.Floats() || filepath.Dir(path) == j.settings.Places.Cwd
+	switch anywhere := "Read(**/" + strings.TrimPrefix(r.Specifier, "./") + ")"; {
+	case hides && j.sandboxed():
+		return "The sandbox hides the file, so the read fails."
+	case hides:
+		return "Only the sandbox would hide the file."
+	case j.sandboxed():
+		return "The sandbox hides it there only with " + anywhere + "."
+	default:
+		return "Only the sandbox, with " + anywhere + ", would hide the file."
+	}
+}

@@ -1,0 +1,81 @@
+package decide
+
+import (
+	"path/filepath"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/document"
+)
+
+// pluginHooks returns the hooks of the enabled plugins, which no settings file shows.
+// See https://code.claude.com/docs/en/plugins-reference#hooks.
+func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
+	read := func(path ...string) *document.Node {
+		root, _ := document.JSON(disk.Read(filepath.Join(path...))) // Claude Code runs no hook from a broken file either.
+		return root
+	}
+	var hooks []model.Hook
+	collect := func(scope model.Scope, file string, events *document.Node) {
+		if inner := events.Find("hooks"); inner != nil {
+			events = inner
+		}
+		for _, event := range events.All() {
+			for _, group := range event.All() {
+				origin := model.Origin{Scope: scope, File: file, Line: group.Line}
+				hooks = append(hooks, model.Hook{Origin: origin, Event: event.Name, Matcher: group.Find("matcher").String()})
+			}
+		}
+	}
+	for _, plugin := range s.Members(model.EnabledPlugins) {
+		if plugin.Text == "false" || s.PluginHooksOff(plugin.Scope) != nil {
+			continue
+		}
+		for _, dir := range pluginFolders(plugin.Name, filepath.Join(s.Places.ConfigDir, "plugins"), read) {
+			manifest := filepath.Join(dir, ".claude-plugin", "plugin.json")
+			declared, files := read(manifest).Find("hooks"), []string{filepath.Join("hooks", "hooks.json")}
+			for _, n := range append([]*document.Node{declared}, declared.All()...) {
+				switch {
+				case n == nil || n != declared && declared.IsObject:
+				case n.IsObject:
+					collect(plugin.Scope, manifest, n)
+				case n.Text != "":
+					files = append(files, n.Text)
+				}
+			}
+			for _, file := range files {
+				collect(plugin.Scope, filepath.Join(dir, file), read(dir, file))
+			}
+		}
+	}
+	return hooks
+}
+
+// pluginFolders returns where a plugin is installed, and where its marketplace has it, if that is a local folder.
+func pluginFolders(id, home string, read func(path ...string) *document.Node) []string {
+	var dirs []string
+	for _, install := range member(read(home, "installed_plugins.json").Find("plugins"), id).All() {
+		dirs = append(dirs, install.Find("installPath").String())
+	}
+	name, marketName, _ := strings.Cut(id, "@")
+	market := member(read(home, "known_marketplaces.json"), marketName)
+	if kind := market.Find("source.source").String(); kind == "directory" || kind == "file" {
+		dir := market.Find("installLocation").String()
+		for _, listed := range read(dir, ".claude-plugin", "marketplace.json").Find("plugins").All() {
+			if listed.Find("name").String() == name {
+				dirs = append(dirs, filepath.Join(dir, listed.Find("source").String()))
+			}
+		}
+	}
+	return dirs
+}
+
+// member is Node.Find for a name that may hold a dot.
+func member(n *document.Node, name string) *document.Node {
+	for _, child := range n.All() {
+		if child.Name == name {
+			return child
+		}
+	}
+	return nil
+}

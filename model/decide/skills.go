@@ -1,0 +1,92 @@
+package decide
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/internal/document"
+	"permtui/model/internal/rule"
+)
+
+// skill is a skill or a command of the user's or the project's. See https://code.claude.com/docs/en/skills.
+type skill struct {
+	file string
+	// brings names the key of its front matter that makes it ask, if it has one.
+	brings string
+	// allowed holds its allowed-tools.
+	allowed []document.Node
+}
+
+// findSkills returns the skills by name. The user's win over the project's, and a skill over a command.
+func findSkills(places model.Places, disk model.Disk) map[string]skill {
+	const deepest = 3
+	skills := map[string]skill{}
+	read := func(name, file string) {
+		data := disk.Read(file)
+		front, err := document.FrontMatter(data)
+		if data == nil || err != nil {
+			return
+		}
+		s := skill{file: file, allowed: document.ToolRules(front.Find("allowed-tools"))}
+		for _, key := range []string{"hooks", "disallowed-tools", "allowed-tools"} {
+			if front.Find(key).String() != "" {
+				s.brings = key
+			}
+		}
+		skills[name] = s
+		if alias := front.Find("name").String(); alias != "" && skills[alias].file == "" {
+			skills[alias] = s
+		}
+	}
+	var commands func(dir, prefix string)
+	commands = func(dir, prefix string) {
+		for _, entry := range disk.List(dir) {
+			if name, ok := strings.CutSuffix(entry, ".md"); ok {
+				read(prefix+name, filepath.Join(dir, entry))
+			} else if strings.Count(prefix, ":") < deepest {
+				commands(filepath.Join(dir, entry), prefix+entry+":")
+			}
+		}
+	}
+	homes := []string{filepath.Join(places.Root, ".claude"), filepath.Join(places.Cwd, ".claude"), places.ConfigDir}
+	for _, home := range homes {
+		commands(filepath.Join(home, "commands"), "")
+	}
+	for _, home := range homes {
+		for _, name := range disk.List(filepath.Join(home, "skills")) {
+			read(name, filepath.Join(home, "skills", name, "SKILL.md"))
+		}
+	}
+	return skills
+}
+
+func (j *judgement) skillDefault() ruling {
+	r := allowed("A skill that only gives instructions needs no rule.")
+	switch s, found := j.skills()[strings.TrimPrefix(j.req.subject, "/")]; {
+	case !found:
+		r.doubt = "permtui does not find this skill's file. One that brings its own tool permissions or hooks asks first."
+	case s.brings != "":
+		return ruling{why: "The skill has " + s.brings + " in " + j.short(s.file) + ", so it needs an allow rule to start."}
+	}
+	return r
+}
+
+// skillMisses names the skills whose allowed-tools would allow a call that nothing else has decided.
+func (j *judgement) skillMisses(m *misses) {
+	if j.settings.On(model.ManagedRulesOnly) || j.auto && j.req.line != nil {
+		return
+	}
+	skills := j.skills()
+	for _, name := range slices.Sorted(maps.Keys(skills)) {
+		for _, n := range skills[name].allowed {
+			entry := &model.Entry{Origin: model.Origin{Scope: model.Local, File: skills[name].file, Line: n.Line}, List: model.Allow, Text: n.Text}
+			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Text) {
+				m.say("While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + j.settings.Places.Where(entry.Origin) + ").")
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,46 @@
+package lint
+
+import (
+	"errors"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/internal/flaw"
+)
+
+// AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if they
+// differ from it, a sentence that says so. Text with several readings is an error that names the cause.
+func AsMeant(l model.List, text string) (entries []string, note string, err error) {
+	f := flaw.Pasted(l, text)
+	if f == nil {
+		f = flaw.Bare(l, text)
+	}
+	switch {
+	case f == nil:
+		return []string{text}, "", nil
+	case f.Instead == "":
+		return nil, "", errors.New(strings.ToLower(f.Cause[:1]) + strings.TrimSuffix(f.Cause[1:], "."))
+	}
+	entries = append([]string{f.Instead}, f.Also...)
+	return entries, f.Cause + " It is read as " + display.Mask(strings.Join(entries, " and ")) + ".", nil
+}
+
+// pasted reports an entry that still has the marks of where it was copied from.
+func (c *checker) pasted(e *model.Entry, f *flaw.Flaw) Finding {
+	code := Inert
+	if _, err := model.ParseRule(e.List, e.Text); err != nil && e.List.IsRule() {
+		code = Malformed
+	}
+	finding := about(e, code, errorIf(e.List.Restricts()), f.Short, f.Cause+" As it stands, it does not work.")
+	meant := append([]string{f.Instead}, f.Also...)
+	if all := strings.Join(meant, " and "); f.Instead != "" && display.Mask(all) == all {
+		finding.Message += " Did you mean " + all + "?"
+	}
+	for _, text := range meant {
+		if text == "" || !c.mayWrite(e.List, text) {
+			return finding
+		}
+	}
+	return finding.fixedBy(offer(c.settings.ReplaceAll(*e, meant, e.Scope)))
+}
