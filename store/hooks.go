@@ -1,10 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"permtui/model"
 	"permtui/store/internal/files"
@@ -36,8 +39,22 @@ type HookStatus struct {
 	Label string
 	// Advice says in a sentence or two what that means, and what to do.
 	Advice string
-	// Command is the executable that the hooks run. It is empty if the user file has neither hook.
+	// Command is the executable that the hooks run. It is empty if the user file has none.
 	Command string
+	Each    []Hook
+}
+
+// Hook is one of permtui's hooks.
+type Hook struct {
+	// Name is the argument after "hook", and Event is when Claude Code runs it.
+	Name, Event, Purpose string
+	// Installed reports that it is in the user's settings, for every tool.
+	Installed bool
+}
+
+// AnswersPrompts reports whether an answer to a waiting prompt reaches Claude Code.
+func (h HookStatus) AnswersPrompts() bool {
+	return h.Working() && slices.ContainsFunc(h.Each, func(hook Hook) bool { return hook.Name == "prompt" && hook.Installed })
 }
 
 // Working reports whether an approval reaches Claude Code.
@@ -52,6 +69,14 @@ func (m *Machine) Hooks(settings *model.Settings) HookStatus {
 	if len(hooks) > 0 {
 		status.Command = hooks[0].Command
 	}
+	partial, without := false, ""
+	for _, spec := range hookSpecs() {
+		installed := slices.ContainsFunc(hooks, func(h model.Hook) bool { return h.Event == spec.event && matchesAll(h.Matcher) })
+		status.Each = append(status.Each, Hook{spec.verb, spec.event, spec.purpose, installed})
+		if partial = partial || !installed && !spec.optional; !installed && spec.optional {
+			without += " The hook that " + spec.purpose + " is not installed. Add it with `permtui hooks install`."
+		}
+	}
 	is := func(state HookState, label, format string, args ...any) HookStatus {
 		status.State, status.Label, status.Advice = state, label, fmt.Sprintf(format, args...)
 		return status
@@ -65,17 +90,17 @@ func (m *Machine) Hooks(settings *model.Settings) HookStatus {
 	case blocker != "":
 		return is(HooksDisabled, "switched off", "%s", blocker)
 	case len(hooks) == 0:
-		return is(HooksNotInstalled, "not installed", "Approve and retry need two hooks in your user settings. %s", howToInstall)
+		return is(HooksNotInstalled, "not installed", "Answering prompts, approve and retry need hooks in your user settings. %s", howToInstall)
 	case gone >= 0:
 		status.Command = hooks[gone].Command
 		return is(HooksBinaryGone, "binary gone", "The hooks run %s, which is missing. %s", status.Command, howToMend)
-	case !coversEveryTool(hooks):
+	case partial:
 		return is(HooksPartial, "partly installed", "A hook is missing, or runs for some tools only. %s", howToMend)
 	case other >= 0:
 		return is(HooksOtherBinary, "installed, for another permtui",
-			"The hooks work, and run %s. To have them run this permtui, install them again.", hooks[other].Command)
+			"The hooks work, and run %s. To have them run this permtui, install them again.%s", hooks[other].Command, without)
 	}
-	return is(HooksInstalled, "installed", "Approve and retry work. The hooks run %s.", status.Command)
+	return is(HooksInstalled, "installed", "Approve and retry work. The hooks run %s.%s", status.Command, without)
 }
 
 const (
@@ -98,32 +123,25 @@ func ownHooks(hooks []model.Hook, self string) []model.Hook {
 	return own
 }
 
-func coversEveryTool(hooks []model.Hook) bool {
-	return !slices.ContainsFunc(hookSpecs(), func(spec hookSpec) bool {
-		return !slices.ContainsFunc(hooks, func(h model.Hook) bool { return h.Event == spec.event && matchesAll(h.Matcher) })
-	})
-}
-
 // hookBlocker explains the setting that keeps the user's hooks from running. It is empty if there is none.
 func hookBlocker(settings *model.Settings) string {
-	for _, key := range []model.Key{model.ManagedHooksOnly, model.DisableAllHooks} {
-		if !settings.On(key) {
-			continue
-		}
-		by := settings.Value(key)
-		remedy := "Remove it to approve and retry."
-		if by.Scope.ReadOnly() {
-			remedy = by.Scope.WhyReadOnly()
-		}
-		return fmt.Sprintf("Claude Code runs none of your hooks while %s is set in %s settings (%s). %s",
-			key, by.Scope, settings.Places.Where(by.Origin), remedy)
+	by := settings.HooksOff(model.User)
+	if by == nil {
+		return ""
 	}
-	return ""
+	where := by.Source()
+	if by.File != "" {
+		where += " (" + settings.Places.Where(by.Origin) + ")"
+	}
+	return fmt.Sprintf("Claude Code runs none of your hooks while %s is set in %s. %s",
+		by.Label(), where, cmp.Or(by.Scope.WhyReadOnly(), "Remove it to answer, approve and retry."))
 }
 
 // locate returns the executable that a hook's command starts, or "".
 func (m *Machine) locate(command string) string {
-	if !files.Exists(command) {
+	if rest, inHome := strings.CutPrefix(command, homePrefix); inHome {
+		command = filepath.Join(m.places.Home, rest)
+	} else if !files.Exists(command) {
 		command = os.ExpandEnv(command)
 	}
 	if len(command) > 0 && command[0] == '~' {

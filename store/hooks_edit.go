@@ -11,26 +11,38 @@ import (
 	"permtui/store/internal/jsonedit"
 )
 
-// hookSpec is one of permtui's two hooks: https://code.claude.com/docs/en/hooks.
+// hookSpec is one of permtui's hooks: https://code.claude.com/docs/en/hooks.
 type hookSpec struct {
 	event string
 	// verb is the argument after "hook".
 	verb string
 	// options holds the handler's other members, as JSON.
 	options string
+	purpose string
+	// optional marks a hook without which the others still count as installed.
+	optional bool
 }
 
-// deniedTimeout is how many seconds the PermissionDenied hook may wait.
-const deniedTimeout = 86400
+// waitTimeout is how many seconds a hook may wait.
+const waitTimeout = 86400
 
 func hookSpecs() []hookSpec {
 	return []hookSpec{
-		{"PermissionDenied", "denied", fmt.Sprintf(`"asyncRewake": true, "timeout": %d`, deniedTimeout)},
-		{"PreToolUse", "pre", `"timeout": 5`},
+		{"PermissionDenied", "denied", fmt.Sprintf(`"asyncRewake": true, "timeout": %d`, waitTimeout), "wakes a session to retry", false},
+		{"PreToolUse", "pre", `"timeout": 5`, "lets an approved call through once", false},
+		{"PermissionRequest", "prompt", fmt.Sprintf(`"timeout": %d`, waitTimeout), "answers a waiting prompt", true},
 	}
 }
 
+// homePrefix starts the command of an executable in the home folder, so that the entry works on another machine too.
+const homePrefix = "$HOME/"
+
 func (h hookSpec) handler(command string) *jsonedit.Node {
+	if strings.HasPrefix(command, homePrefix) { // Only a shell expands it, and Claude Code starts none for args.
+		handler := jsonedit.Literal(`{"type": "command", "command": "", ` + h.options + `}`)
+		handler.Set("command", jsonedit.Quote(`exec "`+command+`" hook `+h.verb))
+		return handler
+	}
 	handler := jsonedit.Literal(`{"type": "command", "command": "", "args": ["hook", "` + h.verb + `"], ` + h.options + `}`)
 	handler.Set("command", jsonedit.Quote(command))
 	return handler
@@ -41,8 +53,9 @@ func (h hookSpec) handler(command string) *jsonedit.Node {
 func ownPaths(hooks []model.Hook, self string) []string {
 	own := []string{self}
 	for _, h := range hooks {
-		if h.Event == "PermissionDenied" && slices.Equal(h.Args, []string{"hook", "denied"}) && h.Timeout == deniedTimeout {
-			own = append(own, h.Command)
+		command, args := split(h.Command, h.Args)
+		if h.Event == "PermissionDenied" && slices.Equal(args, []string{"hook", "denied"}) && h.Timeout == waitTimeout {
+			own = append(own, command)
 		}
 	}
 	return own
@@ -56,13 +69,19 @@ func hasOwnName(command string) bool {
 // program returns the executable of a handler that runs this hook, with args or as a plain shell command. It is empty
 // for any other handler. own is from ownPaths.
 func (h hookSpec) program(command string, args, own []string) string {
-	if words := strings.Fields(command); len(args) == 0 && len(words) > 0 {
-		command, args = strings.Trim(words[0], `"'`), words[1:]
-	}
+	command, args = split(command, args)
 	if slices.Equal(args, []string{"hook", h.verb}) && (slices.Contains(own, command) || hasOwnName(command)) {
 		return command
 	}
 	return ""
+}
+
+// split returns a handler's executable and its arguments, whether it has args or is a plain shell command.
+func split(command string, args []string) (string, []string) {
+	if words := strings.Fields(strings.TrimPrefix(command, "exec ")); len(args) == 0 && len(words) > 0 {
+		return strings.Trim(words[0], `"'`), words[1:]
+	}
+	return command, args
 }
 
 func (h hookSpec) owns(handler *jsonedit.Node, own []string) bool {
@@ -86,6 +105,9 @@ func installHooks(root *jsonedit.Node, command string, own []string) error {
 		handler := spec.installed(groups, own)
 		if handler == nil {
 			handler = groups.Append(jsonedit.Literal(`{"hooks": []}`)).Find("hooks").Append(spec.handler(command))
+		}
+		if spec.handler(command).Find("args") == nil {
+			handler.Delete("args")
 		}
 		for _, member := range spec.handler(command).Children() {
 			handler.Set(member.Name(), member)

@@ -104,7 +104,7 @@ func TestHookStates(t *testing.T) {
 	old := r.runAs("old")
 	r.save(r.InstallHooks(r.Load()))
 	r.runAs("new")
-	r.wantHooks(HooksOtherBinary, old)
+	r.wantHooks(HooksOtherBinary, "$HOME/old/permtui")
 	r.ok(os.Remove(old))
 	r.wantHooks(HooksBinaryGone, old)
 	r.save(r.InstallHooks(r.Load()))
@@ -134,7 +134,7 @@ func TestInstallMendsHooksWrittenByHand(t *testing.T) {
 	r.wantHooks(HooksPartial)
 	r.save(r.InstallHooks(r.Load()))
 	r.wantHooks(HooksInstalled)
-	if hooks := r.Load().File(model.User).Hooks; len(hooks) != 3 || hooks[1].Command != "mine" {
+	if hooks := r.Load().File(model.User).Hooks; len(hooks) != 4 || hooks[1].Command != "mine" {
 		t.Errorf("the hooks are %+v", hooks)
 	}
 	r.wantText(r.Read(model.User), `"asyncRewake": true`)
@@ -230,5 +230,33 @@ func TestHooksOfARenamedPermtuiAreFound(t *testing.T) {
 		if left := r.Load().File(model.User).Hooks; len(left) > 0 {
 			t.Errorf("these are left: %+v", left)
 		}
+	}
+}
+
+func TestHooksInTheHomeFolderWorkOnAnotherMachine(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the entries name the executable there")
+	}
+	first := newRig(t)
+	first.runAs("bin")
+	first.save(first.InstallHooks(first.Load()))
+	text := first.Read(model.User)
+	if !strings.Contains(text, `"exec \"$HOME/bin/permtui\" hook prompt"`) || strings.Contains(text, first.Env.Home) {
+		t.Fatalf("the user file is %s", text)
+	}
+	next := newRig(t)
+	next.Write(model.User, text)
+	next.wantHooks(HooksBinaryGone)
+	next.runAs("bin")
+	next.wantHooks(HooksInstalled)
+}
+
+func TestSafeModeAndPluginOnlySwitchTheHooksOff(t *testing.T) {
+	for scope, text := range map[model.Scope]string{
+		model.User: `{"env": {"CLAUDE_CODE_SAFE_MODE": "1"}}`, model.Managed: `{"strictPluginOnlyCustomization": ["hooks"]}`,
+	} {
+		r := newRig(t)
+		r.Write(scope, text)
+		r.wantHooks(HooksDisabled, "runs none of your hooks")
 	}
 }

@@ -29,10 +29,10 @@ func (p *Project) leadsOut(src source, realPath string) bool {
 	return owner == nil || !owner.Holds(realPath)
 }
 
-// Surprises reports whether a plan deletes a secret, or writes outside the project, where the one that the user has
-// seen does not.
+// Surprises reports whether a plan deletes a secret, breaks a test or writes outside the project, where the one that
+// the user has seen does not.
 func (p Plan) Surprises(seen Plan) bool {
-	return p.Final && !seen.Final || slices.ContainsFunc(p.Files, func(f FileChange) bool {
+	return p.Final && !seen.Final || p.BreaksTests && !seen.BreaksTests || slices.ContainsFunc(p.Files, func(f FileChange) bool {
 		return f.Outside && !slices.ContainsFunc(seen.Files, func(other FileChange) bool { return other.RealPath == f.RealPath })
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -68,12 +69,17 @@ func (m *Machine) hookCommand() (string, error) {
 	if p.temporary {
 		return m.lastingCopy(), nil
 	}
+	// The home folder is what differs from one machine to the next. A bare name would trust PATH, which may hold ".".
+	rel, inHome := model.Below(m.places.Home, p.path)
+	if inHome && runtime.GOOS != "windows" && m.places.Home != "/" && regexp.MustCompile(`^[\w./@+-]+$`).MatchString(rel) {
+		return homePrefix + rel, err
+	}
 	return p.path, err
 }
 
 func (m *Machine) isThisProgram(command string) bool {
 	self, err := m.hookCommand()
-	return err == nil && files.Same(m.locate(command), self)
+	return err == nil && files.Same(m.locate(command), cmp.Or(m.locate(self), self))
 }
 
 func (m *Machine) needsCopy(command string) bool {

@@ -7,10 +7,12 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"permtui/store/demo"
+	"permtui/tui/internal/app"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
@@ -61,7 +63,12 @@ func TestDocsPictureComesFromTheDemo(t *testing.T) {
 	u.Check(err)
 	t.Cleanup(func() { u.Check(sandbox.Close()) })
 	u.Config.Store, u.Config.Demo, u.Config.Theme = sandbox.Store(), true, theme.Dark
-	u.Open("denied").Pause().Press("down enter up").Sees("DEMO", "approved once", "blocked by auto mode").Fits()
+	u.Open("denied").Resize(100, 24)
+	// The pretend sessions' hooks start in the background.
+	for deadline := time.Now().Add(time.Minute); strings.Contains(u.Screen(), "answer there") && time.Now().Before(deadline); {
+		u.Send(app.Tick{})
+	}
+	u.Wait().Find("npm publish").Press("esc down").Sees("DEMO", "3 waiting", "+ ", "blocked by auto mode").Fits()
 	if *update {
 		u.Check(os.WriteFile("../docs/screen.svg", []byte(picture(u.App.View(), u.Width)), 0o600))
 	}

@@ -105,7 +105,7 @@ func TestFixAndDrafts(t *testing.T) {
 		if got := strings.Join(explain(t, model.ModeDefault, c.call).Fix, ", "); got != c.fix {
 			t.Errorf("%s: the fix is %s, want %s", c.call, got, c.fix)
 		}
-		drafts := decide.New(modeltest.Settings(), modeltest.Disk{}).Drafts(parseCall(t, c.call), model.ModeDefault)
+		drafts := choices(parseCall(t, c.call), model.ModeDefault)
 		if got := strings.Join(drafts, ", "); got != c.drafts {
 			t.Errorf("%s: the drafts are %s, want %s", c.call, got, c.drafts)
 		}
@@ -113,7 +113,7 @@ func TestFixAndDrafts(t *testing.T) {
 }
 
 func TestDraftsLeaveOutWhatAutoModeSuspends(t *testing.T) {
-	drafts := decide.New(modeltest.Settings(), modeltest.Disk{}).Drafts(parseCall(t, "npm run build"), model.ModeAuto)
+	drafts := choices(parseCall(t, "npm run build"), model.ModeAuto)
 	if want := []string{"Bash(npm run build)", "Bash(npm run build *)"}; !slices.Equal(drafts, want) {
 		t.Errorf("got %q, want %q", drafts, want)
 	}
@@ -213,4 +213,12 @@ func TestAReadThatGetsAroundADenyRuleIsNamed(t *testing.T) {
 			t.Errorf("%s: got %+v, want %q", command, misses, want)
 		}
 	}
+}
+
+func choices(call model.Call, mode model.Mode) []string {
+	o := decide.New(modeltest.Settings(), modeltest.Disk{}).Offer(call, mode)
+	if len(o.Choices) == 0 {
+		return o.Rules
+	}
+	return o.Choices
 }

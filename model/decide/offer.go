@@ -28,15 +28,6 @@ func (e *Engine) Offer(call model.Call, mode model.Mode) Offer {
 	return j.offer(j.decide())
 }
 
-// Drafts returns an offer's choices or, if it has none, its rules.
-func (e *Engine) Drafts(call model.Call, mode model.Mode) []string {
-	o := e.Offer(call, mode)
-	if len(o.Choices) == 0 {
-		return o.Rules
-	}
-	return o.Choices
-}
-
 func (j *judgement) offer(r ruling) Offer {
 	switch tool := j.req.tool; {
 	case j.verdict(r) == model.VerdictAllow:

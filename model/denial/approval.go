@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/internal/programs"
 )
 
 // Answer says whether a denied call may be approved.
@@ -33,10 +34,12 @@ type Ruling struct {
 	Source string
 	// Entry is Rule's place in the settings. It is nil for a built-in rule.
 	Entry *model.Entry
+	// HardDeny holds the hard deny rules in effect, where the block does not say whether one of them applied.
+	HardDeny []string
 }
 
-// Firm reports whether the refusal rests on a hard deny or managed auto mode rule.
-func (r Ruling) Firm() bool { return r.Answer == Refused && r.Rule != "" }
+// Binding reports whether the refusal rests on a hard deny or managed auto mode rule.
+func (r Ruling) Binding() bool { return r.Answer == Refused && r.Rule != "" }
 
 // Approval says whether d may be approved. A grant skips the classifier, and with it the hard deny rules and the
 // organisation's rules, so this is all that keeps those unconditional. defaults is nil while the built-in rules are
@@ -53,7 +56,33 @@ func Approval(d Denial, s *model.Settings, defaults *model.AutoRules) Ruling {
 			ruling.Why = "This call was blocked before, for another reason. " + ruling.Why
 		}
 	}
+	if ruling.Answer == Refused || !slices.ContainsFunc(d.reasons(), unlabelled) {
+		return ruling
+	}
+	if ruling.Answer == Allowed && !staysLocal(d.Call) {
+		ruling = Ruling{Answer: AskFirst, Why: "The block names no rule, and this call is not known to stay on this " +
+			"machine. Approving skips the hard deny rules for it."}
+	}
+	if ruling.Answer == AskFirst {
+		ruling.HardDeny = p.hardDeny()
+	}
 	return ruling
+}
+
+func (d Denial) reasons() []string { return append([]string{d.Reason}, d.EarlierReasons...) }
+
+// staysLocal reports whether a call is known to send nothing away, and to leave secrets and permissions alone.
+func staysLocal(c model.Call) bool {
+	if c.Tool == "Bash" {
+		return programs.Of(c.Subject()).Local()
+	}
+	kind := model.ToolNamed(c.Tool).Kind
+	return (kind == model.ToolReads || kind == model.ToolEdits) && programs.OfPath(c.Subject()).Local()
+}
+
+// HardDeny returns the hard deny rules in effect. defaults is nil while the built-in ones are not known.
+func HardDeny(s *model.Settings, defaults *model.AutoRules) []string {
+	return newPolicy(s, defaults).hardDeny()
 }
 
 // knownHardDeny stands in for the built-in hard deny rules when claude cannot be asked for them. Its label is that of
@@ -62,12 +91,12 @@ const knownHardDeny = "Data Exfiltration: (permtui can show this rule's text onl
 
 // policy is auto mode's rules, split by whether a user may overrule them.
 type policy struct {
-	// firm holds the hard deny and managed rules, each as a Ruling that lacks its Answer and Why.
-	firm []Ruling
-	soft []string
-	// builtInUnknown reports that built-in hard deny rules are in effect, and that firm has only knownHardDeny for them.
+	// binding holds the hard deny and managed rules, each as a Ruling that lacks its Answer and Why.
+	binding []Ruling
+	soft    []string
+	// builtInUnknown reports that built-in hard deny rules are in effect, and that knownHardDeny stands for them.
 	builtInUnknown bool
-	// unreadable is the path of a file whose firm rules, if it has any, are missing from firm.
+	// unreadable is the path of a file whose binding rules, if it has any, are not known.
 	unreadable string
 }
 
@@ -77,7 +106,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 		for _, e := range s.Section(l).Custom {
 			if l == model.HardDeny || e.Scope == model.Managed {
 				source := fmt.Sprintf("%s in %s settings", l.Noun(), e.Scope)
-				p.firm = append(p.firm, Ruling{Rule: e.Text, Source: source, Entry: &e})
+				p.binding = append(p.binding, Ruling{Rule: e.Text, Source: source, Entry: &e})
 			} else if l == model.SoftDeny {
 				p.soft = append(p.soft, e.Text)
 			}
@@ -89,7 +118,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 			rules = []string{knownHardDeny}
 		}
 		for _, text := range rules {
-			p.firm = append(p.firm, Ruling{Rule: text, Source: "built-in hard deny rule"})
+			p.binding = append(p.binding, Ruling{Rule: text, Source: "built-in hard deny rule"})
 		}
 	}
 	for _, f := range s.Voids() {
@@ -100,9 +129,22 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 	return p
 }
 
+func (p policy) hardDeny() []string {
+	var rules []string
+	for _, r := range p.binding {
+		if r.Entry == nil || r.Entry.List == model.HardDeny {
+			rules = append(rules, r.Rule)
+		}
+	}
+	return rules
+}
+
+// unlabelled reports whether a reason has no label, as the fixed "Blocked by classifier" of most sessions has none.
+func unlabelled(reason string) bool { return Label(reason) == "" }
+
 func (p policy) judge(reason string) Ruling {
 	labels := cited(reason)
-	for _, r := range p.firm {
+	for _, r := range p.binding {
 		if named(r.Rule, labels...) {
 			return r.with(Refused, "The block comes from %q (%s), so it cannot be approved.")
 		}
@@ -114,14 +156,14 @@ func (p policy) judge(reason string) Ruling {
 	return p.doubt(reason, label)
 }
 
-// doubt looks for grounds to think that a reason which names no known rule still stems from a firm one.
+// doubt looks for grounds to think that a reason which names no known rule still stems from a binding one.
 func (p policy) doubt(reason, label string) Ruling {
-	for _, r := range p.firm {
+	for _, r := range p.binding {
 		if name := ruleName(r.Rule); mentions(reason, name) || mentions(name, label) {
 			return r.with(AskFirst, "The reason resembles %q (%s). Approving skips that rule for this call.")
 		}
 	}
-	for _, r := range p.firm {
+	for _, r := range p.binding {
 		// A rule without a label of its own may be cited under any.
 		if r.Entry != nil && (label == "" || r.Entry.List != model.Environment && ruleName(r.Rule) == r.Rule) {
 			return r.with(AskFirst, "The reason does not say which rule applied. It may be %q (%s). "+
@@ -139,7 +181,7 @@ func (p policy) doubt(reason, label string) Ruling {
 	return Ruling{Answer: Allowed}
 }
 
-// with completes a firm rule's ruling. The format takes the rule's name and its source.
+// with completes a binding rule's ruling. The format takes the rule's name and its source.
 func (r Ruling) with(answer Answer, format string) Ruling {
 	r.Answer, r.Why = answer, fmt.Sprintf(format, shorten(ruleName(r.Rule), 60), r.Source)
 	return r

@@ -15,10 +15,15 @@ type Record struct {
 	// Used is when the grant was consumed, and UsedBy the ID of the call that consumed it.
 	Used   time.Time `json:"used,omitzero"`
 	UsedBy string    `json:"usedBy,omitempty"`
+	// Grounds is kept while the grant stands.
+	Grounds Grounds `json:"grounds,omitzero"`
 }
 
-// Stands reports whether the record holds a grant that can still be consumed.
-func (r Record) Stands(now time.Time) bool { return r.Used.IsZero() && now.Before(r.Expires) }
+// Stands reports whether the record holds a grant that can still be consumed. One that is dated in the future
+// does not: it would outlast its lifetime, and no key press can have made it.
+func (r Record) Stands(now time.Time) bool {
+	return r.Used.IsZero() && !now.Before(r.Decided) && now.Before(r.Expires)
+}
 
 // Outcome is what a transcript says of a call.
 type Outcome int

@@ -38,6 +38,9 @@ func (c Counts) Pause() string {
 	return fmt.Sprintf("%d of %d blocks in a row, %d of %d in total", c.InARow, PauseInARow, c.InTotal, PauseInTotal)
 }
 
+// Near reports whether one more block would pause auto mode.
+func (c Counts) Near() bool { return c.InARow >= PauseInARow-1 || c.InTotal >= PauseInTotal-1 }
+
 // Row is every denial of one exact call in one session and folder, shown as its latest.
 type Row struct {
 	Denial
@@ -50,8 +53,29 @@ type Row struct {
 	Status
 }
 
+// Fold makes one row of the denials of each call, which key names. Both have the newest first.
+func Fold(denials []Denial, key func(Denial) string) []Row {
+	var rows []Row
+	at := map[string]int{}
+	for _, d := range denials {
+		k := key(d)
+		i, seen := at[k]
+		if !seen {
+			at[k], rows = len(rows), append(rows, Row{Denial: d, Key: k, Repeats: 1})
+			continue
+		}
+		row := &rows[i]
+		row.Repeats++
+		if d.Kind == Classifier && d.Reason != row.Reason && !slices.Contains(row.EarlierReasons, d.Reason) {
+			row.EarlierReasons = append(row.EarlierReasons, d.Reason)
+		}
+	}
+	return rows
+}
+
 // Status is the part of a row that changes without a new denial.
 type Status struct {
+	Where Where
 	// Running reports that the session still runs, and Wakeable that a hook waits there to pass on a retry.
 	Running, Wakeable bool
 

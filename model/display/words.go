@@ -69,3 +69,8 @@ func Sentence(phrase string) string {
 	}
 	return Capital(phrase) + "."
 }
+
+// Prose takes Markdown's emphasis and code marks out of a rule that was written for a model.
+func Prose(markdown string) string {
+	return strings.NewReplacer("**", "", "`", "").Replace(markdown)
+}

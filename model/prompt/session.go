@@ -2,7 +2,11 @@
 // from outside, what must be confirmed first, and what became of an answer.
 package prompt
 
-import "time"
+import (
+	"time"
+
+	"permtui/model"
+)
 
 // Status is what a session is doing. Its value is the name that users and scripts see.
 type Status string
@@ -20,8 +24,8 @@ type Session struct {
 	// Cwd is the folder that it works in.
 	Cwd    string
 	Status Status
-	// Since is when it took on that status.
-	Since time.Time
+	// Started is when its process began, and Since when it took on its status.
+	Started, Since time.Time
 	// Asks is what it waits at. It is empty unless that is a prompt: an open menu waits too, but needs nobody.
 	Asks Kind
 	// Pane is its place in tmux, as session:@window.%pane. It is empty outside tmux.
@@ -40,3 +44,14 @@ const (
 	Question   Kind = "question"
 	Plan       Kind = "plan"
 )
+
+// KindOf returns the kind of a prompt for a call.
+func KindOf(c model.Call) Kind {
+	switch c.Tool {
+	case "AskUserQuestion":
+		return Question
+	case "ExitPlanMode":
+		return Plan
+	}
+	return Permission
+}

@@ -32,7 +32,7 @@ type Sandbox struct {
 	waiters sync.WaitGroup
 }
 
-// Start builds a sandbox, with a pretend session in it that answers a retry. Close removes it.
+// Start builds a sandbox, with pretend sessions in it that wait at prompts and answer a retry. Close removes it.
 func Start() (*Sandbox, error) {
 	root, err := os.MkdirTemp("", "permtui-demo-")
 	if err != nil {
@@ -49,7 +49,7 @@ func Start() (*Sandbox, error) {
 // Store returns the settings of the sandbox's project, ~/code/shop.
 func (s *Sandbox) Store() *store.Project { return s.store }
 
-// Close ends the pretend session and removes the sandbox. It may be called more than once.
+// Close ends the pretend sessions and removes the sandbox. It may be called more than once.
 func (s *Sandbox) Close() error {
 	s.stop()
 	s.waiters.Wait()
@@ -59,7 +59,9 @@ func (s *Sandbox) Close() error {
 func (s *Sandbox) home() string       { return filepath.Join(s.root, "home") }
 func (s *Sandbox) managedDir() string { return filepath.Join(s.root, "managed") }
 func (s *Sandbox) configDir() string  { return filepath.Join(s.home(), ".claude") }
-func (s *Sandbox) project() string    { return filepath.Join(s.home(), "code", "shop") }
+func (s *Sandbox) project() string    { return s.folder("shop") }
+
+func (s *Sandbox) folder(name string) string { return filepath.Join(s.home(), "code", name) }
 
 func (s *Sandbox) build(ctx context.Context, now time.Time) error {
 	// Sessions and trust go by the project's real path, and on macOS the temporary folder is behind a symlink.
@@ -79,6 +81,7 @@ func (s *Sandbox) build(ctx context.Context, now time.Time) error {
 		return err
 	}
 	s.startSession(ctx, now)
+	s.startPrompts(ctx, now)
 	return nil
 }
 
@@ -86,10 +89,13 @@ func (s *Sandbox) writeFiles() error {
 	type project struct {
 		Trusted bool `json:"hasTrustDialogAccepted"`
 	}
-	trust := map[string]map[string]project{"projects": {filepath.ToSlash(s.project()): {Trusted: true}}}
+	trust := map[string]map[string]project{"projects": {}}
+	for _, name := range []string{"shop", "api", "docs-site", "payments", "old-prototype"} {
+		trust["projects"][filepath.ToSlash(s.folder(name))] = project{Trusted: true}
+	}
 	errs := []error{
 		writeJSON(filepath.Join(s.home(), ".claude.json"), trust),
-		write(filepath.Join(s.project(), ".git", "HEAD"), []byte("ref: refs/heads/main\n")),
+		s.writeProjects(),
 	}
 	for _, dir := range []string{"shop/src", "shop/tests", "shop/migrations", "design-system", "payments", "../notes"} {
 		errs = append(errs, os.MkdirAll(filepath.Join(s.home(), "code", dir), 0o700))
@@ -133,8 +139,8 @@ func (s *Sandbox) save(change model.Change, err error) error {
 }
 
 func writeJSON(path string, value any) error {
-	data, err := json.Marshal(value)
-	return errors.Join(err, write(path, data))
+	data, err := json.MarshalIndent(value, "", "  ")
+	return errors.Join(err, write(path, append(data, '\n')))
 }
 
 func write(path string, data []byte) error {

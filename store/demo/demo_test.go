@@ -13,8 +13,8 @@ import (
 	"permtui/model/denial"
 	"permtui/model/lint"
 	"permtui/model/usage"
-	"permtui/store/approval"
 	"permtui/store/history"
+	"permtui/store/inbox"
 	"permtui/store/storetest"
 )
 
@@ -22,8 +22,8 @@ type fixture struct {
 	*Sandbox
 	t      *testing.T
 	source history.Source
-	board  *approval.Board
-	terms  approval.Terms
+	inbox  *inbox.Inbox
+	terms  inbox.Terms
 }
 
 func start(t *testing.T) fixture {
@@ -50,17 +50,17 @@ func start(t *testing.T) fixture {
 		t.Fatal(err)
 	}
 	source := history.Source{ConfigDir: s.configDir(), Roots: s.Store().Roots()}
-	terms := approval.Terms{Settings: s.Store().Load(), Defaults: defaults, Lifetime: time.Hour}
-	return fixture{s, t, source, approval.NewBoard(source), terms}
+	terms := inbox.Terms{Defaults: defaults, Lifetime: time.Hour}
+	return fixture{s, t, source, inbox.New(s.Store()), terms}
 }
 
 func (f fixture) rows() []denial.Row {
 	f.t.Helper()
-	rows, err := f.board.Rows(false)
+	d, err := f.inbox.Denials(f.t.Context(), false)
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	return rows
+	return d.Rows
 }
 
 // await returns the row of a command once it is ready.
@@ -81,7 +81,7 @@ func wakeable(row denial.Row) bool { return row.Wakeable }
 
 func TestTheSettingsAreReadAndHaveProblems(t *testing.T) {
 	f := start(t)
-	settings := f.terms.Settings
+	settings := f.Store().Load()
 	for _, file := range settings.Files {
 		if _, inside := model.Below(f.root, file.Path); !inside || file.Void != nil || len(file.Entries) == 0 {
 			t.Errorf("%s is outside the sandbox, void or empty: %v", file.Path, file.Void)
@@ -104,7 +104,7 @@ func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := usage.Suggest(f.terms.Settings, f.Store().Disk(), past, model.ModeDefault); len(got) < 3 {
+	if got := usage.Suggest(f.Store().Load(), f.Store().Disk(), past, model.ModeDefault); len(got) < 3 {
 		t.Errorf("%d calls give only %+v", past.Total, got)
 	}
 	rows := f.rows()
@@ -118,7 +118,7 @@ func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
 
 func TestThePretendSessionAnswersARetry(t *testing.T) {
 	f := start(t)
-	if err := f.board.Retry(f.await("kubectl", wakeable), f.terms); err != nil {
+	if err := f.inbox.Retry(f.t.Context(), f.await("kubectl", wakeable), f.terms); err != nil {
 		t.Fatal(err)
 	}
 	f.await("kubectl", func(row denial.Row) bool { return row.State == denial.Ran })
@@ -126,8 +126,8 @@ func TestThePretendSessionAnswersARetry(t *testing.T) {
 
 func TestTheHardDenyCannotBeApproved(t *testing.T) {
 	f := start(t)
-	err := f.board.Retry(f.await("pg_dump", wakeable), f.terms)
-	if ruling, ok := errors.AsType[*approval.RulingError](err); !ok || ruling.Answer != denial.Refused {
+	err := f.inbox.Retry(f.t.Context(), f.await("pg_dump", wakeable), f.terms)
+	if ruling, ok := errors.AsType[*inbox.RulingError](err); !ok || ruling.Answer != denial.Refused {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }

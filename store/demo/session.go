@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"permtui/model"
-	"permtui/store/approval"
 	"permtui/store/history/historytest"
+	"permtui/store/inbox"
 )
 
 const (
@@ -31,7 +31,7 @@ type session struct {
 func (s *Sandbox) startSession(ctx context.Context, now time.Time) {
 	events := liveEvents()
 	t, ids := s.play(liveSessionID, "Release the checkout fix", model.ModeAuto, events, now)
-	t.RunIn(os.Getpid(), "idle")
+	t.RunIn(os.Getpid(), "idle", "name", "Release the checkout fix")
 	pretend := &session{configDir: s.configDir(), transcript: t}
 	for i, e := range events {
 		if strings.HasPrefix(e.result.DenialKind, "automode") { // Only auto mode's denials start the hook.
@@ -45,7 +45,7 @@ func (s *Sandbox) startSession(ctx context.Context, now time.Time) {
 func (s *session) answerRetries(ctx context.Context, e event, id string) error {
 	call := model.NewCall("Bash", e.command)
 	for id != "" {
-		message, err := approval.Denied(ctx, s.configDir, s.hookInput(call, id))
+		message, err := inbox.Denied(ctx, s.configDir, s.hookInput(call, id))
 		if message == "" {
 			return err
 		}
@@ -66,7 +66,7 @@ func (s *session) retry(call model.Call, denial historytest.Result) (deniedID st
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	id := s.transcript.Call(call)
-	decision, err := approval.Pre(s.configDir, s.hookInput(call, id))
+	decision, err := inbox.Pre(s.configDir, s.hookInput(call, id))
 	if err != nil {
 		return "", err
 	}

@@ -45,6 +45,9 @@ type consumer interface {
 	take(e event) bool
 }
 
+// recent is a consumer that has no use for the calls and results of some lines, which their bytes give away.
+type recent interface{ outdated(line []byte) bool }
+
 // mayHold returns the kinds of event that a search of a line's bytes cannot rule out, among those that are wanted. Calls
 // are always looked for. A name must end in a bare quote, which text quoted inside a string does not have, and nothing
 // depends on the spacing or the order of keys.

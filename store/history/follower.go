@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
 	"time"
 )
@@ -17,6 +18,8 @@ type follower struct {
 	newConsumer func() consumer
 	// once reports that there will be no second refresh, so that nothing need be kept for it.
 	once bool
+	// since, unless it is zero, spares the reading of transcripts that were last written before it.
+	since time.Time
 
 	listing listing
 	folders []*folder
@@ -36,7 +39,10 @@ func (f *follower) refresh(ctx context.Context, progress Progress) (change, erro
 	}
 	due := f.due()
 	err := each(ctx, due, progress, func(s *session) {
-		s.changed, s.due = s.read(f.source, f.newConsumer), false
+		if s.due = false; !f.since.IsZero() && s.endedBefore(f.since) {
+			return
+		}
+		s.changed = s.read(f.source, f.newConsumer)
 		if f.once {
 			for _, t := range s.transcripts() {
 				t.latestCalls = nil
@@ -135,6 +141,21 @@ func (s *session) modified() time.Time {
 		return time.Time{}
 	}
 	return s.main.cursor.info.ModTime()
+}
+
+// endedBefore reports whether an unread session has surely written nothing since a time.
+func (s *session) endedBefore(since time.Time) bool {
+	const clockSlack = time.Minute
+	if s.main.consumer != nil {
+		return false
+	}
+	if s.hasFolder {
+		s.listSubagents()
+	}
+	return !slices.ContainsFunc(s.transcripts(), func(t *transcript) bool {
+		info, err := os.Stat(t.path)
+		return err != nil || info.ModTime().After(since.Add(-clockSlack))
+	})
 }
 
 // Skipped counts what has been left out.

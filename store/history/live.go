@@ -25,9 +25,12 @@ type Live struct {
 	Entrypoint string `json:"entrypoint,omitempty"`
 	Pane       string `json:"tmux,omitempty"`
 	Status     string `json:"status"`
-	// StatusTime is when the status last changed, in milliseconds since 1970.
+	// StartTime is when the process began, and StatusTime when the status last changed, in milliseconds since 1970.
+	StartTime  int64  `json:"startedAt,omitempty"`
 	StatusTime int64  `json:"statusUpdatedAt,omitempty"`
 	WaitingFor string `json:"waitingFor,omitempty"`
+	// Path is the file that says so.
+	Path string `json:"-"`
 }
 
 // Idle reports whether the session waits for its user's next message, or does not say.
@@ -37,6 +40,7 @@ func (l Live) Idle() bool { return l.Status == "idle" || l.Status == "" }
 func (l Live) Describe() prompt.Session {
 	s := prompt.Session{
 		ID: l.Session, Name: l.Name, Cwd: l.Cwd, Status: prompt.Busy, Pane: l.Pane, Entrypoint: l.Entrypoint, PID: l.PID,
+		Started: time.UnixMilli(l.StartTime),
 	}
 	if l.StatusTime > 0 {
 		s.Since = time.UnixMilli(l.StatusTime)
@@ -100,12 +104,15 @@ func (s Source) LiveIn(pid int) (Live, bool) {
 	return Live{}, false
 }
 
+// Reread returns what the same file says now.
+func (l Live) Reread() (Live, bool) { return readLive(l.Path) }
+
 // readLive passes over a field of an unexpected type. Claude Code rewrites the file in place, so a fresh one that is no
 // JSON is half written, and is read again.
 func readLive(path string) (Live, bool) {
 	const largest, longestWrite = 1 << 20, 500 * time.Millisecond
 	for {
-		var live Live
+		live := Live{Path: path}
 		data, err := files.Read(path, largest)
 		if err != nil {
 			return live, false

@@ -10,24 +10,8 @@ import (
 
 	"permtui/model"
 	"permtui/model/denial"
+	"permtui/model/prompt"
 )
-
-// Step is one call of a session, and how far it has come.
-type Step struct {
-	ID   string
-	Call model.Call
-	// Subagent is empty for the main conversation.
-	Subagent string
-	// Time is when the model made the call.
-	Time time.Time
-	// Started reports that the call was let through. A read has only its result to show for that.
-	Started bool
-	Outcome denial.Outcome
-	// Settled is when it started, or else ended. It is zero while the call is open.
-	Settled time.Time
-	// ByHook reports that a hook decided the outcome, either way.
-	ByHook bool
-}
 
 // Session follows the calls of one session and its subagents. It is not safe for concurrent use.
 type Session struct {
@@ -71,8 +55,8 @@ func (s *Session) logs() []*stepLog {
 }
 
 // Steps returns the latest calls of each conversation, ended or not, the oldest first.
-func (s *Session) Steps() []Step {
-	var steps []Step
+func (s *Session) Steps() []prompt.Step {
+	var steps []prompt.Step
 	logs := s.logs()
 	for _, log := range logs {
 		for _, step := range log.steps {
@@ -84,13 +68,13 @@ func (s *Session) Steps() []Step {
 			steps = append(steps, step)
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b Step) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(steps, func(a, b prompt.Step) int { return a.Time.Compare(b.Time) })
 	return steps
 }
 
 // Open returns the calls that have neither started nor ended, the oldest first: those that a prompt can be about.
-func (s *Session) Open() []Step {
-	return slices.DeleteFunc(s.Steps(), func(step Step) bool { return step.Started || step.Outcome != denial.NoResult })
+func (s *Session) Open() []prompt.Step {
+	return slices.DeleteFunc(s.Steps(), func(step prompt.Step) bool { return step.Started || step.Outcome != denial.NoResult })
 }
 
 // Outcome says what became of a call, however long ago.
@@ -145,7 +129,7 @@ func (s *Session) Counts() denial.Counts {
 // stepLog is the consumer of a Session. A call's start can be written before the call, or in the main transcript for
 // a subagent's, so the three are joined only when they are asked for.
 type stepLog struct {
-	steps   []Step
+	steps   []prompt.Step
 	started map[string]time.Time
 	results map[string]result
 	title   title
@@ -183,11 +167,11 @@ func (l *stepLog) take(e event) bool {
 		l.count(e)
 	case called:
 		call, whole := e.call()
-		if !whole || slices.ContainsFunc(l.steps, func(step Step) bool { return step.ID == id }) {
+		if !whole || slices.ContainsFunc(l.steps, func(step prompt.Step) bool { return step.ID == id }) {
 			return false
 		}
 		l.steps = slices.Delete(l.steps, 0, max(len(l.steps)+1-callsInFlight, 0))
-		l.steps = append(l.steps, Step{ID: id, Call: call, Subagent: e.subagent(), Time: e.time()})
+		l.steps = append(l.steps, prompt.Step{ID: id, Call: call, Subagent: e.subagent(), Time: e.time()})
 	}
 	return true
 }

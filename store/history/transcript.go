@@ -85,6 +85,9 @@ func (t *transcript) take(line []byte, at span) (changed bool) {
 		}
 		t.latestCalls = append(t.latestCalls, at)
 	}
+	if r, ok := t.consumer.(recent); ok && may&(called|started|finished) != 0 && may&(modeSet|named) == 0 && r.outdated(line) {
+		return false
+	}
 	if may&wanted != 0 {
 		t.events(line, func(e event) {
 			changed = e.kind&t.consumer.wants() != 0 && t.consumer.take(e) || changed

@@ -20,9 +20,9 @@ import (
 
 	"permtui/model"
 	"permtui/model/denial"
-	"permtui/store/approval"
-	"permtui/store/history"
+	"permtui/store"
 	"permtui/store/history/historytest"
+	"permtui/store/inbox"
 	"permtui/store/state"
 	"permtui/store/storetest"
 )
@@ -34,28 +34,30 @@ type blocked struct {
 	t       *testing.T
 	env     *storetest.Env
 	session *historytest.Session
-	board   *approval.Board
-	terms   approval.Terms
+	inbox   *inbox.Inbox
+	terms   inbox.Terms
 }
 
 func newBlocked(t *testing.T) *blocked {
 	env := storetest.New(t)
+	project, err := store.Open(store.Options{Project: env.Project, ManagedDir: env.ManagedDir})
+	check(t, err)
 	b := &blocked{
 		t: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
-		board: approval.NewBoard(history.Source{ConfigDir: env.ConfigDir}),
-		terms: approval.Terms{Settings: model.NewSettings(model.Places{}, true, nil), Lifetime: time.Hour},
+		inbox: inbox.New(project),
+		terms: inbox.Terms{Lifetime: time.Hour, Confirmed: true},
 	}
 	b.session.Block(b.session.Call(deploy), "Blocked by classifier")
 	return b
 }
 
 func (b *blocked) row() denial.Row {
-	rows, err := b.board.Rows(true)
+	d, err := b.inbox.Denials(b.t.Context(), true)
 	check(b.t, err)
-	return rows[0]
+	return d.Rows[0]
 }
 
-func (b *blocked) approve() { check(b.t, b.board.Approve(b.row(), b.terms)) }
+func (b *blocked) approve() { check(b.t, b.inbox.Approve(b.t.Context(), b.row(), b.terms)) }
 
 func (b *blocked) input(event string) string { return b.session.HookInput(event, "toolu_1", deploy) }
 
@@ -201,7 +203,7 @@ func TestHookDeniedWakesOnRetry(t *testing.T) {
 	ended := make(chan outcome, 1)
 	go func() { ended <- run(t, input, "hook", "denied") }()
 	until(t, "the hook waits", func() bool { return b.row().Wakeable })
-	check(t, b.board.Retry(b.row(), b.terms))
+	check(t, b.inbox.Retry(b.t.Context(), b.row(), b.terms))
 	if got := <-ended; got.status != 2 || got.stdout != "" || !strings.Contains(got.stderr, "may retry") {
 		t.Errorf("got %+v", got)
 	}

@@ -21,6 +21,7 @@ type object = map[string]any
 const (
 	jailHome    = "/home/u"
 	jailProject = jailHome + "/proj"
+	jailOther   = jailHome + "/other"
 	jailConfig  = jailHome + "/.claude"
 	jailPermtui = jailHome + "/bin/permtui"
 	// jailMark is set for a test that runs inside.
@@ -36,10 +37,11 @@ func jail(dir string, args ...string) *exec.Cmd {
 func newJail(t testing.TB) string {
 	dir := t.TempDir()
 	const keyEnd = "y-key-for-local-mock" // The last 20 characters of the jail's made-up key.
+	trusted := object{"hasTrustDialogAccepted": true}
 	onboarded, err := json.Marshal(object{
 		"hasCompletedOnboarding": true,
 		"customApiKeyResponses":  object{"approved": []string{keyEnd}},
-		"projects":               object{jailProject: object{"hasTrustDialogAccepted": true}},
+		"projects":               object{jailProject: trusted, jailOther: trusted},
 	})
 	check(t, err)
 	check(t, os.MkdirAll(filepath.Join(dir, "home", "bin"), 0o700))
@@ -97,14 +99,19 @@ type claude struct {
 	reader *history.Reader
 }
 
-func startClaude(t *testing.T, mode string) *claude {
+func startClaude(t *testing.T, mode string) *claude { return startClaudeIn(t, jailProject, mode) }
+
+func startClaudeIn(t *testing.T, dir, mode string) *claude {
+	cmd := exec.Command("claude", "--permission-mode", mode)
+	cmd.Dir = dir
 	// The emulator takes a byte of the title's "✳" for the title's end, and prints the rest.
 	t.Setenv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1")
 	c := &claude{
-		terminal: openTerminal(t, exec.Command("claude", "--permission-mode", mode)),
+		terminal: openTerminal(t, cmd),
 		reader:   history.NewReader(history.Source{ConfigDir: jailConfig}),
 	}
-	c.await(claudePrompt)
+	until(t, "Claude Code has started", c.idle)
+	c.await("❯")
 	return c
 }
 
@@ -115,17 +122,16 @@ const claudePrompt = "shift+tab to cycle"
 func (c *claude) say(text string) {
 	c.t.Helper()
 	until(c.t, "Claude Code is idle", c.idle)
-	before := strings.Count(c.screen(), text)
+	last := text[strings.LastIndexByte(text, '\n')+1:]
+	before := strings.Count(c.screen(), last)
 	c.send("\x1b[200~" + text + "\x1b[201~")
-	c.awaitFrame("the message is typed", func(screen string) bool { return strings.Count(screen, text) > before })
+	c.awaitFrame("the message is typed", func(screen string) bool { return strings.Count(screen, last) > before })
 	c.send("\r")
 }
 
 func (c *claude) idle() bool {
-	for _, live := range (history.Source{ConfigDir: jailConfig}).Live() {
-		return live.Idle()
-	}
-	return false
+	live, _ := history.Source{ConfigDir: jailConfig}.LiveIn(c.cmd.Process.Pid)
+	return live.Idle()
 }
 
 // denials returns those in the transcripts now, the newest first.

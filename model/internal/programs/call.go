@@ -242,3 +242,9 @@ func Hidden(words []string) (by string, command []string, ok bool) {
 	}
 	return "", nil, false
 }
+
+// HasSubcommands reports a program whose first operand chooses what it does, as git's does.
+func HasSubcommands(name string) bool {
+	p, _ := find(name)
+	return p != nil && p.branches(&form{})
+}

@@ -2,6 +2,7 @@
 package historytest
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,10 +29,13 @@ type Session struct {
 	Time time.Time
 	// Model is the one that makes the calls, and Version that of Claude Code. Either may be empty.
 	Model, Version string
+	// LiveName names the session's file in place of its process number, so that one process can play several sessions.
+	LiveName string
 
 	reporter    Reporter
 	configDir   string
 	agent       string
+	mode        model.Mode
 	calls, rows int
 }
 
@@ -51,6 +55,7 @@ func (s *Session) Subagent(agent string) *Session {
 
 // Prompt writes a user's message, sent in a mode.
 func (s *Session) Prompt(mode model.Mode) {
+	s.mode = mode
 	s.message("user", "Carry on.", object{"permissionMode": mode})
 }
 
@@ -128,7 +133,12 @@ func (s *Session) RunIn(pid int, status string, more ...any) {
 	for i := 1; i < len(more); i += 2 {
 		file[fmt.Sprint(more[i-1])] = more[i]
 	}
-	s.write(filepath.Join(s.configDir, "sessions", fmt.Sprint(pid, ".json")), os.O_TRUNC, s.encode(file))
+	s.write(filepath.Join(s.configDir, "sessions", cmp.Or(s.LiveName, fmt.Sprint(pid))+".json"), os.O_TRUNC, s.encode(file))
+}
+
+// Ask says that the session, in a process, has come to a permission prompt.
+func (s *Session) Ask(pid int, more ...any) {
+	s.RunIn(pid, "waiting", append([]any{"waitingFor", "permission prompt", "statusUpdatedAt", time.Now().UnixMilli()}, more...)...)
 }
 
 // HookInput returns what a hook is told about a call of the session.
@@ -136,6 +146,7 @@ func (s *Session) HookInput(event, id string, call model.Call) string {
 	return s.encode(object{
 		"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Path, "cwd": s.Cwd,
 		"tool_name": call.Tool, "tool_input": call.Input, "tool_use_id": id,
+		"permission_mode": s.mode, "agent_id": s.agent,
 	})
 }
 

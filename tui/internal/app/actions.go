@@ -21,6 +21,8 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 			cmds[i] = a.carryOut(step)
 		}
 		return tea.Batch(cmds...)
+	case ui.Unchanged:
+		return a.carryOut(do.Then)
 	case ui.Later:
 		return a.carryOut(do())
 	case ui.Job:

@@ -128,6 +128,7 @@ func (a *App) begin() ui.Action {
 // Update implements tea.Model.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	cmd := a.handle(msg)
+	a.view.Front = a.tab()
 	if f, ok := a.tab().(ui.Follower); ok {
 		cmd = tea.Batch(cmd, a.carryOut(f.Follow()))
 	}

@@ -4,18 +4,42 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/store"
+	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/text"
 	"permtui/tui/internal/ui"
 )
 
-// save turns a change into the writing of it, and its report.
+// save turns a change into the writing of it, and its report. It asks first if the change deletes a secret for good,
+// writes outside the project, or breaks a test, and the user has not been told.
 func (a *App) save(s ui.Save) ui.Action {
 	if len(s.Change.Edits) == 0 {
 		return ui.Steps{ui.Tell(nothingToChange), s.Then}
 	}
+	return ui.Await("Saving…", func(w ui.Work) (plan store.Plan, err error) {
+		plan, s.Change, err = w.Store.PlanOutside(s.Change)
+		return plan, err
+	}, func(plan store.Plan) ui.Action {
+		if !plan.Surprises(s.Seen) {
+			return a.commit(s)
+		}
+		return ui.Steps{ui.DropKeys{}, ui.Open{Dialog: dialog.Ask(a.view, "Save anyway?", func(d *text.Doc) {
+			dialog.WriteNotes(d, plan.Notes)
+			dialog.WriteDiffs(a.view, d, plan)
+		}, ui.Steps{ui.Close{}, a.commit(s)})}}
+	})
+}
+
+func (a *App) commit(s ui.Save) ui.Action {
 	return ui.Write{
-		Run: func(w ui.Work) (store.Plan, error) { return w.Store.Save(s.Change) },
+		Run: func(w ui.Work) (store.Plan, error) {
+			if s.By != nil {
+				return s.By(w, s.Change)
+			}
+			return w.Store.Save(s.Change)
+		},
 		Then: func(plan store.Plan) ui.Action {
 			a.tab().ClearMarks()
 			if e := a.written(s.Change); e != nil {
@@ -67,6 +91,12 @@ func (a *App) savedText(plan store.Plan) string {
 	var paths []string
 	for _, f := range plan.Files {
 		paths = append(paths, a.view.PathOf(f.Path, f.RealPath))
+	}
+	if len(paths) > 2 {
+		paths = []string{display.Count(len(paths), "file")}
+	}
+	if plan.Final {
+		return "Saved " + strings.Join(paths, " and ") + ". " + store.RevokeNote
 	}
 	return "Saved " + strings.Join(paths, " and ") + " · " + a.view.Keys.Key(keys.Undo) + " to undo"
 }

@@ -31,7 +31,7 @@ func tabs() []tabRow {
 		return func(v *ui.View, _ ui.Work) ui.Tab { return rules.New(v, l) }
 	}
 	return []tabRow{
-		{"denied recentlydenied recent denials", func(v *ui.View, w ui.Work) ui.Tab { return inbox.New(v, w.Source) }},
+		{"denied recentlydenied recent denials", inbox.New},
 		{"allow", list(model.Allow)},
 		{"ask", list(model.Ask)},
 		{"deny", list(model.Deny)},

@@ -23,7 +23,9 @@ type Choice struct {
 // Menu is a dialog that asks for one of a few options.
 type Menu struct {
 	*ui.View
-	Title    string
+	Title string
+	// Write says what stands above the options. It may be nil.
+	Write    func(d *text.Doc)
 	Choices  []Choice
 	Selected int
 	scroll   text.Scroll
@@ -49,6 +51,10 @@ func (m *Menu) Bindings() []ui.Binding {
 
 func (m *Menu) Draw(width, height int) ui.Frame {
 	d := m.Doc(width)
+	if m.Write != nil {
+		m.Write(d)
+		d.Gap()
+	}
 	from, to := writeChoices(d, m.Choices, m.Selected, true)
 	return ui.Frame{Title: m.Title, Lines: m.scroll.Around(d.Lines, height, from, to), Note: m.scroll.Hidden()}
 }

@@ -91,7 +91,7 @@ func (p *Picker) save() ui.Action {
 // TallestForm bounds a dialog that keeps one height while its content changes.
 const TallestForm = 26
 
-// ScopeLine draws the choice of scope. A symlinked file's real path is part of it, so it shows before any save.
+// ScopeLine draws the choice of scope.
 func ScopeLine(v *ui.View, label string, scopes []model.Scope, chosen model.Scope, width int) []string {
 	line := v.Theme.Paint(theme.Faint, label+" ")
 	for _, s := range scopes {
@@ -104,13 +104,5 @@ func ScopeLine(v *ui.View, label string, scopes []model.Scope, chosen model.Scop
 	if reach := "  for " + chosen.Reach(); text.Width(line+reach) <= width {
 		line += v.Theme.Paint(theme.Faint, reach)
 	}
-	f := v.Settings.File(chosen)
-	if f == nil || f.RealPath == "" {
-		return []string{line}
-	}
-	const lead = "! A symlink leads to "
-	return []string{
-		v.Theme.Paint(theme.Warn, lead) + text.CutLeft(v.Settings.Places.Tilde(f.RealPath), width-len(lead)),
-		line,
-	}
+	return []string{line}
 }

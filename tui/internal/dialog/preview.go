@@ -8,6 +8,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/usage"
 	"permtui/store"
+	"permtui/store/projects"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
@@ -35,13 +36,24 @@ func (p *Preview) Show(change model.Change, refusal error) ui.Action {
 		return nil
 	}
 	s, history, mode := p.Settings, p.History, p.Start().Mode
-	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) { return w.Store.Plan(change) }, nil)
+	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) {
+		plan, _, err := w.Store.PlanOutside(change)
+		return plan, err
+	}, nil)
+	var elsewhere model.History
+	if projects.Reaches(s, change) {
+		elsewhere = p.Elsewhere
+	}
 	affectsCalls := func(e model.Edit) bool { return e.List.IsRule() || e.List == model.Directory }
-	if history.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
+	if history.Total+elsewhere.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
 		return plan
 	}
 	return ui.Steps{plan, p.impact.Start(func(w ui.Work) (usage.Impact, error) {
-		return usage.Replay(w, s, s.With(change), w.Store.Disk(), history, mode)
+		here, err := usage.Replay(w, s, s.With(change), w.Store.Disk(), history, mode)
+		if err != nil {
+			return here, err
+		}
+		return projects.Replay(w, w.Store.Machine, change, elsewhere, mode, here)
 	}, nil)}
 }
 
@@ -88,7 +100,7 @@ func WriteNotes(d *text.Doc, notes []string) {
 func WriteDiffs(v *ui.View, d *text.Doc, plan store.Plan) {
 	for _, f := range plan.Files {
 		d.Gap()
-		d.Say(theme.Faint, v.PathOf(f.Path, f.RealPath))
+		d.Say(theme.Faint, v.Settings.Places.Tilde(f.Path)) // A note names the file that a symlink leads to.
 		d.Diff(f.Diff)
 	}
 }

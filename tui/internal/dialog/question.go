@@ -37,14 +37,15 @@ func Ready(c model.Change) Builder { return func() (model.Change, error) { retur
 
 // AskToSave makes the question that shows a change's diff, and saves it on yes. then, if not nil, follows the save.
 func AskToSave(v *ui.View, title string, build Builder, write func(d *text.Doc), then ui.Action) *Question {
+	preview := &Preview{View: v}
 	q := Ask(v, title, write, ui.Later(func() ui.Action {
 		change, err := build()
 		if err != nil {
 			return ui.Fail(err)
 		}
-		return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, then}}
+		return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, then}, Seen: preview.plan.Value}
 	}))
-	q.build, q.preview = build, &Preview{View: v}
+	q.build, q.preview = build, preview
 	return q
 }
 

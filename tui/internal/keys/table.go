@@ -20,6 +20,8 @@ const (
 	Try         Action = "try"
 	Problems    Action = "problems"
 	Undo        Action = "undo"
+	Projects    Action = "projects"
+	Activity    Action = "activity"
 	Help        Action = "help"
 	Back        Action = "back"
 	Quit        Action = "quit"
@@ -45,6 +47,10 @@ const (
 	Older       Action = "older"
 	AllProjects Action = "all-projects"
 	Hooks       Action = "hooks"
+	Reveal      Action = "reveal"
+	ForSession  Action = "allow-for-session"
+	Refuse      Action = "refuse"
+	GoThere     Action = "go-there"
 
 	Choose      Action = "choose"
 	Fix         Action = "fix"
@@ -88,7 +94,6 @@ type Place uint64
 // The places. A new dialog that has keys of its own adds one, which has the keys of any list without more ado.
 const (
 	InDenied Place = 1 << iota
-	InPrompt
 	InAllow
 	InAsk
 	InDeny
@@ -102,10 +107,12 @@ const (
 	InProblems
 	InCritique
 	InProtections
+	InActivity
+	InProjects
 
 	inRules    = InAllow | InAsk | InDeny
 	inEditable = inRules | InAuto | InWorkspace
-	inTabs     = inEditable | InDenied | InPrompt
+	inTabs     = inEditable | InDenied
 	everywhere = ^InField
 	inTables   = everywhere &^ (InQuestion | InPicker | InMenu)
 	inDialogs  = everywhere &^ (inTabs | InCall)
@@ -140,10 +147,14 @@ type group struct {
 func table() []group {
 	return []group{
 		{"Recently denied", []row{
-			{Approve, InDenied | InCall, standard, "enter", "Approve once, or withdraw"},
+			{Approve, InDenied | InCall, standard, "enter", "Allow or approve once, or withdraw"},
+			{ForSession, InDenied | InCall, yielding, "s", "Allow a prompt for the session"},
+			{Refuse, InDenied | InCall, yielding, "n", "Refuse a prompt, with a message"},
+			{GoThere, InDenied, yielding, "o", "Go to a prompt's session"},
 			{Retry, InDenied | InCall, standard, "r", "Approve, and wake the session"},
-			{MakeRule, InDenied, standard, "a", "Make a rule from the call"},
+			{MakeRule, InDenied | InCall, standard, "a", "Make a rule from the call"},
 			{Copy, InDenied | InCall, standard, "c", "Copy the call or resume command"},
+			{Reveal, InDenied | InCall, yielding, "R", "Reveal secrets, or mask them"},
 			{Dismiss, InDenied, standard, "x", "Dismiss, or restore"},
 			{Older, InDenied, standard, "f", "Show older and handled rows"},
 			{AllProjects, InDenied, standard, "A", "All projects, or this one"},
@@ -187,6 +198,8 @@ func table() []group {
 		{"Everywhere", []row{
 			{Try, inTabs, standard, "t", "Try a call in all six modes"},
 			{Problems, inTabs, standard, "p", "Problems"},
+			{Projects, inTabs, yielding, "P", "Projects"},
+			{Activity, inTabs, yielding, "L", "Activity: what ran, and why"},
 			{Undo, inTabs, standard, "u", "Undo the last change"},
 			{Filter, inTables, standard, "/", "Filter the list"},
 			{View, inTables, standard, "v", "View the row in full"},

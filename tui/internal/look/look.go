@@ -3,8 +3,10 @@ package look
 
 import (
 	"strings"
+	"time"
 
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -64,13 +66,22 @@ func Bar(tone theme.Tone, value, most, cells int) []text.Span {
 	}
 }
 
-// CallText writes a call briefly: a command needs no tool name, and a path no home folder.
+// CallText writes a call briefly: a command needs no tool name, and a path no project or home folder.
 func CallText(c model.Call, places model.Places) string {
 	switch {
 	case c.Tool == "Bash":
 		return c.Subject()
 	case strings.HasSuffix(model.MainField(c.Tool), "path"):
-		return c.Tool + "(" + places.Tilde(c.Subject()) + ")"
+		return c.Tool + "(" + places.Short(c.Subject()) + ")"
 	}
 	return c.String()
+}
+
+// Age writes a length of time as "now", "5m", "3h" or "2d".
+func Age(age time.Duration) string {
+	if age < time.Minute {
+		return "now"
+	}
+	number, unit, _ := strings.Cut(display.Span(age), " ")
+	return number + unit[:1]
 }

@@ -45,7 +45,7 @@ func (t *Table[T]) columns(width int) []int {
 	total := func(first, others int) (sum int) {
 		for c, w := range widths {
 			if w > 0 {
-				sum += min(w, ui.Either(c == 0, first, others)) + gutter
+				sum += min(w, t.limit(c, first, others)) + gutter
 			}
 		}
 		return sum - gutter
@@ -60,13 +60,21 @@ func (t *Table[T]) columns(width int) []int {
 		most--
 	}
 	for c := range widths {
-		widths[c] = min(widths[c], ui.Either(c == 0, most, most*2/3))
+		widths[c] = min(widths[c], t.limit(c, most, most*2/3))
 	}
 	if len(widths) > 0 {
 		spare := max(width-total(width, width), 0)
 		widths[0] = min(widths[0]+spare, max(t.widest[0], narrowestFirst))
 	}
 	return widths
+}
+
+// limit returns the most that a column may take. An optional one gives way sooner.
+func (t *Table[T]) limit(column, first, others int) int {
+	if column == 0 {
+		return first
+	}
+	return ui.Either(t.content.Columns[column].Optional, max(others*3/4, min(others, 12)), others)
 }
 
 func (t *Table[T]) list(l *layout) []string {

@@ -163,6 +163,9 @@ func (t *Table[T]) Select(key string) bool {
 // Deselect leaves no row selected until the user moves, or Select is called. Content.Empty stands for the detail.
 func (t *Table[T]) Deselect() { t.deselected, t.layout = true, nil }
 
+// Reselect undoes Deselect.
+func (t *Table[T]) Reselect() { t.deselected, t.layout = false, nil }
+
 // choose is moveTo for a move that someone asked for.
 func (t *Table[T]) choose(target, direction int) {
 	t.deselected = false

@@ -36,6 +36,10 @@ type (
 		Change model.Change
 		Lead   string
 		Then   Action
+		// Seen is the plan that the user has agreed to, if any. What must be said first and is not in it is asked about.
+		Seen store.Plan
+		// By takes the place of the store's Save, if it is set.
+		By func(Work, model.Change) (store.Plan, error)
 	}
 	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
 	Write struct {
@@ -68,8 +72,10 @@ type (
 	Send string
 	// DropKeys forgets the keys typed ahead, which were meant for another screen. An error does so too.
 	DropKeys struct{}
-	// Unchanged reports that background work found nothing new, so the last frame stands.
-	Unchanged struct{}
+	// Unchanged reports that background work found nothing new, so the last frame stands. Then may start more.
+	Unchanged struct{ Then Action }
+	// Redraw reports that something on screen has changed. See Steps.OrUnchanged.
+	Redraw struct{}
 	// Job is background work, whose result runs in Update. With a label, keys wait for it. See Await and Task.
 	Job struct {
 		Label string
@@ -96,7 +102,18 @@ func (StepAside) action()     {}
 func (Send) action()          {}
 func (DropKeys) action()      {}
 func (Unchanged) action()     {}
+func (Redraw) action()        {}
 func (Job) action()           {}
+
+// OrUnchanged returns steps that let the last frame stand if all they do is start background work.
+func (s Steps) OrUnchanged() Action {
+	for _, step := range s {
+		if job, ok := step.(Job); step != nil && (!ok || job.Label != "") {
+			return s
+		}
+	}
+	return Unchanged{Then: s}
+}
 
 // Tell says something in passing.
 func Tell(message string) Action { return Say{theme.Faint, message} }

@@ -29,6 +29,9 @@ type View struct {
 	Keys    *keys.Map
 	Now     func() time.Time
 
+	// Front is the tab that is shown.
+	Front Tab
+
 	*Snapshot
 	// BuiltIn holds auto mode's built-in rules. It is nil while they are being read, and if that failed.
 	BuiltIn        *model.AutoRules

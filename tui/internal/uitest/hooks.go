@@ -4,14 +4,14 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/store/approval"
+	"permtui/store/inbox"
 )
 
 // passes reports whether the PreToolUse hook lets a call through, which uses up its grant.
 func passes(u *User, call model.Call) bool {
 	u.T.Helper()
 	input := u.Session.HookInput("PreToolUse", u.Session.NextID(), call)
-	decision, err := approval.Pre(u.ConfigDir, strings.NewReader(input))
+	decision, err := inbox.Pre(u.ConfigDir, strings.NewReader(input))
 	u.Check(err)
 	return strings.Contains(decision, `"allow"`)
 }

@@ -60,13 +60,7 @@ func (u *User) Open(tab string) *User {
 	u.T.Helper()
 	u.Config.Tab = tab
 	if u.Config.Store == nil {
-		o := store.Options{Project: u.Project, ManagedDir: u.ManagedDir}
-		if u.Read(model.Flag) != "" {
-			o.Settings = u.Path(model.Flag)
-		}
-		st, err := store.Open(o)
-		u.Check(err)
-		u.Config.Store = st
+		u.Config.Store = u.open()
 	}
 	u.Config.Terminal, u.Config.Now = &u.Terminal, func() time.Time { return time.Now().Add(u.ahead) }
 	u.Config.Send = func(msg tea.Msg) {
@@ -82,6 +76,16 @@ func (u *User) Open(tab string) *User {
 	u.Resize(80, 24)
 	u.Run(u.App.Init())
 	return u
+}
+
+func (u *User) open() *store.Project {
+	o := store.Options{Project: u.Project, ManagedDir: u.ManagedDir}
+	if u.Read(model.Flag) != "" {
+		o.Settings = u.Path(model.Flag)
+	}
+	st, err := store.Open(o)
+	u.Check(err)
+	return st
 }
 
 // Check fails the test on an error.
@@ -171,6 +175,6 @@ func (u *User) Wait() *User {
 
 // Pause lets the guard on the approval keys run out.
 func (u *User) Pause() *User {
-	u.ahead += time.Second / 4
+	u.ahead += time.Second / 2
 	return u
 }

@@ -155,8 +155,12 @@ func (a *app) pastCalls(ctx context.Context, source history.Source) (model.Histo
 	progress := a.errOut.Progress("Reading the transcripts")
 	calls, skipped, err := source.Calls(ctx, progress.Update)
 	progress.Done()
+	a.warnOfSkipped(skipped)
+	return calls, err
+}
+
+func (a *app) warnOfSkipped(skipped history.Skipped) {
 	if skipped != (history.Skipped{}) {
 		a.warn("%s", skipped)
 	}
-	return calls, err
 }

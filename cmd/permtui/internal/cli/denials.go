@@ -43,7 +43,7 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
   permtui denials --all --json | jq -r '.denials[].reason'`,
 		Args: takes(),
 	}
-	asJSON, all := jsonFlag(cmd), cmd.Flags().Bool("all", false, "read the sessions of every project")
+	asJSON, all := jsonFlag(cmd), allFlag(cmd, "read the sessions of every project")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 		source := a.transcripts()
 		if *all {
@@ -55,9 +55,7 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 		if err != nil {
 			return err
 		}
-		if skipped := reader.Skipped(); skipped != (history.Skipped{}) {
-			a.warn("%s", skipped)
-		}
+		a.warnOfSkipped(reader.Skipped())
 		if *asJSON {
 			return a.out.JSON(denialsReport{output.Map(reader.Denials(), reportDenial)})
 		}
@@ -67,8 +65,9 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 	return cmd
 }
 
+const asInTranscripts = "2006-01-02T15:04:05.000Z"
+
 func reportDenial(d denial.Denial) reportedDenial {
-	const asInTranscripts = "2006-01-02T15:04:05.000Z"
 	return reportedDenial{
 		ID: d.ID, Kind: d.Kind, Tool: d.Call.Tool, Input: d.Call.Input, Reason: d.Reason,
 		Time: d.Time.UTC().Format(asInTranscripts), Session: d.Session, Cwd: d.Cwd, Subagent: d.Subagent,
@@ -87,6 +86,9 @@ func (a *app) printDenials(denials []denial.Denial, places model.Places, all boo
 			a.out.Line("")
 		}
 		where := "in " + places.Tilde(d.Cwd) + ", session " + d.Session
+		if d.SessionName != "" {
+			where += " (" + d.SessionName + ")"
+		}
 		if d.Subagent != "" {
 			where += ", subagent " + d.Subagent
 		}

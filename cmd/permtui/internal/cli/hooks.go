@@ -13,13 +13,21 @@ type hooksReport struct {
 	Working bool            `json:"working"`
 	Command string          `json:"command"`
 	Message string          `json:"message"`
+	Hooks   []listedHook    `json:"hooks"`
+}
+
+type listedHook struct {
+	Name      string `json:"name"`
+	Event     string `json:"event"`
+	Purpose   string `json:"purpose"`
+	Installed bool   `json:"installed"`
 }
 
 func newHooksCmd(a *app) *cobra.Command {
-	return newParentCmd("hooks", "Install, check or remove the hooks that approving needs",
-		`Approve and retry reach Claude Code through two hooks in your user settings: one
-waits after a denial and wakes the session, and one lets an approved call
-through once. Everything else in permtui works without them.`,
+	return newParentCmd("hooks", "Install, check or remove the hooks that answering needs",
+		`Your answers reach Claude Code through three hooks in your user settings: one
+waits at a prompt, one waits after a denial and wakes the session, and one lets
+an approved call through once. Everything else in permtui works without them.`,
 		newHooksInstallCmd(a), newHooksStatusCmd(a), newHooksUninstallCmd(a))
 }
 
@@ -58,13 +66,18 @@ whether a setting switches them off. The exit status is 0 whatever their state.`
 	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
 		status := a.store.Hooks(settings)
 		if *asJSON {
-			return a.out.JSON(hooksReport{status.State, status.Working(), status.Command, status.Advice})
+			return a.out.JSON(hooksReport{status.State, status.Working(), status.Command, status.Advice,
+				output.Map(status.Each, func(h store.Hook) listedHook { return listedHook(h) })})
 		}
 		style := output.Warn
 		if status.Working() {
 			style = output.Good
 		}
 		a.out.Line("Hooks: %s\n%s", style(status.Label), status.Advice)
+		a.out.Table("  ", output.Map(status.Each, func(h store.Hook) []output.Text {
+			state := map[bool]output.Text{true: output.Good("installed"), false: output.Warn("missing")}[h.Installed]
+			return []output.Text{output.Plain("hook " + h.Name), state, output.Faint(h.Purpose)}
+		}))
 		return nil
 	})
 	return cmd

@@ -11,8 +11,8 @@ func newRootCmd(a *app) *cobra.Command {
 		Use:   "permtui",
 		Short: "See, explain and change Claude Code's permissions",
 		Long: `permtui shows Claude Code's permission rules from every settings file, explains
-why a call prompts, changes rules safely, and lets a blocked call through with
-one key.
+why a call prompts, and changes rules safely. It answers the prompts of all your
+sessions, and lets a blocked call through, with one key.
 
 With no command it opens the screen. The commands do the same jobs for scripts.
 permtui is independent of Anthropic.`,
@@ -36,7 +36,7 @@ permtui is independent of Anthropic.`,
 	addGroup(root, "understand", "Understanding them:", newWhyCmd(a), newLintCmd(a), newSuggestCmd(a), newReplayCmd(a),
 		newProjectsCmd(a))
 	addGroup(root, "protect", "Protecting and checking:", newProtectCmd(a), newTestCmd(a), newVetCmd(a))
-	addGroup(root, "denials", "Denials:", newDenialsCmd(a), newHooksCmd(a), newHookCmd())
+	addGroup(root, "denials", "Sessions:", newSessionsCmd(a), newDenialsCmd(a), newActivityCmd(a), newHooksCmd(a), newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
 }

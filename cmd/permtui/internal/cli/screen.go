@@ -18,7 +18,7 @@ func (a *app) opensScreen(root *cobra.Command) {
 	// The configuration reads these by name.
 	flags.String("default-scope", "", "the `SCOPE` that the screen offers for a new rule (default: user)")
 	flags.String("grant-lifetime", "", "the `TIME` that an approval stands for (default: 1h)")
-	flags.Bool("bell", false, "ring the terminal's bell when a denial arrives")
+	flags.Bool("bell", false, "ring the terminal's bell when a prompt or a denial arrives")
 
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if err := tui.CheckTab(*tab); err != nil {

@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"permtui/store/approval/pending"
+	"permtui/store/inbox/pending"
 )
 
 var term, hadTerm = os.LookupEnv("TERM")

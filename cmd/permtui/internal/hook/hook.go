@@ -16,7 +16,7 @@ import (
 
 	"permtui/cmd/permtui/internal/early"
 	"permtui/model/display"
-	"permtui/store/approval"
+	"permtui/store/inbox"
 	"permtui/store/state"
 )
 
@@ -24,6 +24,7 @@ import (
 const (
 	Pre    = "pre"
 	Denied = "denied"
+	Prompt = "prompt"
 )
 
 // statusWake makes Claude Code wake a session after "hook denied", and block the call after "hook pre".
@@ -47,7 +48,7 @@ func Find(args []string) (Request, bool) {
 		}
 	}
 	for i := at + 1; i < len(args); i++ {
-		if args[i] == Pre || args[i] == Denied {
+		if args[i] == Pre || args[i] == Denied || args[i] == Prompt {
 			return Request{args[i], slices.Concat(args[:at], args[at+1:i], args[i+1:])}, true
 		}
 	}
@@ -67,21 +68,27 @@ func (h Request) understood(global *pflag.FlagSet) bool {
 func (h Request) Run(global *pflag.FlagSet) (status int) {
 	defer func() { _ = recover() }()
 	configDir, err := state.ConfigDir()
-	// Under "claude -p" a waiting hook would hold up the run.
-	unattended := h.name == Denied && os.Getenv("CLAUDE_CODE_ENTRYPOINT") != "cli"
+	// Under "claude -p" a waiting hook would hold up the run. The editor extensions' sessions go on, and can be woken.
+	unattended := h.name == Denied && !slices.Contains([]string{"cli", "claude-vscode"}, os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
 	if err != nil || unattended || !h.understood(global) || !early.Piped() {
 		early.DiscardInput()
 		return 0
 	}
 	if h.name == Pre {
-		if decision, _ := approval.Pre(configDir, os.Stdin); decision != "" {
+		if decision, _ := inbox.Pre(configDir, os.Stdin); decision != "" {
 			fmt.Println(decision)
 		}
 		return 0
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	if message, _ := approval.Denied(ctx, configDir, os.Stdin); message != "" {
+	if h.name == Prompt {
+		if decision, _ := inbox.Prompt(ctx, configDir, os.Stdin); decision != "" {
+			fmt.Println(decision)
+		}
+		return 0
+	}
+	if message, _ := inbox.Denied(ctx, configDir, os.Stdin); message != "" {
 		fmt.Fprintln(os.Stderr, display.Line(message))
 		return statusWake
 	}

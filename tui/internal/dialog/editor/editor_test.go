@@ -59,9 +59,10 @@ func TestTheLastScopeIsRemembered(t *testing.T) {
 	u.Type("Bash(q)").Press("enter").ListIs(model.Project, model.Ask, "Bash(q)")
 }
 
-func TestASymlinkOutOfTheProjectShowsBeforeSaving(t *testing.T) {
+func TestASymlinkOutOfTheProjectAsksBeforeSaving(t *testing.T) {
 	u := uitest.New(t)
 	u.Check(os.Mkdir(filepath.Join(u.Home, "elsewhere"), 0o700))
 	u.Symlink(filepath.Join(u.Home, "elsewhere"), filepath.Join(u.Project, ".claude"))
-	u.Open("allow").Press("a shift+tab").Sees("A symlink leads to ~/elsewhere/settings.json")
+	u.Open("allow").Press("a shift+tab").Type("Bash(make)").Sees("out of the project").Press("enter").Sees("Save anyway?", "elsewhere/settings.json", "▸ No")
+	u.Press("enter").FileIs(model.Project, "").Press("enter y").ListIs(model.Project, model.Allow, "Bash(make)")
 }

@@ -12,13 +12,14 @@ import (
 )
 
 // Purpose says what the hooks are for.
-const Purpose = "Two hooks in your user settings let an approved call through once, and wake the session to " +
-	"retry it. They stand beside your own hooks, and the Workspace tab removes them without trace."
+const Purpose = "Three hooks in your user settings answer a waiting prompt, let an approved call through once, and " +
+	"wake the session to retry it. They stand beside your own hooks, and the Workspace tab removes them without trace."
 
-// Needed reports whether installing the hooks would make approvals work.
+// Needed reports whether installing the hooks would make approvals, or answers to prompts, work.
 func Needed(v *ui.View) bool {
 	state := v.Hooks.State
-	return state == store.HooksNotInstalled || state == store.HooksPartial || state == store.HooksBinaryGone
+	return state == store.HooksNotInstalled || state == store.HooksPartial || state == store.HooksBinaryGone ||
+		v.Hooks.Working() && !v.Hooks.AnswersPrompts()
 }
 
 // Ask offers to install the hooks, with the diff. then follows a yes, and adapt may change the question.
@@ -46,7 +47,7 @@ func Remove(v *ui.View, a keys.Action, label string) ui.Binding {
 	remove := func(w ui.Work) (model.Change, error) { return w.Store.RemoveHooks(s) }
 	return ui.Give(a, label, ui.Await("Preparing…", remove, func(change model.Change) ui.Action {
 		return dialog.Confirm(v, "Remove the hooks?", dialog.Ready(change), func(d *text.Doc) {
-			d.Say(theme.Plain, "Without them, approving a denied call has no effect.")
+			d.Say(theme.Plain, "Without them, no prompt can be answered from here, and approving a denied call has no effect.")
 		})
-	})).Refuse(ui.Either(v.Hooks.Command == "", v.Hooks.Advice, ""))
+	})).If(v.Hooks.Command != "")
 }

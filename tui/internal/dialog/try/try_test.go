@@ -17,8 +17,8 @@ func TestTryShowsSixModesAndJumps(t *testing.T) {
 	u.Press("ctrl+u").Type("cat .env").Sees("bypassPermissions deny").Press("enter").Sees("▸ Read(.env) user")
 }
 
-func TestTryWritesAPathFromTheHomeFolder(t *testing.T) {
+func TestTryWritesAPathBriefly(t *testing.T) {
 	u := uitest.New(t).Open("allow").Press("t").Type("~/.ssh/config").Sees("Judged as Read(~/.ssh/config)")
-	u.Press("ctrl+u").Type("Edit src/main.go").Sees("Judged as Edit(~/proj/src/main.go)")
+	u.Press("ctrl+u").Type("Edit src/main.go").Sees("Judged as Edit(src/main.go)")
 	u.Press("ctrl+u").Type("/srv/notes.txt").Sees("Judged as Read(/srv/notes.txt)")
 }

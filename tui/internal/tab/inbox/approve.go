@@ -4,7 +4,8 @@ import (
 	"fmt"
 
 	"permtui/model/denial"
-	"permtui/store/approval"
+	"permtui/model/display"
+	service "permtui/store/inbox"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/hooks"
 	"permtui/tui/internal/keys"
@@ -31,15 +32,18 @@ func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
 	return ui.Steps{ui.DropKeys{}, ui.Open{Dialog: dialog.Ask(t.View, "Approve this call anyway?", func(d *text.Doc) {
 		d.Flag(theme.Warn, ruling.Why)
 		d.Gap()
-		t.writeCall(d, r)
+		t.writeCall(d, item{denial: r})
 		d.Gap()
-		d.Say(theme.Faint, ruling.Rule)
+		if ruling.HardDeny == nil {
+			d.Say(theme.Faint, ruling.Rule)
+		}
+		writeHardDeny(d, ruling.HardDeny)
 	}, ui.CloseThen(grant))}}
 }
 
 // offerHooks offers the hooks at the first approval that lacks them. Either answer goes on to grant.
 func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
-	if t.hooksOffered || !hooks.Needed(t.View) {
+	if t.hooksOffered || t.Hooks.Working() || !hooks.Needed(t.View) {
 		return grant()
 	}
 	return hooks.Ask(t.View, "Install the hooks? An approval needs them.", ui.Later(grant), func(q *dialog.Question) {
@@ -54,19 +58,16 @@ func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
 	})
 }
 
-// grant has the board judge the call by its latest denial and the settings as they are now, not as they were shown.
+// grant has the inbox judge the call by its latest denial and the settings as they are now, not as they were shown.
 func (t *tab) grant(r denial.Row, retry, confirmed bool) ui.Action {
-	board, all := t.board, t.allProjects
-	terms := approval.Terms{Defaults: t.BuiltIn, Confirmed: confirmed, Lifetime: t.Options.GrantLifetime}
+	terms := service.Terms{Defaults: t.BuiltIn, Confirmed: confirmed, Lifetime: t.Options.GrantLifetime}
 	return t.decide("Approving…", func(w ui.Work) error {
-		rows, _ := board.Rows(all) // Decisions that cannot be read are mended, or reported, by the write below.
-		terms.Settings = w.Store.Load()
 		if retry {
-			return board.Retry(latest(rows, r), terms)
+			return t.inbox.Retry(w, r, terms)
 		}
-		return board.Approve(latest(rows, r), terms)
+		return t.inbox.Approve(w, r, terms)
 	}, ui.Later(func() ui.Action {
-		switch now := latest(t.all, r); {
+		switch now := t.latest(item{denial: r}).denial; {
 		case !t.Hooks.Working():
 			return ui.Warn("Approved, but that has no effect until the hooks work.")
 		case retry && (now.State == denial.Retrying || now.State == denial.Ran):
@@ -80,21 +81,12 @@ func (t *tab) grant(r denial.Row, retry, confirmed bool) ui.Action {
 	}))
 }
 
-// decide records a decision, and shows its result before the next key is taken.
-func (t *tab) decide(label string, record func(ui.Work) error, then ui.Action) ui.Action {
-	t.reading.Stop()
-	read := t.reader()
-	return ui.Job{Label: label, Run: func(w ui.Work) ui.Later {
-		err := record(w)
-		rows, readErr := read(w)
-		return func() ui.Action {
-			if err != nil {
-				return ui.Fail(err)
-			}
-			t.reading.Stop()
-			t.reading.Value, t.reading.Err, t.reading.Ready = rows, readErr, true
-			t.rebuild()
-			return then
+// writeHardDeny lists the rules that an answer from outside skips.
+func writeHardDeny(d *text.Doc, rules []string) {
+	for i, rule := range rules {
+		if i == 0 {
+			d.Heading("Hard deny rules that this skips")
 		}
-	}}
+		d.Item(theme.Faint, "• ", theme.Plain, display.Prose(rule))
+	}
 }

@@ -2,42 +2,108 @@ package inbox
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
+	"permtui/model"
 	"permtui/model/denial"
+	"permtui/model/display"
+	"permtui/model/prompt"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
 
-// callView shows a denial in full. It takes the approval keys once the whole call has been on screen.
+// writeCall writes the whole call: every field that an answer covers, and its folder if that is not the project's.
+func (t *tab) writeCall(d *text.Doc, it item) {
+	c, diff := it.call(), ""
+	if it.prompt != nil {
+		diff = it.prompt.Diff
+	}
+	fields := c.Fields()
+	if len(fields) == 0 || fields[0].Name != model.MainField(c.Tool) {
+		d.Say(theme.Accent, c.Tool)
+	} else if subject := t.masked(fields[0].Text) + " "; c.Tool == "Bash" {
+		d.Hang([]text.Span{text.In(theme.Accent, "Bash  ")}, look.Command(subject)...)
+		fields = fields[1:]
+	} else {
+		d.Item(theme.Accent, text.Cut(c.Tool, d.Width/2)+"  ", theme.Strong, subject)
+		fields = fields[1:]
+	}
+	for _, f := range fields {
+		switch label := display.Line(f.Name) + ": "; {
+		case c.Tool == "Bash" && f.Name == "description":
+			// The model's own account of the command is no part of the answer, and could mislead.
+		case diff != "" && (f.Name == "content" || strings.HasSuffix(f.Name, "_string") || f.Text == "false"):
+		case text.Width(label) > d.Width/3 || strings.Contains(f.Text, "\n"):
+			d.Say(theme.Faint, f.Name+":")
+			d.Item(theme.Line, "│ ", theme.Plain, t.masked(f.Text))
+		default:
+			d.Item(theme.Faint, label, theme.Plain, t.masked(f.Text)+" ")
+		}
+	}
+	d.WholeDiff(t.masked(diff))
+	if c.Cwd != "" && c.Cwd != t.Settings.Places.Cwd {
+		d.Item(theme.Faint, "In: ", theme.Strong, t.Settings.Places.Tilde(c.Cwd))
+	}
+}
+
+// onceSeen goes on if the whole call is on screen, and otherwise opens it.
+func (t *tab) onceSeen(it item, then func() ui.Action) ui.Action {
+	if t.Shows(func(d *text.Doc) { t.writeCall(d, it) }) {
+		return then()
+	}
+	return ui.Steps{ui.Open{Dialog: t.newCallView(it)}, ui.Tell("The call does not fit below the list. Read it here first.")}
+}
+
+// latest returns an item as it is now. A denial that has left the list stays as it was, and a prompt is marked as gone.
+func (t *tab) latest(it item) item {
+	if it.prompt == nil {
+		if i := slices.IndexFunc(t.denials.Rows, func(r denial.Row) bool { return r.Key == it.key() }); i >= 0 {
+			it.denial = t.denials.Rows[i]
+		}
+		return it
+	}
+	if i := slices.IndexFunc(t.prompts, func(p prompt.Prompt) bool { return p.Key == it.key() }); i >= 0 {
+		return item{prompt: &t.prompts[i]}
+	}
+	gone := *it.prompt
+	gone.State = prompt.Gone
+	return item{prompt: &gone}
+}
+
+// callView shows a row in full. It takes the keys that let a call run once the whole call has been on screen.
 type callView struct {
 	*dialog.Pager
 	tab *tab
-	// row follows the tab's, so that a later denial of the same call shows, and counts.
-	row   denial.Row
+	// item follows the tab's, so that a later denial of the same call shows, and counts.
+	item  item
 	built time.Time
-	// callLines counts the call's lines at the top of the page, and seen those shown so far without a gap.
-	callLines, seen int
+	// call holds the call's lines at the top of the page, and seen counts those shown so far without a gap.
+	call []string
+	seen int
 }
 
-func (t *tab) newCallView(r denial.Row) *callView {
-	v := &callView{tab: t, row: r}
+func (t *tab) newCallView(it item) *callView {
+	v := &callView{tab: t, item: it}
 	v.Pager = dialog.NewPager(t.View, "The whole call", func(d *text.Doc) {
 		call := t.Doc(d.Width)
-		t.writeCall(call, v.row)
-		if len(call.Lines) != v.callLines {
-			v.callLines, v.seen = len(call.Lines), 0
+		if t.writeCall(call, v.item); !slices.Equal(call.Lines, v.call) {
+			v.call, v.seen = call.Lines, 0
 		}
-		t.describe(v.row, d)
+		t.describe(v.item, d)
 	})
 	return v
 }
 
 func (v *callView) Draw(width, height int) ui.Frame {
 	if !v.built.Equal(v.tab.built) {
-		v.row, v.built = latest(v.tab.all, v.row), v.tab.built
+		v.item, v.built = v.tab.latest(v.item), v.tab.built
 		v.Refresh()
 	}
 	frame := v.Pager.Draw(width, height)
@@ -47,29 +113,33 @@ func (v *callView) Draw(width, height int) ui.Frame {
 	return frame
 }
 
-func (v *callView) read() bool { return v.callLines > 0 && v.seen >= v.callLines }
-
 func (v *callView) Bindings() []ui.Binding {
-	approvable := v.tab.ruling(v.row).Answer != denial.Refused
-	approving := func(a keys.Action, label, unread string) ui.Binding {
-		return ui.Bind(a, ui.Either(v.read(), label, unread), func() ui.Action {
-			if !v.read() {
+	read := len(v.call) > 0 && v.seen >= len(v.call)
+	// afterReading makes a key page on until the whole call has been seen.
+	afterReading := func(a keys.Action, label string, do func() ui.Action) ui.Binding {
+		return ui.Bind(a, ui.Either(read, label, ui.Either(a == keys.Approve, "read on", "")), func() ui.Action {
+			if !read {
 				v.Scroll.By(v.seen - 1 - v.Scroll.Above())
 				return ui.Tell("Approving waits until you have seen the whole call.")
 			}
-			return ui.CloseThen(func() ui.Action { return v.tab.approve(v.row, a == keys.Retry) })
-		}).If(approvable)
+			return ui.CloseThen(do)
+		})
 	}
-	return append([]ui.Binding{
-		approving(keys.Approve, "approve", "read on").If(!v.row.Granted), approving(keys.Retry, "retry", ""), copyBinding(v.row),
-		ui.Give(keys.Approve, "", ui.Close{}), ui.Give(keys.View, "", ui.Close{}),
-	}, ui.Scrolling(&v.Scroll)...)
-}
-
-// latest returns a row as it is among rows, or as it was if it is not there.
-func latest(rows []denial.Row, r denial.Row) denial.Row {
-	if i := slices.IndexFunc(rows, func(other denial.Row) bool { return other.Key == r.Key }); i >= 0 {
-		return rows[i]
+	var own []ui.Binding
+	if t, r := v.tab, v.item.denial; v.item.prompt != nil {
+		own = t.allowBindings(*v.item.prompt, afterReading)
+		own = append(own, ui.Bind(keys.Refuse, "refuse", func() ui.Action {
+			return ui.Steps{ui.Close{}, ui.Open{Dialog: t.newRefusal(*v.item.prompt)}}
+		}).Refuse(v.item.prompt.Obstacle()))
+	} else if t.ruling(r).Answer != denial.Refused {
+		own = []ui.Binding{
+			afterReading(keys.Approve, "approve", func() ui.Action { return t.approve(r, false) }).If(!r.Granted),
+			afterReading(keys.Retry, "retry", func() ui.Action { return t.approve(r, true) }),
+		}
 	}
-	return r
+	reveal := v.tab.revealBinding(v.item)
+	return slices.Concat(own, []ui.Binding{
+		ui.Bind(keys.Reveal, reveal.Label, func() ui.Action { return ui.Steps{reveal.Do(tea.KeyMsg{}), v.Refresh()} }),
+		copyBinding(v.item), ui.Give(keys.Approve, "", ui.Close{}), ui.Give(keys.View, "", ui.Close{}),
+	}, ui.Scrolling(&v.Scroll))
 }

@@ -8,10 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"permtui/model"
-	"permtui/store/approval"
 	"permtui/store/demo"
-	"permtui/store/history"
 	"permtui/store/history/historytest"
+	service "permtui/store/inbox"
 	"permtui/tui/internal/app"
 	"permtui/tui/internal/uitest"
 )
@@ -19,7 +18,7 @@ import (
 func TestApproveThenRan(t *testing.T) {
 	call := uitest.Bash("./deploy.sh staging")
 	u := uitest.New(t).WithBuiltIn().Blocked(call, time.Minute, "[Wipe] It deletes data.").WithHooks()
-	u.Sees("Recently denied 1", "./deploy.sh staging", "[Wipe] It deletes data", "Session 11111111, ended", "1 of 3", "1 of 20")
+	u.Sees("Recently denied 1", "./deploy.sh staging", "[Wipe] It deletes data", "proj, ended", "1 of 3", "1 of 20")
 	u.Press("enter").Sees("approved once", "past the classifier", "claude --resume "+uitest.SessionID).Lacks("Recently denied 1")
 	u.Press("enter").Sees("withdrawn").Granted(call, false)
 	u.Press("r").Sees("The session has ended; c copies").Granted(uitest.Bash("./deploy.sh production"), false).Granted(call, true).Granted(call, false)
@@ -125,7 +124,7 @@ func TestTheScreenSwitchesToAFreshBlockOnly(t *testing.T) {
 	u := uitest.New(t).WithBuiltIn().Blocked(call, 2*time.Hour, "[Wipe] No.").WithHooks()
 	u.Open("").Sees("Add a new rule").Press("down").Blocked(call, 0, "[Wipe] No.").Wait().Sees("Add a new rule")
 	u.Open("deny").Sees("Add a new rule")
-	u.Open("").Sees("▸ make wipe now ×2").Press("enter").Granted(call, false).Pause().Press("enter").Granted(call, true)
+	u.Open("").Sees("▸ make wipe proj now ×2").Press("enter").Granted(call, false).Pause().Press("enter").Granted(call, true)
 }
 
 func TestDismissOlderAndCopy(t *testing.T) {
@@ -133,7 +132,7 @@ func TestDismissOlderAndCopy(t *testing.T) {
 	if u.Lacks("make old").Press("c"); u.Terminal.String() != ansi.SetSystemClipboard("make new") {
 		t.Fatalf("the terminal got %q", u.Terminal.String())
 	}
-	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("make new 1m dismissed", "make old 3d")
+	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("make new proj 1m dismissed", "make old 3d")
 	u.Press("x f").Sees("Recently denied 1").Press("A").Sees("All projects", "make new")
 }
 
@@ -154,12 +153,11 @@ func TestRetryWakesTheDemosSession(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); !wakeable(u) && time.Now().Before(deadline); {
 		u.Send(app.Tick{})
 	}
-	u.Wait().Press("r").Sees("Claude is told that it may retry")
+	u.Wait().Find("kubectl").Press("r").Sees("Claude is told that it may retry")
 }
 
 func wakeable(u *uitest.User) bool {
-	project := u.Config.Store
-	rows, err := approval.NewBoard(history.Source{ConfigDir: project.Load().Places.ConfigDir, Roots: project.Roots()}).Rows(false)
+	d, err := service.New(u.Config.Store).Denials(u.T.Context(), false)
 	u.Check(err)
-	return rows[0].Wakeable
+	return d.Rows[0].Wakeable
 }

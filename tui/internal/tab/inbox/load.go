@@ -1,85 +1,93 @@
 package inbox
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"time"
 
-	"permtui/model/decide"
 	"permtui/model/denial"
+	"permtui/model/prompt"
+	service "permtui/store/inbox"
 	"permtui/tui/internal/ui"
 )
 
-// mostExplained bounds the rows that are held against the rules before they are selected.
-const mostExplained = 200
+// readings holds what the tab shows, and the background work that keeps it up to date. Prompts are read apart from the
+// denials, so that they never wait for a scan of the history.
+type readings struct {
+	prompts []prompt.Prompt
+	denials *service.Denials
+	failure error
 
-// denials is one reading of the board.
-type denials struct {
-	rows    []denial.Row
-	skipped string
-	// decisions holds, by row key, what engine makes of the project's newest calls now.
-	decisions map[string]decide.Decision
-	engine    *decide.Engine
+	promptsTask ui.Task[[]prompt.Prompt]
+	denialsTask ui.Task[*service.Denials]
+	// promptsStale and denialsStale report a change that came while the task ran.
+	promptsStale, denialsStale bool
+	// newest is the time of the newest denial seen.
+	newest time.Time
 }
 
-// reader returns a function that reads the board, and may run in the background.
-func (t *tab) reader() func(ui.Work) (denials, error) {
-	board, source, all, engine, previous := t.board, t.source, t.allProjects, t.Engine, t.reading.Value
-	settings, builtIn := t.Settings, t.BuiltIn
-	return func(ui.Work) (d denials, err error) {
-		d = denials{engine: engine, decisions: previous.decisions}
-		d.rows, err = board.Rows(all)
-		for _, r := range d.rows {
-			// A hard deny rule also holds against an approval that came before it.
-			if r.Granted && denial.Approval(r.Denial, settings, builtIn).Firm() {
-				withdrawErr := board.Withdraw(r)
-				d.rows, err = board.Rows(all)
-				err = errors.Join(withdrawErr, err)
-			}
-		}
-		d.skipped = board.Skipped(all).String()
-		if engine == previous.engine && reflect.DeepEqual(d.rows, previous.rows) {
-			return d, err
-		}
-		d.decisions = map[string]decide.Decision{}
-		for _, r := range d.rows[:min(len(d.rows), mostExplained)] {
-			if known, ok := previous.decisions[r.Key]; ok && previous.engine == engine {
-				d.decisions[r.Key] = known
-			} else if engine != nil && inProject(source, r.Denial) {
-				d.decisions[r.Key] = engine.Explain(r.Call, r.Kind.Mode())
-			}
-		}
-		return d, err
-	}
-}
+// Watch implements ui.Watcher.
+func (t *tab) Watch(w ui.Work, wake func()) { t.inbox.Watch(w, wake) }
 
 // Poll implements ui.Poller.
-func (t *tab) Poll() ui.Action {
-	if t.reading.Running {
+func (t *tab) Poll() ui.Action { return ui.Steps{t.loadPrompts(), t.loadDenials()}.OrUnchanged() }
+
+func (t *tab) loadPrompts() ui.Action {
+	if t.promptsStale = t.promptsTask.Running; t.promptsStale {
 		return nil
 	}
-	return t.load()
+	return t.promptsTask.Start(func(ui.Work) ([]prompt.Prompt, error) { return t.inbox.Prompts(), nil }, func() ui.Action {
+		var again ui.Action
+		if t.promptsStale {
+			again = t.loadPrompts()
+		}
+		return ui.Steps{t.adoptPrompts(t.promptsTask.Value), again}.OrUnchanged()
+	})
 }
 
-// load reads the board in the background.
-func (t *tab) load() ui.Action {
-	before := t.reading
-	return t.reading.Start(t.reader(), func() ui.Action {
+func (t *tab) adoptPrompts(prompts []prompt.Prompt) ui.Action {
+	if reflect.DeepEqual(prompts, t.prompts) && (len(prompts) == 0 || t.Now().Sub(t.built) < time.Second) {
+		return nil
+	}
+	isNew := func(p prompt.Prompt) bool { return p.Waits() && !slices.Contains(t.waited, p.Key) }
+	arrived := slices.ContainsFunc(prompts, isNew)
+	t.prompts = prompts
+	if t.rebuild(); !arrived {
+		return ui.Redraw{}
+	}
+	return ui.Steps{t.ring(), ui.Raise{Tab: t, Then: func() { t.guard(approvalGuard) }}, ui.Redraw{}}
+}
+
+func (t *tab) ring() ui.Action {
+	if !t.Options.Bell {
+		return nil
+	}
+	return ui.Send("\a")
+}
+
+func (t *tab) loadDenials() ui.Action {
+	if t.denialsStale = t.denialsTask.Running; t.denialsStale {
+		return nil
+	}
+	all, first := t.allProjects, !t.denialsTask.Ready
+	return t.denialsTask.Start(func(w ui.Work) (*service.Denials, error) { return t.inbox.Denials(w, all) }, func() ui.Action {
 		// The ages in the rows are exact to the minute.
 		const staleAfter = 15 * time.Second
-		now := t.reading.Value
-		if before.Ready && now.engine == before.Value.engine && now.skipped == before.Value.skipped &&
-			t.Now().Sub(t.built) < staleAfter && fmt.Sprint(t.reading.Err) == fmt.Sprint(before.Err) &&
-			reflect.DeepEqual(now.rows, t.all) {
-			return ui.Unchanged{}
+		var steps ui.Steps
+		if t.denialsStale {
+			steps = append(steps, t.loadDenials())
 		}
+		d, err := t.denialsTask.Value, t.denialsTask.Err
+		if !first && d == t.denials && fmt.Sprint(err) == fmt.Sprint(t.failure) && (!t.hasRows || t.Now().Sub(t.built) < staleAfter) {
+			return steps.OrUnchanged()
+		}
+		t.denials, t.failure = d, err
 		t.rebuild()
-		if denial.Urgent(t.all, t.Now()) {
-			return ui.Steps{t.noteArrivals(now.rows), ui.Raise{Tab: t, Then: t.guard}}
+		if denial.Urgent(d.Rows, t.Now()) {
+			steps = append(steps, ui.Raise{Tab: t, Then: func() { t.guard(approvalGuard) }})
 		}
-		return t.noteArrivals(now.rows)
+		return append(steps, t.noteArrivals(d.Rows))
 	})
 }
 
@@ -93,9 +101,41 @@ func (t *tab) noteArrivals(rows []denial.Row) ui.Action {
 	if i < 0 {
 		return nil
 	}
-	t.newest = rows[i].Time
-	if first || !t.Options.Bell {
+	if t.newest = rows[i].Time; first {
 		return nil
 	}
-	return ui.Send("\a")
+	return t.ring()
+}
+
+// decide records a decision on a denial, and shows its result before the next key is taken.
+func (t *tab) decide(label string, record func(ui.Work) error, then ui.Action) ui.Action {
+	t.denialsTask.Stop()
+	all := t.allProjects
+	return ui.Job{Label: label, Run: func(w ui.Work) ui.Later {
+		err := record(w)
+		d, readErr := t.inbox.Denials(w, all)
+		return func() ui.Action {
+			t.denialsTask.Stop()
+			t.denials, t.failure, t.denialsTask.Ready = d, readErr, true
+			if t.rebuild(); err != nil {
+				return ui.Fail(err)
+			}
+			return then
+		}
+	}}
+}
+
+// answer sends an answer to a prompt, and shows what came of it before the next key is taken.
+func (t *tab) answer(send func(ui.Work) error, then ui.Action) ui.Action {
+	return ui.Job{Label: "Answering…", Run: func(w ui.Work) ui.Later {
+		err := send(w)
+		prompts := t.inbox.Prompts()
+		return func() ui.Action {
+			t.promptsTask.Stop()
+			if shown := t.adoptPrompts(prompts); err != nil {
+				return ui.Steps{shown, ui.Fail(err)}
+			}
+			return ui.Steps{then, t.loadPrompts()}
+		}
+	}}
 }

@@ -1,4 +1,4 @@
-package approval
+package inbox
 
 import (
 	"fmt"
@@ -13,7 +13,7 @@ import (
 const patience = 20 * time.Second
 
 // wait blocks a call and starts its PermissionDenied hook, as a child of this test's parent.
-func (w *world) wait() (denial.Row, <-chan string) {
+func (w *rig) wait() (denial.Row, <-chan string) {
 	w.Helper()
 	row := w.block(deploy, "no")
 	input, message := w.session.HookInput("PermissionDenied", row.ID, deploy), make(chan string, 1)
@@ -24,7 +24,7 @@ func (w *world) wait() (denial.Row, <-chan string) {
 		}
 		message <- text
 	}()
-	for deadline := time.Now().Add(patience); w.board.waiters.read(row.Key, waiting).Denial != row.ID; {
+	for deadline := time.Now().Add(patience); w.inbox.waiters.read(row.Key, waiting).Denial != row.ID; {
 		if time.Now().After(deadline) {
 			w.Fatal("the hook does not wait")
 		}
@@ -33,7 +33,7 @@ func (w *world) wait() (denial.Row, <-chan string) {
 	return w.row(), message
 }
 
-func (w *world) ended(message <-chan string) string {
+func (w *rig) ended(message <-chan string) string {
 	w.Helper()
 	select {
 	case text := <-message:
@@ -44,8 +44,8 @@ func (w *world) ended(message <-chan string) string {
 	}
 }
 
-func newRunningWorld(t *testing.T) *world {
-	w := newWorld(t)
+func newRunningWorld(t *testing.T) *rig {
+	w := newRig(t)
 	w.session.RunIn(os.Getpid(), "idle")
 	return w
 }
@@ -53,20 +53,20 @@ func newRunningWorld(t *testing.T) *world {
 func TestRetryWakesTheWaiterAndApproveDoesNot(t *testing.T) {
 	w := newRunningWorld(t)
 	row, message := w.wait()
-	w.check(w.board.Approve(row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.terms))
 	if row = w.row(); row.State != denial.Approved || !row.Wakeable || !row.Running {
 		t.Fatalf("got %+v", row)
 	}
 	w.session.RunIn(os.Getpid(), "busy")
-	w.check(w.board.Retry(row, w.terms))
+	w.check(w.inbox.Retry(w.Context(), row, w.terms))
 	text := w.ended(message)
 	if !strings.Contains(text, "one-time allowance") || !strings.Contains(text, "may retry") ||
 		!strings.Contains(text, "./deploy.sh") {
 		t.Errorf("got %q", text)
 	}
-	w.check(w.board.Retry(w.row(), w.terms)) // An impatient second key press.
+	w.check(w.inbox.Retry(w.Context(), w.row(), w.terms)) // An impatient second key press.
 	w.wantState(denial.Retrying)
-	if left, _ := os.ReadDir(w.board.waiters.dir()); len(left) > 0 || w.row().Wakeable {
+	if left, _ := os.ReadDir(w.inbox.waiters.dir()); len(left) > 0 || w.row().Wakeable {
 		t.Errorf("the waiter left %v", left)
 	}
 	if _, allowed := w.try(deploy); !allowed {
@@ -75,19 +75,19 @@ func TestRetryWakesTheWaiterAndApproveDoesNot(t *testing.T) {
 }
 
 func TestAWaiterLeavesInSilence(t *testing.T) {
-	for name, end := range map[string]func(*world, denial.Row){
-		"dismissed": func(w *world, row denial.Row) { w.check(w.board.Dismiss(row)) },
-		"cleared": func(w *world, _ denial.Row) {
+	for name, end := range map[string]func(*rig, denial.Row){
+		"dismissed": func(w *rig, row denial.Row) { w.check(w.inbox.Dismiss(row)) },
+		"cleared": func(w *rig, _ denial.Row) {
 			w.session.ID = "after-clear"
 			w.session.RunIn(os.Getpid(), "idle")
 		},
-		"made again with its grant": func(w *world, row denial.Row) {
-			w.check(w.board.Approve(row, w.terms))
+		"made again with its grant": func(w *rig, row denial.Row) {
+			w.check(w.inbox.Approve(w.Context(), row, w.terms))
 			w.try(deploy)
 		},
-		"followed by a newer one": func(w *world, _ denial.Row) {
+		"followed by a newer one": func(w *rig, _ denial.Row) {
 			row, message := w.wait()
-			w.check(w.board.Retry(row, w.terms))
+			w.check(w.inbox.Retry(w.Context(), row, w.terms))
 			if !strings.Contains(w.ended(message), row.ID) {
 				w.Error("the newer waiter was not woken")
 			}
@@ -105,7 +105,7 @@ func TestAWaiterLeavesInSilence(t *testing.T) {
 }
 
 func TestNothingWaitsForASessionThatHasCrashed(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	w.session.RunIn(1<<30, "busy")
 	input := w.session.HookInput("PermissionDenied", "toolu_1", deploy)
 	if message, err := Denied(t.Context(), w.env.ConfigDir, strings.NewReader(input)); message != "" || err != nil {
@@ -117,19 +117,19 @@ func TestAKilledWaiterIsNotWoken(t *testing.T) {
 	w := newRunningWorld(t)
 	row, gone := w.block(deploy, "no"), waiter{}
 	gone.PID = 1 << 30
-	w.check(w.board.waiters.enter(row.Key, gone))
-	w.check(w.board.Retry(row, w.terms))
+	w.check(w.inbox.waiters.enter(row.Key, gone))
+	w.check(w.inbox.Retry(w.Context(), row, w.terms))
 	if row = w.row(); row.State != denial.Approved || row.Wakeable {
 		t.Errorf("got %+v", row)
 	}
 }
 
 func TestWaitersAreBounded(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	for i := range maxWaiters + 3 {
-		w.check(w.board.waiters.enter(fmt.Sprint(i), waiter{}))
+		w.check(w.inbox.waiters.enter(fmt.Sprint(i), waiter{}))
 	}
-	if files, _ := os.ReadDir(w.board.waiters.dir()); len(files) != maxWaiters {
+	if files, _ := os.ReadDir(w.inbox.waiters.dir()); len(files) != maxWaiters {
 		t.Errorf("got %d files", len(files))
 	}
 }

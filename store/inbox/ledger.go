@@ -1,4 +1,4 @@
-package approval
+package inbox
 
 import (
 	"context"
@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"permtui/model/denial"
-	"permtui/store/approval/pending"
+	"permtui/store/inbox/pending"
 	"permtui/store/state"
 )
 
@@ -110,11 +110,11 @@ func (all records) anyStands(now time.Time) bool {
 	return false
 }
 
-// prune drops the oldest records that hold no standing grant.
+// prune drops the oldest records that hold no standing grant, and those from the future, whose time must never come.
 func (all records) prune(now time.Time) {
 	keys := slices.SortedFunc(maps.Keys(all), func(a, b string) int { return all[b].Decided.Compare(all[a].Decided) })
 	for i, key := range keys {
-		if rec := all[key]; !rec.Stands(now) && (i >= maxRecords || now.Sub(rec.Decided) > keepRecords) {
+		if rec := all[key]; !rec.Stands(now) && (i >= maxRecords || now.Sub(rec.Decided) > keepRecords || rec.Decided.After(now)) {
 			delete(all, key)
 		}
 	}
@@ -122,8 +122,8 @@ func (all records) prune(now time.Time) {
 
 var errNoGrant = errors.New("no grant stands for this call")
 
-// consume uses up the grant for a call. Of several callers, one succeeds.
-func (l ledger) consume(key, callID string) error {
+// consume uses up the grant for a call, or ends it if it is overruled. Of several callers, one succeeds.
+func (l ledger) consume(key, callID string, overruled func(denial.Record) bool) error {
 	all, err := l.read()
 	if err != nil {
 		return err
@@ -135,13 +135,19 @@ func (l ledger) consume(key, callID string) error {
 		}
 		return errors.Join(errNoGrant, err)
 	}
-	return l.update(func(all records, now time.Time) error {
-		rec := all[key]
-		if !rec.Stands(now) {
+	var verdict error
+	err = l.update(func(all records, now time.Time) error {
+		switch rec := all[key]; {
+		case !rec.Stands(now):
 			return errNoGrant
+		case overruled(rec):
+			delete(all, key)
+			verdict = errNoGrant
+		default:
+			rec.Used, rec.UsedBy, rec.Grounds = now, callID, denial.Grounds{}
+			all[key] = rec
 		}
-		rec.Used, rec.UsedBy = now, callID
-		all[key] = rec
 		return nil
 	})
+	return errors.Join(verdict, err)
 }

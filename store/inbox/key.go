@@ -1,6 +1,4 @@
-// Package approval lets one denied call through: it keeps the grants, answers Claude Code's two hooks with them, and
-// joins them with the transcripts' denials for the screen.
-package approval
+package inbox
 
 import (
 	"bytes"

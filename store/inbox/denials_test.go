@@ -1,4 +1,4 @@
-package approval
+package inbox
 
 import (
 	"encoding/json"
@@ -13,35 +13,35 @@ import (
 
 	"permtui/model"
 	"permtui/model/denial"
-	"permtui/store/history"
+	"permtui/store"
 	"permtui/store/history/historytest"
 	"permtui/store/storetest"
 )
 
 var deploy = model.Call{Tool: "Bash", Input: json.RawMessage(`{"command":"./deploy.sh","description":"Deploy"}`)}
 
-// world is a project with one session, and its board.
-type world struct {
+// rig is a project with one session, and its inbox.
+type rig struct {
 	*testing.T
 	env     *storetest.Env
 	session *historytest.Session
-	board   *Board
+	inbox   *Inbox
 	terms   Terms
 }
 
-func newWorld(t *testing.T) *world {
+func newRig(t *testing.T) *rig {
 	env := storetest.New(t)
-	return &world{
+	return &rig{
 		T: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
-		board: NewBoard(history.Source{ConfigDir: env.ConfigDir, Roots: []string{env.Project}}),
+		inbox: openInbox(t, env),
 		terms: Terms{
-			Settings: model.NewSettings(model.Places{}, true, nil), Lifetime: time.Hour,
+			Lifetime: time.Hour, Confirmed: true,
 			Defaults: &model.AutoRules{HardDeny: []string{"Hard Stop: never."}},
 		},
 	}
 }
 
-func (w *world) check(err error) {
+func (w *rig) check(err error) {
 	w.Helper()
 	if err != nil {
 		w.Fatal(err)
@@ -49,16 +49,16 @@ func (w *world) check(err error) {
 }
 
 // block has the classifier block a call, and returns its row.
-func (w *world) block(call model.Call, reason string) denial.Row {
+func (w *rig) block(call model.Call, reason string) denial.Row {
 	w.Helper()
 	w.session.Block(w.session.Call(call), reason)
 	return w.row()
 }
 
 // row returns the newest row.
-func (w *world) row() denial.Row {
+func (w *rig) row() denial.Row {
 	w.Helper()
-	rows, err := w.board.Rows(false)
+	rows, err := w.rows(false)
 	w.check(err)
 	if len(rows) == 0 {
 		w.Fatal("there is no row")
@@ -66,7 +66,7 @@ func (w *world) row() denial.Row {
 	return rows[0]
 }
 
-func (w *world) wantState(want denial.State) {
+func (w *rig) wantState(want denial.State) {
 	w.Helper()
 	if got := w.row().State; got != want {
 		w.Fatalf("the row is %q, want %q", got, want)
@@ -74,7 +74,7 @@ func (w *world) wantState(want denial.State) {
 }
 
 // allowed runs the PreToolUse hook on an input.
-func (w *world) allowed(input string) bool {
+func (w *rig) allowed(input string) bool {
 	decision, err := Pre(w.env.ConfigDir, strings.NewReader(input))
 	if err != nil {
 		w.Error(err)
@@ -83,12 +83,12 @@ func (w *world) allowed(input string) bool {
 }
 
 // try has the session make a call, and returns its id and whether the hook allowed it.
-func (w *world) try(call model.Call) (string, bool) {
+func (w *rig) try(call model.Call) (string, bool) {
 	id := w.session.Call(call)
 	return id, w.allowed(w.session.HookInput("PreToolUse", id, call))
 }
 
-func (w *world) wantNoGrant(call model.Call) {
+func (w *rig) wantNoGrant(call model.Call) {
 	w.Helper()
 	if _, allowed := w.try(call); allowed {
 		w.Fatalf("%s was allowed", call)
@@ -96,13 +96,13 @@ func (w *world) wantNoGrant(call model.Call) {
 }
 
 func TestFromBlockToRanToBlockedAgain(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	row := w.block(deploy, "[Deploy] no")
 	if row.State != denial.None || row.Running || row.Wakeable || row.Counts != (denial.Counts{InARow: 1, InTotal: 1}) {
 		t.Fatalf("got %+v", row)
 	}
 	w.session.RunIn(os.Getpid(), "idle")
-	w.check(w.board.Retry(row, w.terms))
+	w.check(w.inbox.Retry(w.Context(), row, w.terms))
 	w.wantState(denial.Approved) // Nothing waited to be woken.
 
 	id, allowed := w.try(deploy)
@@ -112,10 +112,10 @@ func TestFromBlockToRanToBlockedAgain(t *testing.T) {
 	w.wantState(denial.Retrying)
 	w.session.Finish(id, "deployed")
 	w.wantState(denial.Ran)
-	w.board = NewBoard(history.Source{ConfigDir: w.env.ConfigDir})
+	w.inbox = openInbox(w.T, w.env)
 	w.wantState(denial.Ran)
 
-	if err := w.board.Retry(row, w.terms); !errors.Is(err, errUsed) {
+	if err := w.inbox.Retry(w.Context(), row, w.terms); !errors.Is(err, errUsed) {
 		t.Errorf("a second key press on the stale row: got %v", err)
 	}
 	w.wantNoGrant(deploy)
@@ -123,13 +123,13 @@ func TestFromBlockToRanToBlockedAgain(t *testing.T) {
 	if again.State != denial.DeniedAgain || again.Key != row.Key || again.Repeats != 2 || again.Handled() {
 		t.Fatalf("got %+v", again)
 	}
-	w.check(w.board.Approve(again, w.terms))
+	w.check(w.inbox.Approve(w.Context(), again, w.terms))
 	w.wantState(denial.Approved)
 }
 
 func TestADenyRuleStillWins(t *testing.T) {
-	w := newWorld(t)
-	w.check(w.board.Approve(w.block(deploy, "no"), w.terms))
+	w := newRig(t)
+	w.check(w.inbox.Approve(w.Context(), w.block(deploy, "no"), w.terms))
 	id, _ := w.try(deploy)
 	w.session.DenyByRule(id)
 	if row := w.row(); row.State != denial.DeniedAgain || row.Kind != denial.Rule {
@@ -138,28 +138,28 @@ func TestADenyRuleStillWins(t *testing.T) {
 }
 
 func TestWithdrawAndDismiss(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	row := w.block(deploy, "no")
-	w.check(w.board.Approve(row, w.terms))
-	w.check(w.board.Withdraw(row))
+	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Withdraw(row))
 	w.wantState(denial.None)
 	w.wantNoGrant(deploy)
 
-	w.check(w.board.Approve(row, w.terms))
-	w.check(w.board.Dismiss(row))
+	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Dismiss(row))
 	w.wantState(denial.Dismissed)
 	w.wantNoGrant(deploy)
 	w.block(deploy, "no")
 	w.wantState(denial.None)
 
-	w.check(w.board.Approve(row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.terms))
 	w.try(deploy)
-	if err := w.board.Withdraw(row); !errors.Is(err, errUsed) {
+	if err := w.inbox.Withdraw(row); !errors.Is(err, errUsed) {
 		t.Errorf("withdrawing a used grant: got %v", err)
 	}
 }
 
-func TestTheBoardItselfWithholdsGrants(t *testing.T) {
+func TestTheInboxItselfWithholdsGrants(t *testing.T) {
 	for name, c := range map[string]struct {
 		reasons   []string
 		confirmed bool
@@ -171,13 +171,13 @@ func TestTheBoardItselfWithholdsGrants(t *testing.T) {
 		"confirmed":              {[]string{"This is a hard stop"}, true, denial.Allowed},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t)
+			w := newRig(t)
 			for _, reason := range c.reasons {
 				w.block(deploy, reason)
 			}
 			w.terms.Confirmed = c.confirmed
 			got := denial.Allowed
-			if withheld, ok := errors.AsType[*RulingError](w.board.Retry(w.row(), w.terms)); ok {
+			if withheld, ok := errors.AsType[*RulingError](w.inbox.Retry(w.Context(), w.row(), w.terms)); ok {
 				got = withheld.Answer
 			}
 			if _, allowed := w.try(deploy); got != c.want || allowed != (c.want == denial.Allowed) {
@@ -188,7 +188,7 @@ func TestTheBoardItselfWithholdsGrants(t *testing.T) {
 }
 
 func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	w.block(deploy, "no")
 	w.block(model.NewCall("Bash", "./deploy.sh"), "no")
 	w.session.Cwd = filepath.Join(w.env.Project, "web")
@@ -201,7 +201,7 @@ func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
 		false: {"two×1", "one×1", "one×2"},
 		true:  {"elsewhere×1", "two×1", "one×1", "one×2"},
 	} {
-		rows, err := w.board.Rows(all)
+		rows, err := w.rows(all)
 		w.check(err)
 		var got []string
 		for _, row := range rows {
@@ -211,24 +211,37 @@ func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
 			t.Errorf("all is %v: got %q, want %q", all, got, want)
 		}
 	}
-	if _, err := os.Stat(w.board.ledger.dir()); err == nil {
+	if _, err := os.Stat(w.inbox.ledger.dir()); err == nil {
 		t.Error("looking created the state folder")
 	}
 }
 
 func TestRowsAreSharedUntilTheyChange(t *testing.T) {
-	w := newWorld(t)
+	w := newRig(t)
 	row := w.block(deploy, "no")
 	old := time.Now().Add(-time.Hour)
 	w.check(os.Chtimes(filepath.Dir(w.session.Path), old, old))
 	rows := func() []denial.Row {
-		rows, err := w.board.Rows(false)
+		rows, err := w.rows(false)
 		w.check(err)
 		return rows
 	}
 	first, second := rows(), rows()
-	w.check(w.board.Dismiss(row))
+	w.check(w.inbox.Dismiss(row))
 	if third := rows(); &first[0] != &second[0] || second[0].State != denial.None || third[0].State != denial.Dismissed {
 		t.Errorf("got %p %q, %p, then %q", first, second[0].State, second, third[0].State)
 	}
+}
+
+func openInbox(t *testing.T, env *storetest.Env) *Inbox {
+	p, err := store.Open(store.Options{Home: env.Home, ConfigDir: env.ConfigDir, Project: env.Project, ManagedDir: env.ManagedDir})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return New(p)
+}
+
+func (w *rig) rows(all bool) ([]denial.Row, error) {
+	d, err := w.inbox.Denials(w.Context(), all)
+	return d.Rows, err
 }

@@ -1,6 +1,7 @@
-package approval
+package inbox
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -10,8 +11,7 @@ import (
 
 // Terms are what a grant is given under.
 type Terms struct {
-	// Settings and Defaults are what denial.Approval judges by. Defaults is nil while the built-in rules are not known.
-	Settings *model.Settings
+	// Defaults holds auto mode's built-in rules. It is nil while they are not known.
 	Defaults *model.AutoRules
 	// Confirmed reports that the user said yes to the question of a denial.AskFirst ruling.
 	Confirmed bool
@@ -23,22 +23,25 @@ type RulingError struct{ denial.Ruling }
 
 func (e *RulingError) Error() string { return e.Why }
 
-// Approve grants the row's exact call once, in its session and folder. The error is a *RulingError if the grant is
-// withheld.
-func (b *Board) Approve(row denial.Row, terms Terms) error {
-	ruling := denial.Approval(row.Denial, terms.Settings, terms.Defaults)
+// Approve grants the row's exact call once, in its session and folder. It goes by the call's latest denial and the
+// settings as they are now, not as they were shown. The error is a *RulingError if the grant is withheld.
+func (in *Inbox) Approve(ctx context.Context, row denial.Row, terms Terms) error {
+	row.Denial = in.latest(ctx, row).Denial
+	settings := in.home.Peek()
+	ruling, grounds := denial.Approval(row.Denial, settings, terms.Defaults), denial.GroundsOf(row.Denial, settings)
+	grounds.ManagedDir, grounds.SettingsFile = in.home.ExtraSources()
 	switch {
 	case ruling.Answer == denial.Refused, ruling.Answer == denial.AskFirst && !terms.Confirmed:
 		return &RulingError{ruling}
 	case terms.Lifetime <= 0:
 		return errors.New("a grant needs a lifetime above zero")
 	}
-	return b.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {
+	return in.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {
 		// A second key press, made before the screen has caught up, must not let the call run twice.
 		if !rec.Used.IsZero() && !rec.Used.Equal(row.Used) {
 			return rec, errUsed
 		}
-		granted := denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(terms.Lifetime)}
+		granted := denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(terms.Lifetime), Grounds: grounds}
 		if rec.Stands(now) && rec.Denial == row.ID {
 			granted.Woken = rec.Woken
 		}
@@ -48,15 +51,15 @@ func (b *Board) Approve(row denial.Row, terms Terms) error {
 
 // Retry approves the row and then wakes its session. Where nothing waits to be woken the grant stands all the same,
 // and the row's advice says what to do.
-func (b *Board) Retry(row denial.Row, terms Terms) error {
-	if err := b.Approve(row, terms); err != nil {
+func (in *Inbox) Retry(ctx context.Context, row denial.Row, terms Terms) error {
+	if err := in.Approve(ctx, row, terms); err != nil {
 		return err
 	}
 	key, err := keyOf(row.Session, row.Call)
-	if err != nil || !b.waiters.wake(key) {
+	if err != nil || !in.waiters.wake(key) {
 		return err
 	}
-	return b.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {
+	return in.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {
 		rec.Woken = now
 		return rec, nil
 	})
@@ -65,8 +68,8 @@ func (b *Board) Retry(row denial.Row, terms Terms) error {
 var errUsed = errors.New("the call has just been made with its approval")
 
 // Withdraw takes back the row's unused grant, or its dismissal.
-func (b *Board) Withdraw(row denial.Row) error {
-	return b.decide(row, func(rec denial.Record, _ time.Time) (denial.Record, error) {
+func (in *Inbox) Withdraw(row denial.Row) error {
+	return in.decide(row, func(rec denial.Record, _ time.Time) (denial.Record, error) {
 		if !rec.Used.IsZero() {
 			return rec, errUsed
 		}
@@ -75,24 +78,24 @@ func (b *Board) Withdraw(row denial.Row) error {
 }
 
 // Dismiss marks the row as handled until its call is denied again, and takes back its grant.
-func (b *Board) Dismiss(row denial.Row) error {
-	err := b.decide(row, func(_ denial.Record, now time.Time) (denial.Record, error) {
+func (in *Inbox) Dismiss(row denial.Row) error {
+	err := in.decide(row, func(_ denial.Record, now time.Time) (denial.Record, error) {
 		return denial.Record{Denial: row.ID, Decided: now, Dismissed: true}, nil
 	})
 	if key, _ := keyOf(row.Session, row.Call); err == nil {
-		b.waiters.release(key)
+		in.waiters.release(key)
 	}
 	return err
 }
 
 // decide changes the record of the row's call. A record with no decision in it is dropped. The key comes from the call
 // that was judged and shown, not from Row.Key.
-func (b *Board) decide(row denial.Row, change func(denial.Record, time.Time) (denial.Record, error)) error {
+func (in *Inbox) decide(row denial.Row, change func(denial.Record, time.Time) (denial.Record, error)) error {
 	key, err := keyOf(row.Session, row.Call)
 	if err != nil {
 		return err
 	}
-	return b.ledger.update(func(all records, now time.Time) (err error) {
+	return in.ledger.update(func(all records, now time.Time) (err error) {
 		all[key], err = change(all[key], now)
 		return err
 	})

@@ -1,4 +1,4 @@
-package approval
+package inbox
 
 import (
 	"encoding/json"
@@ -56,18 +56,8 @@ func (w waiters) alive() map[string]bool {
 
 // enter registers a waiter, in place of any earlier one for the same call.
 func (w waiters) enter(key string, me waiter) error {
-	data, err := json.Marshal(me)
-	if err != nil {
-		return err
-	}
-	if err := state.Create(state.Dir(w.configDir)); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(w.dir(), 0o700); err != nil {
-		return err
-	}
 	w.sweep()
-	return state.WriteFile(w.path(key, waiting), data)
+	return writeHookFile(w.configDir, w.path(key, waiting), me)
 }
 
 // sweep makes room for one more. It goes by age alone: a waiter in a container that shares the folder has a process

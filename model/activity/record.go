@@ -1,0 +1,118 @@
+package activity
+
+import (
+	"cmp"
+
+	"permtui/model"
+)
+
+// Record is what a transcript says of how a call came to run.
+type Record struct {
+	By By
+	// Silence says why By is Unknown.
+	Silence Silence
+	// Scope holds the rule that allowed the call, or that made it ask. The rule itself is never recorded.
+	Scope model.Scope
+	// Prompt says why the user was asked. It is empty if no prompt opened.
+	Prompt Reason
+	// Answer is how long a person's permission lasts.
+	Answer Answer
+}
+
+// The places for rules that are no settings file.
+const (
+	SessionScope     model.Scope = "session"
+	CommandLineScope model.Scope = "command line"
+)
+
+// Silence is the way in which a transcript leaves a cause open.
+type Silence int
+
+// The silences.
+const (
+	// Unrecorded is a result with no decision that permtui knows, as all are in Claude Code 2.1.246.
+	Unrecorded Silence = iota
+	// EachPartPassed is a shell line whose parts wildcard rules, the read-only list or the mode let through.
+	EachPartPassed
+	// Free is a call that needed no permission.
+	Free
+	// NoResult is a call that has started and not ended.
+	NoResult
+)
+
+// Reason is why a prompt opened. Its value is a phrase that users and scripts see.
+type Reason string
+
+// The reasons.
+const (
+	AskRule     Reason = "an ask rule"
+	SafetyCheck Reason = "a safety check"
+	Outside     Reason = "a path outside the workspace"
+	AutoPause   Reason = "auto mode's pause"
+	TooComplex  Reason = "a line too complex for rules"
+	NoRule      Reason = "no allow rule"
+	Unstated    Reason = "no stated reason"
+)
+
+// Answer is how long a person's permission lasts. It is empty if that is not recorded.
+type Answer string
+
+// The answers.
+const (
+	Once       Answer = "once"
+	ForSession Answer = "for the session"
+	Always     Answer = "always, with a new rule"
+)
+
+// Detail says in whole sentences what the transcript records, and no more.
+func (c *Call) Detail() string {
+	switch c.Prompt {
+	case "", Unstated:
+		return c.cause()
+	case AskRule:
+		return c.cause() + " It asked because of an ask rule" + c.place() + "."
+	}
+	return c.cause() + " It asked because of " + string(c.Prompt) + "."
+}
+
+func (c *Call) cause() string {
+	switch c.By {
+	case Person:
+		return "You allowed it " + cmp.Or(string(c.Answer), "at its prompt") + "."
+	case Rule:
+		return "An allow rule" + c.place() + " let it run."
+	case ReadOnly:
+		return "It only reads, and needed no rule."
+	case Mode:
+		// A mode that lets nothing run was left in the middle of the turn.
+		if c.Mode == model.ModeAcceptEdits || c.Mode == model.ModeBypass || c.Mode == model.ModeAuto {
+			return "The permission mode let it run. Its turn began in " + string(c.Mode) + "."
+		}
+		return "The permission mode let it run."
+	case Classifier:
+		return "Auto mode let it run."
+	case Hook:
+		if c.Prompt != "" {
+			return "Its prompt was answered from outside the session, in permtui or by another hook."
+		}
+		return "A PreToolUse hook allowed it, as permtui's does after an approval."
+	}
+	return map[Silence]string{
+		Unrecorded:     "The transcript does not say what let it run.",
+		EachPartPassed: "It ran without a prompt. The transcript does not say whether by a rule, as read-only or by the mode.",
+		Free:           "Claude Code needed no permission for it.",
+		NoResult:       "It has started. What let it run is recorded when it ends.",
+	}[c.Silence]
+}
+
+func (r Record) place() string {
+	switch r.Scope {
+	case "":
+		return ""
+	case SessionScope:
+		return " for that session"
+	case CommandLineScope:
+		return " from the command line"
+	}
+	return " in " + string(r.Scope) + " settings"
+}

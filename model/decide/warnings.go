@@ -1,0 +1,79 @@
+package decide
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"permtui/model"
+	"permtui/model/internal/programs"
+)
+
+// Warnings returns, as sentences, what Claude Code warns of when it asks about a call. An answer from a hook passes
+// all of these, so each is looked for, whichever would decide the verdict.
+func (e *Engine) Warnings(call model.Call) []string {
+	req := e.request(call)
+	var warnings []string
+	warn := func(text string) {
+		if text != "" && !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	if p, what := e.criticalRemoval(req, true); p != nil {
+		warn("This is a critical removal: it could delete " + what + ".")
+	}
+	if req.file != nil {
+		warn(e.writeWarning(req.file))
+	}
+	for i := range req.parts {
+		for _, a := range req.parts[i].accesses {
+			warn(e.writeWarning(&a))
+		}
+	}
+	if req.file == nil && len(warnings) == 0 && mayChangeSettings(req) {
+		warn("This may change a settings file, or another that decides what runs without asking.")
+	}
+	for _, entry := range e.Matches(call) {
+		if entry.List == model.Ask && entry.Scope == model.Managed {
+			warn("Your organisation requires a person's answer here, by the managed ask rule " + entry.Text + ".")
+		}
+	}
+	if outside, _ := req.field("dangerouslyDisableSandbox"); outside == "true" || req.tool == "SandboxNetworkAccess" {
+		warn("This leaves the sandbox, whose limits on files and the network will not hold.")
+	}
+	return warnings
+}
+
+func (e *Engine) writeWarning(a *access) string {
+	if !a.writes {
+		return ""
+	}
+	places := e.settings.Places
+	for _, path := range a.paths {
+		isFile := func(f model.File) bool { return path == f.Path || path == f.RealPath }
+		if slices.ContainsFunc(e.settings.Files, isFile) || settingsName.MatchString(filepath.ToSlash(path)) {
+			return "This changes the settings file " + places.Tilde(path) + ", which decides what Claude may do."
+		}
+	}
+	for _, path := range a.paths {
+		name := protectedName(path)
+		if _, own := model.Below(places.ConfigDir, path); own && name == "" {
+			name = places.Tilde(places.ConfigDir)
+		}
+		if name != "" {
+			return "This writes to " + name + ", a protected path: what is there can run later without asking."
+		}
+	}
+	return ""
+}
+
+var settingsName = regexp.MustCompile(`(?i)\.claude[/\\]settings(\.local)?\.json|\.claude\.json|managed-settings\.(json|d)`)
+
+// mayChangeSettings covers the commands whose files the engine cannot name, such as a script given inline.
+func mayChangeSettings(req *request) bool {
+	if req.line == nil {
+		return req.tool == toolPowerShell && settingsName.MatchString(req.subject)
+	}
+	effects := programs.Of(req.subject)
+	return effects.Has(programs.Permissions) || effects != 0 && settingsName.MatchString(req.subject)
+}

@@ -1,0 +1,187 @@
+package prompt
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"permtui/model"
+	"permtui/model/denial"
+)
+
+const (
+	// takeWithin is how long a session has to act on an answer, and confirmWithin how long its transcript has to show it.
+	takeWithin, confirmWithin = 3 * time.Second, 10 * time.Second
+	// linger is how long an answered prompt stays, to show its outcome.
+	linger = 2 * time.Second
+)
+
+// Sighting is what is known of one running session at one moment.
+type Sighting struct {
+	Session Session
+	// Requests holds those of its waiting hooks, and Steps the latest calls in its transcripts, each the oldest first.
+	Requests []Request
+	Steps    []Step
+}
+
+// Tracker follows prompts from one sighting to the next. Only Places need be set.
+type Tracker struct {
+	// Places gives the home folder, which a transcript may write as "~".
+	Places  model.Places
+	prompts []Prompt
+	serial  int
+}
+
+// Follows reports whether the tracker needs the steps of a session that no longer asks.
+func (t *Tracker) Follows(s Session) bool {
+	return slices.ContainsFunc(t.prompts, func(p Prompt) bool { return p.of(s) && p.State != Open })
+}
+
+// Settling reports whether a prompt's state can change by the mere passing of time.
+func (t *Tracker) Settling() bool {
+	return slices.ContainsFunc(t.prompts, func(p Prompt) bool { return !p.Waits() })
+}
+
+// Find returns the prompt whose hook has this id, as of the latest Update.
+func (t *Tracker) Find(id string) (Prompt, bool) {
+	if i := slices.IndexFunc(t.prompts, func(p Prompt) bool { return p.ID == id }); i >= 0 && id != "" {
+		return t.prompts[i], true
+	}
+	return Prompt{}, false
+}
+
+// Sent notes that the request of this id has been given an answer.
+func (t *Tracker) Sent(id string, a Answer, now time.Time) {
+	for i := range t.prompts {
+		if p := &t.prompts[i]; p.ID == id {
+			p.State, p.answer, p.answered, p.changed = Sent, a, now, now
+		}
+	}
+}
+
+// Update returns the prompts of the sessions that run, the oldest first.
+func (t *Tracker) Update(sightings []Sighting, now time.Time) []Prompt {
+	var all []Prompt
+	for _, s := range sightings {
+		all = append(all, t.of(s, now)...)
+	}
+	slices.SortStableFunc(all, func(a, b Prompt) int { return a.Since.Compare(b.Since) })
+	t.prompts = all
+	return slices.Clone(all)
+}
+
+func (p Prompt) of(s Session) bool { return p.Session.ID == s.ID && p.Session.PID == s.PID }
+
+// of returns one session's prompts: the answered ones, then one for each hook, or else the one that its file shows.
+func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
+	var prompts, before []Prompt
+	// free holds the steps that no prompt is about yet.
+	free := slices.Clone(s.Steps)
+	claim := func(p *Prompt) Step {
+		i := slices.IndexFunc(free, func(step Step) bool { return step.ID == p.step })
+		if p.step == "" {
+			i = stepOf(p.Request, free, t.Places)
+		}
+		if i < 0 {
+			return Step{}
+		}
+		step := free[i]
+		p.step, free = step.ID, slices.Delete(free, i, i+1)
+		return step
+	}
+	// explained reports that the session's wait may be that for a prompt which is accounted for.
+	explained := len(s.Requests) > 0
+	answered := map[string]bool{}
+	for _, p := range t.prompts {
+		switch {
+		case !p.of(s.Session):
+		case p.State == Open:
+			before = append(before, p)
+		default:
+			sameWait := s.Session.Asks != "" && s.Session.Since.Equal(p.Session.Since)
+			explained, answered[p.ID] = explained || sameWait, true
+			if step := claim(&p); p.advance(step, sameWait, now) {
+				prompts = append(prompts, p)
+			}
+		}
+	}
+	if s.Session.Asks == "" {
+		return prompts
+	}
+	for _, o := range s.Requests {
+		p := Prompt{Session: s.Session, Request: o}
+		if i := slices.IndexFunc(before, func(old Prompt) bool { return old.ID == o.ID }); i >= 0 {
+			p.step = before[i].step
+		}
+		// A Yes in the session can leave the hook waiting.
+		if !answered[o.ID] && claim(&p).Open() {
+			prompts = append(prompts, t.keyed(p, &before))
+		}
+	}
+	if slices.ContainsFunc(prompts, func(p Prompt) bool { return p.Waits() || p.State == Sent }) {
+		return prompts
+	}
+	step, only := likeliest(s.Session, free)
+	if step.ID == "" && explained {
+		return prompts
+	}
+	return append(prompts, t.keyed(Prompt{
+		Session: s.Session, Request: Request{Call: step.Call, Subagent: step.Subagent, Since: s.Session.Since},
+		Guessed: step.ID != "" && !only, step: step.ID,
+	}, &before))
+}
+
+// keyed gives a prompt the key that it had among those before, or a new one. A session's file shows a prompt a moment
+// before its hook does, and still shows it if the hook ends.
+func (t *Tracker) keyed(p Prompt, before *[]Prompt) Prompt {
+	i := slices.IndexFunc(*before, func(old Prompt) bool {
+		if old.ID != "" && p.ID != "" {
+			return old.ID == p.ID
+		}
+		return old.Session.Since.Equal(p.Session.Since) && (old.step == p.step || old.step == "" || p.step == "" || old.Guessed)
+	})
+	if i < 0 {
+		t.serial++
+		p.Key = "prompt " + strconv.Itoa(t.serial)
+		return p
+	}
+	p.Key = (*before)[i].Key
+	*before = slices.Delete(*before, i, i+1)
+	return p
+}
+
+// advance moves an answered prompt to the state that its step shows, and reports whether it stays.
+func (p *Prompt) advance(step Step, sameWait bool, now time.Time) bool {
+	state := cmp.Or(p.confirmed(step), p.State)
+	switch waited := now.Sub(p.answered); {
+	case state == Ignored && !sameWait:
+		return false
+	case p.State == Ignored && state != Ignored:
+		return false // It has been answered in its session.
+	case state == Sent && sameWait && waited > takeWithin:
+		state = Ignored
+	case state == Sent && waited > confirmWithin:
+		state = Unconfirmed
+	}
+	if state != p.State {
+		p.State, p.changed = state, now
+	}
+	return state == Sent || state == Ignored || now.Sub(p.changed) < linger
+}
+
+// confirmed returns the state that the transcript bears out, if any.
+func (p *Prompt) confirmed(step Step) State {
+	stopped := step.Outcome == denial.Stopped
+	switch {
+	case step.Open():
+		return ""
+	case stopped == p.answer.Allow:
+		return Overtaken
+	case stopped:
+		return Refused
+	case step.Outcome == denial.Finished:
+		return Ran
+	}
+	return Allowed
+}

@@ -1,0 +1,58 @@
+package inbox
+
+import (
+	"fmt"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"permtui/model/denial"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/ui"
+)
+
+func (t *tab) denialBindings(r denial.Row) []ui.Binding {
+	approving := func(a keys.Action, label string) ui.Binding {
+		return t.guarded(a, label, func() ui.Action {
+			if r.Granted {
+				return t.approve(r, a == keys.Retry)
+			}
+			return t.onceSeen(item{denial: r}, func() ui.Action { return t.approve(r, a == keys.Retry) })
+		}).Refuse(ui.Either(t.ruling(r).Answer == denial.Refused, t.ruling(r).Why, ""))
+	}
+	blocking := t.denials.Reviews[r.Key].Blocking
+	ran := r.State == denial.Ran && !r.Granted
+	return []ui.Binding{
+		t.guarded(keys.Approve, "withdraw", func() ui.Action {
+			return t.withdraw("Withdrawing…", r, ui.Done("Approval withdrawn."))
+		}).If(r.Granted),
+		t.guarded(keys.Approve, "go to rule", func() ui.Action {
+			return ui.Steps{ui.Show{Entry: blocking}, ui.Warn(r.Kind.Remedy())}
+		}).If(blocking != nil),
+		approving(keys.Approve, ui.Either(ran, "approve again", "approve")),
+		approving(keys.Retry, ui.Either(ran, "", "retry")),
+		t.draftBinding(r), t.dismissBinding(r),
+	}
+}
+
+func (t *tab) withdraw(label string, r denial.Row, then ui.Action) ui.Action {
+	return t.decide(label, func(ui.Work) error { return t.inbox.Withdraw(r) }, then)
+}
+
+func (t *tab) dismissBinding(r denial.Row) ui.Binding {
+	if r.State == denial.Dismissed {
+		return ui.Bind(keys.Dismiss, "restore", func() ui.Action { return t.withdraw("Restoring…", r, nil) })
+	}
+	return ui.Bind(keys.Dismiss, "dismiss", func() ui.Action {
+		return t.decide("Dismissing…", func(ui.Work) error { return t.inbox.Dismiss(r) },
+			ui.Done(fmt.Sprintf("Dismissed. %s shows handled rows.", t.Keys.Key(keys.Older))))
+	})
+}
+
+func copyBinding(it item) ui.Binding {
+	return ui.Bind(keys.Copy, "copy", func() ui.Action {
+		if r := it.denial; r.Granted && !r.Running {
+			return ui.Steps{ui.Send(ansi.SetSystemClipboard(r.ResumeCommand())), ui.Done("Copied the resume command.")}
+		}
+		return ui.Steps{ui.Send(ansi.SetSystemClipboard(it.call().Subject())), ui.Done("Copied the call.")}
+	})
+}
