@@ -59,7 +59,8 @@ func TestInstalledHooks(t *testing.T) {
 	handler := `[{"hooks":[{"type":"command","command":` + string(command)
 	r.wantFile(model.User, `{"a":1,"hooks":{`+
 		`"PermissionDenied":`+handler+`,"args":["hook","denied"],"asyncRewake":true,"timeout":86400}]}],`+
-		`"PreToolUse":`+handler+`,"args":["hook","pre"],"timeout":5}]}]}}`)
+		`"PreToolUse":`+handler+`,"args":["hook","pre"],"timeout":5}]}],`+
+		`"PermissionRequest":`+handler+`,"args":["hook","prompt"],"timeout":86400}]}]}}`)
 	r.wantHooks(HooksInstalled)
 	if plan := r.save(r.InstallHooks(r.Load())); len(plan.Files) > 0 {
 		t.Errorf("installing twice changes %+v", plan.Files)

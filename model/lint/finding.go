@@ -234,3 +234,19 @@ func errorIf(losesProtection bool) Severity {
 	}
 	return Warning
 }
+
+// ByKind groups findings that are in Finish's order by their severity and code, the worst first.
+func ByKind(findings []Finding) [][]Finding {
+	var kinds [][]Finding
+	for _, f := range findings {
+		at := slices.IndexFunc(kinds, func(kind []Finding) bool { return kind[0].Code == f.Code && kind[0].Severity == f.Severity })
+		if at < 0 {
+			at, kinds = len(kinds), append(kinds, nil)
+		}
+		kinds[at] = append(kinds[at], f)
+	}
+	slices.SortStableFunc(kinds, func(a, b []Finding) int {
+		return cmp.Or(a[0].Severity.rank()-b[0].Severity.rank(), slices.Index(Codes(), a[0].Code)-slices.Index(Codes(), b[0].Code))
+	})
+	return kinds
+}

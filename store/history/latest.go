@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -59,27 +58,13 @@ func (s Source) NewestVersion() string {
 	files, _ := s.newestFirst() // Transcripts that cannot be listed say nothing.
 	for _, file := range files[:min(len(files), latestPerRefresh)] {
 		eachLine(file.main.path, max(file.size-endLength, 0), func(line []byte) bool {
-			if version := parseRow(line).version; slices.Compare(numbers(version), numbers(newest)) > 0 {
+			if version := parseRow(line).version; version != "" && model.CompareVersions(version, newest) > 0 {
 				newest = strings.Clone(version)
 			}
 			return true
 		})
 	}
 	return newest
-}
-
-// numbers returns the leading numbers of a version.
-func numbers(version string) []int {
-	var parts []int
-	release, _, _ := strings.Cut(version, "-")
-	for part := range strings.SplitSeq(release, ".") {
-		n, err := strconv.Atoi(part)
-		if err != nil {
-			return nil
-		}
-		parts = append(parts, n)
-	}
-	return parts
 }
 
 // Start is a folder that sessions have started in.

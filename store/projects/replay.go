@@ -10,12 +10,24 @@ import (
 	"permtui/store"
 )
 
-// Reaches reports whether a change can alter a verdict in another project than that of s.
-func Reaches(s *model.Settings, c model.Change) bool {
+// reaches reports whether a change can alter a verdict in another project than that of s.
+func reaches(s *model.Settings, c model.Change) bool {
 	return slices.ContainsFunc(c.Edits, func(e model.Edit) bool {
 		return !e.Scope.InRepository() ||
 			e.File != "" && !slices.ContainsFunc(s.Files, func(f model.File) bool { return f.Path == e.File })
 	})
+}
+
+// ReplayAll returns what a change would have done to the calls of the project of s, and to those of every other project that
+// it reaches.
+func ReplayAll(
+	ctx context.Context, m *store.Machine, s *model.Settings, c model.Change, here, elsewhere model.History, mode model.Mode,
+) (usage.Impact, error) {
+	impact, err := usage.Replay(ctx, s, s.With(c), m.Disk(), here, mode)
+	if err != nil || !reaches(s, c) {
+		return impact, err
+	}
+	return Replay(ctx, m, c, elsewhere, mode, impact)
 }
 
 // Replay adds to an impact what a change would have done to the calls of other projects, each judged by the settings of

@@ -70,6 +70,7 @@ func TestRetryRunsABlockedCallOnce(t *testing.T) {
 
 	until(t, "the hook waits", func() bool { return waiters() == 1 })
 	c.say("/clear")
+	c.awaitFrame("the screen is cleared", func(screen string) bool { return !strings.Contains(screen, target) })
 	until(t, "the waiter has left with its session", func() bool { return waiters() == 0 })
 	c.say("RUN touch " + target)
 	until(t, "the hook waits", func() bool { return waiters() == 1 })

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"permtui/model"
+	"permtui/store/demo"
 	"permtui/store/storetest"
 	"permtui/tui/internal/uitest"
 )
@@ -61,5 +62,32 @@ func TestPublicFilesOpen(t *testing.T) {
 			}
 			u.FileIs(model.User, original)
 		})
+	}
+}
+
+func TestTheFirstMinuteSaysWhatToDo(t *testing.T) {
+	uitest.New(t).Open("").Sees("Install the hooks", "Check the protections", "Try a call")
+	uitest.New(t).With(model.User, uitest.SomeRules).Open("").Lacks("Check the protections")
+}
+
+func TestTheHeaderCountsNoNotes(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make)", "Bash(make)"]}}`).Open("").Lacks("note", "problem")
+	u.With(model.User, `{"permissions": {"allow": ["Bash(rm *)"], "deny": ["Write(a)"]}}`).Wait().Sees("1 error · 1 warning", "p problems")
+}
+
+func TestEveryDialogFitsEverySize(t *testing.T) {
+	sandbox, err := demo.Start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer sandbox.Close()
+	u := uitest.New(t)
+	u.Config.Store = sandbox.Store()
+	u.Open("allow")
+	for _, size := range [][2]int{{50, 15}, {80, 24}, {200, 50}} {
+		u.Resize(size[0], size[1])
+		for _, presses := range []string{"1", "1 v", "2 down", "P", "L", "p", "p A", "2 T", "2 A", "2 s A", "4 s", "5", "6", "?"} {
+			u.Press(presses).Fits().Press("esc esc")
+		}
 	}
 }

@@ -6,9 +6,11 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"permtui/model/display"
+	"permtui/model/lint"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
 )
 
 func (a *App) head(width int) []string {
@@ -33,19 +35,34 @@ func (a *App) header(width int) string {
 	if start.Source == nil {
 		mode += " (assumed)"
 	}
-	right := ""
-	for _, t := range a.tabs {
-		if alert := t.Title().Alert; alert != "" {
-			right += "  " + a.view.Theme.Paint(theme.Accent, alert)
-		}
-	}
-	if len(a.view.Findings) > 0 {
-		right += "  " + a.view.Theme.Paint(look.SeverityTone(a.view.Findings[0].Severity), display.Count(len(a.view.Findings), "problem"))
-	}
 	const shortestPath = 8
+	right := a.counts(false)
+	if text.Width(left+mode+right)+2*shortestPath > width {
+		mode, right = " · "+string(start.Mode)+ui.Either(start.Source == nil, "?", ""), a.counts(text.Width(left+right)+3*shortestPath > width)
+	}
 	room := max(width-text.Width(left)-text.Width(mode)-text.Width(right), shortestPath)
 	project := text.CutLeft(a.view.Settings.Places.Tilde(a.view.Settings.Places.Cwd), room)
 	return text.Spread(left+project+a.view.Theme.Paint(theme.Faint, mode), right, width)
+}
+
+// counts writes what waits and what is wrong. Notes are not counted. Brief has signs in place of words.
+func (a *App) counts(brief bool) string {
+	var parts []string
+	for _, t := range a.tabs {
+		if alert := t.Title().Alert; alert != "" {
+			parts = append(parts, a.theme.Paint(theme.Accent, alert))
+		}
+	}
+	errs, warnings := a.view.Problems()
+	for i, severity := range []lint.Severity{lint.Error, lint.Warning} {
+		if n, tone := []int{errs, warnings}[i], look.SeverityTone(severity); n > 0 {
+			parts = append(parts, a.theme.Paint(tone, ui.Either(brief, text.Sign(tone)+display.Number(n), display.Count(n, string(severity)))))
+		}
+	}
+	if parts == nil {
+		return ""
+	}
+	return "  " + strings.Join(parts, a.theme.Paint(theme.Faint, ui.Either(brief, " ", " · ")))
 }
 
 // retitle puts the tabs' alerts in the terminal's title, where they show while another window is in front.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/lint"
 	"permtui/model/usage"
 	"permtui/store/history"
 	"permtui/tui/internal/ui"
@@ -21,10 +22,16 @@ type past struct {
 	here, elsewhere feed
 	counter         usage.Counter
 	usesTask        ui.Task[usage.Usage]
-	modeTask        ui.Task[model.Mode]
+	modeTask        ui.Task[latest]
 	// modeStale reports that there have been calls since modeTime, when the mode was last read.
 	modeStale bool
 	modeTime  time.Time
+}
+
+// latest is what the latest sessions say about Claude Code.
+type latest struct {
+	mode    model.Mode
+	version string
 }
 
 // feed follows the calls of some sessions. Only its task touches the tally while that runs.
@@ -73,6 +80,9 @@ func (a *App) follow(f *feed, source history.Source, interval time.Duration, ado
 		if !a.view.ElsewhereRead {
 			return ui.Steps{a.refresh(), a.followHistory()}
 		}
+		if lint.DoubtsServers(a.view.Findings) { // The history may know the server.
+			return ui.Steps{a.countUses(), a.loadSettings()}
+		}
 		return a.countUses()
 	})
 }
@@ -82,11 +92,13 @@ func (a *App) readMode() ui.Action {
 		return nil
 	}
 	a.modeStale, a.modeTime = false, a.config.Now()
-	return a.modeTask.Start(func(w ui.Work) (model.Mode, error) { return w.Source.LatestMode(), nil }, func() ui.Action {
-		if a.view.LatestMode == a.modeTask.Value {
+	return a.modeTask.Start(func(w ui.Work) (latest, error) {
+		return latest{w.Source.LatestMode(), history.Source{ConfigDir: w.Source.ConfigDir}.NewestVersion()}, nil
+	}, func() ui.Action {
+		if (latest{a.view.LatestMode, a.view.NewestVersion}) == a.modeTask.Value {
 			return ui.Unchanged{}
 		}
-		a.view.LatestMode = a.modeTask.Value
+		a.view.LatestMode, a.view.NewestVersion = a.modeTask.Value.mode, a.modeTask.Value.version
 		return a.refresh()
 	})
 }

@@ -34,6 +34,13 @@ func (a *App) Bindings() []ui.Binding {
 		all = append(all, ui.Give(keys.Back, "back", ui.Close{}), quit, ui.Bind(keys.Help, "", a.help))
 	default:
 		all = slices.Concat(a.switching(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
+		// The footer drops keys from its end, and must not drop the one to the problems that the header counts.
+		if errs, warnings := a.view.Problems(); errs+warnings > 0 {
+			at := slices.IndexFunc(all, func(b ui.Binding) bool { return b.Action == keys.Problems })
+			problems := all[at]
+			all = slices.Delete(all, at, at+1)
+			all = slices.Insert(all, len(all)-1, problems)
+		}
 	}
 	// An action may have lost its keys to the user's own, or to the text field.
 	return slices.DeleteFunc(append(all, pause), func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) })

@@ -9,6 +9,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/lint"
 	"permtui/store"
+	"permtui/store/projects"
 	"permtui/tui/internal/ui"
 )
 
@@ -38,12 +39,17 @@ func firstReading(st *store.Project) *ui.Snapshot {
 	return &ui.Snapshot{Settings: settings, Hooks: st.Hooks(settings)}
 }
 
-func readSettings(st *store.Project) reading {
+func readSettings(st *store.Project, past ...model.History) reading {
 	s := firstReading(st)
 	s.Engine, s.FindingsOf, s.Suspensions = decide.New(s.Settings, st.Disk()), map[string][]lint.Finding{}, map[string]string{}
 	s.Silences, s.SilenceErr = st.Silences()
 	present := directoriesPresent(st, s.Settings)
-	s.Findings, s.Silenced = lint.Filter(lint.Check(s.Settings, st.Disk()), s.Silences)
+	findings := lint.Check(s.Settings, st.Disk())
+	if lint.DoubtsServers(findings) {
+		findings = lint.WithoutUsedServers(findings, past...)
+	}
+	s.Findings, s.Silenced = lint.Filter(findings, s.Silences)
+	s.Outside = projects.Outside(st)
 	for _, f := range s.Findings {
 		if f.Entry != nil {
 			s.FindingsOf[ui.EntryKey(*f.Entry)] = append(s.FindingsOf[ui.EntryKey(*f.Entry)], f)
@@ -70,10 +76,10 @@ func directoriesPresent(st *store.Project, s *model.Settings) string {
 }
 
 func (a *App) loadSettings() ui.Action {
-	old := reading{a.view.Snapshot, a.present}
+	old, here, elsewhere := reading{a.view.Snapshot, a.present}, a.view.History, a.view.Elsewhere
 	return a.settingsTask.Start(func(w ui.Work) (reading, error) {
-		r := readSettings(w.Store)
-		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present &&
+		r := readSettings(w.Store, here, elsewhere)
+		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present && len(r.Findings) == len(old.Findings) &&
 			reflect.DeepEqual(r.Settings, old.Settings) && reflect.DeepEqual(r.Silences, old.Silences) {
 			return old, nil
 		}

@@ -58,9 +58,10 @@ func (a *App) write(op ui.Write) ui.Action {
 		plan  store.Plan
 		after reading
 	}
+	here, elsewhere := a.view.History, a.view.Elsewhere
 	return ui.Await("Saving…", func(w ui.Work) (result, error) {
 		plan, err := op.Run(w)
-		return result{plan, readSettings(w.Store)}, err
+		return result{plan, readSettings(w.Store, here, elsewhere)}, err
 	}, func(r result) ui.Action {
 		// A reading that began before the save must not land after it.
 		return ui.Steps{a.adopt(r.after), a.loadSettings(), op.Then(r.plan)}

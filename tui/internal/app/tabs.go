@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/tui/internal/dialog/activity"
+	"permtui/tui/internal/dialog/everywhere"
 	"permtui/tui/internal/dialog/problems"
 	"permtui/tui/internal/dialog/try"
 	"permtui/tui/internal/dialog/undo"
@@ -69,5 +71,7 @@ func openers(v *ui.View) []ui.Binding {
 		open(keys.Try, "try", try.New),
 		ui.Give(keys.Undo, "undo", undo.Ask(v)),
 		open(keys.Problems, "problems", problems.New),
+		open(keys.Projects, "projects", everywhere.Projects),
+		open(keys.Activity, "activity", activity.New),
 	}
 }

@@ -101,6 +101,10 @@ func (a *App) footer(width int) string {
 		if line := footer.ShortHelpView(hints); text.Width(line) <= width || len(hints) <= 1 {
 			return line
 		}
-		hints = slices.Delete(hints, len(hints)-2, len(hints)-1)
+		dropped := len(hints) - 2
+		if errs, warnings := a.view.Problems(); errs+warnings > 0 && hints[dropped].Help().Desc == "problems" && dropped > 2 {
+			dropped--
+		}
+		hints = slices.Delete(hints, dropped, dropped+1)
 	}
 }

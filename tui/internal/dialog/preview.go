@@ -35,25 +35,18 @@ func (p *Preview) Show(change model.Change, refusal error) ui.Action {
 		p.impact.Reset()
 		return nil
 	}
-	s, history, mode := p.Settings, p.History, p.Start().Mode
+	s, history, elsewhere, mode := p.Settings, p.History, p.Elsewhere, p.Start().Mode
 	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) {
 		plan, _, err := w.Store.PlanOutside(change)
 		return plan, err
 	}, nil)
-	var elsewhere model.History
-	if projects.Reaches(s, change) {
-		elsewhere = p.Elsewhere
-	}
+
 	affectsCalls := func(e model.Edit) bool { return e.List.IsRule() || e.List == model.Directory }
 	if history.Total+elsewhere.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
 		return plan
 	}
 	return ui.Steps{plan, p.impact.Start(func(w ui.Work) (usage.Impact, error) {
-		here, err := usage.Replay(w, s, s.With(change), w.Store.Disk(), history, mode)
-		if err != nil {
-			return here, err
-		}
-		return projects.Replay(w, w.Store.Machine, change, elsewhere, mode, here)
+		return projects.ReplayAll(w, w.Store.Machine, s, change, history, elsewhere, mode)
 	}, nil)}
 }
 

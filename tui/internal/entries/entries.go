@@ -51,6 +51,23 @@ func status(v *ui.View, e model.Entry, key string) table.Cell {
 	return table.Cell{Text: useCount(v, e), Tone: theme.Faint}
 }
 
+// AddUsageBars draws a bar beside each count of uses in the rows of some entries.
+func AddUsageBars[T any](v *ui.View, all []model.Entry, rows []table.Row[T]) {
+	const cells, countWidth = 6, 9
+	if v.Uses == nil {
+		return
+	}
+	most := 0
+	for _, e := range all {
+		most = max(most, v.Uses.Of(e).Matches)
+	}
+	for i, e := range all {
+		if status, uses := &rows[i].Cells[2], v.Uses.Of(e).Matches; uses > 0 && status.Text == useCount(v, e) {
+			*status = table.Of(append([]text.Span{text.In(theme.Faint, text.Pad(status.Text, countWidth)+" ")}, look.Bar(theme.Good, uses, most, cells)...)...)
+		}
+	}
+}
+
 func useCount(v *ui.View, e model.Entry) string {
 	if v.Uses == nil || !e.List.IsRule() || v.Uses.Of(e).Since.IsZero() {
 		return ""
@@ -69,7 +86,7 @@ func Describe(v *ui.View, e model.Entry, d *text.Doc) {
 	} else {
 		// Where room is short, a text that surely fits its row is not repeated.
 		if !d.Tight || len(e.Text) > d.Width/3 {
-			d.Say(theme.Strong, e.Text)
+			d.Spans(look.Rule(e.Text)...)
 		}
 		d.Say(theme.Plain, editor.MeaningBeside(v, findings, e.List, e.Text, e.Scope))
 	}

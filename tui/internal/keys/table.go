@@ -65,6 +65,20 @@ const (
 	StopCall  Action = "stop-call"
 	AddTest   Action = "add-test"
 	Spellings Action = "other-spellings"
+
+	EveryProject Action = "every-project"
+	SayOnce      Action = "say-once"
+	Tidy         Action = "tidy"
+	Toggle       Action = "take-or-leave"
+	ToggleAll    Action = "take-all"
+	StepBack     Action = "previous-step"
+	Override     Action = "override"
+
+	DraftAsk  Action = "draft-ask"
+	DraftDeny Action = "draft-deny"
+	ByCause   Action = "by-cause"
+	BySession Action = "by-session"
+	ByTool    Action = "by-tool"
 )
 
 // The actions whose keys are fixed.
@@ -109,6 +123,8 @@ const (
 	InProtections
 	InActivity
 	InProjects
+	InSuggestions
+	InTidy
 
 	inRules    = InAllow | InAsk | InDeny
 	inEditable = inRules | InAuto | InWorkspace
@@ -147,13 +163,13 @@ type group struct {
 func table() []group {
 	return []group{
 		{"Recently denied", []row{
-			{Approve, InDenied | InCall, standard, "enter", "Allow or approve once, or withdraw"},
-			{ForSession, InDenied | InCall, yielding, "s", "Allow a prompt for the session"},
-			{Refuse, InDenied | InCall, yielding, "n", "Refuse a prompt, with a message"},
+			{Approve, InDenied | InCall, standard, "enter", "Allow once, or withdraw"},
+			{ForSession, InDenied | InCall, yielding, "s", "Allow for the session"},
+			{Refuse, InDenied | InCall, yielding, "n", "Refuse, with a message"},
 			{GoThere, InDenied, yielding, "o", "Go to a prompt's session"},
-			{Retry, InDenied | InCall, standard, "r", "Approve, and wake the session"},
+			{Retry, InDenied | InCall, standard, "r", "Approve, and have it retried"},
 			{MakeRule, InDenied | InCall, standard, "a", "Make a rule from the call"},
-			{Copy, InDenied | InCall, standard, "c", "Copy the call or resume command"},
+			{Copy, InDenied | InCall, standard, "c", "Copy the call"},
 			{Reveal, InDenied | InCall, yielding, "R", "Reveal secrets, or mask them"},
 			{Dismiss, InDenied, standard, "x", "Dismiss, or restore"},
 			{Older, InDenied, standard, "f", "Show older and handled rows"},
@@ -164,14 +180,17 @@ func table() []group {
 			{Add, inEditable, standard, "a", "Add"},
 			{Edit, inEditable, standard, "enter e", "Edit, or unfold"},
 			{Delete, inEditable, standard, "d delete", "Delete"},
-			{Move, inEditable, standard, "m", "Move to another list or scope"},
-			{Mark, inEditable, standard, "space", "Mark, to move or delete several"},
+			{Move, inEditable, standard, "m", "Move to a list or scope"},
+			{Mark, inEditable, standard, "space", "Mark, to act on several"},
 			{MarkAll, inEditable, yielding, "*", "Mark all that show"},
-			{OpenFile, inEditable | InProblems | InCritique, yielding, "E", "Open the file in your editor"},
-			{Order, inRules | InWorkspace, standard, "o", "Change the order on screen"},
-			{Suggest, InAllow, standard, "s", "Suggest rules from the history"},
-			{BuiltIn, InAuto, standard, "b", "Switch built-in rules off or on"},
-			{Critique, InAuto, standard, "c", "Critique the auto mode rules"},
+			{OpenFile, inEditable | InProblems | InCritique, yielding, "E", "Open it in your editor"},
+			{Order, inRules | InWorkspace, standard, "o", "Change the order shown"},
+			{Suggest, InAllow, standard, "s", "Suggest rules from history"},
+			{Tidy, InAllow, yielding, "T", "Tidy a pile of rules"},
+			{EveryProject, inRules | InProblems | InSuggestions | InActivity, yielding, "A", "The same for every project"},
+			{Override, InAuto, yielding, "o", "Override a built-in rule"},
+			{BuiltIn, InAuto, standard, "b", "Built-in rules off or on"},
+			{Critique, InAuto, standard, "c", "Critique the rules"},
 		}},
 		{"Dialogs", []row{
 			{Choose, inDialogs, standard, "enter", "Choose, or go to the rule"},
@@ -179,6 +198,10 @@ func table() []group {
 			{FixAll, InProblems, standard, "F", "Apply every safe fix"},
 			{Silence, InProblems, standard, "x", "Silence, or bring back"},
 			{AskClaude, InCritique, standard, "C", "Run Claude Code's own critique"},
+			{SayOnce, InProjects, yielding, "m", "Move every copy to user settings"},
+			{Toggle, InTidy, yielding, "space", "Take a proposal, or leave it"},
+			{ToggleAll, InTidy, yielding, "*", "Take or leave them all"},
+			{StepBack, InTidy, yielding, "left", "Previous step"},
 			{ChangedCall, InField | InQuestion | InPicker, standard, "ctrl+r", "Past calls that would change"},
 			{Yes, InQuestion, fixed, "y Y as y", "Answer yes"},
 			{No, InQuestion, fixed, "n N as n", "Answer no"},
@@ -195,19 +218,26 @@ func table() []group {
 			{StopCall, InField, yielding, "ctrl+x", "Draft a rule to stop a tried call"},
 			{AddTest, InField, yielding, "ctrl+t", "Add a tried call to the tests"},
 		}},
+		{"Activity", []row{
+			{DraftAsk, InActivity, yielding, "a", "Draft an ask rule"},
+			{DraftDeny, InActivity, yielding, "d", "Draft a deny rule"},
+			{ByCause, InActivity, yielding, "c", "Only the next cause"},
+			{BySession, InActivity, yielding, "s", "Only this session, or any"},
+			{ByTool, InActivity, yielding, "t", "Only this tool, or any"},
+		}},
 		{"Everywhere", []row{
 			{Try, inTabs, standard, "t", "Try a call in all six modes"},
 			{Problems, inTabs, standard, "p", "Problems"},
 			{Projects, inTabs, yielding, "P", "Projects"},
-			{Activity, inTabs, yielding, "L", "Activity: what ran, and why"},
+			{Activity, inTabs, yielding, "L", "Activity: what ran"},
 			{Undo, inTabs, standard, "u", "Undo the last change"},
 			{Filter, inTables, standard, "/", "Filter the list"},
 			{View, inTables, standard, "v", "View the row in full"},
 			{Help, everywhere, standard, "?", "Help"},
-			{Back, everywhere, standard, "esc", "Back, or clear filter and marks"},
+			{Back, everywhere, standard, "esc", "Back, or clear"},
 			{Quit, everywhere, standard, "q", "Quit"},
 			{Suspend, everywhere | InField, yielding, "ctrl+z", "Suspend"},
-			{Interrupt, everywhere | InField, fixed, "ctrl+c", "Quit, even from a text field"},
+			{Interrupt, everywhere | InField, fixed, "ctrl+c", "Quit, from anywhere"},
 		}},
 		{"Moving", []row{
 			{PreviousTab, inTabs, standard, "left shift+tab", "Previous tab"},

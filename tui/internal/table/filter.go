@@ -6,7 +6,8 @@ import (
 	"github.com/sahilm/fuzzy"
 )
 
-func (t *Table[T]) filtered() bool { return strings.TrimSpace(t.filter.Text()) != "" }
+// Filtered reports whether a filter is set.
+func (t *Table[T]) Filtered() bool { return strings.TrimSpace(t.filter.Text()) != "" }
 
 // ClearFilter shows every row again.
 func (t *Table[T]) ClearFilter() {
@@ -25,7 +26,7 @@ func (t *Table[T]) ClearFilter() {
 // applyFilter works out the rows to show, and keeps the selection on the row with a key if that is among them.
 func (t *Table[T]) applyFilter(selected string) {
 	t.shown = t.shown[:0]
-	if t.filtered() {
+	if t.Filtered() {
 		t.match(strings.Fields(strings.ToLower(t.filter.Text())))
 	} else {
 		for i := range t.rows {

@@ -25,7 +25,7 @@ func (t *Table[T]) With(own ...ui.Binding) []ui.Binding {
 		}
 	}
 	return slices.Concat([]ui.Binding{
-		ui.Set(keys.Back, "clear", t.ClearFilter).If(t.filtered()),
+		ui.Set(keys.Back, "clear", t.ClearFilter).If(t.Filtered()),
 		ui.Set(keys.Back, "clear", t.ClearMarks).If(len(t.marks) > 0),
 	}, own, []ui.Binding{
 		ui.Set(keys.Filter, ui.Either(len(t.rows) > 1, "filter", ""), func() { t.typing, t.layout = true, nil }),

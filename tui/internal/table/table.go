@@ -163,6 +163,12 @@ func (t *Table[T]) Select(key string) bool {
 // Deselect leaves no row selected until the user moves, or Select is called. Content.Empty stands for the detail.
 func (t *Table[T]) Deselect() { t.deselected, t.layout = true, nil }
 
+// Redescribe has the detail written again.
+func (t *Table[T]) Redescribe() { t.layout = nil }
+
+// AtTop reports whether the first row that shows is selected.
+func (t *Table[T]) AtTop() bool { return t.cursor == 0 }
+
 // Reselect undoes Deselect.
 func (t *Table[T]) Reselect() { t.deselected, t.layout = false, nil }
 

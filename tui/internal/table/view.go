@@ -40,7 +40,7 @@ func (t *Table[T]) arrange() *layout {
 	}
 	l := &layout{listWidth: t.width, detailWidth: t.width, sideBySide: t.width >= sideBySideWidth && len(t.rows) > 0}
 	l.banner = t.banner()
-	if t.typing || t.filtered() {
+	if t.typing || t.Filtered() {
 		l.filterLines = 1
 	}
 	if len(t.rows) > 0 && t.height >= roomyHeight && slices.ContainsFunc(t.content.Columns, func(c Column) bool { return c.Title != "" }) && slices.Max(t.widest) > 0 {
@@ -90,7 +90,7 @@ func (t *Table[T]) describe(l *layout) []string {
 		switch item, ok := t.Selected(); {
 		case ok && t.content.Detail != nil:
 			t.content.Detail(item, d)
-		case !ok && t.filtered() && len(t.rows) > 0:
+		case !ok && t.Filtered() && len(t.rows) > 0:
 			d.Say(theme.Plain, "Nothing matches the filter. Press esc to clear it.")
 		case !ok && t.content.Empty != nil:
 			t.content.Empty(d)
@@ -191,7 +191,7 @@ func (t *Table[T]) place() string {
 
 func (t *Table[T]) filterLine(width int) string {
 	count := ""
-	if t.filtered() {
+	if t.Filtered() {
 		count = t.view.Theme.Paint(theme.Faint, " "+display.Count(len(t.shown), "match"))
 	}
 	label := t.view.Theme.Paint(theme.Faint, "Filter ")

@@ -42,6 +42,8 @@ type View struct {
 	History, Elsewhere         model.History
 	HistoryRead, ElsewhereRead bool
 	LatestMode                 model.Mode
+	// NewestVersion is that of Claude Code in the latest sessions, if they name one.
+	NewestVersion string
 	// Uses is nil until both have been held against the rules.
 	Uses *usage.Usage
 }
@@ -55,6 +57,8 @@ type Snapshot struct {
 	Findings, Silenced []lint.Finding
 	Silences           []lint.Silence
 	SilenceErr         error
+	// Outside reports that the folder is no project, though Claude Code has been used in some.
+	Outside bool
 	// FindingsOf holds each entry's findings by its EntryKey, and Suspensions why auto mode ignores it.
 	FindingsOf  map[string][]lint.Finding
 	Suspensions map[string]string
@@ -63,6 +67,18 @@ type Snapshot struct {
 // EntryKey identifies an entry across readings of its file, in which its line may change.
 func EntryKey(e model.Entry) string {
 	return e.File + "\x00" + string(e.List) + "\x00" + e.Text + "\x00" + strconv.Itoa(e.Nth)
+}
+
+// Problems counts the errors and the warnings that are not silenced.
+func (s *Snapshot) Problems() (errs, warnings int) {
+	for i := 0; i < len(s.Findings) && s.Findings[i].Severity != lint.Note; i++ {
+		if s.Findings[i].Severity == lint.Error {
+			errs++
+		} else {
+			warnings++
+		}
+	}
+	return errs, warnings
 }
 
 // Start returns the mode that a session is taken to start in.

@@ -62,7 +62,7 @@ func (v *View) VoidText(f model.File) string {
 	if f.StopsClaude() {
 		return fmt.Sprintf("%s is broken: %v. %s", path, f.Void, f.VoidMeaning())
 	}
-	says := fmt.Sprintf("%s is void: %v. Claude Code ignores all of it, deny rules too.", path, f.Void)
+	says := fmt.Sprintf("%s is void: %v. %s", path, f.Void, f.VoidMeaning())
 	if f.Repairable && !f.Scope.ReadOnly() {
 		says += fmt.Sprintf(" Press %s to repair it.", v.Keys.Key(keys.Problems))
 	}

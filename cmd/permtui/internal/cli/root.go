@@ -32,7 +32,7 @@ permtui is independent of Anthropic.`,
 	a.opensScreen(root)
 	addGroup(root, "rules", "Rules and settings:",
 		newListCmd(a), newAddCmd(a), newRemoveCmd(a), newMoveCmd(a), newSetCmd(a), newUnsetCmd(a), newAutoModeCmd(a),
-		newRepairCmd(a), newUndoCmd(a), newLogCmd(a))
+		newTidyCmd(a), newRepairCmd(a), newUndoCmd(a), newLogCmd(a))
 	addGroup(root, "understand", "Understanding them:", newWhyCmd(a), newLintCmd(a), newSuggestCmd(a), newReplayCmd(a),
 		newProjectsCmd(a))
 	addGroup(root, "protect", "Protecting and checking:", newProtectCmd(a), newTestCmd(a), newVetCmd(a))

@@ -3,7 +3,9 @@ package problems
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/tui/internal/dialog"
@@ -41,11 +43,14 @@ func (l findings) row(f finding) table.Row[finding] {
 	if f.silenced {
 		subject.Tone, tone = theme.Faint, theme.Faint
 	}
+	if f.List.IsRule() && f.Rule != "" && !f.silenced {
+		subject.Style = look.Rule
+	}
 	if f.Entry != nil {
 		nth = f.Entry.Nth
 	}
 	return table.Row[finding]{Key: fmt.Sprint(f.silenced, f.Code, f.File, f.List, f.Rule, f.Short, nth), Item: f, Cells: []table.Cell{
-		subject, {Text: string(f.Scope), Tone: theme.Faint}, {Text: sign + " " + string(f.Code), Tone: tone},
+		subject, table.Of(look.Scope(f.Scope)), {Text: sign + " " + f.Short, Tone: tone},
 	}}
 }
 
@@ -68,7 +73,9 @@ func (l findings) describe(f finding, d *text.Doc) {
 func (l findings) bindings(own ...ui.Binding) []ui.Binding {
 	f, selected := l.Selected()
 	return l.With(append([]ui.Binding{
-		ui.Give(keys.Choose, "go to", ui.Show{Entry: f.Entry, File: f.File}).If(selected),
+		ui.Give(keys.Choose, "go to", ui.Show{Entry: f.Entry, File: f.File}).If(selected).
+			Refuse(ui.Either(slices.ContainsFunc(l.Settings.Files, func(file model.File) bool { return file.Path == f.File }), "",
+				"That is in another project. "+l.Keys.Key(keys.OpenFile)+" opens its file, and "+l.Keys.Key(keys.Projects)+" lists the projects.")),
 		ui.Bind(keys.Fix, "fix", func() ui.Action { return l.askFix(f.Fix) }).If(selected).
 			Refuse(ui.Either(f.Fix == nil, "No fix is certain for this one. Go to it, and edit it yourself.", "")),
 		ui.Give(keys.OpenFile, "", ui.EditFile(f.Origin)).If(selected).Refuse(ui.ReadOnly(f.Scope)),

@@ -8,6 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
+	"permtui/store/projects"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/table"
@@ -16,12 +17,20 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// problems is the dialog of all findings. The silenced ones stand last.
-type problems struct{ findings }
+// problems is the dialog of all findings, by kind and the worst first. The silenced ones stand last.
+type problems struct {
+	findings
+	// all reports that it lists those of every project, which survey finds.
+	all    bool
+	survey ui.Task[[]lint.Finding]
+	// surveyed is the settings that the latest survey began with.
+	surveyed *ui.Snapshot
+	shown    []lint.Finding
+}
 
 // New makes the dialog of all findings.
 func New(v *ui.View) ui.Dialog {
-	return problems{newFindings(v, func(d *text.Doc) {
+	return &problems{findings: newFindings(v, func(d *text.Doc) {
 		if v.SilenceErr != nil {
 			d.Flag(theme.Bad, display.Sentence(v.SilenceErr.Error()))
 		}
@@ -34,38 +43,70 @@ func New(v *ui.View) ui.Dialog {
 	})}
 }
 
-func (p problems) Refresh() ui.Action {
-	var rows []table.Row[finding]
-	for _, f := range p.Findings {
-		rows = append(rows, p.row(finding{Finding: f}))
+func (p *problems) Refresh() ui.Action {
+	if !p.all {
+		p.survey.Stop()
+		p.surveyed = nil
+		p.show(p.Findings, p.Silenced)
+		return nil
+	} else if p.surveyed == p.Snapshot {
+		return nil
 	}
-	if len(p.Silenced) > 0 {
+	return p.resurvey()
+}
+
+func (p *problems) resurvey() ui.Action {
+	s, here, elsewhere := p.Settings, p.History, p.Elsewhere
+	p.surveyed = p.Snapshot
+	return p.survey.Start(func(w ui.Work) ([]lint.Finding, error) {
+		folders, _ := projects.Find(w, w.Store) // The list of projects says what cannot be read.
+		survey, err := projects.Check(w, folders, w.Store.Disk(), nil)
+		return lint.WithoutUsedServers(survey.Findings(s, w.Store.Disk()), here, elsewhere), err
+	}, func() ui.Action {
+		p.show(lint.Filter(p.survey.Value, p.Silences))
+		return nil
+	})
+}
+
+func (p *problems) show(shown, silenced []lint.Finding) {
+	p.shown = shown
+	var rows []table.Row[finding]
+	for _, kind := range lint.ByKind(shown) {
+		rows = append(rows, table.Section[finding](fmt.Sprintf("%s · %s", kind[0].Code, display.Count(len(kind), string(kind[0].Severity)))))
+		for _, f := range kind {
+			rows = append(rows, p.row(finding{Finding: f}))
+		}
+	}
+	if len(silenced) > 0 {
 		rows = append(rows, table.Section[finding]("Silenced"))
 	}
-	for _, f := range p.Silenced {
+	for _, f := range silenced {
 		rows = append(rows, p.row(finding{f, true}))
 	}
 	p.SetRows(rows)
-	return nil
 }
 
-func (p problems) Bindings() []ui.Binding {
+func (p *problems) Bindings() []ui.Binding {
 	f, selected := p.Selected()
 	fixAll := ui.Bind(keys.FixAll, "fix all", p.fixAll)
-	if !slices.ContainsFunc(p.Findings, func(f lint.Finding) bool { return f.Fix != nil && f.Fix.Safe }) {
+	if !slices.ContainsFunc(p.shown, func(f lint.Finding) bool { return f.Fix != nil && f.Fix.Safe }) {
 		fixAll = fixAll.Refuse(p.noSafeFix())
 	}
 	return p.bindings(fixAll,
 		ui.Bind(keys.Silence, "unsilence", func() ui.Action { return p.unsilence(f.Finding) }).If(f.silenced),
-		ui.Bind(keys.Silence, "silence", func() ui.Action { return p.askSilence(f.Finding) }).If(selected))
+		ui.Bind(keys.Silence, "silence", func() ui.Action { return p.askSilence(f.Finding) }).If(selected),
+		ui.Bind(keys.EveryProject, ui.Either(p.all, "this project", "all projects"), func() ui.Action {
+			p.all = !p.all
+			return p.Refresh()
+		}))
 }
 
-func (p problems) noSafeFix() string {
+func (p *problems) noSafeFix() string {
 	return fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.Keys.Key(keys.Fix))
 }
 
-func (p problems) fixAll() ui.Action {
-	s, findings := p.Settings, p.Findings
+func (p *problems) fixAll() ui.Action {
+	s, findings := p.Settings, p.shown
 	gather := func(ui.Work) (model.Change, error) { return lint.FixAll(s, findings), nil }
 	return ui.Await("Preparing the fixes…", gather, func(c model.Change) ui.Action {
 		if len(c.Edits) == 0 {
@@ -77,7 +118,7 @@ func (p problems) fixAll() ui.Action {
 	})
 }
 
-func (p problems) askSilence(f lint.Finding) ui.Action {
+func (p *problems) askSilence(f lint.Finding) ui.Action {
 	option := func(label, says string, s lint.Silence) dialog.Choice {
 		return dialog.Choice{Label: label, Meaning: says, Pick: func() ui.Action {
 			return record("Silenced.", func(w ui.Work) error { return w.Store.Silence(s) })
@@ -94,21 +135,21 @@ func (p problems) askSilence(f lint.Finding) ui.Action {
 	return ui.Open{Dialog: &dialog.Menu{View: p.View, Title: "Silence " + string(f.Code), Choices: choices}}
 }
 
-func (p problems) Draw(width, height int) ui.Frame {
+func (p *problems) Draw(width, height int) ui.Frame {
 	counts := map[lint.Severity]int{}
-	for _, f := range p.Findings {
+	for _, f := range p.shown {
 		counts[f.Severity]++
 	}
-	title, joint := "Problems", ": "
+	title, joint := ui.Either(p.all, "Problems of every project", "Problems"), ": "
 	for _, s := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
 		if counts[s] > 0 {
 			title, joint = title+joint+display.Count(counts[s], string(s)), ", "
 		}
 	}
-	return p.Table.Draw(width, height).Titled(title)
+	return p.Table.Draw(width, height).Titled(title).Working(ui.Either(p.survey.Running, "Checking every project…", ""), 0, 0)
 }
 
-func (p problems) unsilence(f lint.Finding) ui.Action {
+func (p *problems) unsilence(f lint.Finding) ui.Action {
 	silences := p.Silences
 	return record("No longer silenced.", func(w ui.Work) error {
 		for _, s := range silences {

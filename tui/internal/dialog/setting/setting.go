@@ -2,6 +2,7 @@
 package setting
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,6 +17,11 @@ import (
 // NotSet is the option that removes a key.
 const NotSet = "not set"
 
+// InWords writes a switch's value as "on" or "off", and any other as it is.
+func InWords(value string) string {
+	return cmp.Or(map[string]string{"true": "on", "false": "off", "disable": "on"}[value], value)
+}
+
 // Describe writes what a key's effective value does, and what each file says about it.
 func Describe(v *ui.View, k model.Key, d *text.Doc) {
 	effective, current := v.Settings.Value(k), ""
@@ -23,7 +29,7 @@ func Describe(v *ui.View, k model.Key, d *text.Doc) {
 		current = effective.Text
 	}
 	d.Say(theme.Plain, k.Meaning(current))
-	if start := v.Start(); k == model.DefaultMode && (effective == nil || *start.Source != *effective) {
+	if start := v.Start(); k == model.DefaultMode && (effective == nil || start.Source == nil || *start.Source != *effective) {
 		d.Say(theme.Plain, fmt.Sprintf("permtui takes the mode to be %s: %s.", start.Mode, start.Why))
 	}
 	d.Gap()
@@ -37,10 +43,10 @@ func Describe(v *ui.View, k model.Key, d *text.Doc) {
 		case effective == nil || value != *effective:
 			state = "overridden"
 		}
-		d.Say(theme.Faint, fmt.Sprintf("%s in %s · %s", value.Text, v.Where(value.Origin), state))
+		d.Say(theme.Faint, fmt.Sprintf("%s: %s in %s · %s", k, value.Text, v.Where(value.Origin), state))
 	}
 	if effective == nil && len(v.Settings.Values(k)) == 0 {
-		d.Say(theme.Faint, "No file sets it.")
+		d.Say(theme.Faint, "No file sets "+string(k)+".")
 	}
 	if effective != nil && effective.Scope.ReadOnly() {
 		d.Flag(theme.Faint, effective.Scope.WhyReadOnly())
@@ -59,7 +65,7 @@ func Edit(v *ui.View, k model.Key) ui.Binding {
 // editValue opens the picker for a key, on the value and the scope that are in effect.
 func editValue(v *ui.View, k model.Key) ui.Action {
 	p := &dialog.Picker{
-		View: v, Title: string(k), ScopeLabel: "Save in", Verb: "save", Scope: v.Options.DefaultScope, Selected: NotSet,
+		View: v, Title: k.Title() + " (" + string(k) + ")", ScopeLabel: "Save in", Verb: "save", Scope: v.Options.DefaultScope, Selected: NotSet,
 		Offered: v.Scopes(k.Scopes(k.Choices()[0])),
 		Choices: func(scope model.Scope) []dialog.Choice { return valueChoices(k, scope) },
 		Build: func(value string, scope model.Scope) (model.Change, error) {

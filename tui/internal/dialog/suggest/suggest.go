@@ -9,8 +9,10 @@ import (
 	"permtui/model/display"
 	"permtui/model/meaning"
 	"permtui/model/usage"
+	"permtui/store/projects"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -19,14 +21,16 @@ import (
 
 type suggestions struct {
 	*ui.View
-	*table.Table[usage.Suggestion]
-	finding ui.Task[[]usage.Suggestion]
+	*table.Table[projects.Suggestion]
+	finding ui.Task[[]projects.Suggestion]
+	// all reports that the suggestions are those of every project.
+	all bool
 }
 
 // New makes the dialog.
 func New(v *ui.View) ui.Dialog {
 	s := &suggestions{View: v}
-	s.Table = table.New(v, table.Content[usage.Suggestion]{
+	s.Table = table.New(v, table.Content[projects.Suggestion]{
 		Columns: []table.Column{{Title: "Rule"}, {Title: "Effect"}},
 		Banner:  s.banner, Detail: s.describe, Empty: s.empty, DetailShare: 45,
 	})
@@ -37,14 +41,22 @@ func (s *suggestions) Refresh() ui.Action {
 	if !s.HistoryRead {
 		return nil
 	}
-	settings, calls := s.Settings, s.History
-	return s.finding.Start(func(w ui.Work) ([]usage.Suggestion, error) {
-		return usage.Suggest(settings, w.Store.Disk(), calls, model.ModeDefault), nil
+	settings, calls, all := s.Settings, s.calls(), s.all
+	return s.finding.Start(func(w ui.Work) (found []projects.Suggestion, err error) {
+		if all {
+			folders, _ := projects.Find(w, w.Store) // The list of projects says what cannot be read.
+			return projects.Suggest(w, folders, calls, model.ModeDefault)
+		}
+		for _, suggestion := range usage.Suggest(settings, w.Store.Disk(), calls, model.ModeDefault) {
+			found = append(found, projects.Suggestion{Suggestion: suggestion})
+		}
+		return found, nil
 	}, func() ui.Action {
-		var rows []table.Row[usage.Suggestion]
+		var rows []table.Row[projects.Suggestion]
 		for _, found := range s.finding.Value {
-			rows = append(rows, table.Row[usage.Suggestion]{Key: found.Rule, Item: found, Cells: []table.Cell{
-				{Text: found.Rule}, {Text: display.Count(found.Calls, "prompt") + " fewer"},
+			rows = append(rows, table.Row[projects.Suggestion]{Key: found.Rule, Item: found, Cells: []table.Cell{
+				{Text: found.Rule, Style: look.Rule}, table.Of(append(look.Bar(theme.Good, found.Calls, s.finding.Value[0].Calls, 8),
+					text.In(theme.Plain, " "+display.Count(found.Calls, "prompt")+" fewer"))...),
 			}})
 		}
 		s.SetRows(rows)
@@ -55,25 +67,43 @@ func (s *suggestions) Refresh() ui.Action {
 func (s *suggestions) Bindings() []ui.Binding {
 	found, selected := s.Selected()
 	return s.With(ui.Bind(keys.Choose, "add…", func() ui.Action {
-		return ui.Open{Dialog: editor.New(s.View, model.Allow, found.Rule, s.Options.DefaultScope)}
-	}).If(selected))
+		return ui.Open{Dialog: editor.New(s.View, model.Allow, found.Rule, ui.Either(s.all, model.User, s.Options.DefaultScope))}
+	}).If(selected), ui.Bind(keys.EveryProject, ui.Either(s.all, "this project", "all projects"), func() ui.Action {
+		s.all = !s.all
+		return s.Refresh()
+	}))
+}
+
+func (s *suggestions) calls() model.History {
+	if s.all {
+		return s.History.Plus(s.Elsewhere)
+	}
+	return s.History
 }
 
 func (s *suggestions) Draw(width, height int) ui.Frame {
-	return s.Table.Draw(width, height).Titled("Suggestions")
+	return s.Table.Draw(width, height).Titled(ui.Either(s.all, "Suggestions for every project", "Suggestions"))
 }
 
 func (s *suggestions) banner(d *text.Doc) {
-	if s.History.Total > 0 {
+	total, since := s.History.Total, s.History.Since
+	if s.all {
+		both := model.History{Total: total, Since: since}.Plus(model.History{Total: s.Elsewhere.Total, Since: s.Elsewhere.Since})
+		total, since = both.Total, both.Since
+	}
+	if total > 0 {
 		d.Say(theme.Faint, fmt.Sprintf("From %s in the last %s, judged in default mode.",
-			display.Count(s.History.Total, "call"), display.Span(s.Now().Sub(s.History.Since))))
+			display.Count(total, "call"), display.Span(s.Now().Sub(since))))
 	}
 }
 
-func (s *suggestions) describe(suggestion usage.Suggestion, d *text.Doc) {
+func (s *suggestions) describe(suggestion projects.Suggestion, d *text.Doc) {
 	d.Say(theme.Plain, meaning.Of(model.Allow, suggestion.Rule, s.Options.DefaultScope, s.Settings.Places))
 	if len(suggestion.With) > 0 {
 		d.Flag(theme.Faint, "These calls also need "+strings.Join(suggestion.With, " and ")+".")
+	}
+	for _, folder := range suggestion.Folders {
+		d.Say(theme.Faint, "Needed in "+s.Settings.Places.Tilde(folder))
 	}
 	d.Gap()
 	d.Say(theme.Faint, "For example:")

@@ -72,7 +72,7 @@ func (t *tab) Refresh() ui.Action {
 		for i, rule := range t.BuiltIn.Of(l) {
 			rows = append(rows, table.Row[item]{
 				Key: string(l) + strconv.Itoa(i), Item: item{kind: builtInRow, list: l, rule: rule}, Cells: []table.Cell{
-					{Text: rule, Tone: ui.Either(on, theme.Plain, theme.Faint)}, {Text: "built-in", Tone: theme.Faint},
+					{Text: display.Prose(rule), Tone: ui.Either(on, theme.Plain, theme.Faint)}, {Text: "built-in", Tone: theme.Faint},
 					{Text: ui.Either(on, "", "off"), Tone: theme.Warn},
 				},
 			})
@@ -86,7 +86,7 @@ func (t *tab) Refresh() ui.Action {
 }
 
 // labelWidth lines up the counts of the sections and the state of the switch.
-const labelWidth = 22
+const labelWidth = 28
 
 func (t *tab) section(l model.List) table.Row[item] {
 	section, note := t.Settings.Section(l), table.Cell{Text: "built-in", Tone: theme.Faint}
@@ -113,7 +113,7 @@ func (t *tab) classifyAll() table.Row[item] {
 		sign, note = "(•) ", "on · shell commands wait for the classifier"
 	}
 	return table.Row[item]{Key: "switch", Item: item{kind: switchRow}, Inline: true, Cells: []table.Cell{
-		{Text: text.Pad(sign+string(model.ClassifyAllShell), labelWidth)}, {Text: note, Tone: theme.Faint},
+		{Text: text.Pad(sign+model.ClassifyAllShell.Title(), labelWidth)}, {Text: note, Tone: theme.Faint},
 	}}
 }
 
@@ -157,9 +157,9 @@ func (t *tab) describe(it item, d *text.Doc) {
 	case customRow:
 		entries.Describe(t.View, *it.entry, d)
 	case builtInRow:
-		d.Say(theme.Plain, it.rule)
+		d.Say(theme.Plain, display.Prose(it.rule))
 		d.Gap()
-		d.Say(theme.Faint, fmt.Sprintf("Built-in %s, from Claude Code. Read-only.", it.list.Noun()))
+		d.Say(theme.Faint, fmt.Sprintf("Built-in %s, from Claude Code. Read-only; %s overrides it.", it.list.Noun(), t.Keys.Key(keys.Override)))
 	case switchRow:
 		setting.Describe(t.View, model.ClassifyAllShell, d)
 		if !t.Settings.On(model.ClassifyAllShell) {

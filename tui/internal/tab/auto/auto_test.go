@@ -1,6 +1,7 @@
 package auto_test
 
 import (
+	"strings"
 	"testing"
 
 	"permtui/model"
@@ -63,4 +64,11 @@ func TestCritique(t *testing.T) {
 	u.FakeClaude(`if [ "$2" = critique ]; then echo "Too vague."; else exit 1; fi`)
 	u.Open("auto").Press("c").Sees("unreachable").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
 	u.Press("C").Sees("uses your account", "▸ No").Press("y").Sees("Too vague.")
+}
+
+func TestABuiltInRuleIsOverriddenBesideTheOthers(t *testing.T) {
+	u := uitest.New(t).WithBuiltIn().Open("auto").Find("Wipe").Press("o").Sees("Add a soft allow rule", "Wipe exception").Type("the test database.")
+	if u.Press("enter"); !strings.Contains(u.Read(model.User), `"$defaults"`) || !strings.Contains(u.Read(model.User), "the test database.") {
+		t.Errorf("the user file is %s", u.Read(model.User))
+	}
 }

@@ -46,12 +46,15 @@ func (t *tab) rowBindings(it item) (bindings []ui.Binding) {
 			toggle = toggle.Refuse(ui.ReadOnly(t.Settings.Value(model.ClassifyAllShell).Scope))
 		}
 	case builtInRow:
-		why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s switches a section's off or on.",
-			t.Keys.Key(keys.BuiltIn))
+		why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off or on.",
+			t.Keys.Key(keys.Override), t.Keys.Key(keys.BuiltIn))
 		for _, a := range []keys.Action{keys.Edit, keys.Delete, keys.Move, keys.Mark} {
 			bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))
 		}
-		return bindings
+		return append(bindings, ui.Bind(keys.Override, "override", func() ui.Action {
+			list, draft, how := model.Override(it.list, it.rule)
+			return ui.Steps{ui.Open{Dialog: editor.New(t.View, list, draft, model.User)}, ui.Tell(how)}
+		}))
 	default:
 		return nil
 	}

@@ -3,10 +3,14 @@ package rules
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/tui/internal/dialog/cleanup"
 	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/dialog/everywhere"
 	"permtui/tui/internal/dialog/protections"
 	"permtui/tui/internal/dialog/suggest"
 	"permtui/tui/internal/entries"
@@ -26,6 +30,9 @@ type tab struct {
 	// all and their rows are in the order of the files.
 	all  []model.Entry
 	rows []table.Row[*model.Entry]
+	// roomy reports a screen with room for the selected rule's context.
+	roomy   bool
+	context ruleContext
 }
 
 // New makes the tab of a list.
@@ -45,15 +52,30 @@ func (t *tab) Refresh() ui.Action {
 	for i, e := range t.all {
 		t.rows[i] = entries.Row(t.View, e, &t.all[i])
 	}
+	entries.AddUsageBars(t.View, t.all, t.rows)
 	t.arrange()
 	return nil
+}
+
+func (t *tab) Draw(width, height int) ui.Frame {
+	const roomyWidth, roomyHeight = 130, 30
+	t.roomy = width >= roomyWidth || height >= roomyHeight
+	return t.Table.Draw(width, height)
 }
 
 func (t *tab) arrange() {
 	rows := make([]table.Row[*model.Entry], 0, len(t.rows)+1)
 	rows = append(rows, table.Command[*model.Entry]("+ Add a new rule…", nil))
+	byServer := map[string][]table.Row[*model.Entry]{}
 	for _, i := range entries.InOrder(t.View, t.all, t.order) {
-		rows = append(rows, t.rows[i])
+		if server := model.ServerOf(t.all[i].Text); server != "" {
+			byServer[server] = append(byServer[server], t.rows[i])
+		} else {
+			rows = append(rows, t.rows[i])
+		}
+	}
+	for _, server := range slices.Sorted(maps.Keys(byServer)) {
+		rows = append(append(rows, table.Section[*model.Entry]("MCP server "+server)), byServer[server]...)
 	}
 	t.SetRows(rows)
 }
@@ -67,12 +89,14 @@ func (t *tab) Bindings() []ui.Binding {
 		entries.Bindings(t.View, t.Table, func(e *model.Entry) *model.Entry { return e })...)
 	own = append(own, ui.OpenFile(t.likelyFile()).If(e == nil))
 	if t.list == model.Allow {
-		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }))
+		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }),
+			ui.Bind(keys.Tidy, "tidy", func() ui.Action { return cleanup.Open(t.View, e) }).If(len(t.all) > 0))
 	}
 	if t.list == model.Deny {
 		own = append(own, protections.Open(t.View, keys.Protect, "protections"))
 	}
-	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1))...)
+	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1),
+		ui.Bind(keys.EveryProject, "all projects", func() ui.Action { return ui.Open{Dialog: everywhere.Rules(t.View, t.list)} }))...)
 }
 
 // likelyFile returns the file to open while no rule is selected: a void one, or else the one that a new rule goes to.
@@ -95,11 +119,27 @@ func (t *tab) banner(d *text.Doc) {
 		d.Flag(theme.Warn, "The managed policy allows only its own rules. Claude Code drops all others, deny rules too.")
 	}
 	entries.WritePolicyHelper(t.View, d)
+	if t.Outside {
+		d.Flag(theme.Accent, "This folder is no project. Press "+t.Keys.Key(keys.Projects)+" to choose one of yours.")
+	}
+	if t.list == model.Allow && t.isFirstMinute() {
+		step := func(keys, says string) { d.Row(text.In(theme.Key, text.Pad(keys, 6)), text.In(theme.Plain, says)) }
+		step("1 "+t.Keys.Key(keys.Hooks), "Install the hooks, to answer prompts here")
+		step("4 "+t.Keys.Key(keys.Protect), "Check the protections for secrets and git")
+		step(t.Keys.Key(keys.Try), "Try a call, to see what Claude Code does")
+	}
+}
+
+// isFirstMinute reports a user with no rules, no hooks and no history.
+func (t *tab) isFirstMinute() bool {
+	return t.History.Total == 0 && t.Hooks.Command == "" &&
+		!slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return len(f.Entries) > 0 || f.Void != nil })
 }
 
 func (t *tab) describe(e *model.Entry, d *text.Doc) {
 	if e != nil {
 		entries.Describe(t.View, *e, d)
+		t.writeContext(*e, d)
 		return
 	}
 	d.Say(theme.Plain,

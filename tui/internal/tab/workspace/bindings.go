@@ -19,7 +19,7 @@ func (t *tab) Bindings() []ui.Binding {
 	return t.With(slices.Concat(
 		entries.Bindings(t.View, t.Table, func(it item) *model.Entry { return it.entry }),
 		t.rowBindings(it),
-		[]ui.Binding{ui.Bind(keys.Add, "add", t.add), ui.Bind(keys.Order, "", t.reorder), hooks.Install(t.View, keys.Hooks, "")},
+		[]ui.Binding{ui.Bind(keys.Add, "add", func() ui.Action { return t.add(it) }), ui.Bind(keys.Order, "", t.reorder), hooks.Install(t.View, keys.Hooks, "")},
 	)...)
 }
 
@@ -27,7 +27,7 @@ func (t *tab) Bindings() []ui.Binding {
 func (t *tab) rowBindings(it item) []ui.Binding {
 	switch {
 	case it.kind == addRow:
-		return []ui.Binding{ui.Bind(keys.Edit, "", t.add)}
+		return []ui.Binding{ui.Bind(keys.Edit, "", func() ui.Action { return t.add(it) })}
 	case it.kind == cwdRow:
 		const why = "The working directory is always part of the workspace."
 		return []ui.Binding{ui.Binding{Action: keys.Edit}.Refuse(why), ui.Binding{Action: keys.Delete}.Refuse(why)}
@@ -38,23 +38,36 @@ func (t *tab) rowBindings(it item) []ui.Binding {
 	case it.kind == hooksRow:
 		return []ui.Binding{hooks.Install(t.View, keys.Edit, "install"), hooks.Remove(t.View, keys.Edit, ""),
 			hooks.Remove(t.View, keys.Delete, "remove")}
+	case it.kind == vetRow:
+		return []ui.Binding{ui.Bind(keys.Edit, "", t.InFull), ui.Give(keys.OpenFile, "open the file", ui.EditFile(it.finding.Origin))}
 	case repairable(it.file):
 		return []ui.Binding{ui.Bind(keys.Edit, "repair", func() ui.Action {
-			return dialog.Confirm(t.View, "Repair this file?", dialog.Ready(model.RepairChange(it.file.Scope)), nil)
+			return dialog.Confirm(t.View, "Repair this file?", dialog.Ready(it.file.Repair()), nil)
 		})}
 	case it.kind == fileRow:
-		return []ui.Binding{ui.Bind(keys.Edit, "", t.InFull)}
+		return []ui.Binding{ui.Bind(keys.Edit, "", t.InFull), ui.OpenFile(it.file)}
 	}
 	return nil
 }
 
-func (t *tab) add() ui.Action {
-	return ui.Open{Dialog: editor.New(t.View, model.Directory, "", t.Options.DefaultScope)}
+// add adds a directory, or from a row of the sandbox one of its entries.
+func (t *tab) add(it item) ui.Action {
+	open := func(l model.List) ui.Action {
+		return ui.Open{Dialog: editor.New(t.View, l, "", t.Options.DefaultScope)}
+	}
+	if it.key.Group() != model.GroupSandbox && (it.entry == nil || !it.entry.List.IsSandbox()) && (it.kind != addRow || it.list != "") {
+		return open(model.Directory)
+	}
+	choices := entries.ListChoices(sandboxLists())
+	for i, l := range sandboxLists() {
+		choices[i].Pick = func() ui.Action { return open(l) }
+	}
+	return ui.Open{Dialog: &dialog.Menu{View: t.View, Title: "Add to the sandbox", Choices: choices}}
 }
 
 func (t *tab) reorder() ui.Action {
 	t.order = ui.Next([]entries.Order{entries.FileOrder, entries.NameOrder}, t.order, 1)
-	return ui.Steps{t.Refresh(), ui.Tell("Directories are ordered " + string(t.order) + ".")}
+	return ui.Steps{t.Refresh(), ui.Tell("Entries are ordered " + string(t.order) + ".")}
 }
 
 func repairable(f *model.File) bool {

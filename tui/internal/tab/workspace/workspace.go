@@ -2,15 +2,16 @@
 package workspace
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
+	"strconv"
 
 	"permtui/model"
-	"permtui/model/display"
-	"permtui/tui/internal/dialog/hooks"
+	"permtui/model/lint"
 	"permtui/tui/internal/dialog/protections"
 	"permtui/tui/internal/dialog/setting"
 	"permtui/tui/internal/entries"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -22,11 +23,12 @@ type kind int
 const (
 	addRow kind = iota + 1
 	cwdRow
-	directoryRow
+	entryRow
 	keyRow
 	hooksRow
 	protectionsRow
 	fileRow
+	vetRow
 )
 
 // item is what a row of the Workspace tab stands for.
@@ -35,6 +37,9 @@ type item struct {
 	entry *model.Entry
 	key   model.Key
 	file  *model.File
+	// list is what an add row adds to.
+	list    model.List
+	finding *lint.Finding
 }
 
 type tab struct {
@@ -42,12 +47,15 @@ type tab struct {
 	*table.Table[item]
 	order     entries.Order
 	protected protections.Status
+	// vetted holds what a project that waits for trust would run or allow, as of the settings beside it.
+	vetted    ui.Task[[]lint.Finding]
+	vettedFor *model.Settings
 }
 
 // New makes the tab.
 func New(v *ui.View) ui.Tab {
 	t := &tab{View: v, order: entries.FileOrder}
-	t.Table = table.New(v, table.Content[item]{Columns: make([]table.Column, 3), Banner: t.banner, Detail: t.describe})
+	t.Table = table.New(v, table.Content[item]{Columns: []table.Column{{}, {Optional: true}, {}}, Banner: t.banner, Detail: t.describe})
 	return t
 }
 
@@ -55,58 +63,107 @@ func (t *tab) Title() ui.Title { return ui.Title{Name: "Workspace", Short: "Work
 
 func row(key string, it item, name string, scope model.Scope, note string, tone theme.Tone) table.Row[item] {
 	return table.Row[item]{Key: key, Item: it, Cells: []table.Cell{
-		{Text: name}, {Text: string(scope), Tone: theme.Faint}, {Text: note, Tone: tone},
+		{Text: name}, table.Of(look.Scope(scope)), {Text: note, Tone: tone},
 	}}
 }
 
 func (t *tab) Refresh() ui.Action {
-	checking := t.protected.Refresh(t.View, t.Start().Mode, t.Refresh)
+	background := ui.Steps{t.protected.Refresh(t.View, t.Start().Mode, t.Refresh), t.vet()}
 	protected, tone := t.protected.Summary()
 	places := t.Settings.Places
-	rows := []table.Row[item]{
+	rows := slices.Concat(t.vetRows(), []table.Row[item]{
 		table.Section[item]("Directories"),
-		table.Command("+ Add a directory…", item{kind: addRow}),
+		table.Command("+ Add a directory…", item{kind: addRow, list: model.Directory}),
 		row("cwd", item{kind: cwdRow}, places.Tilde(places.Cwd), "", "working directory", theme.Faint),
+	}, t.entryRows(model.Directory), t.keyRows(model.GroupModes), []table.Row[item]{
+		table.Section[item]("permtui"),
+		row("protections", item{kind: protectionsRow}, "Protections", "", protected, tone),
+		row("hooks", item{kind: hooksRow}, "Hooks", "", t.Hooks.Label, ui.Either(t.Hooks.Working(), theme.Good, theme.Warn)),
+	}, t.keyRows(model.GroupLimits), t.keyRows(model.GroupSandbox))
+	for _, l := range sandboxLists() {
+		rows = append(rows, t.entryRows(l)...)
 	}
-	directories := t.Settings.Entries(model.Directory)
-	for _, i := range entries.InOrder(t.View, directories, t.order) {
-		rows = append(rows, entries.Row(t.View, directories[i], item{kind: directoryRow, entry: &directories[i]}))
-	}
-	rows = append(rows, table.Section[item]("Modes and hooks"))
-	for _, k := range model.Keys() {
-		if k != model.ClassifyAllShell {
-			rows = append(rows, t.keyRow(k))
-		}
-	}
-	rows = append(rows, row("protections", item{kind: protectionsRow}, "Protections", "", protected, tone))
-	rows = append(rows, row("hooks", item{kind: hooksRow}, "Hooks for approve and retry", "", t.Hooks.Label,
-		ui.Either(t.Hooks.Working(), theme.Good, theme.Warn)), table.Section[item]("Settings files"))
+	rows = append(rows, table.Command("+ Add a command, path or domain…", item{kind: addRow}), table.Section[item]("Settings files"))
 	for i := range t.Settings.Files {
 		f := &t.Settings.Files[i]
 		state, tone := t.fileState(f)
 		rows = append(rows, row(f.Path, item{kind: fileRow, file: f}, places.Short(f.Path), f.Scope, state, tone))
 	}
 	t.SetRows(rows)
-	return checking
+	return background
+}
+
+func sandboxLists() []model.List {
+	return slices.DeleteFunc(model.Lists(), func(l model.List) bool { return !l.IsSandbox() })
+}
+
+// vet looks at a repository that is not trusted yet.
+func (t *tab) vet() ui.Action {
+	if t.Settings.Trusted {
+		t.vetted.Reset()
+	}
+	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings || t.Settings.Places.Cwd == t.Settings.Places.Home {
+		return nil
+	}
+	t.vettedFor = t.Settings
+	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) { return w.Store.Vet(), nil }, t.Refresh)
+}
+
+func (t *tab) vetRows() (rows []table.Row[item]) {
+	for i := range t.vetted.Value {
+		if i == 0 {
+			rows = append(rows, table.Section[item]("Once trusted, this repository runs or allows"))
+		}
+		f := &t.vetted.Value[i]
+		tone := look.SeverityTone(f.Severity)
+		rows = append(rows, row("vet "+strconv.Itoa(i), item{kind: vetRow, finding: f}, cmp.Or(f.Rule, t.Where(f.Origin)), "", text.Sign(tone)+" "+f.Short, tone))
+	}
+	return rows
+}
+
+func (t *tab) entryRows(l model.List) (rows []table.Row[item]) {
+	all := t.Settings.Entries(l)
+	for _, i := range entries.InOrder(t.View, all, t.order) {
+		r := entries.Row(t.View, all[i], item{kind: entryRow, entry: &all[i]})
+		if l.IsSandbox() {
+			r.Cells[0] = table.Of(text.In(theme.Faint, l.Title()+" "), text.In(r.Cells[0].Tone, all[i].Text))
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (t *tab) keyRows(group model.KeyGroup) []table.Row[item] {
+	rows := []table.Row[item]{table.Section[item](string(group))}
+	for _, k := range model.Keys() {
+		if k.Group() == group {
+			rows = append(rows, t.keyRow(k))
+		}
+	}
+	return rows
 }
 
 func (t *tab) keyRow(k model.Key) table.Row[item] {
 	scope, note, tone := model.Scope(""), setting.NotSet, theme.Faint
 	if v := t.Settings.Value(k); v != nil {
-		scope, note, tone = v.Scope, v.Text, theme.Plain
+		scope, note, tone = v.Scope, setting.InWords(v.Text), theme.Plain
 		if t.Settings.Disabling(model.Mode(v.Text)) != nil {
 			note, tone = "! "+v.Text+", disabled", theme.Warn
 		}
 	} else if k.Unset() != "" {
-		note = k.Unset() + " (" + setting.NotSet + ")"
+		note = setting.InWords(k.Unset()) + " (" + setting.NotSet + ")"
+	} else if k == model.DefaultMode {
+		note = string(t.Start().Mode) + " (" + ui.Either(t.Start().Assumed, "assumed", setting.NotSet) + ")"
 	}
-	return row(string(k), item{kind: keyRow, key: k}, string(k), scope, note, tone)
+	return row(string(k), item{kind: keyRow, key: k}, k.Title(), scope, note, tone)
 }
 
 func (t *tab) fileState(f *model.File) (string, theme.Tone) {
 	switch {
 	case f.Superseded:
 		return string(model.Superseded), theme.Faint
+	case f.StopsClaude():
+		return "✗ stops Claude Code: " + f.Void.Error(), theme.Bad
 	case f.Void != nil:
 		return "✗ void: " + f.Void.Error(), theme.Bad
 	case !f.Exists:
@@ -122,60 +179,4 @@ func (t *tab) Reveal(to ui.Show) bool {
 		return t.Select(ui.EntryKey(*to.Entry))
 	}
 	return t.Select(to.File)
-}
-
-func (t *tab) banner(d *text.Doc) {
-	t.WriteVoids(d, model.Directory)
-	entries.WritePolicyHelper(t.View, d)
-}
-
-func (t *tab) describe(it item, d *text.Doc) {
-	switch it.kind {
-	case addRow:
-		d.Say(theme.Plain, model.Directory.Meaning())
-	case cwdRow:
-		d.Say(theme.Plain, t.Settings.Places.Cwd+" is where a session starts. Claude reads here without asking.")
-		if !t.Settings.Trusted {
-			d.Say(theme.Faint, "Claude Code's trust dialog has not been accepted for this folder.")
-		}
-	case directoryRow:
-		entries.Describe(t.View, *it.entry, d)
-	case keyRow:
-		setting.Describe(t.View, it.key, d)
-	case protectionsRow:
-		t.protected.Describe(d)
-	case hooksRow:
-		d.Say(theme.Plain, t.Hooks.Advice)
-		d.Gap()
-		d.Say(theme.Faint, hooks.Purpose)
-	case fileRow:
-		t.describeFile(it.file, d)
-	}
-}
-
-func (t *tab) describeFile(f *model.File, d *text.Doc) {
-	d.Say(theme.Strong, t.PathOf(f.Path, f.RealPath))
-	purpose := fmt.Sprintf("The %s settings, for %s.", f.Scope, f.Scope.Reach())
-	switch {
-	case f.Superseded:
-		d.Flag(theme.Warn, model.Superseded.Meaning())
-	case f.Void != nil:
-		d.Flag(theme.Bad, t.VoidText(*f))
-	case !f.Exists && !f.Scope.ReadOnly():
-		d.Say(theme.Plain, purpose+" The file is created when you first save there.")
-	case !f.Exists:
-		d.Say(theme.Plain, purpose+" There are none.")
-	default:
-		d.Say(theme.Plain, fmt.Sprintf("%s It holds %s.", purpose, display.Count(len(f.Entries), "entry")))
-		if t.Settings.NeedsTrust(f) {
-			d.Flag(theme.Warn,
-				"Its allow rules and directories wait until you accept Claude Code's trust dialog for this folder.")
-		}
-	}
-	for _, fault := range slices.Concat(f.Skipped, f.Overridden) {
-		d.Flag(theme.Warn, "Skipped at "+fault.Error()+".")
-	}
-	if f.Exists {
-		d.Flag(theme.Faint, f.Scope.WhyReadOnly())
-	}
 }

@@ -59,3 +59,21 @@ func TestHooksComeAndGoWithoutTrace(t *testing.T) {
 	u.Press("enter").Sees("Install the hooks?", "PermissionDenied", "▸ No").Press("y").Lacks("not installed")
 	u.Press("d y").Sees("not installed").FileIs(model.User, uitest.SomeRules)
 }
+
+func TestTheSandboxIsShownInWordsAndEdited(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"sandbox": {"enabled": true, "excludedCommands": ["make"]}}`).Open("workspace")
+	u.Find("Runs outside").Sees("Runs outside make user", "only the bare command").Press("a 6").Type("github.com").Press("enter")
+	u.ListIs(model.User, model.AllowedDomain, "github.com").Press("esc").Find("Auto-allow").Sees("off (not set)", "sandbox.autoAllowBashIfSandboxed")
+}
+
+func TestAnUntrustedRepositoryIsVetted(t *testing.T) {
+	u := uitest.New(t).With(model.Project, `{"apiKeyHelper": "./key.sh"}`)
+	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
+	u.Open("workspace").Sees("Once trusted, this repository runs or allows", "apiKeyHelper")
+}
+
+func TestANewerClaudeCodeIsMentioned(t *testing.T) {
+	u := uitest.New(t)
+	u.Session.Version = "2.1.1000"
+	u.Ran("ls", 1).Open("workspace").Sees("Claude Code 2.1.1000, which is newer")
+}
