@@ -107,7 +107,7 @@ func TestHookStates(t *testing.T) {
 	r.runAs("new")
 	r.wantHooks(HooksOtherBinary, "$HOME/old/permtui")
 	r.ok(os.Remove(old))
-	r.wantHooks(HooksBinaryGone, old)
+	r.wantHooks(HooksBinaryGone, "$HOME/old/permtui")
 	r.save(r.InstallHooks(r.Load()))
 	r.wantHooks(HooksInstalled)
 

@@ -30,7 +30,7 @@ func TestEachStep(t *testing.T) {
 		entries = append(entries, "local allow "+rule)
 	}
 	past := model.History{Since: time.Now().Add(-time.Hour)}
-	for _, command := range []string{"docker ps -a", "docker logs web | tail", "docker compose down", "go test ./c", "make lint", "rm -rf a"} {
+	for _, command := range []string{"docker ps -a", "docker logs web | tail", "docker compose down", "go test ./a", "make lint", "rm -rf a"} {
 		past.Total, past.Calls = past.Total+1, append(past.Calls, model.PastCall{Call: model.NewCall("Bash", command), Count: 1})
 	}
 	s := modeltest.Settings(entries...)

@@ -53,6 +53,7 @@ func (t *Table[T]) match(words []string) {
 				for _, c := range r.Cells {
 					t.lower[i] += strings.ToLower(c.Text) + " "
 				}
+				t.lower[i] += strings.ToLower(r.Keywords)
 			}
 		}
 	}

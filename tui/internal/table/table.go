@@ -45,6 +45,8 @@ type Row[T any] struct {
 	Item   T
 	Cells  []Cell
 	Indent int
+	// Keywords are found by the filter, and not shown.
+	Keywords string
 	// A Heading starts a section, and cannot be selected; its further cells head the section's columns. A Command,
 	// such as "Add a new rule", is neither counted nor found by the filter.
 	Heading, Command bool

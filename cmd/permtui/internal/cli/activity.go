@@ -151,7 +151,7 @@ func (a *app) printSummary(s activity.Summary, period string, alone bool) {
 	if alone {
 		to = a.out
 	}
-	to.Line("%s.", s.Headline(period))
+	to.Line("%s", s.Headline(period))
 	if s.Asked > 0 {
 		to.Line("For: %s.", s.Mostly(mostTopics))
 	}

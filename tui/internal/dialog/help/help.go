@@ -15,7 +15,7 @@ import (
 )
 
 // columnWidth is the least that a column of keys takes, and keyWidth what the key takes of that.
-const columnWidth, keyWidth = 36, 7
+const columnWidth, keyWidth = 36, 9
 
 // help lists the keys of the tab or dialog below it. A search looks through all keys.
 type help struct {
@@ -109,7 +109,7 @@ func (h *help) chosen(group keys.Group, wanted string) (lines []keys.Line) {
 			line.Keys = h.Keys.Key(line.Action)
 			if both, paired := pairs[line.Action]; paired {
 				i++
-				line.Keys, line.Help = line.Keys+"/"+h.Keys.Key(group.Lines[i].Action), both
+				line.Keys, line.Help = line.Keys+"/"+strings.Replace(h.Keys.Key(group.Lines[i].Action), "pgdown", "pgdn", 1), both
 			}
 			lines = append(lines, line)
 		}

@@ -72,7 +72,8 @@ func (p *problems) show(shown, silenced []lint.Finding) {
 	p.shown = shown
 	var rows []table.Row[finding]
 	for _, kind := range lint.ByKind(shown) {
-		rows = append(rows, table.Section[finding](fmt.Sprintf("%s · %s", kind[0].Code, display.Count(len(kind), string(kind[0].Severity)))))
+		rows = append(rows, table.Section[finding](
+			fmt.Sprintf("%s · %s: %s", display.Count(len(kind), string(kind[0].Severity)), kind[0].Code, kind[0].Code.Meaning())))
 		for _, f := range kind {
 			rows = append(rows, p.row(finding{Finding: f}))
 		}

@@ -11,7 +11,7 @@ import (
 func TestAutoModeListsSectionsAndWholeRules(t *testing.T) {
 	u := uitest.New(t).WithBuiltIn().With(model.User, `{"autoMode":{"soft_deny":["$defaults","Mine: No drops."]}}`).Open("auto")
 	u.Sees("Add a new rule… [+] Soft allow 1 built-in · 0 custom [+] Soft deny 2 built-in · 1 custom [+] Hard deny",
-		"classifyAllShell off", "may not see read-only").Lacks("Wipe")
+		"Classify every command off", "may not see read-only").Lacks("Wipe")
 	u.Press("down down enter").Sees("Mine: No drops. user", "Wipe: Deleting data. built-in")
 	u.Press("down down down").Sees("more lines").Lacks("THE END").Press("J J J J J J J J J J J J").Sees("THE END")
 	u.Press("d").Sees("Read-only").Press("v end").Sees("In full", "THE END")
@@ -55,14 +55,14 @@ func TestAutoModeWithoutClaude(t *testing.T) {
 
 func TestClassifyAllShell(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("auto")
-	u.Press("end enter").Sees("may cost tokens", `"classifyAllShell": true`).Press("y").Sees("classifyAllShell on")
+	u.Press("end enter").Sees("may cost tokens", `"classifyAllShell": true`).Press("y").Sees("Classify every command on")
 	u.Press("2").Sees("Bash(make test) user · suspended in auto mode")
 }
 
 func TestCritique(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"autoMode":{"hard_deny":["$defaults","Load: Never run `+"`uptime`"+`."]}}`)
 	u.FakeClaude(`if [ "$2" = critique ]; then echo "Too vague."; else exit 1; fi`)
-	u.Open("auto").Press("c").Sees("unreachable").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
+	u.Open("auto").Press("c").Sees("may not stop uptime").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
 	u.Press("C").Sees("uses your account", "▸ No").Press("y").Sees("Too vague.")
 }
 

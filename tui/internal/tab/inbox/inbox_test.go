@@ -132,7 +132,7 @@ func TestDismissOlderAndCopy(t *testing.T) {
 	if u.Lacks("make old").Press("c"); u.Terminal.String() != ansi.SetSystemClipboard("make new") {
 		t.Fatalf("the terminal got %q", u.Terminal.String())
 	}
-	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("make new proj 1m dismissed", "make old 3d")
+	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("make new proj 1m dismissed", "make old proj 3d")
 	u.Press("x f").Sees("Recently denied 1").Press("A").Sees("All projects", "make new")
 }
 

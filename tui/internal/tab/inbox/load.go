@@ -47,6 +47,7 @@ func (t *tab) loadPrompts() ui.Action {
 }
 
 func (t *tab) adoptPrompts(prompts []prompt.Prompt) ui.Action {
+	defer func() { t.promptsRead = true }()
 	if reflect.DeepEqual(prompts, t.prompts) && (len(prompts) == 0 || t.Now().Sub(t.built) < time.Second) {
 		return nil
 	}

@@ -25,6 +25,8 @@ type selection struct {
 	// waited holds the keys of the prompts that waited at the last rebuild.
 	waited  []string
 	hasRows bool
+	// promptsRead reports that the first reading of the prompts has been shown.
+	promptsRead bool
 }
 
 func (t *tab) guard(length time.Duration) {
@@ -67,7 +69,7 @@ func (t *tab) rebuild() {
 	case len(waiting) == 0:
 	case before.prompt != nil && (now.key() != before.key() || !now.prompt.Waits() && now.prompt.State != prompt.Sent):
 		t.Select(waiting[0]) // The user has answered, and goes on to the next.
-	case arrived >= 0 && (!selected || before.prompt == nil && t.Front != ui.Tab(t)):
+	case arrived >= 0 && (!selected || before.prompt == nil && (t.Front != ui.Tab(t) || !t.promptsRead)):
 		t.Select(waiting[0])
 	}
 	if now, _ = t.Selected(); now.key() != before.key() || string(now.call().Input) != string(before.call().Input) {

@@ -74,7 +74,7 @@ func TestMoveAndBulk(t *testing.T) {
 func TestUsageOrderImpactAndSuggestions(t *testing.T) {
 	u := uitest.New(t).With(model.User, strings.Replace(uitest.SomeRules, "npm run", "npm ci", 1)).Ran("make test", 3).Ran("cargo check", 12).Open("allow")
 	u.Sees("Bash(npm ci *) user unused", "Bash(make test) user 3 uses")
-	u.Press("o o").Sees("by uses", "3 uses Bash(npm ci *)").Find("make").Sees("last used 1 hour ago", "3 uses in 1 hour of history")
+	u.Press("o o").Sees("by uses", "3 uses ━━━━━━ Bash(npm ci *)").Find("make").Sees("last used 1 hour ago", "3 uses in 1 hour of history")
 
 	u.Press("4 a").Type("Bash(make *)").Sees("3 past calls that ran would be denied")
 	u.Press("ctrl+r").Sees("3× allow → deny make test").Press("esc").Sees("› Bash(make *)").Press("esc")

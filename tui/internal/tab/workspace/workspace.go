@@ -62,7 +62,7 @@ func New(v *ui.View) ui.Tab {
 func (t *tab) Title() ui.Title { return ui.Title{Name: "Workspace", Short: "Work"} }
 
 func row(key string, it item, name string, scope model.Scope, note string, tone theme.Tone) table.Row[item] {
-	return table.Row[item]{Key: key, Item: it, Cells: []table.Cell{
+	return table.Row[item]{Key: key, Item: it, Keywords: string(it.key), Cells: []table.Cell{
 		{Text: name}, table.Of(look.Scope(scope)), {Text: note, Tone: tone},
 	}}
 }

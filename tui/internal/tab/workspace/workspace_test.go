@@ -20,28 +20,28 @@ func TestDirectoriesComplete(t *testing.T) {
 }
 
 func TestADirectoryThatAppearsIsNoLongerAProblem(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`).Open("workspace").Sees("1 problem")
+	u := uitest.New(t).With(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`).Open("workspace").Sees("1 warning")
 	u.Check(os.Mkdir(filepath.Join(u.Home, "later"), 0o700))
-	u.Send(app.Tick{}).Lacks("problem ")
+	u.Send(app.Tick{}).Lacks("1 warning")
 }
 
 func TestTheDefaultMode(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"permissions":{"defaultMode":"manual"}}`).Open("workspace")
-	u.Find("defaultMode").Sees("defaultMode user manual").Press("enter").Sees("▸ default")
+	u.Find("defaultMode").Sees("Default mode user manual").Press("enter").Sees("▸ default")
 	for _, m := range model.Modes() {
 		u.Sees(string(m) + " " + m.Meaning()[:12])
 	}
 	u.Press("down down down enter").FileIs(model.User, `{"permissions":{"defaultMode":"auto"}}`).Sees("· auto mode")
 	u.Press("enter shift+tab").Sees("[project]").Lacks("A classifier decides", "bypassPermissions")
-	u.Press("down enter").Sees("defaultMode project acceptEdits", "auto in ~/.claude/settings.json:1 · overridden")
-	u.Press("d y").Sees("defaultMode user auto")
+	u.Press("down enter").Sees("Default mode project acceptEdits", "auto in ~/.claude/settings.json:1 · overridden")
+	u.Press("d y").Sees("Default mode user auto")
 }
 
 func TestSwitches(t *testing.T) {
 	u := uitest.New(t).With(model.Managed, `{"permissions":{"disableBypassPermissionsMode":"disable"}}`).Open("workspace")
-	u.Find("disableBypass").Sees("managed disable").Press("enter").Sees("Read-only").Press("esc")
-	u.Find("useAutoMode").Sees("true (not set)").Press("enter shift+tab").Sees("[local]").Lacks(" project local")
-	if u.Press("up enter").Sees("useAutoModeDuringPlan local false"); !strings.Contains(u.Read(model.Local), `"useAutoModeDuringPlan": false`) {
+	u.Find("disableBypass").Sees("managed on").Press("enter").Sees("Read-only").Press("esc")
+	u.Find("useAutoMode").Sees("on (not set)").Press("enter shift+tab").Sees("[local]").Lacks(" project local")
+	if u.Press("up enter").Sees("Auto mode while planning local off"); !strings.Contains(u.Read(model.Local), `"useAutoModeDuringPlan": false`) {
 		t.Fatalf("not saved: %s", u.Read(model.Local))
 	}
 }
@@ -50,12 +50,12 @@ func TestFilesAndTheirStates(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).With(model.Project, `{"permissions":{"allow":["Bash(make *)"]}}`)
 	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
 	u.With(model.Managed, "// policy\n{}").Open("workspace").Resize(100, 60)
-	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ void: line 1")
+	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ stops Claude Code: line 1")
 	u.Press("2").Sees("Bash(make *) project ! waiting for trust")
 }
 
 func TestHooksComeAndGoWithoutTrace(t *testing.T) {
-	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("workspace").Find("hooks for").Sees("not installed")
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("workspace").Find("hooks").Sees("not installed").Lacks("d remove")
 	u.Press("enter").Sees("Install the hooks?", "PermissionDenied", "▸ No").Press("y").Lacks("not installed")
 	u.Press("d y").Sees("not installed").FileIs(model.User, uitest.SomeRules)
 }
