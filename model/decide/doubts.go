@@ -37,9 +37,9 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	add(r.free && j.auto, FreeDoubt)
 	if line := j.req.line; line != nil {
-		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.firm,
+		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.outranksHook,
 			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
-		add(j.limits.lineReads && !r.firm && slices.ContainsFunc(j.req.parts, namesFarPath),
+		add(j.limits.lineReads && !r.outranksHook && slices.ContainsFunc(j.req.parts, namesFarPath),
 			"The line may name a path outside the workspace, and the read block asks if that exists.")
 	}
 	if a := j.req.file; a != nil && a.writes {

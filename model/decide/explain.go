@@ -83,7 +83,7 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 
 func (j *judgement) obstacleToHook(r ruling) string {
 	switch {
-	case r.rule != nil || r.firm:
+	case r.rule != nil || r.outranksHook:
 		return j.step(r).Text
 	case j.mode == model.ModePlan:
 		return "In plan mode, a hook's approval does not make a call run."

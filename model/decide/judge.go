@@ -18,8 +18,8 @@ type ruling struct {
 	why string
 	// remedy says what would help, where no allow rule can.
 	remedy string
-	// firm marks a built-in check that a hook's approval does not lift.
-	firm bool
+	// outranksHook marks a built-in check that a hook's approval does not lift.
+	outranksHook bool
 	// free marks a command or an edit that runs without a rule, which auto mode's check can still block.
 	free bool
 	// doubt says why the ruling may be wrong.
@@ -82,7 +82,7 @@ func (j *judgement) decide() ruling {
 	if (req.tool == toolEdit || req.tool == toolWrite) && j.disk.IsLink(req.file.paths[0]) {
 		return ruling{
 			verdict: model.VerdictDeny, why: "Claude Code refuses to write to a path that is itself a symlink.",
-			remedy: "Have Claude edit the file that the link leads to.", firm: true,
+			remedy: "Have Claude edit the file that the link leads to.", outranksHook: true,
 		}
 	}
 	if r, blocked := j.blockedFile(); blocked {
@@ -118,7 +118,7 @@ func (j *judgement) decide() ruling {
 func (j *judgement) refuseRemoval(p *part, what string) ruling {
 	r := ruling{
 		verdict: model.VerdictAsk, part: p, why: "This is a critical removal: it could delete " + what + ".",
-		remedy: "No rule or mode allows a critical removal. Name a narrower path.", firm: true,
+		remedy: "No rule or mode allows a critical removal. Name a narrower path.", outranksHook: true,
 	}
 	if j.auto && j.settings.Switch(model.VarRemovalTimer) != nil {
 		r.doubt = string(model.VarRemovalTimer) + " is set, which may hand a critical removal to the classifier."
@@ -153,7 +153,7 @@ func (j *judgement) firstUsable(rules []*rule.Rule) *rule.Rule {
 func protectedWrite(name string, p *part) ruling {
 	return ruling{
 		part: p, why: "This writes to " + name + ", which Claude Code protects.",
-		remedy: "No allow rule covers a protected path. Approve the call when asked.", firm: true,
+		remedy: "No allow rule covers a protected path. Approve the call when asked.", outranksHook: true,
 	}
 }
 

@@ -45,7 +45,7 @@ func (e *Engine) readIsBlocked(paths []string) bool {
 // blockedBy is the ruling of one of the two blocks.
 func (j *judgement) blockedBy(k model.Key, verdict model.Verdict, why string) ruling {
 	return ruling{
-		verdict: verdict, firm: true,
+		verdict: verdict, outranksHook: true,
 		why:    why + ", and " + string(k) + " is set in " + j.settings.Places.Where(j.settings.Value(k).Origin) + ".",
 		remedy: "No allow rule lifts that. Work inside the workspace, add the folder as a directory, or unset the key.",
 	}

@@ -61,7 +61,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 		j.indirectReads(&m)
 		j.exclusionMisses(&m)
 	}
-	if final.verdict == "" && !final.firm {
+	if final.verdict == "" && !final.outranksHook {
 		j.skillMisses(&m)
 	}
 	for _, h := range j.allHits(j.ask, j.req) {

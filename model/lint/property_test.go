@@ -12,21 +12,21 @@ import (
 	"permtui/model/lint"
 )
 
-// world draws rules and calls from a vocabulary so small that they often meet.
-type world struct{ *rand.Rand }
+// generator draws rules and calls from a vocabulary so small that they often meet.
+type generator struct{ *rand.Rand }
 
 // pick returns one of the choices, which are parted by commas.
-func (w world) pick(choices string) string {
+func (w generator) pick(choices string) string {
 	all := strings.Split(choices, ",")
 	return all[w.IntN(len(all))]
 }
 
-func (w world) command() string {
+func (w generator) command() string {
 	return w.pick("make,make,git,python,npm run,cat,timeout 5 make,CI=1 make,xargs make") +
 		w.pick(",, a, a, a b, ab,  a, src/a.go, ~/k/a, \"a\", $X") + w.pick(",,,,,,, | make, && make a, > out, 2>&1, &")
 }
 
-func (w world) rule(topic int) string {
+func (w generator) rule(topic int) string {
 	switch topic {
 	case 0:
 		return w.pick("Bash,Bash(*),Monitor,Bash(* a),Bash(m*),Bash(make * b),Bash(make *),Bash(make:*),B*,*")
@@ -43,7 +43,7 @@ func (w world) rule(topic int) string {
 		"mcp__s__a(*),mcp__s__,mcp__*__a")
 }
 
-func (w world) call(topic int) model.Call {
+func (w generator) call(topic int) model.Call {
 	switch file := w.pick("/home/u/proj/,/home/u/proj/x/,/home/u/,/home/u/.claude/,/home/u/other/,/mnt/") +
 		w.pick("src,src/a.go,src/b/a.go,a.go,b.go,k/a,k/link/a,out"); {
 	case topic < 2:
@@ -80,7 +80,7 @@ func TestRemovingIdleRulesChangesNoVerdict(t *testing.T) {
 	}
 	removed := 0
 	for seed := range uint64(seeds) {
-		w := world{rand.New(rand.NewPCG(seed, 0))}
+		w := generator{rand.New(rand.NewPCG(seed, 0))}
 		topics := [][]int{{0, 1, 1, 1}, {2, 2, 2, 3}, {4}}[seed%3]
 		entries, calls := make([]string, 2+w.IntN(7)), make([]model.Call, 24)
 		for i := range entries {

@@ -22,6 +22,8 @@ type job struct {
 	input string
 	// env adds to the process's environment.
 	env []string
+	// mayFind reports a command that exits with 1 when it finds something.
+	mayFind bool
 }
 
 func command(args ...string) job { return job{args: args} }
@@ -36,7 +38,7 @@ func (j job) start(b *testing.B) *exec.Cmd {
 
 func (j job) time(b *testing.B) time.Duration {
 	began := time.Now()
-	if err := j.start(b).Wait(); err != nil {
+	if err := j.start(b).Wait(); err != nil && !j.mayFind {
 		b.Fatalf("%.5q: %v", j.args, err)
 	}
 	return time.Since(began)
@@ -69,7 +71,9 @@ func (j job) peakMiB(b *testing.B) float64 {
 		peak = now
 		time.Sleep(time.Millisecond)
 	}
-	check(b, cmd.Wait())
+	if err := cmd.Wait(); !j.mayFind {
+		check(b, err)
+	}
 	return peak
 }
 

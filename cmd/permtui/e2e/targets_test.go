@@ -29,6 +29,10 @@ func BenchmarkTargets(b *testing.B) {
 	part("keys", measureKeys)
 	part("lint", measureLint)
 	part("history", measureHistory)
+	part("projects", measureProjects)
+	part("checks", measureChecks)
+	part("idle", measureIdle)
+	part("waiting", measureWaitingHooks)
 	fmt.Printf("\n%s\n\nMeasured on %s.\n\n", &t, hardware())
 	if t.missed > 0 {
 		b.Errorf("%d of the targets were missed", t.missed)
@@ -53,12 +57,13 @@ func (w workload) openScreen() *terminal {
 }
 
 func measureStart(b *testing.B, t *table) {
-	const rounds, work = 5, "First frame, with 443 rules and 10,000 calls of history"
+	const rounds, work = 5, "First frame, with 443 rules, 10,000 calls and 200 projects"
 	if os.Getenv("CLAUDE_BIN") == "" {
 		b.Skip("the yardstick is the real Claude Code: set CLAUDE_BIN")
 	}
 	w := newWorkload(b, generatedSettings(443))
 	w.makeHistory(10_000)
+	w.makeProjects(200)
 	jailDir := newJail(b)
 	var ours, claudes []time.Duration
 	peak := 0.0
@@ -78,8 +83,8 @@ func measureStart(b *testing.B, t *table) {
 		time.Sleep(time.Second)
 		claude.kill()
 	}
-	t.addRatio(work, "Claude Code's time to its prompt", 0.1, median(ours[1:]), median(claudes[1:]))
-	t.add("Its memory, once the history is read", "at most 40 MiB", fmt.Sprintf("%.0f MiB", peak), peak <= 40)
+	t.addRatio(work, "Claude Code's time to its prompt", 0.042, median(ours[1:]), median(claudes[1:]))
+	t.add("Its memory, once the history is read", "at most 27 MiB", fmt.Sprintf("%.0f MiB", peak), peak < 27.5)
 }
 
 func measureHook(b *testing.B, t *table) {
@@ -91,7 +96,7 @@ func measureHook(b *testing.B, t *table) {
 	input := historytest.New(b, w.ConfigDir, "one", w.Project).HookInput("PreToolUse", "toolu_1", deploy)
 	times := sideBySide(b, 300,
 		job{args: []string{w.permtui, "hook", "pre"}, input: input}, job{args: []string{empty}, input: input})
-	t.addRatio("`hook pre` with no grant", "an empty Go program", 2.5, times[0], times[1])
+	t.addRatio("`hook pre` with no grant", "an empty Go program", 1.5, times[0], times[1])
 }
 
 func measureKeys(b *testing.B, t *table) {
@@ -132,10 +137,12 @@ func measureHistory(b *testing.B, t *table) {
 	replay := []string{"replay", "--add", string(model.Allow) + ":Bash(npm test *)", "--mode", "default"}
 
 	times := sideBySide(b, 11, w.job("denials"), command(append([]string{"grep", "-cF", "toolDenialKind"}, files...)...))
-	t.addRatio("`denials` on 108 MB of history", "`grep -cF`", 2, times[0], times[1])
-	times = sideBySide(b, 3, w.job(replay...), w.job("suggest"), command(append([]string{"jq", "empty"}, files...)...))
-	t.addRatio("`replay` on that history, with "+rules, "`jq empty`", 0.5, times[0], times[2])
-	t.addRatio("`suggest` on the same", "`jq empty`", 0.5, times[1], times[2])
+	t.addRatio("`denials` on 108 MB of history", "`grep -cF`", 1, times[0], times[1])
+	times = sideBySide(b, 3, w.job(replay...), w.job("suggest"), w.job("activity", "--since", "1h"),
+		command(append([]string{"jq", "empty"}, files...)...))
+	t.addRatio("`replay` on that history, with "+rules, "`jq empty`", 0.2, times[0], times[3])
+	t.addRatio("`suggest` on the same", "`jq empty`", 0.5, times[1], times[3])
+	t.addRatio("`activity --since 1h` on the same", "`jq empty`", 0.2, times[2], times[3])
 
 	large := newWorkload(b, settings)
 	large.makeHistory(10 * calls)
@@ -146,21 +153,4 @@ func measureHistory(b *testing.B, t *table) {
 	few, many := w.job(replay...).peakMiB(b), large.job(replay...).peakMiB(b)
 	t.add("Memory of `replay` on ten times the history", "at most 2 ×, as it follows the distinct calls",
 		fmt.Sprintf("%.2f × (%.0f MiB against %.0f MiB)", many/few, many, few), many <= 2*few)
-	measureIdle(large, t)
-}
-
-func measureIdle(w workload, t *table) {
-	const period = 10 * time.Second
-	screen := w.openScreen()
-	pid := screen.cmd.Process.Pid
-	share := func(period time.Duration) float64 {
-		before := processorTime(w.b, pid)
-		time.Sleep(period)
-		return float64(processorTime(w.b, pid)-before) / float64(period)
-	}
-	screen.await("Allow")
-	until(w.b, "the history is read", func() bool { return share(2*time.Second) < 0.2 })
-	idle := share(period)
-	t.add("An open, idle screen, with those 4,000 transcripts", "under 2% of a core",
-		fmt.Sprintf("%.1f%%", 100*idle), idle < 0.02)
 }

@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/store/history/historytest"
 	"permtui/store/storetest"
 )
 
@@ -39,7 +42,10 @@ func (w workload) args(args ...string) []string {
 }
 
 func (w workload) job(args ...string) job {
-	return job{args: w.args(args...), env: []string{"HOME=" + w.Home, "CLAUDE_CONFIG_DIR=" + w.ConfigDir}}
+	return job{
+		args: w.args(args...), env: []string{"HOME=" + w.Home, "CLAUDE_CONFIG_DIR=" + w.ConfigDir},
+		mayFind: slices.Contains([]string{"lint", "vet"}, args[0]),
+	}
 }
 
 // makeHistory writes transcripts with so many calls, and returns their paths.
@@ -51,6 +57,26 @@ func (w workload) makeHistory(calls int) []string {
 	paths, err := filepath.Glob(filepath.Join(w.ConfigDir, "projects", "*", "*.jsonl"))
 	check(w.b, err)
 	return paths
+}
+
+// makeProjects adds so many repositories, each with 60 local rules and a short session, and returns their folders.
+func (w workload) makeProjects(count int) (folders []string) {
+	known := object{w.Project: object{"hasTrustDialogAccepted": true}}
+	for i := range count {
+		dir := filepath.Join(w.Home, "code", "project"+strconv.Itoa(i))
+		w.InitRepo(dir)
+		w.WriteFile(filepath.Join(dir, ".claude", "settings.local.json"), strings.ReplaceAll(generatedSettings(60), "task", "job"+strconv.Itoa(i)))
+		s := historytest.New(w.b, w.ConfigDir, "session"+strconv.Itoa(i), dir)
+		s.Prompt(model.ModeDefault)
+		for n := range 10 {
+			s.Finish(s.Call(model.NewCall("Bash", "make target"+strconv.Itoa(n))), "")
+		}
+		known[dir], folders = object{"hasTrustDialogAccepted": true}, append(folders, dir)
+	}
+	text, err := json.Marshal(object{"projects": known})
+	check(w.b, err)
+	w.WriteFile(filepath.Join(w.ConfigDir, ".claude.json"), string(text))
+	return folders
 }
 
 // largeSettings returns the file that -rules names, or a stand-in, with words for the table.

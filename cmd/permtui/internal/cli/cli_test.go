@@ -37,7 +37,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder, "session": session},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder, "session": session, "expand": expand},
 	})
 }
 
@@ -49,6 +49,12 @@ func session(ts *testscript.TestScript, _ bool, args []string) {
 	for _, command := range args[1:] {
 		s.Finish(s.Call(model.NewCall("Bash", command)), "")
 	}
+}
+
+// expand is the script command "expand FILE", which writes the home folder in place of $HOME in a JSON file.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	text := strings.ReplaceAll(ts.ReadFile(args[0]), "$HOME", filepath.ToSlash(ts.Getenv("HOME")))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
 }
 
 type scriptReporter struct{ *testscript.TestScript }

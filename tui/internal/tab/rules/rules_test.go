@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -89,4 +90,21 @@ func TestFilter(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
 	u.Find("MAKE").Sees("1 match", "▸ Bash(make test)").Lacks("npm").Press("esc").Sees("npm", "▸ Bash(make test)")
 	u.Find("nprn").Sees("▸ Bash(npm run *)").Press("esc").Find("zzz").Sees("Nothing matches").Press("d e m v").Lacks("╭")
+}
+
+func TestDeletingASecretIsSaidToBeFinal(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(PGPASSWORD=hunter22 pg_isready)"]}}`).Open("allow")
+	u.Press("down d").Sees("final").Press("y").Sees("evoke").ListIs(model.User, model.Allow).Press("u").Lacks("hunter22")
+}
+
+func TestASaveThatBreaksATestSaysSoFirst(t *testing.T) {
+	u := uitest.New(t)
+	u.WriteFile(filepath.Join(u.Project, ".claude", "permission-tests.yaml"), "- call: make deploy\n  expect: stopped\n")
+	u.Open("allow").Press("a").Type("Bash(make deploy)").Press("enter").Sees("Save anyway?", "permission-tests.yaml:1", "▸ No").FileIs(model.User, "")
+}
+
+func TestAWideDetailShowsCallsAndRelations(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make *)", "mcp__db__read"], "ask": ["Bash(make deploy *)"]}}`)
+	u.Ran("make lint", 2).Open("allow").Resize(200, 50)
+	u.Sees("MCP server db").Press("down").Sees("Recent calls", "make lint", "Loses to", "Bash(make deploy *)")
 }
