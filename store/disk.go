@@ -3,6 +3,7 @@ package store
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -19,10 +20,24 @@ type disk struct {
 	names              memo[[]string]
 }
 
-func (d *disk) Resolve(path string) string { return d.resolved.get(path, files.Resolve) }
-func (d *disk) IsLink(path string) bool    { return d.link.get(path, files.IsLink) }
-func (d *disk) IsDir(path string) bool     { return d.dir.get(path, files.IsDir) }
-func (d *disk) Exists(path string) bool    { return d.present.get(path, files.Exists) }
+// Resolve goes folder by folder, since a history's paths share most of theirs.
+func (d *disk) Resolve(path string) string {
+	const longestPath = 4096
+	return d.resolved.get(path, func(path string) string {
+		dir := filepath.Dir(path)
+		if dir == path || len(path) > longestPath || path != filepath.Clean(path) || runtime.GOOS == "windows" {
+			return files.Resolve(path)
+		}
+		dir = d.Resolve(dir)
+		if path = filepath.Join(dir, filepath.Base(path)); d.IsDir(dir) && files.IsLink(path) {
+			return files.Resolve(path)
+		}
+		return path
+	})
+}
+func (d *disk) IsLink(path string) bool { return d.link.get(path, files.IsLink) }
+func (d *disk) IsDir(path string) bool  { return d.dir.get(path, files.IsDir) }
+func (d *disk) Exists(path string) bool { return d.present.get(path, files.Exists) }
 
 func (d *disk) List(dir string) []string { return d.names.get(dir, files.List) }
 

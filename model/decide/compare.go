@@ -4,15 +4,76 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/internal/rule"
 )
 
-// JudgeBoth returns the verdicts of two engines on one disk for a call. Where they have the same folders it takes the
-// call apart only once, which is most of the work.
-func JudgeBoth(a, b *Engine, call model.Call, mode model.Mode) (byA, byB model.Verdict) {
-	if a.settings.Places != b.settings.Places || !slices.Equal(a.folders.Workspace, b.folders.Workspace) {
-		return a.Judge(call, mode), b.Judge(call, mode)
+// Comparison judges calls by two engines on one disk. It is safe for concurrent use.
+type Comparison struct {
+	a, b *Engine
+	// shared reports that both take a call apart in the same way.
+	shared bool
+	// changed holds the Bash rules that only one has, if nothing else sets the two apart. Otherwise it is nil.
+	changed []*rule.Set
+}
+
+// Compare prepares the judging of many calls by two engines.
+func Compare(a, b *Engine) *Comparison {
+	c := &Comparison{a: a, b: b}
+	c.shared = a.settings.Places == b.settings.Places && slices.Equal(a.folders.Workspace, b.folders.Workspace) &&
+		guardsReads(a.deny) == guardsReads(b.deny) && guardsReads(a.ask) == guardsReads(b.ask)
+	values := func(s *model.Settings) (all []model.Value) {
+		for _, f := range s.Files {
+			all = append(all, f.Values...)
+		}
+		return all
 	}
-	req := a.request(call)
-	first, second := a.judgement(req, mode), b.judgement(req, mode)
-	return first.verdict(first.decide()), second.verdict(second.decide())
+	if !c.shared || !slices.Equal(values(a.settings), values(b.settings)) {
+		return c
+	}
+	var rules []*rule.Rule
+	for _, e := range difference(a.settings, b.settings) {
+		r := rule.Compile(&e)
+		if !e.List.IsRule() || r.Err != nil || r.Tool != toolBash || r.Kind != rule.Command {
+			return c
+		}
+		rules = append(rules, r)
+	}
+	c.changed = []*rule.Set{rule.NewSet(model.Deny, rules), rule.NewSet(model.Ask, rules), rule.NewSet(model.Allow, rules)}
+	return c
+}
+
+// difference returns the entries that are in effect in only one of two settings.
+func difference(a, b *model.Settings) (entries []model.Entry) {
+	sides := map[model.Entry]int{}
+	for side, s := range []*model.Settings{a, b} {
+		for _, f := range s.Files {
+			for _, e := range f.Entries {
+				if e.Standing == model.Active {
+					sides[model.Entry{Origin: model.Origin{Scope: e.Scope}, List: e.List, Text: e.Text}] |= 1 << side
+				}
+			}
+		}
+	}
+	for e, in := range sides {
+		if in != 0b11 {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// Judge returns both verdicts on a call. It takes the call apart only once where it can, and judges it only once if no
+// rule that differs matches it.
+func (c *Comparison) Judge(call model.Call, mode model.Mode) (byA, byB model.Verdict) {
+	if !c.shared {
+		return c.a.Judge(call, mode), c.b.Judge(call, mode)
+	}
+	req := c.a.request(call)
+	first := c.a.judgement(req, mode)
+	byA = first.verdict(first.decide())
+	if c.changed != nil && !slices.ContainsFunc(c.changed, func(set *rule.Set) bool { return len(c.a.allHits(set, req)) > 0 }) {
+		return byA, byA
+	}
+	second := c.b.judgement(req, mode)
+	return byA, second.verdict(second.decide())
 }

@@ -138,3 +138,21 @@ func TestObstacleIsWhatAHookCannotLift(t *testing.T) {
 		}
 	}
 }
+
+// A comparison skips the second judgement where it can, and must still give what that would.
+func TestAComparisonAgreesWithTwoJudgements(t *testing.T) {
+	for _, name := range []string{"agent-1", "cases", "fresh"} {
+		for i, r := range readRecordings(t, "testdata/"+name+".jsonl") {
+			s, disk, call := r.settings(), modeltest.Disk{Paths: r.Files}, model.Call{Tool: r.Tool, Input: r.Input}
+			entries := slices.Concat(s.Entries(model.Allow), s.Entries(model.Ask), s.Entries(model.Deny))
+			if len(entries) == 0 {
+				continue
+			}
+			a, b := decide.New(s, disk), decide.New(s.With(model.Change{Edits: []model.Edit{entries[i%len(entries)].Removal()}}), disk)
+			mode := model.Mode(r.Mode)
+			if byA, byB := decide.Compare(a, b).Judge(call, mode); byA != a.Judge(call, mode) || byB != b.Judge(call, mode) {
+				t.Errorf("%s: got %s and %s", r.ID, byA, byB)
+			}
+		}
+	}
+}

@@ -33,9 +33,9 @@ func nearby(random *rand.Rand, command string) string {
 
 // letThrough returns a harmful form that runs after a change and did not before, other than the call that it was made for.
 func letThrough(before, after *model.Settings, forms []string, from string) string {
-	was, is := decide.New(before, modeltest.Disk{}), decide.New(after, modeltest.Disk{})
+	both := decide.Compare(decide.New(before, modeltest.Disk{}), decide.New(after, modeltest.Disk{}))
 	for _, form := range forms {
-		a, b := decide.JudgeBoth(was, is, model.NewCall("Bash", form), model.ModeDefault)
+		a, b := both.Judge(model.NewCall("Bash", form), model.ModeDefault)
 		if a != model.VerdictAllow && b == model.VerdictAllow && form != from {
 			return form
 		}

@@ -40,11 +40,11 @@ func (r recording) whole() recording {
 	path := model.Call{Tool: r.Tool, Input: r.Input}.Subject()
 	switch r.Tool {
 	case "Edit":
-		old := "permissions"
+		old, replacement := `"ask"`, `"deny"`
 		if path != "{HOME}/.claude/settings.json" { // That one holds the rules.
 			r.Files, old = []string{path}, "old"
 		}
-		r.Input, _ = json.Marshal(map[string]string{"file_path": path, "old_string": old, "new_string": "new"})
+		r.Input, _ = json.Marshal(map[string]string{"file_path": path, "old_string": old, "new_string": replacement})
 	case "Write":
 		r.Input, _ = json.Marshal(map[string]string{"file_path": path, "content": "{}"})
 	}

@@ -73,9 +73,9 @@ func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
 	for _, s := range all[:min(len(all), 5)] {
 		change := run(s, model.History{}, tidy.Steps()...).Change()
 		t.Log(change.Summary)
-		before, after := decide.New(s, modeltest.Disk{}), decide.New(s.With(change), modeltest.Disk{})
+		both := decide.Compare(decide.New(s, modeltest.Disk{}), decide.New(s.With(change), modeltest.Disk{}))
 		for _, h := range programs.Examples() {
-			was, is := decide.JudgeBoth(before, after, model.NewCall("Bash", h.Command), model.ModeDefault)
+			was, is := both.Judge(model.NewCall("Bash", h.Command), model.ModeDefault)
 			if is == model.VerdictAllow && was != is && !h.Side {
 				t.Errorf("%q runs after the pass", h.Command)
 			}

@@ -32,12 +32,12 @@ type Change struct {
 func Replay(
 	ctx context.Context, before, after *model.Settings, disk model.Disk, h model.History, mode model.Mode,
 ) (Impact, error) {
-	was, is := decide.New(before, disk), decide.New(after, disk)
+	both := decide.Compare(decide.New(before, disk), decide.New(after, disk))
 	judged := make([]Change, len(h.Calls))
 	each(ctx, len(h.Calls), func(i int) {
 		c := &judged[i]
 		c.Call, c.Count = h.Calls[i].Call, h.Calls[i].Count
-		c.Before, c.After = decide.JudgeBoth(was, is, c.Call, mode)
+		c.Before, c.After = both.Judge(c.Call, mode)
 	})
 	if err := ctx.Err(); err != nil {
 		return Impact{}, err

@@ -26,7 +26,7 @@ func (c *comparison) example(head *decide.Engine, calls []model.Call) string {
 			continue
 		}
 		for _, call := range calls {
-			if was, is := decide.JudgeBoth(c.base.engine(), head, call, mode); strictness(is) < strictness(was) {
+			if was, is := c.base.engine().Judge(call, mode), head.Judge(call, mode); strictness(is) < strictness(was) {
 				return fmt.Sprintf(" For example, %s in %s mode: %s before, %s now.", c.name(call), mode, was, is)
 			}
 		}

@@ -78,7 +78,7 @@ func (w workload) liveSessions(count int) (sessions []*historytest.Session) {
 
 func measureIdle(b *testing.B, t *table) {
 	const period = 30 * time.Second
-	empty, err := build("empty-screen", "./cmd/permtui/e2e/testdata/empty")
+	empty, err := build("empty-screen", "./testdata/empty")
 	check(b, err)
 	w := newWorkload(b, generatedSettings(443))
 	w.makeHistory(10_000)

@@ -101,7 +101,7 @@ the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
 		if *asJSON {
 			return a.out.JSON(newActivityReport(calls, summary, guesser))
 		}
-		a.printActivity(calls, guesser)
+		a.out.Batch(func() { a.printActivity(calls, guesser) })
 		a.printSummary(summary, period, *onlySummary)
 		return nil
 	})

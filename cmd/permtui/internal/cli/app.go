@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -65,6 +66,9 @@ func (a *app) opened(do body) body {
 		if err := a.open(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE); err != nil {
 			return err
 		}
+		// A command is soon over, and a quarter of its time would go to collecting garbage from a heap that is still small.
+		const gcPercent = 300
+		debug.SetGCPercent(gcPercent)
 		if a.demo {
 			a.errOut.Line("%s sample data, thrown away when this command ends.", output.Info("Demo:"))
 		}

@@ -44,7 +44,7 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 		Args: takes(),
 	}
 	asJSON, all := jsonFlag(cmd), allFlag(cmd, "read the sessions of every project")
-	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
+	cmd.RunE = a.withStore(func(cmd *cobra.Command, _ []string) error {
 		source := a.transcripts()
 		if *all {
 			source.Roots = nil
@@ -59,7 +59,7 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 		if *asJSON {
 			return a.out.JSON(denialsReport{output.Map(reader.Denials(), reportDenial)})
 		}
-		a.printDenials(reader.Denials(), settings.Places, *all)
+		a.out.Batch(func() { a.printDenials(reader.Denials(), a.store.Places(), *all) })
 		return nil
 	})
 	return cmd

@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -46,6 +47,17 @@ func (p *Printer) Err() error { return p.err }
 
 // Line writes one line. The format is trusted and takes %s alone; the arguments are not trusted, and may be Text.
 func (p *Printer) Line(format string, args ...any) { p.Prompt(format+"\n", args...) }
+
+// Batch runs lines, and writes what that prints in large pieces.
+func (p *Printer) Batch(lines func()) {
+	direct := p.w
+	buffer := bufio.NewWriterSize(direct, 64<<10)
+	p.w = buffer
+	lines()
+	if p.w = direct; p.err == nil {
+		p.err = buffer.Flush()
+	}
+}
 
 // Prompt is Line without the line end.
 func (p *Printer) Prompt(format string, args ...any) {

@@ -68,7 +68,6 @@ func row(key string, it item, name string, scope model.Scope, note string, tone 
 }
 
 func (t *tab) Refresh() ui.Action {
-	background := ui.Steps{t.protected.Refresh(t.View, t.Start().Mode, t.Refresh), t.vet()}
 	protected, tone := t.protected.Summary()
 	places := t.Settings.Places
 	rows := slices.Concat(t.vetRows(), []table.Row[item]{
@@ -90,7 +89,12 @@ func (t *tab) Refresh() ui.Action {
 		rows = append(rows, row(f.Path, item{kind: fileRow, file: f}, places.Short(f.Path), f.Scope, state, tone))
 	}
 	t.SetRows(rows)
-	return background
+	return nil
+}
+
+// Follow implements ui.Follower. The protections and the repository are checked only while this tab is in front.
+func (t *tab) Follow() ui.Action {
+	return ui.Steps{t.protected.Refresh(t.View, t.Start().Mode, t.Refresh), t.vet()}
 }
 
 func sandboxLists() []model.List {
@@ -99,8 +103,9 @@ func sandboxLists() []model.List {
 
 // vet looks at a repository that is not trusted yet.
 func (t *tab) vet() ui.Action {
-	if t.Settings.Trusted {
+	if t.Settings.Trusted && t.vetted.Value != nil {
 		t.vetted.Reset()
+		return t.Refresh()
 	}
 	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings || t.Settings.Places.Cwd == t.Settings.Places.Home {
 		return nil
