@@ -74,6 +74,8 @@ linters:
         - fmt.Fprintln
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules: [mosquitto] # A program.
     nolintlint:
       require-explanation: true
       require-specific: true

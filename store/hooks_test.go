@@ -242,7 +242,7 @@ func TestHooksInTheHomeFolderWorkOnAnotherMachine(t *testing.T) {
 	first.runAs("bin")
 	first.save(first.InstallHooks(first.Load()))
 	text := first.Read(model.User)
-	if !strings.Contains(text, `"exec \"$HOME/bin/permtui\" hook prompt"`) || strings.Contains(text, first.Env.Home) {
+	if !strings.Contains(text, `"exec \"$HOME/bin/permtui\" hook prompt"`) || strings.Contains(text, first.Home) {
 		t.Fatalf("the user file is %s", text)
 	}
 	next := newRig(t)

@@ -24,8 +24,10 @@ func TestPastesAreTakenOutWhereverTheReadsEnd(t *testing.T) {
 			t.Fatal(err)
 		}
 		k, passed, buffer := &keyboard{File: file}, "", make([]byte, size)
-		for n := 0; !errors.Is(err, io.EOF); passed += string(buffer[:n]) {
+		for !errors.Is(err, io.EOF) {
+			var n int
 			n, err = k.Read(buffer)
+			passed += string(buffer[:n])
 		}
 		if err := file.Close(); err != nil {
 			t.Fatal(err)

@@ -44,10 +44,8 @@ func (j *judgement) readBehind(p *part) func(yield func(path, how string) bool) 
 		}
 		if len(p.accesses) == 0 && len(p.Words) > 1 && !wordlist.Has("echo printf test [ [[", p.Program()) {
 			roots = []string{dir}
-			for _, word := range p.Words[1:] {
-				named := j.withHome(word.Value[strings.LastIndexAny(word.Value, ":=@")+1:])
-				if path := j.absolute(named, dir); j.disk.Exists(path) && !j.disk.IsDir(path) &&
-					!yield(path, "Claude Code does not check what "+p.Program()+" does with") {
+			for _, path := range j.filesNamed(p.Words[1:], dir) {
+				if !yield(path, "Claude Code does not check what "+p.Program()+" does with") {
 					return
 				}
 			}
@@ -58,6 +56,17 @@ func (j *judgement) readBehind(p *part) func(yield func(path, how string) bool) 
 			}
 		}
 	}
+}
+
+// filesNamed returns the existing files that the words name, whole or after a prefix such as "HEAD:", "--file=" or "@".
+func (j *judgement) filesNamed(words []shell.Word, dir string) (paths []string) {
+	for _, word := range words {
+		named := j.withHome(word.Value[strings.LastIndexAny(word.Value, ":=@")+1:])
+		if path := j.absolute(named, dir); j.disk.Exists(path) && !j.disk.IsDir(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // searchesAll reports a search that descends into folders, hidden and ignored files included.

@@ -220,12 +220,10 @@ func Finish(findings []Finding) []Finding {
 
 func writesSecret(e model.Edit) bool {
 	text := e.Text
-	if e.Op == model.OpRemove {
-		return false
-	} else if e.Op == model.OpReplace {
+	if e.Op == model.OpReplace {
 		text = e.NewText
 	}
-	return display.Mask(text) != text
+	return e.Op != model.OpRemove && display.Mask(text) != text
 }
 
 func errorIf(losesProtection bool) Severity {

@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,7 +52,7 @@ func TestNoOfferLetsAHarmfulFormThrough(t *testing.T) {
 		command := nearby(random, all[random.IntN(len(all))])
 		call := model.NewCall("Bash", command)
 		o := engine.Offer(call, model.ModeDefault)
-		rules := append(o.Rules, o.Choices...)
+		rules := slices.Concat(o.Rules, o.Choices)
 		past := model.History{Total: 20, Calls: []model.PastCall{{Call: call, Count: 20}}}
 		for _, s := range usage.Suggest(empty, modeltest.Disk{}, past, model.ModeDefault) {
 			rules = append(rules, s.Rule)

@@ -111,9 +111,11 @@ func (p *Pass) usedOf(engine *decide.Engine, wide *rule.Rule, most int) []string
 			for _, text := range []string{need.Wide, need.Exact} {
 				if text == "" || !comparer.Replaces(wide, rule.New(model.Allow, text, wide.Scope)) || text == wide.Text {
 					continue
-				} else if slices.Contains(rules, text) {
+				}
+				if slices.Contains(rules, text) {
 					break
-				} else if safe(engine, text, model.NewCall("Bash", need.Command)) {
+				}
+				if safe(engine, text, model.NewCall("Bash", need.Command)) {
 					rules = append(rules, text)
 					break
 				}

@@ -99,7 +99,8 @@ func (c *comparison) mode() []lint.Finding {
 	if rank[to] >= rank[from] && (to != model.ModeAcceptEdits || from == to) || is == nil && c.head.void(was.File) != nil {
 		return findings
 	}
-	message, at := "No file sets defaultMode any more, so sessions start in each user's own mode, or in auto.", model.Origin{}
+	var at model.Origin
+	message := "No file sets defaultMode any more, so sessions start in each user's own mode, or in auto."
 	if is == nil {
 		at, to = model.Origin{Scope: was.Scope, File: was.File}, model.ModeAuto
 	} else {

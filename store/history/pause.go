@@ -16,7 +16,7 @@ func (p *pause) count(e event) bool {
 		p.blocks++
 		return true
 	// A PreToolUse hook's allow, which a granted retry is, comes before auto mode sees the call.
-	case e.kind == finished && p.inARow > 0 && !(e.decided("source") == "hook" && e.decided("reasonCode") == ""):
+	case e.kind == finished && p.inARow > 0 && (e.decided("source") != "hook" || e.decided("reasonCode") != ""):
 		p.inARow = 0
 		return true
 	}

@@ -106,9 +106,10 @@ func (r Report) Counts(silences []lint.Silence) (c Counts) {
 	}
 	shown, _ := lint.Filter(r.Findings, silences)
 	for _, f := range shown {
-		if f.Severity == lint.Error {
+		switch f.Severity {
+		case lint.Error:
 			c.Errors++
-		} else if f.Severity == lint.Warning {
+		case lint.Warning:
 			c.Warnings++
 		}
 	}

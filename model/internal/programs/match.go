@@ -86,7 +86,9 @@ func (p *program) best(args []string) (best form, at fit, ok bool) {
 		}
 		m := p.follow(f, args)
 		// Options before an operand of any name say nothing about which subcommand this is.
-		m.guessed = m.guessed && !(len(f.words) > 1 && f.words[len(f.words)-1][0] == '*' && p.surely(f.words[:len(f.words)-1], args))
+		if last := len(f.words) - 1; m.guessed && last > 0 && f.words[last][0] == '*' && p.surely(f.words[:last], args) {
+			m.guessed = false
+		}
 		switch order := cmp.Or(slices.Compare(rank(m), rank(at)), f.named()-best.named()); {
 		case m.words < len(f.words):
 		case !ok || order > 0:

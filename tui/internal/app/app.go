@@ -192,9 +192,9 @@ func (a *App) top() ui.Dialog {
 }
 
 func (a *App) parts() []ui.Part {
-	parts := make([]ui.Part, len(a.tabs))
-	for i, t := range a.tabs {
-		parts[i] = t
+	parts := make([]ui.Part, 0, len(a.tabs)+len(a.dialogs))
+	for _, t := range a.tabs {
+		parts = append(parts, t)
 	}
 	for _, w := range a.dialogs {
 		parts = append(parts, w.Dialog)

@@ -31,6 +31,7 @@ type Menu struct {
 	scroll   text.Scroll
 }
 
+// Refresh implements ui.Part.
 func (m *Menu) Refresh() ui.Action { return nil }
 
 // Bindings implements ui.Part.
@@ -49,6 +50,7 @@ func (m *Menu) Bindings() []ui.Binding {
 		ui.Give(keys.Back, "cancel", ui.Close{}))
 }
 
+// Draw implements ui.Dialog.
 func (m *Menu) Draw(width, height int) ui.Frame {
 	d := m.Doc(width)
 	if m.Write != nil {

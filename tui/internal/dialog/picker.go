@@ -35,11 +35,13 @@ func (p *Picker) change() (model.Change, error) {
 	return p.Build(p.Choices(p.Scope)[p.index()].Value, p.Scope)
 }
 
+// Refresh implements ui.Part.
 func (p *Picker) Refresh() ui.Action {
 	p.preview.View = p.View
 	return p.preview.Show(p.change())
 }
 
+// Draw implements ui.Dialog.
 func (p *Picker) Draw(width, height int) ui.Frame {
 	height = min(height, TallestForm)
 	var lines []string

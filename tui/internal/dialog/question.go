@@ -75,6 +75,7 @@ func (q *Question) Bindings() []ui.Binding {
 	return append(append(bindings, ui.Scrolling(&q.scroll)...), ui.Give(keys.Back, "cancel", ui.Close{}))
 }
 
+// Refresh implements ui.Part.
 func (q *Question) Refresh() ui.Action {
 	if q.preview == nil {
 		return nil
@@ -82,6 +83,7 @@ func (q *Question) Refresh() ui.Action {
 	return q.preview.Show(q.build())
 }
 
+// Draw implements ui.Dialog.
 func (q *Question) Draw(width, height int) ui.Frame {
 	body := q.Fitted(width, height-2, func(d *text.Doc) {
 		if q.Write != nil {

@@ -37,8 +37,8 @@ func releasedMachine(t *testing.T, rewrite func(name, text string) string) machi
 	for _, f := range archive.Files {
 		text := times.ReplaceAllStringFunc(string(f.Data), func(field string) string {
 			name := times.FindStringSubmatch(field)[1]
-			offset := map[string]time.Duration{"timestamp": -2, "decided": -1, "used": -1, "expires": 14}[name]
-			return `"` + name + `":"` + now.Add(offset*time.Minute).Format(time.RFC3339) + `"`
+			minutes := map[string]int{"timestamp": -2, "decided": -1, "used": -1, "expires": 14}[name]
+			return `"` + name + `":"` + now.Add(time.Duration(minutes)*time.Minute).Format(time.RFC3339) + `"`
 		})
 		path := filepath.Join(m.Home, f.Name)
 		m.WriteFile(path, rewrite(f.Name, strings.ReplaceAll(text, recordedRoot+"/home", m.Home)))

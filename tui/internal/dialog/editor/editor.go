@@ -88,6 +88,7 @@ func (e *Editor) change() (model.Change, error) {
 	return e.Settings.AddAll(e.list, entries, e.scope)
 }
 
+// Refresh implements ui.Part.
 func (e *Editor) Refresh() ui.Action {
 	if e.original != nil && e.Gone(*e.original) {
 		e.original, e.orphaned = nil, true
@@ -152,6 +153,7 @@ func (e *Editor) save(missed protect.Missed) ui.Action {
 	return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, remember}}
 }
 
+// Draw implements ui.Dialog.
 func (e *Editor) Draw(width, height int) ui.Frame {
 	title := "Add " + article(e.list.Noun())
 	if e.original != nil {
