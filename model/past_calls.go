@@ -1,6 +1,7 @@
 package model
 
 import (
+	"hash/maphash"
 	"slices"
 	"time"
 )
@@ -15,6 +16,16 @@ type PastCall struct {
 	Count, Denied int
 	// Last is when it was last made.
 	Last time.Time
+}
+
+// CallID tells distinct past calls apart within one run of the program, in less memory than their texts take.
+type CallID uint64
+
+var callSeed = maphash.MakeSeed()
+
+// NewCallID identifies a call by its tool, input and folder, and the folder that its session started in.
+func NewCallID(tool, input, cwd, start string) CallID {
+	return CallID(maphash.Comparable(callSeed, [...]string{tool, input, cwd, start}))
 }
 
 // History is the calls that Claude Code's transcripts hold.

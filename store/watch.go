@@ -25,7 +25,7 @@ func (p *Project) Watch(ctx context.Context) <-chan struct{} {
 		defer close(changed)
 		watcher := notify.New()
 		defer watcher.Close()
-		for awake := true; awake; awake = watcher.Wait(ctx) {
+		for awake := true; awake; awake = watcher.Wait(ctx, 10*time.Second) {
 			watcher.Watch(append(p.sourcePaths(), p.trust.File, filepath.Join(p.policy.dir, "managed-settings.d"))...)
 			if now := p.Fingerprint(); now != seen {
 				seen = now

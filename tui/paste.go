@@ -64,7 +64,7 @@ func (k *keyboard) gather(b byte) string {
 }
 
 // fill is the filter that puts the text back into the message of its paste.
-func (k *keyboard) fill(_ tea.Model, msg tea.Msg) tea.Msg {
+func (k *keyboard) fill(msg tea.Msg) tea.Msg {
 	key, ok := msg.(tea.KeyMsg)
 	if !ok || !key.Paste {
 		return msg

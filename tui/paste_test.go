@@ -36,7 +36,7 @@ func TestPastesAreTakenOutWhereverTheReadsEnd(t *testing.T) {
 			t.Fatalf("reading %d bytes at a time passed %q", size, passed)
 		}
 		for _, want := range pastes {
-			if got := string(k.fill(nil, tea.KeyMsg{Paste: true}).(tea.KeyMsg).Runes); got != want {
+			if got := string(k.fill(tea.KeyMsg{Paste: true}).(tea.KeyMsg).Runes); got != want {
 				t.Fatalf("reading %d bytes at a time pasted %q, want %q", size, got, want)
 			}
 		}

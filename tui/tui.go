@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
@@ -64,9 +65,11 @@ func Run(o Options) error {
 	}
 	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithMouseCellMotion()}
 	// Windows has a console of its own kind, which marks no paste.
-	if input := (&keyboard{File: os.Stdin}); runtime.GOOS != "windows" {
-		options = append(options, tea.WithInput(input), tea.WithFilter(input.fill))
+	input := &keyboard{File: os.Stdin}
+	if runtime.GOOS != "windows" {
+		options = append(options, tea.WithInput(input))
 	}
+	options = append(options, tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg { return root.Filter(input.fill(msg)) }))
 	program = tea.NewProgram(eager{root}, options...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	fmt.Fprint(os.Stdout, saveTitle)
@@ -86,6 +89,8 @@ func (e eager) Init() tea.Cmd {
 		e.Resize(width, height)
 		fmt.Fprint(os.Stdout, strings.ReplaceAll(e.View(), "\n", "\r\n"), ansi.CursorHomePosition)
 	}
+	// The screen stays open for days, so from here on its memory matters more than the collector's time.
+	debug.SetGCPercent(40)
 	return e.App.Init()
 }
 

@@ -49,11 +49,9 @@ func Count(s *model.Settings, disk model.Disk, h model.History) Usage {
 type Counter struct {
 	mu       sync.Mutex
 	settings *model.Settings
-	matches  map[callKey][]ruleKey
+	// matches knows a call by its start too only if it is another project's.
+	matches map[model.CallID][]ruleKey
 }
-
-// callKey has a start only for a call of another project.
-type callKey struct{ tool, input, cwd, start string }
 
 // Count matches the project's own calls against all its rules, and those of the other projects against the rules that
 // hold there too: the user's and the managed ones.
@@ -61,7 +59,7 @@ func (c *Counter) Count(s *model.Settings, disk model.Disk, here, elsewhere mode
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.settings != s {
-		c.settings, c.matches = s, map[callKey][]ruleKey{}
+		c.settings, c.matches = s, map[model.CallID][]ruleKey{}
 	}
 	u := Usage{Since: here.Since, sinceAnywhere: model.Earlier(here.Since, elsewhere.Since), uses: map[ruleKey]Use{}}
 	var fresh []*model.PastCall
@@ -91,7 +89,7 @@ func (c *Counter) Count(s *model.Settings, disk model.Disk, here, elsewhere mode
 
 // add counts a call for the rules that it matches, and reports whether those are known.
 func (c *Counter) add(u Usage, call *model.PastCall, start string) bool {
-	rules, known := c.matches[callKey{call.Tool, string(call.Input), call.Cwd, start}]
+	rules, known := c.matches[model.NewCallID(call.Tool, string(call.Input), call.Cwd, start)]
 	for _, rule := range rules {
 		use := u.uses[rule]
 		if use.Matches += call.Count; call.Last.After(use.Last) {
@@ -117,7 +115,7 @@ func (c *Counter) match(u Usage, s *model.Settings, disk model.Disk, calls []*mo
 		}
 	})
 	for i, call := range calls {
-		c.matches[callKey{call.Tool, string(call.Input), call.Cwd, start}] = matches[i]
+		c.matches[model.NewCallID(call.Tool, string(call.Input), call.Cwd, start)] = matches[i]
 		c.add(u, call, start)
 	}
 }

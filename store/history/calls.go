@@ -55,16 +55,19 @@ func (t *Tally) Refresh(ctx context.Context, progress Progress) (bool, error) {
 // History returns the calls as they were at the last Refresh. The caller must not change them.
 func (t *Tally) History() model.History { return t.history }
 
-type callKey struct{ tool, input, cwd, start string }
-
 // callCounts is the consumer of all a Tally's transcripts. It is safe for concurrent use.
 type callCounts struct {
 	mu    sync.Mutex
-	calls map[callKey]*model.PastCall
+	calls []model.PastCall
+	index map[model.CallID]int
+	// names holds one copy of each tool's and folder's name.
+	names map[string]string
 	since time.Time
 }
 
-func newCallCounts() *callCounts { return &callCounts{calls: map[callKey]*model.PastCall{}} }
+func newCallCounts() *callCounts {
+	return &callCounts{index: map[model.CallID]int{}, names: map[string]string{}}
+}
 
 func (c *callCounts) wants() kinds { return called | denied }
 
@@ -73,25 +76,26 @@ func (c *callCounts) take(e event) bool {
 	if e.kind == denied {
 		r, call = e.from.findCall(e.id)
 	}
-	key, when := callKey{call.tool, essentials(call), r.cwd, e.from.sessionStart()}, r.time()
+	input, start, when := essentials(call), e.from.sessionStart(), r.time()
+	id := model.NewCallID(call.tool, input, r.cwd, start)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	past := c.calls[key]
+	at, known := c.index[id]
 	if e.kind == denied {
-		if past != nil && past.Denied < past.Count {
-			past.Denied++
+		if known && c.calls[at].Denied < c.calls[at].Count {
+			c.calls[at].Denied++
 		}
 		return true
 	}
-	if past == nil {
-		input := json.RawMessage(key.input)
-		if key.tool == "" || !json.Valid(input) {
+	if !known {
+		if call.tool == "" || !gjson.Valid(input) {
 			return false
 		}
-		key.tool, key.cwd = strings.Clone(key.tool), strings.Clone(key.cwd)
-		past = &model.PastCall{Call: model.Call{Tool: key.tool, Input: input, Cwd: key.cwd}, Start: key.start}
-		c.calls[key] = past
+		at = len(c.calls)
+		first := model.Call{Tool: c.name(call.tool), Input: json.RawMessage(input), Cwd: c.name(r.cwd)}
+		c.calls, c.index[id] = append(c.calls, model.PastCall{Call: first, Start: start}), at
 	}
+	past := &c.calls[at]
 	past.Count++
 	if when.After(past.Last) {
 		past.Last = when
@@ -100,10 +104,19 @@ func (c *callCounts) take(e event) bool {
 	return true
 }
 
+func (c *callCounts) name(text string) string {
+	name, known := c.names[text]
+	if !known {
+		name = strings.Clone(text)
+		c.names[name] = name
+	}
+	return name
+}
+
 func (c *callCounts) history() model.History {
-	h := model.History{Calls: make([]model.PastCall, 0, len(c.calls)), Since: c.since}
+	h := model.History{Calls: slices.Clone(c.calls), Since: c.since}
 	for _, past := range c.calls {
-		h.Calls, h.Total = append(h.Calls, *past), h.Total+past.Count
+		h.Total += past.Count
 	}
 	slices.SortFunc(h.Calls, func(a, b model.PastCall) int {
 		if order := b.Last.Compare(a.Last); order != 0 {

@@ -68,7 +68,7 @@ func (w *wait) lasts(folder string) bool {
 	return w.ctx.Err() == nil && w.Running()
 }
 
-func (w *wait) sleep() { w.watcher.Wait(w.ctx) }
+func (w *wait) sleep() { w.watcher.Wait(w.ctx, 5*time.Second) }
 
 func (w *wait) end() {
 	w.cancel()

@@ -52,7 +52,7 @@ func New(p *store.Project) *Inbox {
 	}
 }
 
-// Watch calls changed at once, whenever a prompt or a denial may have changed, and every few seconds, until ctx ends.
+// Watch calls changed at once, whenever a prompt or a denial may have changed, and every minute, until ctx ends.
 func (in *Inbox) Watch(ctx context.Context, changed func()) {
 	// rest makes one change of a burst, such as a reply that streams into a transcript.
 	const rest, settleEvery = 50 * time.Millisecond, 250 * time.Millisecond
@@ -65,7 +65,7 @@ func (in *Inbox) Watch(ctx context.Context, changed func()) {
 		if in.settling.Load() {
 			time.AfterFunc(settleEvery, watcher.Wake)
 		}
-		if !watcher.Wait(ctx) {
+		if !watcher.Wait(ctx, time.Minute) {
 			return
 		}
 	}

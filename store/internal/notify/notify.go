@@ -12,12 +12,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-const (
-	// longestSleep bounds the harm of a lost event, as on a network file system, which reports none.
-	longestSleep = 5 * time.Second
-	// pollInterval takes its place while the system refuses a watch, as when the user's quota of them is used up.
-	pollInterval = 300 * time.Millisecond
-)
+// pollInterval is the longest sleep while the system refuses a watch, as when the user's quota of them is used up.
+const pollInterval = 300 * time.Millisecond
 
 // Watcher waits for changes to a set of paths. To miss none, call Watch, then look at the files, then call Wait.
 type Watcher struct {
@@ -75,16 +71,16 @@ func (w *Watcher) Wake() {
 	}
 }
 
-// Wait returns once a path may have changed, and after a few seconds in any case. It reports false if ctx has ended.
-func (w *Watcher) Wait(ctx context.Context) bool {
-	sleep := longestSleep
+// Wait returns once a path may have changed, and reports false if ctx has ended. The longest sleep bounds the harm of a
+// lost event, as on a network file system, which reports none.
+func (w *Watcher) Wait(ctx context.Context, longest time.Duration) bool {
 	if w.polling {
-		sleep = pollInterval
+		longest = pollInterval
 	}
 	select {
 	case <-ctx.Done():
 	case <-w.changed:
-	case <-time.After(sleep):
+	case <-time.After(longest):
 	}
 	return ctx.Err() == nil
 }

@@ -46,10 +46,10 @@ func TestWithoutEventsItPolls(t *testing.T) {
 	w := &Watcher{polling: true}
 	w.Watch(t.TempDir())
 	ctx, cancel := context.WithCancel(t.Context())
-	if !w.Wait(ctx) {
+	if !w.Wait(ctx, time.Minute) {
 		t.Error("the wait ended with its context, which has not")
 	}
-	if cancel(); w.Wait(ctx) {
+	if cancel(); w.Wait(ctx, time.Minute) {
 		t.Error("the wait outlasts its context")
 	}
 }

@@ -125,8 +125,29 @@ func (a *App) begin() ui.Action {
 	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
 }
 
+// handled is a message that Filter has dealt with, and the command that came of it.
+type handled struct{ cmd tea.Cmd }
+
+// Filter handles a message ahead of Update, so that Bubble Tea is not handed the same frame twice. It would keep that
+// frame, and copy it 60 times a second until the next one, which doubles the cost of an idle screen.
+func (a *App) Filter(msg tea.Msg) tea.Msg {
+	switch msg.(type) {
+	case Changed, Tick, result, tea.KeyMsg, tea.MouseMsg:
+		before := a.View()
+		_, cmd := a.Update(msg)
+		if a.View() == before {
+			return tea.BatchMsg{cmd}
+		}
+		return handled{cmd}
+	}
+	return msg
+}
+
 // Update implements tea.Model.
 func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if h, ok := msg.(handled); ok {
+		return a, h.cmd
+	}
 	cmd := a.handle(msg)
 	a.view.Front = a.tab()
 	if f, ok := a.tab().(ui.Follower); ok {

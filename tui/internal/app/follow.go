@@ -8,9 +8,9 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// A Tick comes soon after a tab has seen a session do something, and seldom otherwise: for the ages on screen, and for
-// what no watcher reports.
-const soonTick, idleTick = time.Second, 5 * time.Second
+// A Tick comes soon after a tab has seen a session do something. Then the pauses double, up to the longest, which
+// serves the ages on screen and what no watcher reports.
+const shortestPause, longestPause = time.Second, 16 * time.Second
 
 // follow tells the screen of outside changes until the work ends, and sleeps between them.
 func follow(w ui.Work, tabs []ui.Tab, send func(tea.Msg)) {
@@ -26,7 +26,7 @@ func follow(w ui.Work, tabs []ui.Tab, send func(tea.Msg)) {
 			})
 		}
 	}
-	changes, tick, last := w.Store.Watch(w), time.NewTimer(idleTick), time.Now()
+	changes, tick, last, pause := w.Store.Watch(w), time.NewTimer(shortestPause), time.Now(), shortestPause
 	defer tick.Stop()
 	for {
 		select {
@@ -36,10 +36,12 @@ func follow(w ui.Work, tabs []ui.Tab, send func(tea.Msg)) {
 			}
 			send(Changed{})
 		case <-woken:
-			tick.Reset(time.Until(last.Add(soonTick)))
+			pause = shortestPause
+			tick.Reset(time.Until(last.Add(pause)))
 		case last = <-tick.C:
 			send(Tick{})
-			tick.Reset(idleTick)
+			pause = min(2*pause, longestPause)
+			tick.Reset(pause)
 		}
 	}
 }
