@@ -116,6 +116,9 @@ func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
 		}
 		// A Yes in the session can leave the hook waiting.
 		if !answered[o.ID] && claim(&p).Open() {
+			if len(s.Requests) == 1 { // The wait began before its hook did, and keeps its place in the order.
+				p.Since = model.Earlier(p.Since, s.Session.Since)
+			}
 			prompts = append(prompts, t.keyed(p, &before))
 		}
 	}

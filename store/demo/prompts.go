@@ -20,25 +20,23 @@ func (s *Sandbox) startPrompts(ctx context.Context, now time.Time) {
 		"old_string": "\treturn cents * rate / 100",
 		"new_string": "\t// Round half up, as the invoice does.\n\treturn (cents*rate + 50) / 100",
 	})
-	for i, asking := range []struct {
+	for _, asking := range []struct {
 		id, folder, name string
 		call             model.Call
+		waited           time.Duration
 	}{
-		{"3f9a6d10-52c7-4e8b-a1d4-7b0e9c2f5a68", "shop", "Release notes", model.NewCall("Bash", "npm publish --tag next")},
-		{"b84e07c2-1a6f-4d39-9e55-c3d2a8f1067b", "tax-fix", "Fix tax rounding", model.Call{Tool: "Edit", Input: edit}},
-		{"e2d5c9a7-8b03-47f1-b6ac-54f09d1e3c72", "payments", "Refund retries", model.NewCall("Bash", "cargo test -p retries")},
+		{"3f9a6d10-52c7-4e8b-a1d4-7b0e9c2f5a68", "shop", "Release notes", model.NewCall("Bash", "npm publish --tag next"), 2 * time.Minute},
+		{"b84e07c2-1a6f-4d39-9e55-c3d2a8f1067b", "tax-fix", "Fix tax rounding", model.Call{Tool: "Edit", Input: edit}, 70 * time.Second},
+		{"e2d5c9a7-8b03-47f1-b6ac-54f09d1e3c72", "payments", "Refund retries", model.NewCall("Bash", "cargo test -p retries"), 12 * time.Second},
 	} {
 		t := historytest.New(&s.writes, s.configDir(), asking.id, s.folder(asking.folder))
-		t.LiveName, t.Time = asking.id, now.Add(-time.Minute)
+		t.LiveName, t.Time = asking.id, now.Add(-5*time.Minute)
 		t.Prompt(model.ModeDefault)
 		t.Title(asking.name)
 		t.Time = time.Time{}
 		id := t.Call(asking.call)
-		t.Ask(os.Getpid(), "name", asking.name)
-		s.waiters.Go(func() {
-			time.Sleep(time.Duration(i) * 10 * time.Millisecond) // The list has the oldest first.
-			s.awaitAnswer(ctx, t, id, asking.call, asking.name)
-		})
+		t.Ask(os.Getpid(), "name", asking.name, "statusUpdatedAt", now.Add(-asking.waited).UnixMilli())
+		s.waiters.Go(func() { s.awaitAnswer(ctx, t, id, asking.call, asking.name) })
 	}
 }
 

@@ -35,8 +35,9 @@ type Inbox struct {
 	tracker   prompt.Tracker
 	followed  map[string]*history.Session
 	reviews   map[string]reviewed
-	// settling reports that a prompt's state is about to change, though no file may.
-	settling atomic.Bool
+	// settling reports that a prompt's state is about to change, though no file may. counting reports a prompt in its
+	// first minute, whose wait is told in seconds.
+	settling, counting atomic.Bool
 }
 
 // New makes the inbox of a machine, whose denials are at first those of one project. It reads no history yet.
@@ -62,10 +63,13 @@ func (in *Inbox) Watch(ctx context.Context, changed func()) {
 		watcher.Watch(in.watched()...)
 		changed()
 		time.Sleep(rest)
+		sleep := time.Minute
 		if in.settling.Load() {
-			time.AfterFunc(settleEvery, watcher.Wake)
+			sleep = settleEvery
+		} else if in.counting.Load() {
+			sleep = time.Second
 		}
-		if !watcher.Wait(ctx, time.Minute) {
+		if !watcher.Wait(ctx, sleep) {
 			return
 		}
 	}

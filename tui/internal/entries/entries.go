@@ -63,7 +63,7 @@ func AddUsageBars[T any](v *ui.View, all []model.Entry, rows []table.Row[T]) {
 	}
 	for i, e := range all {
 		if status, uses := &rows[i].Cells[2], v.Uses.Of(e).Matches; uses > 0 && status.Text == useCount(v, e) {
-			*status = table.Of(append([]text.Span{text.In(theme.Faint, text.Pad(status.Text, countWidth)+" ")}, look.Bar(theme.Good, uses, most, cells)...)...)
+			*status = table.Of(text.In(theme.Faint, text.Pad(status.Text, countWidth)+" "), text.In(theme.Good, look.Bar(uses, most, cells)))
 		}
 	}
 }

@@ -54,16 +54,13 @@ func Scope(s model.Scope) text.Span {
 	return text.Badge(ScopeTone(s), string(s))
 }
 
-// Bar draws a value's share of the most in a fixed number of cells. Any value above zero shows.
-func Bar(tone theme.Tone, value, most, cells int) []text.Span {
+// Bar draws a value's share of the most in at most so many cells. Any value above zero shows.
+func Bar(value, most, cells int) string {
 	halves := 0
 	if value > 0 {
 		halves = max(2*cells*value/max(most, value), 1)
 	}
-	return []text.Span{
-		text.In(tone, text.Repeat("━", halves/2)+text.Repeat("╸", halves%2)),
-		text.In(theme.Plain, text.Repeat(" ", cells-(halves+1)/2)),
-	}
+	return text.Repeat("━", halves/2) + text.Repeat("╸", halves%2)
 }
 
 // CallText writes a call briefly: a command needs no tool name, and a path no project or home folder.

@@ -61,3 +61,13 @@ func TestEveryLineFitsAndAnOptionalColumnGoesFirst(t *testing.T) {
 		}
 	}
 }
+
+func TestAShortListOfLongRowsKeepsTheWholeWidth(t *testing.T) {
+	long := strings.Repeat("x", 140)
+	if drawn := strings.Join(newTable(long).Draw(200, 40).Lines, "\n"); !strings.Contains(drawn, long) || strings.Contains(drawn, "│") {
+		t.Errorf("the row is cut for a detail beside it:\n%s", drawn)
+	}
+	if drawn := strings.Join(newTable("short").Draw(200, 40).Lines, "\n"); !strings.Contains(drawn, "│") {
+		t.Errorf("the detail is not beside a narrow list:\n%s", drawn)
+	}
+}

@@ -38,7 +38,7 @@ func (t *Table[T]) arrange() *layout {
 	if t.layout != nil {
 		return t.layout
 	}
-	l := &layout{listWidth: t.width, detailWidth: t.width, sideBySide: t.width >= sideBySideWidth && len(t.rows) > 0}
+	l := &layout{listWidth: t.width, detailWidth: t.width, sideBySide: t.prefersSides()}
 	l.banner = t.banner()
 	if t.typing || t.Filtered() {
 		l.filterLines = 1
@@ -52,7 +52,7 @@ func (t *Table[T]) arrange() *layout {
 	case len(t.rows) == 0:
 		l.detailHeight = room
 	case l.sideBySide:
-		l.detailWidth = min(t.width*2/5, widestDetail)
+		l.detailWidth = t.sideWidth()
 		l.listWidth, l.listHeight, l.detailHeight = t.width-l.detailWidth-3, room, room
 	default:
 		// The detail also takes the lines that a short list leaves empty.
@@ -68,12 +68,29 @@ func (t *Table[T]) arrange() *layout {
 	return l
 }
 
+// prefersSides reports whether the detail goes beside the list. A short list of long rows keeps the whole width.
+func (t *Table[T]) prefersSides() bool {
+	short, cut := len(t.rows) <= t.height/2, t.wholeWidth() > t.width-t.sideWidth()
+	return t.width >= sideBySideWidth && len(t.rows) > 0 && (!short || !cut)
+}
+
+func (t *Table[T]) sideWidth() int { return min(t.width*2/5, widestDetail) }
+
+// wholeWidth returns the width at which no cell is cut.
+func (t *Table[T]) wholeWidth() int {
+	width := t.leadWidth()
+	for _, w := range t.widest {
+		width += w + gutter
+	}
+	return width
+}
+
 func (t *Table[T]) banner() []string {
 	d := text.Doc{Theme: t.view.Theme, Width: t.width, Tight: true}
 	if t.content.Banner != nil {
 		t.content.Banner(&d)
 	}
-	if most := max(t.height/3, 1); len(d.Lines) > most {
+	if most := max(t.height/3, min(t.height-1, 3), 1); len(d.Lines) > most {
 		d.Lines = d.Lines[:most]
 		d.Lines[most-1] = text.Clip(d.Lines[most-1]+" …", t.width)
 	}
@@ -107,11 +124,7 @@ func (t *Table[T]) describe(l *layout) []string {
 // Size implements ui.Sized: the room that the rows and the selected one's detail need.
 func (t *Table[T]) Size(mostWidth, mostHeight int) (width, height int) {
 	const narrowest = 76
-	width = t.leadWidth()
-	for _, w := range t.widest {
-		width += w + gutter
-	}
-	width = min(max(width, narrowest), mostWidth)
+	width = min(max(t.wholeWidth(), narrowest), mostWidth)
 	if width >= sideBySideWidth || len(t.shown) > mostHeight/2 && mostWidth >= sideBySideWidth {
 		width = min(width+widestDetail, mostWidth)
 	}

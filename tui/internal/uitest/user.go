@@ -3,6 +3,8 @@ package uitest
 
 import (
 	"bytes"
+	"cmp"
+	"io"
 	"strings"
 	"sync"
 	"testing"
@@ -62,7 +64,8 @@ func (u *User) Open(tab string) *User {
 	if u.Config.Store == nil {
 		u.Config.Store = u.open()
 	}
-	u.Config.Terminal, u.Config.Now = &u.Terminal, func() time.Time { return time.Now().Add(u.ahead) }
+	u.Config.Terminal = cmp.Or[io.Writer](u.Config.Terminal, &u.Terminal)
+	u.Config.Now = func() time.Time { return time.Now().Add(u.ahead) }
 	u.Config.Send = func(msg tea.Msg) {
 		u.mu.Lock()
 		defer u.mu.Unlock()

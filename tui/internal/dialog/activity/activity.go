@@ -149,7 +149,7 @@ func (l *log) banner(d *text.Doc) {
 	if s.Calls+s.Asked == 0 {
 		return
 	}
-	d.Row(text.In(theme.Strong, s.Headline("in the last 7 days")))
+	d.Say(theme.Strong, s.Headline("in the last 7 days"))
 	if s.Asked > 0 {
 		d.Row(text.In(theme.Faint, "For "), text.In(theme.Plain, s.Mostly(mostTopics)))
 	}

@@ -54,9 +54,10 @@ func (s *suggestions) Refresh() ui.Action {
 	}, func() ui.Action {
 		var rows []table.Row[projects.Suggestion]
 		for _, found := range s.finding.Value {
+			bar := text.Pad(look.Bar(found.Calls, s.finding.Value[0].Calls, 8), 8)
 			rows = append(rows, table.Row[projects.Suggestion]{Key: found.Rule, Item: found, Cells: []table.Cell{
-				{Text: found.Rule, Style: look.Rule}, table.Of(append(look.Bar(theme.Good, found.Calls, s.finding.Value[0].Calls, 8),
-					text.In(theme.Plain, " "+display.Count(found.Calls, "prompt")+" fewer"))...),
+				{Text: found.Rule, Style: look.Rule},
+				table.Of(text.In(theme.Good, bar), text.In(theme.Plain, " "+display.Count(found.Calls, "prompt")+" fewer")),
 			}})
 		}
 		s.SetRows(rows)

@@ -32,7 +32,7 @@ func (t *tab) writeCall(d *text.Doc, it item) {
 		d.Hang([]text.Span{text.In(theme.Accent, "Bash  ")}, look.Command(subject)...)
 		fields = fields[1:]
 	} else {
-		d.Item(theme.Accent, text.Cut(c.Tool, d.Width/2)+"  ", theme.Strong, subject)
+		d.Item(theme.Accent, text.Cut(c.Tool, d.Width/2)+"  ", theme.Strong, t.Settings.Places.Tilde(subject))
 		fields = fields[1:]
 	}
 	for _, f := range fields {
