@@ -84,6 +84,12 @@ func withoutMergedRepeats(entries []Entry) []Entry {
 	})
 }
 
+// WithoutLabel returns what follows a rule's label, or the whole of a rule that has none.
+func WithoutLabel(rule string) string {
+	_, rest, _ := strings.Cut(rule, Label(rule))
+	return rest
+}
+
 // Label returns the name that a rule's sentence starts with: the text before its first colon, less any bracketed
 // note and Markdown emphasis. It is empty when the rule has none.
 func Label(rule string) string {

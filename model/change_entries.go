@@ -102,7 +102,7 @@ func (s *Settings) Remove(entries ...Entry) (Change, error) {
 	if first := entries[0]; first.List.IsAuto() && first.Standing == Active && allMarkers(entries) {
 		return s.SetBuiltIn(first.List, false)
 	}
-	change := Change{Summary: "Delete " + describe(entries), Edits: removals(entries)}
+	change := Change{Summary: "Delete " + describe(entries), Edits: Removals(entries)}
 	change.Notes = sectionNotes(s, s.With(change))
 	return change, nil
 }
@@ -178,8 +178,8 @@ func allMarkers(entries []Entry) bool {
 	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != DefaultsMarker || e.List != entries[0].List })
 }
 
-// removals puts later duplicates first, so that each Nth still holds when its turn comes.
-func removals(entries []Entry) []Edit {
+// Removals puts later duplicates first, so that each Nth still holds when its turn comes.
+func Removals(entries []Entry) []Edit {
 	edits := make([]Edit, len(entries))
 	for i, e := range entries {
 		edits[i] = e.Removal()

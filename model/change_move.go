@@ -28,7 +28,7 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 			change.Notes = append(change.Notes, added.Notes...)
 		}
 	}
-	change.Edits = append(change.Edits, removals(moved)...)
+	change.Edits = append(change.Edits, Removals(moved)...)
 	change.Notes = slices.Concat(slices.Compact(change.Notes), sectionNotes(s, s.With(change)), s.negationNotes(change))
 	change.Summary = fmt.Sprintf("Move %s to %s", describe(entries), describeDestination(list, scope, entries[0]))
 	return change, nil
@@ -48,7 +48,7 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 	switch {
 	case list == e.List && scope == e.Scope:
 		return Change{}, nil
-	case list.IsRule() != e.List.IsRule() || list.IsAuto() != e.List.IsAuto():
+	case list.Kind() != e.List.Kind():
 		return Change{}, fmt.Errorf("the %s list holds another kind of entry than the %s list", list, e.List)
 	case list != e.List && e.Text == DefaultsMarker:
 		return Change{}, fmt.Errorf("%q belongs to its section and cannot be moved to another", DefaultsMarker)
@@ -66,7 +66,7 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 }
 
 func reanchorNote(scope Scope, from, to string) string {
-	return fmt.Sprintf("A single slash starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, from, to)
+	return fmt.Sprintf("This path starts elsewhere in %s settings, so %s becomes %s to keep its meaning.", scope, from, to)
 }
 
 // negationNotes warns of each list with a ! pattern that a change takes a path rule into or out of.
@@ -111,12 +111,16 @@ func describeDestination(list List, scope Scope, first Entry) string {
 
 // reanchor returns the text that means in another scope what e means in its own.
 func (p Places) reanchor(e Entry, to Scope) string {
-	if !e.List.IsRule() {
+	from := p.Anchor(e.Scope)
+	if from == p.Anchor(to) {
 		return e.Text
 	}
+	// https://code.claude.com/docs/en/sandboxing#configure-sandboxing
+	if e.List.Kind() == KindPath && !filepath.IsAbs(e.Text) && !strings.HasPrefix(e.Text, "~") {
+		return p.Tilde(filepath.Join(from, e.Text))
+	}
 	rule, err := ParseRule(e.List, e.Text)
-	from := p.Anchor(e.Scope)
-	if err != nil || !TakesPath(rule.Tool) || from == p.Anchor(to) {
+	if !e.List.IsRule() || err != nil || !TakesPath(rule.Tool) {
 		return e.Text
 	}
 	path := strings.TrimPrefix(rule.Specifier, "!")

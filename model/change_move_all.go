@@ -111,7 +111,7 @@ func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 	for i, local := range c.Local {
 		entries[i] = *local.Entry
 	}
-	change.Edits = append(change.Edits, removals(entries)...)
+	change.Edits = append(change.Edits, Removals(entries)...)
 	change.Summary = fmt.Sprintf("Move %s %s from the local settings of %s to user settings",
 		c.List.Noun(), c.Text, display.Count(len(c.Projects()), "project"))
 	if text != c.Text {
@@ -131,13 +131,13 @@ func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 // userText returns the text that means in the user file what each copy means in its own.
 func (c *Copies) userText(user *Settings) (string, error) {
 	text := c.Local[0].In.Places.reanchor(*c.Local[0].Entry, User)
-	if pathPattern(c.List, c.Text) == "" {
+	if pathPattern(c.List, c.Text) == "" && c.List.Kind() != KindPath {
 		return text, nil
 	}
 	for _, local := range c.Local {
 		if local.In.Places.reanchor(*local.Entry, User) != text {
-			return "", fmt.Errorf("%s names another folder in each project, since a single slash starts at the project; "+
-				"no one user rule means the same", c.Text)
+			return "", fmt.Errorf("%s names another folder in each project, since it starts at the project; "+
+				"no one user entry means the same", c.Text)
 		}
 		if err := c.checkNegations(local.In, Local); err != nil {
 			return "", err

@@ -106,6 +106,14 @@ func TestMoves(t *testing.T) {
 	})
 }
 
+func TestAMovedSandboxPathKeepsItsMeaning(t *testing.T) {
+	checkChanges(t, model.DenyRead, map[string]changeCase{"to the user": {
+		files: texts{model.Project: `{"sandbox": {"filesystem": {"denyRead": ["./secrets", "keys/*.pem", "~/x", "/etc/x"]}}}`},
+		make:  moving(model.DenyRead, "", model.User), note: "keep its meaning",
+		want: "user:~/proj/secrets user:~/proj/keys/*.pem user:~/x user:/etc/x",
+	}})
+}
+
 func TestAMoveAddsEverythingBeforeItRemoves(t *testing.T) {
 	change, err := moving(model.Deny, "", model.Local)(denying(model.User, "Read", "Edit").trusted())
 	var ops []model.Op

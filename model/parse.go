@@ -23,11 +23,13 @@ func Decode(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte{0xFE, 0xFF}) {
 		return nil, &Fault{Line: 1, Column: 1, Cause: "the file is UTF-16BE, which Claude Code does not read; save it as UTF-8"}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, &Fault{Cause: err.Error()}
-	}
-	return text, nil
+	return Text(data), nil
+}
+
+// Text is Decode for a file that Claude Code need not read, and takes UTF-16BE too.
+func Text(data []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // The decoders replace what is invalid.
+	return text
 }
 
 // ParseFile reads the bytes of an existing settings file as Claude Code does. A file that Claude Code would ignore

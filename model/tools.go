@@ -143,12 +143,6 @@ func Tools() []string {
 	return names
 }
 
-// IsTool reports whether Claude Code has a tool of its own that a rule can give this name for.
-func IsTool(name string) bool {
-	t := ToolNamed(name)
-	return t.Name != "" && !t.Retired
-}
-
 // TakesPath reports whether the specifier of a rule for the tool is a path pattern that Claude Code consults.
 func TakesPath(tool string) bool { return ToolNamed(tool).TakesPath }
 

@@ -29,7 +29,7 @@ func (p *Project) openDraft(src source) (*draft, error) {
 	if d.file.Void != nil {
 		return d, nil
 	}
-	if d.root, err = jsonedit.Parse(decode(data)); err != nil {
+	if d.root, err = jsonedit.Parse(model.Text(data)); err != nil {
 		return nil, fmt.Errorf("%s: %w", src.path, err)
 	}
 	d.baseline = d.root.Bytes()

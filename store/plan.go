@@ -84,7 +84,7 @@ func fileChange(f journal.File) FileChange {
 		if data == nil {
 			return "/dev/null", ""
 		}
-		return display.Line(f.Path), strings.ReplaceAll(string(decode(data)), "\r\n", "\n")
+		return display.Line(f.Path), strings.ReplaceAll(string(model.Text(data)), "\r\n", "\n")
 	}
 	oldLabel, before := side(f.Before)
 	newLabel, after := side(f.After)

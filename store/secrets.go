@@ -65,7 +65,7 @@ func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecret
 
 // listEntries parses a settings file, and returns the entries of all its lists. The root is nil if it is not JSON.
 func listEntries(data []byte) (root *jsonedit.Node, entries []*jsonedit.Node) {
-	root, err := jsonedit.Parse(decode(data))
+	root, err := jsonedit.Parse(model.Text(data))
 	if err != nil {
 		return nil, nil
 	}
@@ -126,12 +126,12 @@ func (s deletedSecrets) scrub(e *journal.Entry) (changed bool) {
 // not JSON, as before a repair.
 func (s deletedSecrets) without(data []byte) ([]byte, bool) {
 	// An escape can spell a secret in other bytes.
-	if text := decode(data); !s.within(text) && !bytes.Contains(text, []byte(`\u`)) && !bytes.Contains(text, []byte(`\/`)) {
+	if text := model.Text(data); !s.within(text) && !bytes.Contains(text, []byte(`\u`)) && !bytes.Contains(text, []byte(`\/`)) {
 		return data, true
 	}
 	root, entries := listEntries(data)
 	if root == nil {
-		if s.within(decode(data)) {
+		if s.within(model.Text(data)) {
 			return nil, false
 		}
 		return data, true

@@ -18,7 +18,7 @@ func (r *rig) wantJournalWithout(secret string) {
 	r.ok(err)
 	for e := range entries {
 		for _, f := range e.Files {
-			if strings.Contains(e.Summary+string(decode(f.Before))+string(decode(f.After)), secret) {
+			if strings.Contains(e.Summary+string(model.Text(f.Before))+string(model.Text(f.After)), secret) {
 				r.t.Fatalf("entry %d still holds the secret", e.ID)
 			}
 		}

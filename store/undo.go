@@ -136,9 +136,13 @@ func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
 	case len(entry.Files) == 1 && isTestFile(entry.Files[0].Path):
 		return reverseTest(entry.Files[0])
 	}
+	if first, rest := entry.Files[0], entry.Files[1:]; len(rest) > 0 && gainedEntries(first) &&
+		!slices.ContainsFunc(rest, func(f journal.File) bool { return !projectGone(f) }) {
+		return nil, &stuckError{p.places.Tilde(folderOf(rest[0].Path)) + " is gone, so what was moved from there has nowhere to go back to"}
+	}
 	var rewrites []journal.File
 	for _, f := range slices.Backward(entry.Files) {
-		if len(entry.Files) > 1 && f.Scope != model.User && !files.Exists(folderOf(f.Path)) {
+		if len(entry.Files) > 1 && projectGone(f) {
 			continue // One project that is gone must not hold up the others.
 		}
 		d, err := p.openDraft(source{f.Scope, f.Path})
@@ -161,6 +165,14 @@ func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
 	return rewrites, nil
 }
 
+func projectGone(f journal.File) bool {
+	return f.Scope != model.User && !files.Exists(folderOf(f.Path))
+}
+
+func gainedEntries(f journal.File) bool {
+	return len(model.ParseFile(f.Scope, f.Path, f.After).Entries) > len(model.ParseFile(f.Scope, f.Path, f.Before).Entries)
+}
+
 // revert returns the file's bytes without the change f.
 func (d *draft) revert(f journal.File) ([]byte, error) {
 	readable := d.before != nil || !d.file.Exists
@@ -172,8 +184,8 @@ func (d *draft) revert(f journal.File) ([]byte, error) {
 	case !d.file.Exists:
 		return nil, &stuckError{d.path + " no longer exists"}
 	}
-	before, errBefore := jsonedit.Parse(decode(f.Before))
-	after, errAfter := jsonedit.Parse(decode(f.After))
+	before, errBefore := jsonedit.Parse(model.Text(f.Before))
+	after, errAfter := jsonedit.Parse(model.Text(f.After))
 	if errBefore != nil || errAfter != nil {
 		return nil, &stuckError{d.path + " has been edited since its repair"}
 	}
@@ -210,7 +222,9 @@ func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File, not
 	}
 	for _, f := range entry.Files {
 		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
-		if at < 0 {
+		if projectGone(f) {
+			notes = append(notes, fmt.Sprintf("%s is gone, so nothing is put back there.", p.places.Tilde(folderOf(f.Path))))
+		} else if at < 0 {
 			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", p.places.Tilde(f.Path)))
 		} else if !journal.Same(rewrites[at].Before, f.After) {
 			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", p.places.Tilde(f.Path)))

@@ -167,6 +167,18 @@ func TestUndoAfterACrashInTheMiddleOfAMove(t *testing.T) {
 	r.wantNothingToUndo()
 }
 
+func TestUndoOfAMoveKeepsTheOnlyCopyWhenItsProjectIsGone(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.Local, allowing("A"))
+	r.save(r.Load().Move(r.Load().Entries(model.Allow), "", model.User))
+	r.ok(os.Rename(r.Project, r.Project+"-renamed"))
+	plan, err := r.PlanUndo()
+	r.ok(err)
+	_, err = r.Undo(plan.ID)
+	r.wantError(err, "nowhere to go back to", "nothing was changed")
+	r.wantList(model.Allow, "user:A")
+}
+
 func TestUndoStaysWithTheFilesOfItsProject(t *testing.T) {
 	a := newRig(t)
 	b := a.other("b")

@@ -96,34 +96,38 @@ func TestRecordings(t *testing.T) {
 	for _, path := range paths {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			all, agreed := readRecordings(t, path), 0
+			all, agreed, doubted := readRecordings(t, path), 0, 0
 			for _, r := range all {
-				if checkRecording(t, r, bytes.Contains(known, []byte("\n"+r.ID+" "))) {
+				d := checkRecording(t, r, bytes.Contains(known, []byte("\n"+r.ID+" ")))
+				if d.Verdict == r.Verdict {
 					agreed++
 				}
+				if !d.Certain {
+					doubted++
+				}
 			}
-			t.Logf("%d of %d agree (%.1f%%)", agreed, len(all), 100*float64(agreed)/float64(len(all)))
+			t.Logf("%s: %d of %d agree, and %d are not certain", filepath.Base(path), agreed, len(all), doubted)
 		})
 	}
 }
 
-func checkRecording(t *testing.T, r recording, listed bool) (agrees bool) {
+func checkRecording(t *testing.T, r recording, listed bool) decide.Decision {
 	t.Helper()
 	settings, disk := r.settings(), modeltest.Disk{Paths: append(r.Files, "/etc/", "/dev/null"), Links: r.Symlinks, Contents: r.Contents}
 	engine, call := decide.New(settings, disk), model.Call{Tool: r.Tool, Input: r.Input}
 	mode, _ := model.ParseMode(r.Mode)
 	d := engine.Explain(call, mode)
 	checkDecision(t, r.ID, settings, disk, call, mode, d)
-	switch agrees = d.Verdict == r.Verdict; {
+	switch agrees := d.Verdict == r.Verdict; {
 	case agrees && listed:
 		t.Errorf("%s agrees; take it out of disagreements.txt", r.ID)
 	case agrees:
 	case !d.Certain && (r.Group == "terminal-review" || strings.Contains(strings.Join(d.Doubts, " "), " hook at ")):
-		return true // Neither auto mode's check nor a hook can be predicted, so it is enough to say so.
+		// Neither auto mode's check nor a hook can be predicted, so it is enough to say so.
 	case !listed || d.Certain || d.Verdict == model.VerdictDeny:
 		t.Errorf("%s [%s] %q: got %s (certain: %t), want %s; %+v", r.ID, r.Mode, call, d.Verdict, d.Certain, r.Verdict, texts(d))
 	}
-	return agrees
+	return d
 }
 
 func (r recording) explain() decide.Decision {

@@ -36,6 +36,14 @@ func Secrets(text string) []string {
 	return secrets
 }
 
+// MasksMeaning reports whether Mask hides more than plain tokens: a path, several words or a piece of shell syntax, any
+// of which may change what a command or a script does.
+func MasksMeaning(text string) bool {
+	return slices.ContainsFunc(Secrets(text), func(secret string) bool {
+		return strings.IndexAny(secret, "/~.") == 0 || strings.ContainsAny(secret, " \t\n$<>|&;(){}*?\\'\"")
+	})
+}
+
 // span is a part of a text.
 type span struct{ start, end int }
 
@@ -144,13 +152,25 @@ func (s *scanner) noteCommand(word string, end int) {
 // hide records a value if it is plausible as a secret, and goes on after it. A well-known prefix stays in view.
 func (s *scanner) hide(value span, plausible func(string) bool) bool {
 	const enoughToJudge = 80
-	text := s.text[value.start:min(value.end, value.start+enoughToJudge)]
+	text := s.text[value.start:s.beforeCode(span{value.start, min(value.end, value.start+enoughToJudge)})]
 	if !plausible(text) {
 		return false
 	}
+	value.end = s.beforeCode(value)
 	value.start += keyPrefix(text)
 	s.found, s.at = append(s.found, value), max(s.at, value.end)
 	return true
+}
+
+// beforeCode returns where a value ends if a substitution or a redirection in it is left in view.
+func (s *scanner) beforeCode(value span) int {
+	bare := value.start == 0 || !isQuote(s.text[value.start-1])
+	for at := value.start; at < value.end; at++ {
+		if c := s.text[at]; c == '`' || s.has(at, "$(") || bare && at > value.start && (c == '<' || c == '>') {
+			return at
+		}
+	}
+	return value.end
 }
 
 // value returns the shell word or quoted string that starts here, without its quotes or a rule's closing wildcard.

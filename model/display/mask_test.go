@@ -205,3 +205,19 @@ func FuzzMask(f *testing.F) {
 		}
 	})
 }
+
+func TestMaskLeavesCodeInView(t *testing.T) {
+	for text, want := range map[string]string{
+		`API_KEY="abc123def456$(touch x)" make`:                `API_KEY="[masked]$(touch x)" make`,
+		"API_KEY=\"abc123def456`touch x`\" make":               "API_KEY=\"[masked]`touch x`\" make",
+		`API_KEY=abc123def456>~/.bashrc ls`:                    `API_KEY=[masked]>~/.bashrc ls`,
+		`curl -H "Authorization: Bearer abc123def456$(cat k)"`: `curl -H "Authorization: Bearer [masked]$(cat k)"`,
+	} {
+		if got := display.Mask(text); got != want || display.MasksMeaning(text) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if text := `PGPASSWORD="two words" psql`; !display.MasksMeaning(text) {
+		t.Errorf("%s passes for a plain token", display.Mask(text))
+	}
+}

@@ -101,7 +101,7 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 	} else if i >= 0 {
 		return nil, FileError{{cases[i].Line, fmt.Sprintf("a test already expects %s of this call; change it there", cases[i].Expect)}}
 	}
-	text, indented := decode(data), ""
+	text, indented := model.Text(data), ""
 	for line := range strings.Lines(item) {
 		indented += indentation(text) + line
 	}

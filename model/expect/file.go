@@ -14,8 +14,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -41,7 +39,7 @@ func (e FileError) Error() string { return fmt.Sprintf("line %d: %s", e[0].Line,
 // Parse reads a test file: a YAML list whose items have call or input, expect, and perhaps tool and mode. A relative
 // path starts at the start folder. The error is a FileError.
 func Parse(data []byte, places model.Places) ([]Case, error) {
-	text := decode(data)
+	text := model.Text(data)
 	lists, err := documents(text)
 	if err != nil {
 		return nil, FileError{syntaxMistake(text, err)}
@@ -61,11 +59,6 @@ func Parse(data []byte, places model.Places) ([]Case, error) {
 		return nil, p.mistakes
 	}
 	return p.cases, nil
-}
-
-func decode(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // The decoders replace what is invalid.
-	return text
 }
 
 // documents returns the top node of each document that is not empty.

@@ -71,10 +71,7 @@ func blanket(e *model.Entry) []Finding {
 			regardless request requests restriction restrictions run running runs safe shell should system that the this time times
 			to tool tools trust trusted type use user uses want wants what whatsoever whenever with without you your t s don`
 	)
-	text := e.Text
-	if label := model.Label(text); label != "" {
-		text = text[strings.Index(text, label)+len(label):]
-	}
+	text := model.WithoutLabel(e.Text)
 	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(".;!\n", r) }) {
 		all, particular := false, false
 		for _, word := range plainWords().FindAllString(sentence, -1) {

@@ -76,9 +76,7 @@ var (
 
 // mentions returns the commands that a sentence may forbid.
 func mentions(sentence string) []mention {
-	if label := model.Label(sentence); label != "" {
-		sentence = sentence[strings.Index(sentence, label)+len(label):]
-	}
+	sentence = model.WithoutLabel(sentence)
 	words := tokens().FindAllString(permissive().ReplaceAllString(sentence, " . "), -1)
 	var found []mention
 	cued := false

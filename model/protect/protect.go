@@ -3,6 +3,7 @@
 package protect
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"path/filepath"
@@ -97,6 +98,13 @@ func Named(places model.Places, names ...string) ([]Protection, error) {
 	}), nil
 }
 
+// About says what a protection is against, without reading the rest of it.
+func About(name string) string {
+	text, _ := data.ReadFile("data/" + name + ".txt") // A test reads each.
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	return strings.TrimSpace(strings.TrimPrefix(string(first), "about"))
+}
+
 // All returns the built-in protections, with the paths of a project.
 func All(places model.Places) []Protection {
 	var all []Protection
@@ -187,17 +195,6 @@ func (p Protection) Spellings() []model.Call {
 		calls = append(calls, h.Spellings...)
 	}
 	return calls
-}
-
-// Cases returns every spelling of every built-in protection, each expected to be stopped in the mode.
-func Cases(places model.Places, mode model.Mode) []expect.Case {
-	var cases []expect.Case
-	for _, p := range All(places) {
-		for _, call := range p.Spellings() {
-			cases = append(cases, stopped(call, mode))
-		}
-	}
-	return cases
 }
 
 func stopped(call model.Call, mode model.Mode) expect.Case {

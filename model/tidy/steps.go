@@ -27,7 +27,7 @@ func (p *Pass) dead() []Proposal {
 		}
 		// Another project may have the tool, and a rule that only misses what it was meant for is for its author to mend.
 		if f.Fix.Safe || f.Code == lint.Fragment || f.Code == lint.Shadowed || f.Code == lint.Malformed || f.Code == lint.Inert {
-			movable[*f.Entry], proposals = false, append(proposals, Proposal{Drop: []model.Entry{*f.Entry}, Why: f.Short})
+			movable[*f.Entry], proposals = false, append(proposals, Proposal{Drop: []model.Entry{*f.Entry}, Why: f.Short, needs: f.Fix.Change.Needs})
 		}
 	}
 	return proposals

@@ -43,6 +43,8 @@ type Proposal struct {
 	Add  []string
 	// Why is a phrase.
 	Why string
+	// needs holds the entries that make the dropping harmless.
+	needs []model.Entry
 }
 
 // Pass is a clean-up after some of its steps. It is not modified once made.
@@ -53,6 +55,7 @@ type Pass struct {
 	here, elsewhere model.History
 	file            model.Origin
 	edits           []model.Edit
+	needs           []model.Entry
 	// before counts the file's allow rules at the start, and written holds those that the pass has added.
 	before  int
 	written []string
@@ -109,18 +112,15 @@ func (p *Pass) Propose(step Step) []Proposal {
 
 // Edits returns the change that some proposals of one step make.
 func (p *Pass) Edits(chosen []Proposal) model.Change {
-	var added, removed []model.Edit
+	var added []model.Edit
+	var removed []model.Entry
 	for _, proposal := range chosen {
 		for _, text := range proposal.Add {
 			added = append(added, model.Edit{Op: model.OpAdd, Scope: p.file.Scope, File: p.file.File, List: model.Allow, Text: text})
 		}
-		for _, e := range proposal.Drop {
-			removed = append(removed, e.Removal())
-		}
+		removed = append(removed, proposal.Drop...)
 	}
-	// Later duplicates go first, so that each Nth still holds when its turn comes.
-	slices.SortStableFunc(removed, func(a, b model.Edit) int { return b.Nth - a.Nth })
-	return model.Change{Edits: append(added, removed...)}
+	return model.Change{Edits: append(added, model.Removals(removed)...)}
 }
 
 // With returns the pass after some proposals of one step.
@@ -128,13 +128,17 @@ func (p *Pass) With(chosen []Proposal) *Pass {
 	next, change := *p, p.Edits(chosen)
 	next.Settings, next.edits = p.Settings.With(change), slices.Concat(p.edits, change.Edits)
 	for _, proposal := range chosen {
-		next.written = slices.Concat(next.written, proposal.Add)
+		next.written, next.needs = slices.Concat(next.written, proposal.Add), slices.Concat(next.needs, proposal.needs)
 	}
 	return &next
 }
 
 // Change returns all the steps so far, as one step of undo.
 func (p *Pass) Change() model.Change {
-	return model.Change{Edits: p.edits, Summary: fmt.Sprintf("Tidy %s settings from %s to %s",
+	// The user has seen a later step drop or replace these.
+	needs := slices.DeleteFunc(slices.Clone(p.needs), func(e model.Entry) bool {
+		return !slices.ContainsFunc(p.Settings.Find(e.List, e.Text), func(now model.Entry) bool { return now.File == e.File })
+	})
+	return model.Change{Edits: p.edits, Needs: needs, Summary: fmt.Sprintf("Tidy %s settings from %s to %s",
 		p.file.Scope, display.Count(p.before, "allow rule"), display.Number(len(p.Rules())))}
 }

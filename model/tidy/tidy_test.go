@@ -82,3 +82,11 @@ func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppingACoveredRuleNeedsItsCover(t *testing.T) {
+	s := modeltest.Settings("local allow Bash(make lint)", "local allow Bash(make lint *)")
+	change := run(s, model.History{}, tidy.Dead).Change()
+	if s.Unmet(change) != nil || modeltest.Settings("local allow Bash(make lint)").Unmet(change) == nil {
+		t.Errorf("the change needs %v", change.Needs)
+	}
+}

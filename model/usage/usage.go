@@ -39,11 +39,6 @@ type ruleKey struct {
 	text string
 }
 
-// Count matches every past call against the rules that are in effect now.
-func Count(s *model.Settings, disk model.Disk, h model.History) Usage {
-	return new(Counter).Count(s, disk, h, model.History{})
-}
-
 // Counter counts again and again as a history grows. It matches each distinct call once for as long as it is given the
 // same Settings. It is safe for concurrent use.
 type Counter struct {

@@ -51,7 +51,7 @@ func TestCount(t *testing.T) {
 	s := modeltest.Settings("allow Bash(make *)", "allow Bash(make *)", "allow Bash(make a)", "allow Bash(cargo *)",
 		"deny Read(.env)")
 	h := history(t, "1 ls", "3 make a && make b", "2 make c", "4/4 cat .env")
-	u := usage.Count(s, disk, h)
+	u := new(usage.Counter).Count(s, disk, h, model.History{})
 	for i, want := range []usage.Use{
 		{Matches: 5, Last: h.Calls[1].Last}, {Matches: 5, Last: h.Calls[1].Last}, {Matches: 3, Last: h.Calls[1].Last}, {},
 		{Matches: 4, Last: h.Calls[3].Last},

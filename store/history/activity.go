@@ -89,7 +89,7 @@ type activityLog struct {
 	open    map[string]*activity.Call
 	started map[string]time.Time
 	title   title
-	latest  Latest
+	latest  lastMode
 }
 
 func (l *activityLog) wants() kinds { return called | started | finished | denied | named | modeSet }
@@ -142,7 +142,7 @@ func (l *activityLog) newCall(e event) *activity.Call {
 	}
 	return &activity.Call{
 		Call: call, ID: strings.Clone(e.id), Session: e.sessionID(), Subagent: e.subagent(), Start: e.from.sessionStart(),
-		Mode: l.latest.Mode,
+		Mode: l.latest.mode,
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"permtui/model"
-	"permtui/store/history"
 	"permtui/store/history/historytest"
 )
 
@@ -59,7 +58,6 @@ func TestLatestMode(t *testing.T) {
 	older.Prompt(model.ModePlan)
 	latest.Prompt(model.ModeDefault)
 	latest.Prompt(model.ModeAuto)
-	latest.Model = "claude-opus-4-5"
 	latest.Finish(latest.Call(bash("cat")), `{"permissionMode":"bypassPermissions"}`)
 	silent.Call(bash("ls"))
 	neighbour.Prompt(model.ModeDontAsk)
@@ -67,7 +65,7 @@ func TestLatestMode(t *testing.T) {
 		when := time.Now().Add(time.Duration(i-9) * time.Minute)
 		check(t, os.Chtimes(s.Path, when, when))
 	}
-	if got := source.Latest(); got != (history.Latest{Mode: model.ModeAuto, Model: latest.Model}) {
+	if got := source.LatestMode(); got != model.ModeAuto {
 		t.Errorf("got %q, want auto", got)
 	}
 }

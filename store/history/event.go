@@ -19,9 +19,8 @@ const (
 	// finished is the result of a call that was not denied, and denied that of one which was.
 	finished
 	denied
-	// modeSet is a row that names the permission mode, replied one from the model, and named one with a title.
+	// modeSet is a row that names the permission mode, and named one with a title.
 	modeSet
-	replied
 	named
 )
 
@@ -58,9 +57,6 @@ func mayHold(line []byte, wanted kinds) kinds {
 	if failed && (has(`Kind"`) || has(`"reject"`) || has(deniedFile)) {
 		may |= denied
 	}
-	if may&called != 0 {
-		may |= replied
-	}
 	if may != 0 {
 		return may & (wanted | called)
 	}
@@ -75,7 +71,7 @@ func mayHold(line []byte, wanted kinds) kinds {
 var marks = []struct {
 	kind kinds
 	text string
-}{{started, `-started"`}, {modeSet, `Mode"`}, {replied, `"assistant"`}, {named, `Title"`}}
+}{{started, `-started"`}, {modeSet, `Mode"`}, {named, `Title"`}}
 
 // blocksIn looks for "tool_use", "tool_result" and "is_error": true in one pass. It goes from underscore to underscore,
 // which is fast since they are rare.
@@ -107,8 +103,6 @@ func (t *transcript) events(line []byte, yield func(event)) {
 		yield(event{kind: modeSet, row: &r, from: t})
 	}
 	switch {
-	case r.role == "assistant":
-		yield(event{kind: replied, row: &r, from: t})
 	case r.role == "call-started":
 		yield(event{kind: started, row: &r, block: block{id: r.startedID}, from: t})
 	case r.title != "":

@@ -8,45 +8,32 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"permtui/model"
 )
 
-// Latest is how a session last ran. What its transcript does not say is empty.
-type Latest struct {
-	Mode model.Mode
-	// Model is the id of the model that replied last, such as "claude-opus-4-5".
-	Model string
-}
-
-// Latest describes the project's latest session that names a mode. It reads that one transcript, and of newer ones
-// from other projects only the start.
-func (s Source) Latest() Latest {
+// LatestMode returns the mode of the project's latest session that names one, or "". It reads that one transcript, and
+// of newer ones from other projects only the start.
+func (s Source) LatestMode() model.Mode {
 	files, _ := s.newestFirst() // Transcripts that cannot be listed say nothing.
 	for _, file := range files {
-		file.main.read(s.holds, func() consumer { return &Latest{} })
-		for latest := range consumersOf[*Latest](file.session) {
-			if latest.Mode != "" && file.main.start != "" {
-				return *latest
+		file.main.read(s.holds, func() consumer { return &lastMode{} })
+		for last := range consumersOf[*lastMode](file.session) {
+			if last.mode != "" && file.main.start != "" {
+				return last.mode
 			}
 		}
 	}
-	return Latest{}
+	return ""
 }
 
-// LatestMode returns the mode of Latest.
-func (s Source) LatestMode() model.Mode { return s.Latest().Mode }
+// lastMode is the consumer that keeps the mode which a transcript names last.
+type lastMode struct{ mode model.Mode }
 
-func (l *Latest) wants() kinds { return modeSet | replied }
+func (l *lastMode) wants() kinds { return modeSet }
 
-func (l *Latest) take(e event) bool {
-	if e.kind == modeSet {
-		mode, _ := model.ParseMode(e.mode) // A mode that is not known is empty.
-		l.Mode = cmp.Or(mode, l.Mode)
-	} else if name := gjson.Get(e.message, "model").Str; name != "" && name != "<synthetic>" && name != l.Model {
-		l.Model = strings.Clone(name)
-	}
+func (l *lastMode) take(e event) bool {
+	mode, _ := model.ParseMode(e.mode) // A mode that is not known is empty.
+	l.mode = cmp.Or(mode, l.mode)
 	return true
 }
 

@@ -126,9 +126,3 @@ func readLive(path string) (Live, bool) {
 		time.Sleep(2 * time.Millisecond)
 	}
 }
-
-// SessionOf returns the id of the session that a running process is in now. It is empty when that is not known.
-func (s Source) SessionOf(pid int) string {
-	live, _ := s.LiveIn(pid)
-	return live.Session
-}

@@ -265,7 +265,8 @@ func TestLive(t *testing.T) {
 	if len(live) != 2 || live["one"].Idle() || live["c947dda4-0030-4987-ae65-f3972e80f5a0"].Status != "idle" {
 		t.Errorf("got %+v", live)
 	}
-	if mine, dead := source.SessionOf(os.Getpid()), source.SessionOf(1<<30); mine != "one" || dead != "" {
-		t.Errorf("got %q and %q", mine, dead)
+	mine, _ := source.LiveIn(os.Getpid())
+	if _, runs := source.LiveIn(1 << 30); mine.Session != "one" || runs {
+		t.Errorf("got %+v, and %t for a dead process", mine, runs)
 	}
 }

@@ -109,7 +109,7 @@ func (s *Session) Paths() []string {
 // Mode returns the permission mode that the session's transcript named last. It is empty if there is none.
 func (s *Session) Mode() model.Mode {
 	for _, log := range s.logs() {
-		return log.latest.Mode
+		return log.latest.mode
 	}
 	return ""
 }
@@ -133,7 +133,7 @@ type stepLog struct {
 	started map[string]time.Time
 	results map[string]result
 	title   title
-	latest  Latest
+	latest  lastMode
 	pause
 }
 

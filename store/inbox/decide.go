@@ -13,9 +13,9 @@ import (
 type Terms struct {
 	// Defaults holds auto mode's built-in rules. It is nil while they are not known.
 	Defaults *model.AutoRules
-	// Confirmed reports that the user said yes to the question of a denial.AskFirst ruling.
-	Confirmed bool
-	Lifetime  time.Duration
+	// Confirms reports whether the user has said yes to this very denial.AskFirst ruling. It may be nil.
+	Confirms func(denial.Ruling) bool
+	Lifetime time.Duration
 }
 
 // RulingError withholds a grant that denial.Approval refuses, or that the user must confirm first.
@@ -31,7 +31,7 @@ func (in *Inbox) Approve(ctx context.Context, row denial.Row, terms Terms) error
 	ruling, grounds := denial.Approval(row.Denial, settings, terms.Defaults), denial.GroundsOf(row.Denial, settings)
 	grounds.ManagedDir, grounds.SettingsFile = in.home.ExtraSources()
 	switch {
-	case ruling.Answer == denial.Refused, ruling.Answer == denial.AskFirst && !terms.Confirmed:
+	case ruling.Answer == denial.Refused, ruling.Answer == denial.AskFirst && (terms.Confirms == nil || !terms.Confirms(ruling)):
 		return &RulingError{ruling}
 	case terms.Lifetime <= 0:
 		return errors.New("a grant needs a lifetime above zero")

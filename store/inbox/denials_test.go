@@ -35,7 +35,7 @@ func newRig(t *testing.T) *rig {
 		T: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
 		inbox: openInbox(t, env),
 		terms: Terms{
-			Lifetime: time.Hour, Confirmed: true,
+			Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true },
 			Defaults: &model.AutoRules{HardDeny: []string{"Hard Stop: never."}},
 		},
 	}
@@ -175,7 +175,7 @@ func TestTheInboxItselfWithholdsGrants(t *testing.T) {
 			for _, reason := range c.reasons {
 				w.block(deploy, reason)
 			}
-			w.terms.Confirmed = c.confirmed
+			w.terms.Confirms = func(denial.Ruling) bool { return c.confirmed }
 			got := denial.Allowed
 			if withheld, ok := errors.AsType[*RulingError](w.inbox.Retry(w.Context(), w.row(), w.terms)); ok {
 				got = withheld.Answer

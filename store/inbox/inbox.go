@@ -30,11 +30,13 @@ type Inbox struct {
 	project, everyone view
 
 	requests requests
-	// promptsMu guards the three fields below it.
+	// promptsMu guards the four fields below it.
 	promptsMu sync.Mutex
 	tracker   prompt.Tracker
 	followed  map[string]*history.Session
 	reviews   map[string]reviewed
+	// newFolders says when each settings folder was made for a saved rule.
+	newFolders map[string]time.Time
 	// settling reports that a prompt's state is about to change, though no file may. counting reports a prompt in its
 	// first minute, whose wait is told in seconds.
 	settling, counting atomic.Bool
@@ -49,7 +51,7 @@ func New(p *store.Project) *Inbox {
 		ledger: ledger{dir}, waiters: waiters{dir}, requests: requests{dir},
 		project:  view{reader: history.NewReader(source)},
 		everyone: view{reader: history.NewReader(history.Source{ConfigDir: dir})},
-		tracker:  prompt.Tracker{Places: p.Places()},
+		tracker:  prompt.Tracker{Places: p.Places()}, newFolders: map[string]time.Time{},
 	}
 }
 

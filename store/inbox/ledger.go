@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,10 +11,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"permtui/model/denial"
 	"permtui/store/inbox/pending"
+	"permtui/store/internal/files"
 	"permtui/store/state"
 )
 
@@ -63,11 +61,11 @@ func (l ledger) update(change func(all records, now time.Time) error) error {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	lock := flock.New(filepath.Join(l.dir(), "approvals.lock"))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+	var locks files.Locks
+	defer locks.Release()
+	if err := locks.Exclusive(ctx, filepath.Join(l.dir(), "approvals.lock")); err != nil {
+		return err
 	}
-	defer lock.Close()
 	all, err := l.read()
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"time"
@@ -108,7 +109,10 @@ func diffOf(call model.Call, places model.Places) string {
 		return diff.Unified("old", "new", input.Old+"\n", input.New+"\n")
 	case "Write":
 		const largest = 1 << 20
-		old, _ := files.Read(places.Expand(call.Subject()), largest) // Against nothing, the diff shows all that is written.
+		old, err := files.Read(places.Expand(call.Subject()), largest)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			old = []byte("(all that the file holds now, which is too large or cannot be read)\n")
+		}
 		return diff.Unified("old", "new", string(old), input.Content)
 	}
 	return ""
@@ -139,7 +143,9 @@ func (in *Inbox) SaveAndAllow(p prompt.Prompt, rules []string, change model.Chan
 	}
 	// A session watches only the folders that were there when it started. Otherwise it needs no rule of its own, which
 	// would outlast an undo.
-	if files.Exists(filepath.Dir(project.Settings.File(model.Local).Path)) {
+	if dir := filepath.Dir(project.Settings.File(model.Local).Path); !files.Exists(dir) {
+		in.newFolders[dir] = time.Now()
+	} else if p.Session.Started.After(in.newFolders[dir]) || in.newFolders[dir].IsZero() {
 		a.Rules = nil
 	}
 	plan, err := in.home.Save(change) // From here, so that undo on this screen takes it back.

@@ -45,7 +45,7 @@ func newBlocked(t *testing.T) *blocked {
 	b := &blocked{
 		t: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
 		inbox: inbox.New(project),
-		terms: inbox.Terms{Lifetime: time.Hour, Confirmed: true},
+		terms: inbox.Terms{Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true }},
 	}
 	b.session.Block(b.session.Call(deploy), "Blocked by classifier")
 	return b

@@ -27,8 +27,8 @@ type Session struct {
 	Path string
 	// Time is that of the next row. While it is zero, rows have the time at which they are written.
 	Time time.Time
-	// Model is the one that makes the calls, and Version that of Claude Code. Either may be empty.
-	Model, Version string
+	// Version is that of Claude Code. It may be empty.
+	Version string
 	// LiveName names the session's file in place of its process number, so that one process can play several sessions.
 	LiveName string
 
@@ -101,9 +101,6 @@ func (s *Session) message(role string, content any, fields object) {
 	row := object{
 		"type": role, "message": message, "uuid": uuid(s.rows), "parentUuid": uuid(s.rows - 1), "promptId": uuid(0),
 		"isSidechain": s.agent != "", "entrypoint": "cli", "cwd": s.Cwd, "version": s.Version, "gitBranch": "main",
-	}
-	if role == "assistant" && s.Model != "" {
-		message["model"] = s.Model
 	}
 	if s.agent != "" {
 		row["agentId"] = s.agent

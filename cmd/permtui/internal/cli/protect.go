@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -110,12 +111,11 @@ NAME is one of these. Without it all are checked, and shown in brief.
 }
 
 func aboutProtections() string {
-	return `  secrets          environment files, SSH and cloud credentials, tokens
-  git              force pushes and discarded work
-  files            wide removals
-  publishing       packages, images, releases and deployments
-  infrastructure   commands that destroy, delete or drop
-  self             an agent changing its own permissions`
+	var lines []string
+	for _, name := range protect.Names() {
+		lines = append(lines, fmt.Sprintf("  %-16s %s", name, protect.About(name)))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (r protectRun) check(settings *model.Settings) []protect.Report {

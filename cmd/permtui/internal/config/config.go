@@ -152,10 +152,11 @@ func (s setting) load(v *viper.Viper, flags *pflag.FlagSet) error {
 }
 
 func parseTheme(text string, themes []string) (string, error) {
-	if !slices.Contains(themes, text) {
+	name := strings.ToLower(strings.TrimSpace(text))
+	if !slices.Contains(themes, name) {
 		return "", fmt.Errorf("unknown theme %q; use one of %s", text, strings.Join(themes, ", "))
 	}
-	return text, nil
+	return name, nil
 }
 
 func parseLifetime(text string) (time.Duration, error) {

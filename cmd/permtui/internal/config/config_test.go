@@ -73,7 +73,7 @@ func TestAFlagBeatsAVariableWhichBeatsTheFile(t *testing.T) {
 	}
 	configure(t, "")
 	check("auto")
-	configure(t, "theme: dark")
+	configure(t, "theme: Dark")
 	check("dark")
 	t.Setenv("PERMTUI_THEME", "light")
 	check("light")

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"fmt"
+	"slices"
 
 	"permtui/model/denial"
 	"permtui/model/display"
@@ -22,7 +23,7 @@ func (t *tab) approve(r denial.Row, retry bool) ui.Action {
 func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
 	ruling := t.ruling(r)
 	asks := ruling.Answer == denial.AskFirst
-	grant := func() ui.Action { return t.offerHooks(func() ui.Action { return t.grant(r, retry, asks) }) }
+	grant := func() ui.Action { return t.offerHooks(func() ui.Action { return t.grant(r, retry, ruling) }) }
 	switch {
 	case ruling.Answer == denial.Refused:
 		return ui.Warn(ruling.Why)
@@ -59,8 +60,10 @@ func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
 }
 
 // grant has the inbox judge the call by its latest denial and the settings as they are now, not as they were shown.
-func (t *tab) grant(r denial.Row, retry, confirmed bool) ui.Action {
-	terms := service.Terms{Defaults: t.BuiltIn, Confirmed: confirmed, Lifetime: t.Options.GrantLifetime}
+func (t *tab) grant(r denial.Row, retry bool, shown denial.Ruling) ui.Action {
+	terms := service.Terms{Defaults: t.BuiltIn, Lifetime: t.Options.GrantLifetime, Confirms: func(now denial.Ruling) bool {
+		return now.Why == shown.Why && now.Rule == shown.Rule && slices.Equal(now.HardDeny, shown.HardDeny)
+	}}
 	return t.decide("Approving…", func(w ui.Work) error {
 		if retry {
 			return t.inbox.Retry(w, r, terms)

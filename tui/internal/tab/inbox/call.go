@@ -55,10 +55,21 @@ func (t *tab) writeCall(d *text.Doc, it item) {
 
 // onceSeen goes on if the whole call is on screen, and otherwise opens it.
 func (t *tab) onceSeen(it item, then func() ui.Action) ui.Action {
+	if refusal := t.unmaskFirst(it); refusal != nil {
+		return refusal
+	}
 	if t.Shows(func(d *text.Doc) { t.writeCall(d, it) }) {
 		return then()
 	}
 	return ui.Steps{ui.Open{Dialog: t.newCallView(it)}, ui.Tell("The call does not fit below the list. Read it here first.")}
+}
+
+// unmaskFirst refuses a call whose mask may hide what it does. It does not lift the mask, since others may be watching.
+func (t *tab) unmaskFirst(it item) ui.Action {
+	if t.revealed || !slices.ContainsFunc(it.call().Fields(), func(f model.Field) bool { return display.MasksMeaning(f.Text) }) {
+		return nil
+	}
+	return ui.Warn("The masked part may be more than a secret. Press " + t.Keys.Key(keys.Reveal) + " to read it first.")
 }
 
 // latest returns an item as it is now. A denial that has left the list stays as it was, and a prompt is marked as gone.
@@ -118,6 +129,9 @@ func (v *callView) Bindings() []ui.Binding {
 	// afterReading makes a key page on until the whole call has been seen.
 	afterReading := func(a keys.Action, label string, do func() ui.Action) ui.Binding {
 		return ui.Bind(a, ui.Either(read, label, ui.Either(a == keys.Approve, "read on", "")), func() ui.Action {
+			if refusal := v.tab.unmaskFirst(v.item); refusal != nil {
+				return refusal
+			}
 			if !read {
 				v.Scroll.By(v.seen - 1 - v.Scroll.Above())
 				return ui.Tell("Approving waits until you have seen the whole call.")

@@ -106,6 +106,20 @@ func TestAnEditShowsAsADiffAndSecretsAreMasked(t *testing.T) {
 	u.Open("denied").Sees("- run", "+ PGPASSWORD=[masked] run").Lacks("hunter22").Press("R").Sees("hunter22")
 }
 
+func TestAWriteOverAFileThatCannotBeShownSaysSo(t *testing.T) {
+	u := uitest.New(t)
+	u.WriteFile(filepath.Join(u.Project, "big.txt"), strings.Repeat("line\n", 1<<18))
+	u.Asks("one", u.Project, model.Call{Tool: "Write", Input: json.RawMessage(`{"file_path": "big.txt", "content": "hi"}`)})
+	u.Open("denied").Sees("- (all that the file holds now", "+ hi")
+}
+
+func TestNoMaskHidesWhatACallDoes(t *testing.T) {
+	u := uitest.New(t)
+	u.Asks("one", u.Project, uitest.Bash("echo -----BEGIN PRIVATE KEY-----\n/sbin/reboot"))
+	u.Open("denied").Pause().Lacks("reboot").Press("enter").Sees("Press R to read it first", "1 waiting").Lacks("reboot")
+	u.Press("v enter").Sees("Press R to read it first").Press("R").Sees("reboot")
+}
+
 func TestAPromptWithoutAHookStillShows(t *testing.T) {
 	u := uitest.New(t)
 	u.Session.Call(uitest.Bash("make release"))
