@@ -51,7 +51,7 @@ func (p *Project) Plan(c model.Change) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := p.describe(p.entry(c, rewrites), c.Notes)
+	plan := p.describe(p.entry(c, rewrites), notesOf(c, rewrites))
 	if plan.Final {
 		plan.Notes = slices.Insert(plan.Notes, 0, FinalNote+" "+RevokeNote)
 	}

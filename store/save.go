@@ -75,7 +75,7 @@ func (p *Project) withFilesOf(entries []model.Entry) *model.Settings {
 // record writes the files under a new journal entry.
 func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Plan, error) {
 	entry := p.entry(c, rewrites)
-	plan := p.describe(entry, c.Notes)
+	plan := p.describe(entry, notesOf(c, rewrites))
 	if len(rewrites) == 0 {
 		return plan, nil
 	}

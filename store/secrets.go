@@ -21,11 +21,21 @@ type deletedSecrets struct {
 	values []string
 	// rewritten gives the new text of each entry that lost its secret by an edit.
 	rewritten map[string]string
+	// stays reports a secret that is not among them, since an entry which the change leaves alone holds it too.
+	stays bool
 }
 
 // mayDeleteSecret spares most previews the search for secrets.
 func mayDeleteSecret(e model.Edit) bool {
 	return e.Op == model.OpResetAutoMode || (e.Op == model.OpRemove || e.Op == model.OpReplace) && display.Mask(e.Text) != e.Text
+}
+
+// notesOf returns a change's notes, and one more if a secret that it deletes stays in another entry.
+func notesOf(c model.Change, rewrites []journal.File) []string {
+	if slices.ContainsFunc(c.Edits, mayDeleteSecret) && secretsDeletedBy(c.Edits, rewrites).stays {
+		return append(slices.Clone(c.Notes), "Another entry still holds the same secret. Delete that too, and revoke the secret.")
+	}
+	return c.Notes
 }
 
 func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecrets {
@@ -52,6 +62,7 @@ func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecret
 	for text := range after {
 		if s.heldBy(text) {
 			kept := display.Secrets(text)
+			s.stays = s.stays || before[text]
 			s.values = slices.DeleteFunc(s.values, func(value string) bool { return slices.Contains(kept, value) })
 		}
 	}

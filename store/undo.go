@@ -222,11 +222,12 @@ func (p *Project) describeUndo(entry journal.Entry, rewrites []journal.File, not
 	}
 	for _, f := range entry.Files {
 		at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
-		if projectGone(f) {
+		switch {
+		case projectGone(f):
 			notes = append(notes, fmt.Sprintf("%s is gone, so nothing is put back there.", p.places.Tilde(folderOf(f.Path))))
-		} else if at < 0 {
+		case at < 0:
 			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", p.places.Tilde(f.Path)))
-		} else if !journal.Same(rewrites[at].Before, f.After) {
+		case !journal.Same(rewrites[at].Before, f.After):
 			notes = append(notes, fmt.Sprintf("%s has been edited since, and those edits stay.", p.places.Tilde(f.Path)))
 		}
 	}

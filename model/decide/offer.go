@@ -55,8 +55,14 @@ func (j *judgement) offer(r ruling) Offer {
 
 // proposal returns the rules that work. If there are none, refusal may say which was held back.
 func (j *judgement) proposal() (o Offer, refusal string) {
+	const mostTried = 12 // Each try judges the whole line again.
 	var alone []string
+	seen := map[Need]bool{}
 	for _, n := range j.unmet() {
+		if seen[n] {
+			continue
+		}
+		seen[n] = true
 		usable, why := j.usable(n)
 		if len(usable) == 0 {
 			refusal = cmp.Or(refusal, why)
@@ -70,7 +76,7 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 			alone, _ = j.usable(Need{Exact: exactRule(toolBash, strings.TrimSpace(j.req.subject))})
 		}
 	}
-	for _, text := range alone {
+	for _, text := range alone[:min(len(alone), mostTried)] {
 		if !slices.Contains(o.Choices, text) && j.runsWith(text) {
 			o.Choices = append(o.Choices, text)
 		}

@@ -50,7 +50,7 @@ func (j *judgement) unmet() []Need {
 			needs = append(needs, j.unmetIn(&req.parts[i])...)
 		}
 	case req.file != nil:
-		return j.pathNeeds(req.file, false)
+		return j.pathNeeds(req.file, false, req.tool == "Glob")
 	case req.tool == toolPowerShell:
 		for _, command := range j.unallowedPowerShell() {
 			needs = append(needs, commandNeed(toolPowerShell, command, strings.Fields(command)))
@@ -75,7 +75,8 @@ func (j *judgement) unmetIn(p *part) []Need {
 	}
 	for _, a := range p.accesses {
 		if !j.reaches(p, &a) {
-			needs = append(needs, j.pathNeeds(&a, !a.redirect && programs.OfPart(p.Part).Has(programs.Destroys))...)
+			whole := !a.redirect && (p.Runs("mkdir") || programs.OfPart(p.Part).Has(programs.Destroys))
+			needs = append(needs, j.pathNeeds(&a, whole, wordlist.Has("ls stat du tree find file cd pushd", p.files.Program))...)
 		}
 	}
 	return needs
@@ -127,12 +128,16 @@ func exactRule(tool, text string) string {
 	return tool + "(" + pattern.Escape(text) + ")"
 }
 
-// pathNeeds returns, for each spelling of a path, the rules for the file and for its folder.
-func (j *judgement) pathNeeds(a *access, destroys bool) []Need {
+// pathNeeds returns, for each spelling of a path, the rules for the file and for its folder. A rule for a folder covers
+// all that is in it, which is more than a call needs that makes or removes it whole, or only lists its names.
+func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 	places, needs := j.settings.Places, []Need{}
 	for _, path := range a.paths {
-		if a.writes && (destroys || j.disk.IsDir(path)) {
+		if a.writes && (whole || j.disk.IsDir(path)) {
 			return []Need{{refusal: "An Edit rule for " + places.Tilde(path) + " would let an agent change all that is there."}}
+		}
+		if !a.writes && lists && j.disk.IsDir(path) {
+			return []Need{{refusal: "A Read rule for " + places.Tilde(path) + " would open every file there, where this call reads none."}}
 		}
 		n := Need{Exact: a.pathTool() + "(" + places.PathPattern(path) + ")"}
 		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && programs.OfPath(path) == 0 {

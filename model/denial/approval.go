@@ -46,7 +46,7 @@ func (r Ruling) Binding() bool { return r.Answer == Refused && r.Rule != "" }
 // not known.
 func Approval(d Denial, s *model.Settings, defaults *model.AutoRules) Ruling {
 	if !d.Kind.Approvable() {
-		return Ruling{Answer: Refused, Why: d.Kind.Remedy()}
+		return Ruling{Answer: Refused, Why: d.Remedy()}
 	}
 	p := newPolicy(s, defaults)
 	ruling := p.judge(d.Reason)

@@ -30,7 +30,7 @@ func ReviewOf(d Denial, e *decide.Engine) Review {
 }
 
 // Draftable reports whether a new rule could let the call run.
-func (d Denial) Draftable() bool { return d.Kind.RuleHelps() || d.AtPrompt }
+func (d Denial) Draftable() bool { return d.Kind.RuleHelps() }
 
 // RuleChoices returns the sets of rules in an offer that each make its call run, the narrowest first.
 func RuleChoices(o decide.Offer) [][]string {

@@ -58,6 +58,9 @@ func Fold(denials []Denial, key func(Denial) string) []Row {
 	var rows []Row
 	at := map[string]int{}
 	for _, d := range denials {
+		if d.AtPrompt { // It is an answer like the user's own, which in permtui's case it is.
+			d.Kind = User
+		}
 		k := key(d)
 		i, seen := at[k]
 		if !seen {

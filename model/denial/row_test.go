@@ -92,3 +92,10 @@ func TestPause(t *testing.T) {
 		t.Errorf("got %q and %q", none, some)
 	}
 }
+
+func TestAPromptThatAHookRefusedIsTheUsersOwnRefusal(t *testing.T) {
+	rows := Fold([]Denial{{Kind: Hook, AtPrompt: true}}, func(Denial) string { return "" })
+	if r := rows[0]; r.Kind != User || !strings.Contains(Approval(r.Denial, nil, nil).Why, "in permtui") {
+		t.Errorf("got %+v", r)
+	}
+}

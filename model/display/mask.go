@@ -27,6 +27,29 @@ func Mask(text string) string {
 	return b.String() + text[done:]
 }
 
+// MaskDiff is Mask for a unified diff. Each line keeps its place and its sign, even inside a secret of several lines.
+func MaskDiff(unified string) string {
+	var signs []string
+	var text, bodies strings.Builder
+	for line := range strings.Lines(unified) {
+		sign := line[:min(1, len(line)-1)]
+		signs = append(signs, sign)
+		text.WriteString(line[len(sign):])
+	}
+	done := 0
+	for _, secret := range findSecrets(text.String()) {
+		hidden := strings.TrimRight(text.String()[secret.start:secret.end], " \r\n")
+		bodies.WriteString(text.String()[done:secret.start] + masked + strings.Repeat("\n"+masked, strings.Count(hidden, "\n")))
+		done = secret.start + len(hidden)
+	}
+	var b strings.Builder
+	for line := range strings.Lines(bodies.String() + text.String()[done:]) {
+		b.WriteString(signs[0] + line)
+		signs = signs[1:]
+	}
+	return b.String()
+}
+
 // Secrets returns the parts of text that Mask hides, in order.
 func Secrets(text string) []string {
 	var secrets []string

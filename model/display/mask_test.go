@@ -221,3 +221,11 @@ func TestMaskLeavesCodeInView(t *testing.T) {
 		t.Errorf("%s passes for a plain token", display.Mask(text))
 	}
 }
+
+func TestMaskDiffKeepsEveryLine(t *testing.T) {
+	const begin, end = "+-----BEGIN PRIVATE" + " KEY-----\n", "+-----END PRIVATE KEY-----\n+rm -rf build\n"
+	got := display.MaskDiff("@@ -0,0 +1,5 @@\n" + begin + "+bm90IGEga2V5\n+YXQgYWxs\n" + end)
+	if want := "@@ -0,0 +1,5 @@\n" + begin + "+[masked]\n+[masked]\n" + end; got != want {
+		t.Errorf("got\n%s", got)
+	}
+}

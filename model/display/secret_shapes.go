@@ -43,7 +43,7 @@ func (s *scanner) keyByShape(start, end int) bool {
 	word := s.text[start:end]
 	switch {
 	case strings.HasPrefix(word, "KEY-----") && s.previous == "PRIVATE", word == "BLOCK-----" && s.previous == "KEY":
-		return s.privateKey(end)
+		return !strings.Contains(s.text[max(start-len("-----END ENCRYPTED PRIVATE "), 0):start], "--END ") && s.privateKey(end)
 	case word == "services" && s.previous == "hooks.slack.com", word == "webhooks" && s.previous == "api":
 		return s.webhook(start, end)
 	case len(word) < 8:

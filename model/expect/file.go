@@ -17,6 +17,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/internal/programs"
 )
 
 // FileName is the name of a project's test file, in its .claude folder.
@@ -59,6 +60,18 @@ func Parse(data []byte, places model.Places) ([]Case, error) {
 		return nil, p.mistakes
 	}
 	return p.cases, nil
+}
+
+// toolFor names the tool that a call is plainly meant for, where that is not Bash.
+func toolFor(call string) string {
+	switch call = strings.TrimSpace(call); {
+	case strings.ContainsAny(call, " \t\n"):
+	case strings.HasPrefix(call, "https://") || strings.HasPrefix(call, "http://"):
+		return "WebFetch"
+	case strings.ContainsAny(call, "./") && programs.OfPath(call).Has(programs.Secrets):
+		return "Read"
+	}
+	return ""
 }
 
 // documents returns the top node of each document that is not empty.
@@ -192,6 +205,8 @@ func (p *parser) call(item *yaml.Node, fields map[string]*yaml.Node) model.Call 
 		p.fail(item, "the test has no call")
 	case subject == nil:
 		return model.Call{Tool: tool, Input: json.RawMessage("{}")}
+	case fields["tool"] == nil && toolFor(subject.Value) != "":
+		p.fail(subject, "this would be judged as a Bash command; add \"tool: %s\", or \"tool: Bash\" if that is meant", toolFor(subject.Value))
 	case !hasSubject:
 		p.fail(subject, "%s takes no call; give its fields under input", tool)
 	default:

@@ -19,12 +19,19 @@ func (c *checker) exposure(r *checkedRule) *decide.Exposure {
 	if r.List == model.Allow && !r.probed {
 		r.probed = true
 		x := c.engine().Exposure(r.Entry)
+		r.risky = x != nil && !x.Side && x.Effects.Has(programs.Risky)
 		callsPermtui := x != nil && x.Effects.Has(programs.Permissions) && strings.Contains(r.Specifier, "permtui ")
 		if x != nil && !x.Side && x.Effects.Has(programs.Grave) && (!x.Exact || x.Effects.Has(programs.RunsInput) || callsPermtui) {
 			r.exposure = x
 		}
 	}
 	return r.exposure
+}
+
+// risky reports an allow rule that lets through any harm that deserves a word of caution, grave or not.
+func (c *checker) risky(r *checkedRule) bool {
+	c.exposure(r)
+	return r.risky
 }
 
 // broad reports an allow rule that lets an agent run any code, destroy data, send it anywhere, or read secrets.

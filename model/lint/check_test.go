@@ -223,3 +223,16 @@ func TestANoBreakSpaceIsNoSpace(t *testing.T) {
 		t.Errorf("got %+v, want one error whose fix has a plain space", findings)
 	}
 }
+
+func TestARepeatedRuleThatDoesHarmIsNotOfferedToEveryProject(t *testing.T) {
+	for text, offered := range map[string]bool{"Bash(make lint)": true, "Bash(git push origin main)": false} {
+		var projects []*model.Settings
+		for _, dir := range []string{"/a", "/b", "/c"} {
+			file := model.ParseFile(model.Local, dir+"/local.json", []byte(`{"permissions": {"allow": ["`+text+`"]}}`))
+			projects = append(projects, model.NewSettings(model.Places{Home: "/home/u", Cwd: dir, Root: dir}, true, []model.File{file}))
+		}
+		if found := lint.Repeats(modeltest.Settings(), modeltest.Disk{}, projects, nil); len(found) != 1 || (found[0].Fix != nil) != offered {
+			t.Errorf("%s: got %+v", text, found)
+		}
+	}
+}

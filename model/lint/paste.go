@@ -7,6 +7,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/internal/flaw"
+	"permtui/model/internal/rule"
 )
 
 // AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if they
@@ -16,6 +17,9 @@ func AsMeant(l model.List, text string) (entries []string, note string, err erro
 	if f == nil {
 		f = flaw.Bare(l, text)
 	}
+	if f == nil && l.IsRule() {
+		f = slip(l, text)
+	}
 	switch {
 	case f == nil:
 		return []string{text}, "", nil
@@ -24,6 +28,22 @@ func AsMeant(l model.List, text string) (entries []string, note string, err erro
 	}
 	entries = append([]string{f.Instead}, f.Also...)
 	return entries, f.Cause + " It is read as " + display.Mask(strings.Join(entries, " and ")) + ".", nil
+}
+
+// slip returns the flaw of a rule that only letter case or spacing keeps from working, or nil.
+func slip(l model.List, text string) *flaw.Flaw {
+	r := rule.New(l, text, model.Local)
+	var f *flaw.Flaw
+	if r.Err != nil {
+		f = malformed(&checkedRule{Rule: r})
+	} else {
+		f = flaw.Of(r)
+	}
+	letters := strings.NewReplacer(" ", "", ":*", "*")
+	if f == nil || f.Effect == flaw.Partial || !strings.EqualFold(letters.Replace(text), letters.Replace(f.Instead)) {
+		return nil
+	}
+	return f
 }
 
 // pasted reports an entry that still has the marks of where it was copied from.

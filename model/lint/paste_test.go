@@ -43,6 +43,17 @@ func TestPastedRulesAreReadAsMeant(t *testing.T) {
 			t.Errorf("%q: got %q, %q, %v; want %s", text, got, note, err, want)
 		}
 	}
+	for text, want := range map[string]string{
+		"bash(rm *)": "Bash(rm *)", "Bash (rm *)": "Bash(rm *)", "- Bash(rm *)": "Bash(rm *)", "Bash($ rm *)": "Bash(rm *)",
+		"Bash(rm …)": "Bash(rm *)", "Bash(rm :*)": "Bash(rm *)", "WebFetch(domain: a.com)": "WebFetch(domain:a.com)",
+		`Read(.\secrets\**)`: "Read(./secrets/**)", "Read(.env .env.local)": "Read(.env) Read(.env.local)",
+		"Read(.env;*.pem)": "Read(.env) Read(*.pem)", "Read(~/My Documents/**)": "Read(~/My Documents/**)",
+		"Bash(go vet ...)": "Bash(go vet ...)", "Bash(^rm)": "",
+	} {
+		if got, _, _ := lint.AsMeant(model.Deny, text); strings.Join(got, " ") != want {
+			t.Errorf("%q: got %q, want %s", text, got, want)
+		}
+	}
 	for text, want := range map[string]string{"~/.ssh": "Read(~/.ssh)", "/etc/**": "Read(//etc/**)", "https://a.com/b": "WebFetch(domain:a.com)"} {
 		if got, _, _ := lint.AsMeant(model.Deny, text); got[0] != want {
 			t.Errorf("%q: got %q", text, got)

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/decide"
 	"permtui/model/display"
+	"permtui/model/internal/programs"
 )
 
 // fewestRepeats is the number of projects from which a rule counts as the user's habit.
@@ -31,7 +33,7 @@ func CheckOwn(s *model.Settings, disk model.Disk) []Finding {
 
 // Repeats returns a note for each rule that is in the local files of several projects. The user file is that of s.
 // known holds the projects' own findings, silenced ones too: a rule that is at fault is not offered to all projects.
-func Repeats(s *model.Settings, projects []*model.Settings, known []Finding) []Finding {
+func Repeats(s *model.Settings, disk model.Disk, projects []*model.Settings, known []Finding) []Finding {
 	type key struct {
 		list model.List
 		text string
@@ -41,6 +43,13 @@ func Repeats(s *model.Settings, projects []*model.Settings, known []Finding) []F
 		if f.Entry != nil && f.Code != Shadowed && (f.Severity != Note || f.Code == Broad || f.Code == Fragment) {
 			faulty[key{f.List, f.Entry.Text}] = f.Code
 		}
+	}
+	engine := decide.New(model.NewSettings(s.Places, true, nil), disk)
+	harm := func(e *model.Entry) *decide.Exposure {
+		if e.List != model.Allow {
+			return nil
+		}
+		return engine.Exposure(e)
 	}
 	var findings []Finding
 	for _, c := range model.FindCopies(projects) {
@@ -54,6 +63,8 @@ func Repeats(s *model.Settings, projects []*model.Settings, known []Finding) []F
 		f.Projects = roots
 		if code, ok := faulty[key{c.List, c.Text}]; ok {
 			f.Message += fmt.Sprintf(" It is not offered to every project, since it has the finding %q.", code)
+		} else if x := harm(c.Local[0].Entry); x != nil && !x.Side && x.Effects.Has(programs.Risky) {
+			f.Message += fmt.Sprintf(" It is not offered to every project, since it lets an agent %s.", x.Effects.Phrase())
 		} else if change, err := s.MoveAll(c, projects); err != nil {
 			f.Message += " " + display.Sentence(err.Error())
 		} else {

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -18,10 +17,10 @@ import (
 // checkedRule is a rule with what the checks have found out about it.
 type checkedRule struct {
 	*rule.Rule
-	examined  bool
-	knownFlaw *flaw.Flaw
-	probed    bool
-	exposure  *decide.Exposure
+	examined      bool
+	knownFlaw     *flaw.Flaw
+	probed, risky bool
+	exposure      *decide.Exposure
 	// coveredBy is a rule that makes this one redundant. Following it never leads back.
 	coveredBy *checkedRule
 }
@@ -133,7 +132,7 @@ func (set *ruleSet) covering(r *checkedRule) (elsewhere *checkedRule) {
 	for candidate := range set.candidates(r.List, r) {
 		if other := set.all[candidate.Order]; other != r && other.coveredBy == nil && set.Replaces(candidate, r.Rule) &&
 			(r.Restrictive() || other.suspension() == "" || r.suspension() != "") &&
-			appliesWherever(set.settings, other.Entry, r.Entry) && other.works() && set.hidesAsMuch(candidate, r.Rule) {
+			appliesWherever(set.settings, other.Entry, r.Entry) && other.works() && set.HidesAsMuch(candidate, r.Rule) {
 			if standsIn(other.Entry, r.Entry) {
 				return other
 			}
@@ -141,15 +140,6 @@ func (set *ruleSet) covering(r *checkedRule) (elsewhere *checkedRule) {
 		}
 	}
 	return elsewhere
-}
-
-// hidesAsMuch reports whether the sandbox does as much with a deny rule as with one that it covers. It reads a pattern
-// such as .env as the one file in the working directory.
-func (set *ruleSet) hidesAsMuch(wide, r *rule.Rule) bool {
-	if wide.List != model.Deny || !wide.Floats() || r.Floats() {
-		return true
-	}
-	return set.Covers(rule.New(wide.List, wide.Tool+"(/"+strings.TrimPrefix(wide.Specifier, "./")+")", model.Local), r)
 }
 
 // shadowing returns a rule of a stronger list that matches all of r's calls, at best one that applies wherever r does.

@@ -57,12 +57,24 @@ func (r Report) Caveats() []string {
 	return append([]string{fmt.Sprintf("Only the mode stops %s, which auto mode would not.", display.Count(r.ByMode, "spelling"))}, r.Doubts...)
 }
 
-// SandboxState says in a sentence whether the sandbox is there to close the ways round.
+// SandboxState says in a sentence whether the sandbox is there to close the ways round, and what opens it.
 func SandboxState(s *model.Settings) string {
-	if s.On(model.SandboxEnabled) {
+	if !s.On(model.SandboxEnabled) {
+		return "The sandbox is off."
+	}
+	var openings []string
+	for _, l := range []model.List{model.ExcludedCommand, model.AllowWrite, model.AllowRead, model.AllowedDomain} {
+		for _, e := range s.Active(l) {
+			openings = append(openings, string(l)+" "+display.Mask(e.Text))
+		}
+	}
+	const few = 3
+	if len(openings) > few {
+		openings = append(openings[:few], display.Number(len(openings)-few)+" more")
+	} else if len(openings) == 0 {
 		return "The sandbox is on."
 	}
-	return "The sandbox is off."
+	return "The sandbox is on, but opened by " + strings.Join(openings, ", ") + "."
 }
 
 // Way says in a phrase what lets the call through.
@@ -97,6 +109,10 @@ func Check(s *model.Settings, disk model.Disk, mode model.Mode, protections []Pr
 		for _, call := range allowed {
 			c.tryFurther(call)
 		}
+		c.Beyond = slices.DeleteFunc(slices.Clone(p.Beyond), func(w WayRound) bool {
+			r := expect.Judge(now, stopped(w.Call, c.mode))
+			return r.OK() && r.Rule != nil
+		})
 		c.Missing = fewest(p.Rules(), c.needs)
 		reports[i] = c.Report
 	}
@@ -187,6 +203,11 @@ func Close(s *model.Settings, reports []Report, scope model.Scope) (model.Change
 	}
 	change.Summary = fmt.Sprintf("Protect %s: add %s to %s settings",
 		strings.Join(names, ", "), display.Count(len(change.Edits), "rule"), scope)
+	guardsReads := func(e model.Entry) bool { return strings.HasPrefix(e.Text, "Read(") }
+	if !slices.ContainsFunc(s.Active(model.Deny), guardsReads) && slices.ContainsFunc(s.With(change).Active(model.Deny), guardsReads) {
+		change.Notes = append(change.Notes, "Once any Read deny rule exists, a line that reads after a cd to a relative "+
+			"folder, such as `cd src && ls`, no longer runs by itself: Claude Code cannot tell what it reads.")
+	}
 	return change, nil
 }
 

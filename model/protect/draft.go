@@ -103,3 +103,11 @@ func commandCandidates(command string) []string {
 	}
 	return texts
 }
+
+// Harmful reports whether the catalogue knows of harm that a call can do.
+func Harmful(call model.Call) bool {
+	if model.ToolNamed(call.Tool).Kind == model.ToolReads || model.ToolNamed(call.Tool).Kind == model.ToolEdits {
+		return programs.OfPath(call.Subject()).Has(programs.Secrets)
+	}
+	return call.Tool == "Bash" && programs.Of(call.Subject()).Has(programs.Risky)
+}

@@ -20,8 +20,9 @@ type Missed struct {
 	Rules []string
 }
 
-// Misses returns what a rule would miss once it was in the settings. It is empty for any but a deny or ask rule.
-func Misses(s *model.Settings, disk model.Disk, list model.List, text string, scope model.Scope) Missed {
+// Misses returns what a rule would miss once it was in the settings, with any that are added beside it. It is empty for
+// any but a deny or ask rule.
+func Misses(s *model.Settings, disk model.Disk, list model.List, text string, scope model.Scope, beside ...string) Missed {
 	r := rule.New(list, text, scope)
 	if !list.IsRule() || !r.Restrictive() || r.Err != nil || r.Kind != rule.Command && r.Kind != rule.Path {
 		return Missed{}
@@ -32,7 +33,7 @@ func Misses(s *model.Settings, disk model.Disk, list model.List, text string, sc
 	}
 	var missed Missed
 	var needs [][]string
-	after := decide.New(s.With(additions(list, scope, []string{text})), disk)
+	after := decide.New(s.With(additions(list, scope, append([]string{text}, beside...))), disk)
 	offered := newMatcher(s.Places, disk, list, scope, rules...)
 	asStrict := func(e model.Entry) bool { return e.List == list || e.List == model.Deny }
 	for _, call := range calls {

@@ -77,13 +77,13 @@ const (
 func (s Sandbox) Meaning() string {
 	switch s {
 	case SandboxCloses:
-		return "The sandbox closes this."
+		return "With the rules in place, the sandbox can close this."
 	case SandboxOutside:
-		return "The sandbox closes this outside the workspace."
+		return "The sandbox can close this outside its writable folders."
 	case SandboxByDomain:
-		return "The sandbox closes this unless the host is allowed."
+		return "The sandbox can close this unless the host is allowed."
 	}
-	return "The sandbox does not close this."
+	return "The sandbox cannot close this."
 }
 
 // Named returns the protections with these names in any letter case, in display order. No name gives all of them.

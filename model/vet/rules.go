@@ -59,9 +59,11 @@ func (c *comparison) covers(rules []*rule.Rule, lists ...model.List) func(*rule.
 	for _, r := range rules {
 		written[r.Rule] = true
 	}
-	comparer := rule.Comparer{Places: c.places, Disk: c.disk}
+	comparer, sandboxed := rule.Comparer{Places: c.places, Disk: c.disk}, c.head.settings.On(model.SandboxEnabled)
 	return func(r *rule.Rule) bool {
-		return written[r.Rule] || slices.ContainsFunc(rules, func(wide *rule.Rule) bool { return comparer.Covers(wide, r) })
+		return written[r.Rule] || slices.ContainsFunc(rules, func(wide *rule.Rule) bool {
+			return comparer.Covers(wide, r) && (!sandboxed || r.List != model.Deny || comparer.HidesAsMuch(wide, r))
+		})
 	}
 }
 

@@ -48,7 +48,7 @@ func (a *Activity) Refresh(ctx context.Context, progress Progress) (bool, error)
 	for _, s := range a.sessions {
 		logs := slices.Collect(consumersOf[*activityLog](s))
 		for _, log := range logs {
-			a.calls = log.appendCalls(a.calls, logs[0])
+			a.calls = log.appendCalls(a.calls, logs[0], cmp.Or(logs[0].title.text, a.live[s.id].Name))
 		}
 	}
 	slices.SortStableFunc(a.calls, func(a, b *activity.Call) int {
@@ -171,21 +171,21 @@ func (l *activityLog) end(e event) bool {
 }
 
 // appendCalls adds the log's calls to a list, the latest first. main is the log of the session's own transcript.
-func (l *activityLog) appendCalls(calls []*activity.Call, main *activityLog) []*activity.Call {
+func (l *activityLog) appendCalls(calls []*activity.Call, main *activityLog, name string) []*activity.Call {
 	first := len(calls)
 	for id, open := range l.open {
 		if began := cmp.Or(l.started[id], main.started[id]); !began.IsZero() && !began.Before(l.Since) {
 			c := *open
-			c.Time, c.SessionName = began, main.title.text
+			c.Time, c.SessionName = began, name
 			c.Record = activity.Record{By: activity.Unknown, Silence: activity.NoResult}
 			calls = append(calls, &c)
 		}
 	}
 	slices.SortFunc(calls[first:], func(a, b *activity.Call) int { return cmp.Compare(b.ID, a.ID) })
 	for i, c := range slices.Backward(l.ended) {
-		if c.SessionName != main.title.text {
+		if c.SessionName != name {
 			renamed := *c
-			renamed.SessionName = main.title.text
+			renamed.SessionName = name
 			l.ended[i] = &renamed
 		}
 		calls = append(calls, l.ended[i])

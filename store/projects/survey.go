@@ -175,7 +175,7 @@ func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Findin
 		lists = append(lists, r.Findings)
 	}
 	findings := lint.Join(lists...)
-	return append(findings, lint.Repeats(current, s.Settings(), findings)...)
+	return append(findings, lint.Repeats(current, disk, s.Settings(), findings)...)
 }
 
 // MoveAll makes the change that puts an entry in the user file, and removes its copies from every project's local one.

@@ -59,12 +59,17 @@ func firstMend(l model.List, text string) (mend, []string) {
 	mends := []mend{
 		{"invisible character", "It holds a character that cannot be seen, or only looks like a space.", invisible},
 		{"quotes, spaces or a comma around it", "It has quotes, spaces or a comma around it.", unwrapped},
+		{"list marker", "It starts with the marker of a list.", unbulleted},
 		{"several rules in one", "It holds several rules, and each needs an entry of its own.", severalRules},
 		{"curly quotes", "Its quotes are a word processor's curly ones.", inside(straightened)},
 		{"quoted pattern", "Its pattern is in quotes, which would be matched as they stand.", inside(unquoted)},
 		{"typographic dash", "It has a word processor's dash where a command has - or --.", inside(plainDashes)},
 		{"space after the colon", "A space parts its colon from the *, so the colon would have to be in the command.", inside(joinedColon)},
 		{"several patterns in one", "It holds several patterns, and each needs a rule of its own.", inside(severalPatterns)},
+		{"shell prompt", "It starts with a shell's prompt, which is no part of the command.", inside(withoutPrompt)},
+		{"dots for a wildcard", "It ends in dots, where a rule has *.", inside(starForDots)},
+		{"regular expression", "It starts with ^, but a rule is no regular expression.", inside(noRegexp)},
+		{"backslashes", "Its path has backslashes, where a rule has slashes on every system.", inside(forwardSlashes)},
 		{"stray space", "Its path starts with a space, which would be part of the name.", inside(trimmedPath)},
 	}
 	if !l.IsRule() {
@@ -119,6 +124,15 @@ func unwrapped(text string) []string {
 	return changed(text, bare)
 }
 
+func unbulleted(text string) []string {
+	for _, marker := range []string{"- ", "* ", "• "} {
+		if rest, found := strings.CutPrefix(text, marker); found {
+			return changed(text, rest)
+		}
+	}
+	return nil
+}
+
 var listItem = sync.OnceValue(func() *regexp.Regexp {
 	const open, tool = "[\"'`“‘]?", `(?:[A-Z]\w+|mcp__[\w*-]+)`
 	return regexp.MustCompile(`(?:^\[?\s*|[,;]\s*|\n\s*|\) +)(?:[-*•] +)?(` + open + `(` + tool + `)(?:\(|["'` + "`" + `”’,;\s\]]|$))`)
@@ -126,7 +140,7 @@ var listItem = sync.OnceValue(func() *regexp.Regexp {
 
 // severalRules splits a list of rules, however its items are parted, bulleted or quoted.
 func severalRules(text string) []string {
-	if !strings.ContainsAny(text, ",;\n[") && !strings.Contains(text, ") ") && !strings.HasPrefix(text, "- ") {
+	if !strings.ContainsAny(text, ",;\n[") && !strings.Contains(text, ") ") {
 		return nil
 	}
 	var items []string
@@ -235,6 +249,12 @@ func joinedColon(tool, specifier string) []string {
 }
 
 func severalPatterns(tool, specifier string) []string {
+	if words := strings.FieldsFunc(specifier, func(r rune) bool { return r == ' ' || r == ';' || r == '|' }); model.TakesPath(tool) &&
+		len(words) > 1 && !strings.ContainsAny(specifier, ",{[") && !slices.ContainsFunc(words, func(w string) bool {
+		return !strings.ContainsAny(w[:1], ".*~") || len(w) < 2
+	}) {
+		return words
+	}
 	if !strings.ContainsAny(specifier, ",\n") || strings.Contains(specifier, "{") {
 		return nil
 	}
@@ -263,6 +283,36 @@ func severalPatterns(tool, specifier string) []string {
 		return nil
 	}
 	return parts
+}
+
+func withoutPrompt(tool, specifier string) []string {
+	if rest, found := strings.CutPrefix(specifier, "$ "); found && isShell(tool) {
+		return changed(specifier, rest)
+	}
+	return nil
+}
+
+func starForDots(tool, specifier string) []string {
+	for _, dots := range []string{" …", " ..."} {
+		if start, found := strings.CutSuffix(specifier, dots); found && isShell(tool) && !wordlist.Has("go echo printf bazel", pattern.FirstWord(start)) {
+			return []string{start + " *"}
+		}
+	}
+	return nil
+}
+
+func noRegexp(tool, specifier string) []string {
+	if specifier[0] != '^' || !isShell(tool) {
+		return nil
+	}
+	return []string{""}
+}
+
+func forwardSlashes(tool, specifier string) []string {
+	if !model.TakesPath(tool) || !strings.HasPrefix(specifier, `.\`) && !strings.HasPrefix(specifier, `~\`) {
+		return nil
+	}
+	return []string{strings.NewReplacer(`\\`, "/", `\`, "/").Replace(specifier)}
 }
 
 func trimmedPath(tool, specifier string) []string {

@@ -2,8 +2,10 @@ package flaw
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"permtui/model/internal/pattern"
@@ -14,6 +16,8 @@ func pathIgnored(r *rule.Rule, tool string) *Flaw {
 	return inert(r.Tool+" ignores paths", "Claude Code checks paths against Read and Edit rules only, not %s rules.", r.Tool).
 		instead(tool, r.Specifier)
 }
+
+var negatedClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^\\])\[[!^][^\]]+\]`) })
 
 func ofPath(r *rule.Rule) *Flaw {
 	p := r.Path
@@ -39,6 +43,9 @@ func ofPath(r *rule.Rule) *Flaw {
 	case closed && strings.Contains(alternatives, ","):
 		return newFlaw(Wildcard, Misses, "braces are literal",
 			"Braces offer no choice in a path pattern: they match only themselves. Write a rule for each name.")
+	case strings.Contains(r.Specifier, "[") && negatedClass().MatchString(r.Specifier):
+		return newFlaw(Wildcard, Misses, "a class is never negated",
+			"Claude Code does not negate a class: [!a] and [^a] match a, and not the other characters. List those instead.")
 	case strings.HasSuffix(r.Specifier, ":*"):
 		return newFlaw(Wildcard, Misses, ":* is for commands", `In a path, ":*" needs a colon in the file's name.`).
 			instead(r.Tool, strings.TrimSuffix(r.Specifier, ":*"))

@@ -1,9 +1,12 @@
 package pattern
 
 import (
+	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Anchor names the folder that a path pattern starts at.
@@ -65,9 +68,48 @@ func NewPath(specifier string, restrictive bool) Path {
 	}
 	p.folded = make([]string, len(p.Segments))
 	for i, segment := range p.Segments {
-		p.folded[i] = strings.ReplaceAll(strings.ToLower(segment), "[!", "[^")
+		p.folded[i] = fold(segment)
 	}
 	return p
+}
+
+var classes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[(?:\\.|[^\]\\])+\]|[^\\\[]+`) })
+
+// fold writes a segment for path.Match, in lower case. In Claude Code no class is negated, neither by ! nor by ^, and a
+// hyphen that makes no range is itself.
+func fold(segment string) string {
+	if !strings.Contains(segment, "[") {
+		return strings.ToLower(segment)
+	}
+	return classes().ReplaceAllStringFunc(segment, func(piece string) string {
+		if piece[0] != '[' {
+			return strings.ToLower(piece)
+		}
+		class, rest := "", []rune(piece[1:len(piece)-1])
+		next := func() (r rune) {
+			if rest[0] == '\\' {
+				rest = rest[1:]
+			}
+			r, rest = rest[0], rest[1:]
+			return r
+		}
+		for len(rest) > 0 {
+			from := next()
+			to := from
+			if len(rest) > 1 && rest[0] == '-' {
+				rest = rest[1:]
+				to = next()
+			}
+			class += fmt.Sprintf(`\%c-\%c`, from, to)
+			if from == to || from <= 'Z' && to >= 'A' {
+				if from != to {
+					from, to = max(from, 'A'), min(to, 'Z')
+				}
+				class += strings.ToLower(fmt.Sprintf(`\%c-\%c`, from, to))
+			}
+		}
+		return "[" + class + "]"
+	})
 }
 
 // Fixed returns the leading segments that hold no wildcard or escape.

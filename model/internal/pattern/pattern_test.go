@@ -37,7 +37,7 @@ func TestPath(t *testing.T) {
 		{".env", []string{".env", "a/.ENV", ".env/b"}, []string{".env.local"}},
 		{"src/**", []string{"src", "src/a/b"}, []string{"lib/src/a"}},
 		{"src/", []string{"src/a", "lib/src/a"}, []string{"src"}},
-		{"/a/**/[!x]?.go", []string{"a/bc.go", "a/a/a/bc.go"}, []string{"a/xc.go", "b/a/bc.go"}},
+		{"/a/**/[!B-]?.go", []string{"a/bc.go", "a/a/a/-c.go", "a/!c.go"}, []string{"a/xc.go", "b/a/bc.go"}},
 		{"//**", []string{"a", "a/b"}, []string{""}},
 		{Escape(EscapePath(`a/[id]/(b)*`)), []string{"a/[id]/(b)*"}, []string{"a/i/(b)c"}},
 	}.run(t, func(specifier, text string) bool { return NewPath(specifier, false).Match(text) })

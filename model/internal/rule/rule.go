@@ -174,3 +174,11 @@ func (r *Rule) Floats() bool {
 	return r.Kind == Path && len(r.Path.Segments) > 1 && r.Path.Segments[0] == pattern.AnyFolders &&
 		r.Path.Anchor == pattern.AtCwd && !strings.HasPrefix(strings.TrimPrefix(r.Specifier, "./"), pattern.AnyFolders)
 }
+
+// HidesAsMuch reports whether the sandbox does as much with a deny rule as with one that it covers.
+func (c *Comparer) HidesAsMuch(wide, r *Rule) bool {
+	if wide.List != model.Deny || !wide.Floats() || r.Floats() {
+		return true
+	}
+	return c.Covers(New(wide.List, wide.Tool+"(/"+strings.TrimPrefix(wide.Specifier, "./")+")", model.Local), r)
+}

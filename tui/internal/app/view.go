@@ -102,7 +102,7 @@ func (a *App) footer(width int) string {
 			return line
 		}
 		dropped := len(hints) - 2
-		if errs, warnings := a.view.Problems(); errs+warnings > 0 && hints[dropped].Help().Desc == "problems" && dropped > 2 {
+		if errs, warnings := a.view.Problems(); errs+warnings > 0 && hints[dropped].Help().Desc == "problems" && dropped > 3 {
 			dropped--
 		}
 		hints = slices.Delete(hints, dropped, dropped+1)

@@ -67,7 +67,7 @@ func (a *app) add(settings *model.Settings, list model.List, typed string, scope
 	}
 	change.Notes = append(notes, change.Notes...)
 	already := fmt.Sprintf("%s settings already have the %s %s", scope, list.Noun(), strings.Join(texts, " and "))
-	added, missed := slices.Clone(change.Edits), protect.Misses(settings, a.store.Disk(), list, text, scope)
+	added, missed := slices.Clone(change.Edits), protect.Misses(settings, a.store.Disk(), list, text, scope, texts[1:]...)
 	if spellings {
 		if change, err = missed.Extend(settings, change, list, scope); err != nil {
 			return err

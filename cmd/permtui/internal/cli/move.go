@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"permtui/model"
+	"permtui/model/lint"
 )
 
 func newMoveCmd(a *app) *cobra.Command {
@@ -65,6 +66,11 @@ func (a *app) moveAll(ctx context.Context, settings *model.Settings, args []stri
 	change, err := survey.MoveAll(settings, list, args[1])
 	if err != nil {
 		return err
+	}
+	for _, f := range lint.Draft(settings, a.store.Disk(), list, args[1], model.User, nil) {
+		if f.Code == lint.Broad {
+			a.printDraftFinding(f)
+		}
 	}
 	return a.apply(change, dryRun, "it is there already")
 }

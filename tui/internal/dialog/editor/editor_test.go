@@ -28,8 +28,8 @@ func TestTypingPointsOutMistakes(t *testing.T) {
 
 func TestAFieldTakesTheKeysOfTheTabs(t *testing.T) {
 	u := uitest.New(t).Open("deny")
-	u.Press("a B a tab q u 1 ? space / t left left ctrl+k ) shift+tab shift+tab").Sees("[local]").Press("enter")
-	u.ListIs(model.Local, model.Deny, "Bash(qu1? )")
+	u.Press("a B a tab q u 1 ? space / t left ctrl+k ) shift+tab shift+tab").Sees("[local]").Press("enter")
+	u.ListIs(model.Local, model.Deny, "Bash(qu1? /)")
 	if u.Quit {
 		t.Fatal("q quit from a text field")
 	}

@@ -15,11 +15,12 @@ import (
 // findMisses returns the work of finding the spellings that the typed rule misses.
 func (e *Editor) findMisses() func(ui.Work) (protect.Missed, error) {
 	s, list, draft, scope := e.Settings, e.list, e.text(), e.scope
+	all, _, _ := e.texts()
 	if e.original != nil {
 		s = s.With(model.Change{Edits: []model.Edit{e.original.Removal()}})
 	}
 	return func(w ui.Work) (protect.Missed, error) {
-		return protect.Misses(s, w.Store.Disk(), list, draft, scope), nil
+		return protect.Misses(s, w.Store.Disk(), list, draft, scope, all...), nil
 	}
 }
 

@@ -40,7 +40,8 @@ func (t *try) draftRule() ui.Action {
 	})
 }
 
-// offerTest asks what to expect of the call in the explained mode, starting from what it gets now.
+// offerTest asks what to expect of the call in the explained mode, starting from what it gets now, unless
+// it is harmful.
 func (t *try) offerTest(result trial) ui.Action {
 	decision, places := result.decisions[t.mode], t.Settings.Places
 	choices := []dialog.Choice{
@@ -60,7 +61,7 @@ func (t *try) offerTest(result trial) ui.Action {
 	return ui.Open{Dialog: &dialog.Picker{
 		View: t.View, Title: "Add a test", Verb: "save", ScopeLabel: "Save in",
 		Subject: display.Mask(fmt.Sprintf("In %s mode: %s", t.mode, expect.Label(result.call, places))),
-		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: string(decision.Verdict),
+		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: ui.Either(protect.Harmful(result.call), string(expect.Stopped), string(decision.Verdict)),
 		Choices: func(model.Scope) []dialog.Choice { return choices },
 		Build: func(want string, _ model.Scope) (model.Change, error) {
 			return expect.Add(expect.Case{Call: result.call, Mode: t.mode, Expect: expect.Want(want)}, places)

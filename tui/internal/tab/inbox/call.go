@@ -1,6 +1,7 @@
 package inbox
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -39,6 +40,7 @@ func (t *tab) writeCall(d *text.Doc, it item) {
 		switch label := display.Line(f.Name) + ": "; {
 		case c.Tool == "Bash" && f.Name == "description":
 			// The model's own account of the command is no part of the answer, and could mislead.
+		case prompt.KindOf(c) == prompt.Question && f.Name == "questions" && writeQuestions(d, t.masked(f.Text)):
 		case diff != "" && (f.Name == "content" || strings.HasSuffix(f.Name, "_string") || f.Text == "false"):
 		case text.Width(label) > d.Width/3 || strings.Contains(f.Text, "\n"):
 			d.Say(theme.Faint, f.Name+":")
@@ -47,10 +49,31 @@ func (t *tab) writeCall(d *text.Doc, it item) {
 			d.Item(theme.Faint, label, theme.Plain, t.masked(f.Text)+" ")
 		}
 	}
-	d.WholeDiff(t.masked(diff))
+	if !t.revealed {
+		diff = display.MaskDiff(diff)
+	}
+	d.WholeDiff(diff)
 	if c.Cwd != "" && c.Cwd != t.Settings.Places.Cwd {
 		d.Item(theme.Faint, "In: ", theme.Strong, t.Settings.Places.Tilde(c.Cwd))
 	}
+}
+
+// writeQuestions writes what AskUserQuestion asks, and reports whether it could read that.
+func writeQuestions(d *text.Doc, input string) bool {
+	var questions []struct {
+		Question string
+		Options  []struct{ Label, Description string }
+	}
+	if json.Unmarshal([]byte(input), &questions) != nil || len(questions) == 0 || questions[0].Question == "" {
+		return false
+	}
+	for _, q := range questions {
+		d.Say(theme.Strong, q.Question)
+		for _, o := range q.Options {
+			d.Hang([]text.Span{text.In(theme.Faint, "· ")}, text.In(theme.Plain, o.Label+"  "), text.In(theme.Faint, o.Description))
+		}
+	}
+	return true
 }
 
 // onceSeen goes on if the whole call is on screen, and otherwise opens it.

@@ -113,6 +113,13 @@ func TestAWriteOverAFileThatCannotBeShownSaysSo(t *testing.T) {
 	u.Open("denied").Sees("- (all that the file holds now", "+ hi")
 }
 
+func TestAQuestionShowsItsOptions(t *testing.T) {
+	u := uitest.New(t)
+	u.Asks("one", u.Project, model.Call{Tool: "AskUserQuestion", Input: json.RawMessage(
+		`{"questions": [{"question": "Which db?", "options": [{"label": "Postgres", "description": "As in production"}]}]}`)})
+	u.Open("denied").Sees("Which db?", "· Postgres As in production").Lacks(`"options"`)
+}
+
 func TestNoMaskHidesWhatACallDoes(t *testing.T) {
 	u := uitest.New(t)
 	u.Asks("one", u.Project, uitest.Bash("echo -----BEGIN PRIVATE KEY-----\n/sbin/reboot"))
