@@ -67,7 +67,7 @@ func (a *app) opened(do body) body {
 			return err
 		}
 		// A command is soon over, and a quarter of its time would go to collecting garbage from a heap that is still small.
-		const gcPercent = 300
+		const gcPercent = 240
 		debug.SetGCPercent(gcPercent)
 		if a.demo {
 			a.errOut.Line("%s sample data, thrown away when this command ends.", output.Info("Demo:"))
