@@ -51,7 +51,8 @@ func (p *Project) Plan(c model.Change) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	plan := p.describe(p.entry(c, rewrites), notesOf(c, rewrites))
+	secrets := secretsOf(c, rewrites)
+	plan := p.describe(p.entry(c, rewrites, secrets), secrets.addNote(c.Notes))
 	if plan.Final {
 		plan.Notes = slices.Insert(plan.Notes, 0, FinalNote+" "+RevokeNote)
 	}

@@ -24,7 +24,7 @@ func (p *Project) Save(c model.Change) (Plan, error) {
 		return Plan{}, err
 	}
 	if len(rewrites) == 0 {
-		return p.describe(p.entry(c, nil), c.Notes), nil
+		return p.describe(p.entry(c, nil, deletedSecrets{}), c.Notes), nil
 	}
 	w, err := p.beginWrite()
 	if err != nil {
@@ -74,14 +74,15 @@ func (p *Project) withFilesOf(entries []model.Entry) *model.Settings {
 
 // record writes the files under a new journal entry.
 func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Plan, error) {
-	entry := p.entry(c, rewrites)
-	plan := p.describe(entry, notesOf(c, rewrites))
+	secrets := secretsOf(c, rewrites)
+	entry := p.entry(c, rewrites, secrets)
+	plan := p.describe(entry, secrets.addNote(c.Notes))
 	if len(rewrites) == 0 {
 		return plan, nil
 	}
 	begin := func() error {
 		if entry.Final {
-			if err := secretsDeletedBy(c.Edits, rewrites).forget(w.journal, &entry); err != nil {
+			if err := secrets.forget(w.journal, &entry); err != nil {
 				return err
 			}
 		}
@@ -99,11 +100,11 @@ func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Pl
 	return plan, nil
 }
 
-func (p *Project) entry(c model.Change, rewrites []journal.File) journal.Entry {
+func (p *Project) entry(c model.Change, rewrites []journal.File, secrets deletedSecrets) journal.Entry {
 	return journal.Entry{
 		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.Root(), Start: p.places.Cwd, Files: rewrites,
 		InstallsHooks: len(c.Edits) == 1 && c.Edits[0].Op == model.OpInstallHooks,
-		Final:         slices.ContainsFunc(c.Edits, mayDeleteSecret) && secretsDeletedBy(c.Edits, rewrites).any(),
+		Final:         secrets.any(),
 	}
 }
 

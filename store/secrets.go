@@ -30,12 +30,19 @@ func mayDeleteSecret(e model.Edit) bool {
 	return e.Op == model.OpResetAutoMode || (e.Op == model.OpRemove || e.Op == model.OpReplace) && display.Mask(e.Text) != e.Text
 }
 
-// notesOf returns a change's notes, and one more if a secret that it deletes stays in another entry.
-func notesOf(c model.Change, rewrites []journal.File) []string {
-	if slices.ContainsFunc(c.Edits, mayDeleteSecret) && secretsDeletedBy(c.Edits, rewrites).stays {
-		return append(slices.Clone(c.Notes), "Another entry still holds the same secret. Delete that too, and revoke the secret.")
+func secretsOf(c model.Change, rewrites []journal.File) deletedSecrets {
+	if !slices.ContainsFunc(c.Edits, mayDeleteSecret) {
+		return deletedSecrets{}
 	}
-	return c.Notes
+	return secretsDeletedBy(c.Edits, rewrites)
+}
+
+// addNote says if a secret that the change deletes stays in another entry.
+func (s deletedSecrets) addNote(notes []string) []string {
+	if s.stays {
+		return append(slices.Clone(notes), "Another entry still holds the same secret. Delete that too, and revoke the secret.")
+	}
+	return notes
 }
 
 func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecrets {

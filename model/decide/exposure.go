@@ -26,6 +26,11 @@ type Exposure struct {
 	subject string
 }
 
+// Plainly reports whether the call has one of some effects without a seldom used option. A nil Exposure has none.
+func (x *Exposure) Plainly(effects programs.Effects) bool {
+	return x != nil && !x.Side && x.Effects.Has(effects)
+}
+
 // Example writes the call for a sentence.
 func (x *Exposure) Example() string {
 	if model.MainField(x.Call.Tool) == "command" {

@@ -23,14 +23,11 @@ func ReviewOf(d Denial, e *decide.Engine) Review {
 	case decision.Rule == nil:
 	case d.Kind == Rule && decision.Rule.List == model.Deny:
 		r.Blocking = decision.Rule
-	case d.Draftable() && decision.Verdict == model.VerdictAllow:
+	case d.Kind.RuleHelps() && decision.Verdict == model.VerdictAllow:
 		r.Allowing = decision.Rule
 	}
 	return r
 }
-
-// Draftable reports whether a new rule could let the call run.
-func (d Denial) Draftable() bool { return d.Kind.RuleHelps() }
 
 // RuleChoices returns the sets of rules in an offer that each make its call run, the narrowest first.
 func RuleChoices(o decide.Offer) [][]string {

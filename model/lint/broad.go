@@ -13,31 +13,24 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// exposure returns the grave harm that an allow rule lets through, or nil. A rule that spells out one call has none: its
-// author saw what it allows. A shell that reads its input is no one call, and permtui changes the rules themselves.
+// exposure returns the worst harm that an allow rule lets through, or nil.
 func (c *checker) exposure(r *checkedRule) *decide.Exposure {
 	if r.List == model.Allow && !r.probed {
-		r.probed = true
-		x := c.engine().Exposure(r.Entry)
-		r.risky = x != nil && !x.Side && x.Effects.Has(programs.Risky)
-		callsPermtui := x != nil && x.Effects.Has(programs.Permissions) && strings.Contains(r.Specifier, "permtui ")
-		if x != nil && !x.Side && x.Effects.Has(programs.Grave) && (!x.Exact || x.Effects.Has(programs.RunsInput) || callsPermtui) {
-			r.exposure = x
-		}
+		r.probed, r.exposure = true, c.engine().Exposure(r.Entry)
 	}
 	return r.exposure
 }
 
-// risky reports an allow rule that lets through any harm that deserves a word of caution, grave or not.
-func (c *checker) risky(r *checkedRule) bool {
-	c.exposure(r)
-	return r.risky
-}
-
-// broad reports an allow rule that lets an agent run any code, destroy data, send it anywhere, or read secrets.
+// broad reports an allow rule that lets an agent run any code, destroy data, send it anywhere, or read secrets. A rule
+// that spells out one call passes: its author saw what it allows. A shell that reads its input is no one call, and
+// permtui changes the rules themselves.
 func (c *checker) broad(r *checkedRule) []Finding {
 	x := c.exposure(r)
-	if x == nil {
+	if !x.Plainly(programs.Grave) {
+		return nil
+	}
+	callsPermtui := x.Effects.Has(programs.Permissions) && strings.Contains(r.Specifier, "permtui ")
+	if x.Exact && !x.Effects.Has(programs.RunsInput) && !callsPermtui {
 		return nil
 	}
 	f := about(r.Entry, Broad, Warning, "can "+x.Effects.Phrase(),

@@ -127,6 +127,17 @@ const (
 
 func (s Severity) rank() int { return slices.Index([]Severity{Error, Warning, Note}, s) }
 
+// Tally puts the numbers of findings in words, as in "2 errors, 1 note". It is empty if there are none.
+func Tally(counts map[Severity]int) string {
+	var parts []string
+	for _, s := range []Severity{Error, Warning, Note} {
+		if n := counts[s]; n > 0 {
+			parts = append(parts, display.Count(n, string(s)))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // Finding is one thing that is wrong. Secrets are masked in Rule, Short, Message and the fix's summaries, but these
 // still quote untrusted text.
 type Finding struct {

@@ -63,7 +63,7 @@ func Repeats(s *model.Settings, disk model.Disk, projects []*model.Settings, kno
 		f.Projects = roots
 		if code, ok := faulty[key{c.List, c.Text}]; ok {
 			f.Message += fmt.Sprintf(" It is not offered to every project, since it has the finding %q.", code)
-		} else if x := harm(c.Local[0].Entry); x != nil && !x.Side && x.Effects.Has(programs.Risky) {
+		} else if x := harm(c.Local[0].Entry); x.Plainly(programs.Risky) {
 			f.Message += fmt.Sprintf(" It is not offered to every project, since it lets an agent %s.", x.Effects.Phrase())
 		} else if change, err := s.MoveAll(c, projects); err != nil {
 			f.Message += " " + display.Sentence(err.Error())

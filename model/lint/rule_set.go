@@ -17,10 +17,10 @@ import (
 // checkedRule is a rule with what the checks have found out about it.
 type checkedRule struct {
 	*rule.Rule
-	examined      bool
-	knownFlaw     *flaw.Flaw
-	probed, risky bool
-	exposure      *decide.Exposure
+	examined  bool
+	knownFlaw *flaw.Flaw
+	probed    bool
+	exposure  *decide.Exposure
 	// coveredBy is a rule that makes this one redundant. Following it never leads back.
 	coveredBy *checkedRule
 }

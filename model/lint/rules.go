@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/internal/flaw"
+	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 )
 
@@ -199,7 +200,7 @@ func (c *checker) redundant(r *checkedRule) Finding {
 // dangerous one, which its author should be able to delete without losing it.
 func (c *checker) yields(r *checkedRule) bool {
 	by := r.coveredBy
-	return by != nil && standsIn(by.Entry, r.Entry) && (!c.risky(by) || c.rules.Replaces(r.Rule, by.Rule))
+	return by != nil && standsIn(by.Entry, r.Entry) && (!c.exposure(by).Plainly(programs.Risky) || c.rules.Replaces(r.Rule, by.Rule))
 }
 
 // mayWrite reports whether a fix may put a rule in a list.

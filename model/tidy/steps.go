@@ -89,7 +89,7 @@ func (p *Pass) narrowed(engine *decide.Engine) []Proposal {
 			continue
 		}
 		x := engine.Exposure(&e)
-		if x == nil || x.Side || !x.Effects.Has(programs.Grave) {
+		if !x.Plainly(programs.Grave) {
 			continue
 		}
 		if rules := p.usedOf(engine, r, mostRules+1); len(rules) > 0 && len(rules) <= mostRules {

@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
+	"permtui/model/parallel"
 )
 
 // Impact is what a change of settings would have done to the calls of the past. Its counts include repeats.
@@ -34,12 +35,12 @@ func Replay(
 ) (Impact, error) {
 	both := decide.Compare(decide.New(before, disk), decide.New(after, disk))
 	judged := make([]Change, len(h.Calls))
-	each(ctx, len(h.Calls), func(i int) {
+	err := parallel.Each(ctx, len(h.Calls), func(i int) {
 		c := &judged[i]
 		c.Call, c.Count = h.Calls[i].Call, h.Calls[i].Count
 		c.Before, c.After = both.Judge(c.Call, mode)
 	})
-	if err := ctx.Err(); err != nil {
+	if err != nil {
 		return Impact{}, err
 	}
 	impact := Impact{Before: noVerdicts(), After: noVerdicts()}

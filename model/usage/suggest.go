@@ -2,7 +2,6 @@ package usage
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
+	"permtui/model/parallel"
 )
 
 // Suggestion is an allow rule that would have spared some prompts.
@@ -93,7 +93,7 @@ func (g *suggester) read(h model.History) {
 		return known.(bool)
 	}
 	all, open := make([][]decide.Need, len(h.Calls)), make([][]decide.Need, len(h.Calls))
-	each(context.Background(), len(h.Calls), func(i int) {
+	parallel.All(len(h.Calls), func(i int) {
 		if call := h.Calls[i]; call.Count > call.Denied && engine.Judge(call.Call, g.mode) != model.VerdictAllow {
 			all[i] = g.needs(call.Call)
 			if open[i] = all[i]; len(all[i]) > 1 {
@@ -103,7 +103,7 @@ func (g *suggester) read(h model.History) {
 	})
 	// The other calls matter only to the record of a rule that a prompt needs, which spares parsing most of them.
 	wanted := leadingWords(open)
-	each(context.Background(), len(h.Calls), func(i int) {
+	parallel.All(len(h.Calls), func(i int) {
 		call := h.Calls[i]
 		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), func(word string) bool { return wanted[word] })) {
 			all[i] = g.needs(call.Call)
@@ -196,7 +196,7 @@ func (g *suggester) with(rules []string) model.Change {
 // not, such as a command that an ask rule matches, so that the rules compete again with their true count.
 func (g *suggester) confirm(rules []string, prompts []*prompt) bool {
 	engine := decide.New(g.settings.With(g.with(rules)), g.disk)
-	each(context.Background(), len(prompts), func(i int) {
+	parallel.All(len(prompts), func(i int) {
 		if engine.Judge(prompts[i].Call, g.mode) != model.VerdictAllow {
 			prompts[i].needs = nil
 		}

@@ -3,15 +3,13 @@
 package usage
 
 import (
-	"context"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/parallel"
 )
 
 // Use is how much a rule has been used.
@@ -101,7 +99,7 @@ func (c *Counter) match(u Usage, s *model.Settings, disk model.Disk, calls []*mo
 		return
 	}
 	engine, matches := decide.New(s, disk), make([][]ruleKey, len(calls))
-	each(context.Background(), len(calls), func(i int) {
+	parallel.All(len(calls), func(i int) {
 		for _, e := range engine.Matches(calls[i].Call) {
 			// A duplicate of a rule counts a call once.
 			if rule := (ruleKey{e.File, e.List, e.Text}); !slices.Contains(matches[i], rule) {
@@ -126,24 +124,3 @@ func (u Usage) Of(e model.Entry) Use {
 
 // everywhere reports whether a scope's rules hold in every project.
 func everywhere(s model.Scope) bool { return s == model.User || s == model.Managed }
-
-// each calls do for every number below n, on all processors, and stops early if ctx ends.
-func each(ctx context.Context, n int, do func(i int)) {
-	const batch = 128
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n/batch+1) {
-		workers.Go(func() {
-			for ctx.Err() == nil {
-				end := int(taken.Add(batch))
-				if end-batch >= n {
-					return
-				}
-				for i := end - batch; i < min(end, n); i++ {
-					do(i)
-				}
-			}
-		})
-	}
-	workers.Wait()
-}

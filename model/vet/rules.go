@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
+	"permtui/model/internal/wordlist"
 	"permtui/model/lint"
 )
 
@@ -135,17 +135,9 @@ func (c *comparison) lostRules() []lint.Finding {
 
 // heir returns the entry of head that took a lost rule's place, and what became of the rule.
 func (c *comparison) heir(lost *rule.Rule) (heir *model.Entry, fate string) {
-	letters := func(text string) string {
-		return strings.Map(func(r rune) rune {
-			if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
-				return -1
-			}
-			return unicode.ToLower(r)
-		}, text)
-	}
 	narrower := c.covers([]*rule.Rule{lost}, lost.List)
 	for _, r := range rule.All(c.head.settings, func(e *model.Entry) bool { return len(c.base.settings.Find(e.List, e.Text)) == 0 }) {
-		switch alike := letters(r.Text) == letters(lost.Text); {
+		switch alike := wordlist.Fold(r.Text) == wordlist.Fold(lost.Text); {
 		case alike && r.List != lost.List:
 			return r.Entry, "has moved to " + string(r.List)
 		case alike && (r.Err != nil || !c.works(c.head.engine(), r)):
@@ -196,7 +188,7 @@ func (c *comparison) newRule(r *rule.Rule, head *decide.Engine, subject string) 
 	f := loosens(r.Entry, "allows calls", subject+" lets matching calls run without asking.")
 	calls := r.Examples(&c.places)
 	x := head.Exposure(r.Entry)
-	harmful := x != nil && !x.Side && x.Effects.Has(programs.Grave)
+	harmful := x.Plainly(programs.Grave)
 	if harmful {
 		f.Short = "can " + x.Effects.Phrase()
 		f.Message = fmt.Sprintf("%s lets an agent %s without asking.", subject, x.Effects.Phrase())

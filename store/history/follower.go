@@ -5,7 +5,10 @@ import (
 	"context"
 	"os"
 	"slices"
+	"sync/atomic"
 	"time"
+
+	"permtui/model/parallel"
 )
 
 // Looking at every transcript on every refresh would keep a screen busy. A refresh looks at the sessions that run,
@@ -38,7 +41,12 @@ func (f *follower) refresh(ctx context.Context, progress Progress) (change, erro
 		return unchanged, err
 	}
 	due := f.due()
-	err := each(ctx, due, progress, func(s *session) {
+	var done atomic.Int64
+	err := parallel.Each(ctx, len(due), func(i int) {
+		s := due[i]
+		if progress != nil {
+			defer func() { progress(int(done.Add(1)), len(due)) }()
+		}
 		if s.due = false; !f.since.IsZero() && s.endedBefore(f.since) {
 			return
 		}

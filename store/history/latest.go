@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/parallel"
 )
 
 // LatestMode returns the mode of the project's latest session that names one, or "". It reads that one transcript, and
@@ -68,7 +69,8 @@ func (s Source) Starts(ctx context.Context) ([]Start, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = each(ctx, files, nil, func(file sessionFile) {
+	err = parallel.Each(ctx, len(files), func(i int) {
+		file := files[i]
 		eachLine(file.main.path, 0, func(line []byte) bool {
 			file.main.start = strings.Clone(parseRow(line).cwd)
 			return file.main.start == ""

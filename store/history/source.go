@@ -3,17 +3,13 @@
 package history
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"permtui/model"
 	"permtui/model/display"
@@ -92,22 +88,4 @@ func (s Source) holds(cwd string) bool {
 		_, below := model.Below(root, cwd)
 		return below
 	}))
-}
-
-// each does work for every session, on all cores.
-func each[S any](ctx context.Context, sessions []S, progress Progress, work func(S)) error {
-	var next, done atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(sessions)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)); i <= len(sessions) && ctx.Err() == nil; i = int(next.Add(1)) {
-				work(sessions[i-1])
-				if progress != nil {
-					progress(int(done.Add(1)), len(sessions))
-				}
-			}
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
 }

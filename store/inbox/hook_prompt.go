@@ -2,9 +2,8 @@ package inbox
 
 import (
 	"context"
-	"fmt"
+	"crypto/rand"
 	"io"
-	"math/rand/v2"
 	"os"
 	"time"
 
@@ -31,7 +30,7 @@ func Prompt(ctx context.Context, configDir string, input io.Reader) (decision st
 	}
 	// The input has no id, and two prompts can be alike.
 	me := request{Hook: process.Of(os.Getpid()), Session: in.Session, Host: host.PID, Request: prompt.Request{
-		ID: fmt.Sprintf("%016x%016x", rand.Uint64(), rand.Uint64()), Call: in.call(), Mode: in.Mode, Subagent: in.Agent, Since: began, Suggests: len(in.Suggestions) > 0,
+		ID: rand.Text(), Call: in.call(), Mode: in.Mode, Subagent: in.Agent, Since: began, Suggests: len(in.Suggestions) > 0,
 	}}
 	files, wait := requests{configDir}, host.begin(ctx)
 	defer wait.end()

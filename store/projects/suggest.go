@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/parallel"
 	"permtui/model/usage"
 )
 
@@ -31,7 +32,7 @@ func Suggest(ctx context.Context, folders []Folder, past model.History, mode mod
 		}
 	}
 	found := make([][]usage.Suggestion, len(folders))
-	err := each(ctx, len(folders), func(i int) {
+	err := parallel.Each(ctx, len(folders), func(i int) {
 		if p := folders[i].Project; p != nil && histories[i].Total > 0 {
 			found[i] = usage.Suggest(p.Peek(), p.Disk(), histories[i], mode)
 		}

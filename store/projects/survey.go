@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"permtui/model"
 	"permtui/model/lint"
+	"permtui/model/parallel"
 )
 
 // Report is what a folder's own files hold: the project file and the local ones.
@@ -43,7 +43,7 @@ func Check(ctx context.Context, folders []Folder, disk model.Disk, progress Prog
 func survey(ctx context.Context, folders []Folder, progress Progress, check func(*model.Settings) []lint.Finding) (Survey, error) {
 	reports := make(Survey, len(folders))
 	var mu sync.Mutex
-	err := each(ctx, len(folders), func(i int) {
+	err := parallel.Each(ctx, len(folders), func(i int) {
 		r := Report{Folder: folders[i]}
 		if r.Project != nil {
 			settings := r.Project.Peek()
@@ -72,21 +72,6 @@ func (r Report) leaveLinksToTheUser() {
 			}
 		}
 	}
-}
-
-// each does work for every index below n, in order and on all cores, until ctx ends.
-func each(ctx context.Context, n int, work func(i int)) error {
-	var workers sync.WaitGroup
-	free := make(chan struct{}, runtime.GOMAXPROCS(0))
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		free <- struct{}{}
-		workers.Go(func() {
-			work(i)
-			<-free
-		})
-	}
-	workers.Wait()
-	return ctx.Err()
 }
 
 // Counts sums a report up.

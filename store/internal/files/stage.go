@@ -2,12 +2,11 @@ package files
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"permtui/store/state"
@@ -31,7 +30,7 @@ func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
 	}
 	prefix := "." + filepath.Base(path) + ".permtui-"
 	Sweep(filepath.Dir(path), prefix)
-	staged := Staged{path: path, temp: filepath.Join(filepath.Dir(path), prefix+strconv.FormatUint(rand.Uint64(), 36))}
+	staged := Staged{path: path, temp: filepath.Join(filepath.Dir(path), prefix+rand.Text())}
 	if old != nil {
 		perm = 0o600 // Nobody else may open it before it has the old file's rights.
 	}

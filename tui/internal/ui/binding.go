@@ -19,6 +19,14 @@ type Binding struct {
 	Reason string
 }
 
+// Adjust makes a binding that changes a part's own state, and refreshes it.
+func Adjust(p Part, a keys.Action, label string, change func()) Binding {
+	return Bind(a, label, func() Action {
+		change()
+		return p.Refresh()
+	})
+}
+
 // Bind makes a binding that works.
 func Bind(a keys.Action, label string, do func() Action) Binding {
 	return Binding{Action: a, Label: label, Do: func(tea.KeyMsg) Action { return do() }}

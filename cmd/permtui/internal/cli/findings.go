@@ -132,13 +132,7 @@ func (a *app) printTally(report findingsReport) {
 			offered++
 		}
 	}
-	var counts []string
-	for _, severity := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
-		if n := bySeverity[severity]; n > 0 {
-			counts = append(counts, display.Count(n, string(severity)))
-		}
-	}
-	tally := cmp.Or(strings.Join(counts, ", "), "No findings")
+	tally := cmp.Or(lint.Tally(bySeverity), "No findings")
 	if report.Silenced > 0 {
 		tally += "; " + display.Number(report.Silenced) + " silenced (see 'permtui lint silenced')"
 	}

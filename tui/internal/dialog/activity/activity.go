@@ -93,21 +93,15 @@ func causeTone(by calls.By) theme.Tone {
 
 func (l *log) Bindings() []ui.Binding {
 	e, selected := l.Selected()
-	narrow := func(a keys.Action, label string, change func()) ui.Binding {
-		return ui.Bind(a, label, func() ui.Action {
-			change()
-			return l.Refresh()
-		})
-	}
 	return l.With(
 		ui.Bind(keys.DraftAsk, "ask rule", func() ui.Action { return l.draft(e, model.Ask) }).If(selected),
 		ui.Bind(keys.DraftDeny, "deny rule", func() ui.Action { return l.draft(e, model.Deny) }).If(selected),
-		narrow(keys.ByCause, "cause", func() { l.filter.By = ui.Next(append(calls.Causes(), ""), l.filter.By, 1) }),
-		narrow(keys.BySession, "any session", func() { l.filter.Session = "" }).If(l.filter.Session != ""),
-		narrow(keys.BySession, "session", func() { l.filter.Session, l.session = e.Session, e.SessionLabel() }).If(selected),
-		narrow(keys.ByTool, "any tool", func() { l.filter.Tool = "" }).If(l.filter.Tool != ""),
-		narrow(keys.ByTool, "tool", func() { l.filter.Tool = e.Tool }).If(selected),
-		narrow(keys.EveryProject, ui.Either(l.all, "this project", "all projects"), func() { l.all = !l.all }),
+		ui.Adjust(l, keys.ByCause, "cause", func() { l.filter.By = ui.Next(append(calls.Causes(), ""), l.filter.By, 1) }),
+		ui.Adjust(l, keys.BySession, "any session", func() { l.filter.Session = "" }).If(l.filter.Session != ""),
+		ui.Adjust(l, keys.BySession, "session", func() { l.filter.Session, l.session = e.Session, e.SessionLabel() }).If(selected),
+		ui.Adjust(l, keys.ByTool, "any tool", func() { l.filter.Tool = "" }).If(l.filter.Tool != ""),
+		ui.Adjust(l, keys.ByTool, "tool", func() { l.filter.Tool = e.Tool }).If(selected),
+		ui.Adjust(l, keys.EveryProject, ui.Either(l.all, "this project", "all projects"), func() { l.all = !l.all }),
 	)
 }
 

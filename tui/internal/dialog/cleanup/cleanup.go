@@ -107,17 +107,11 @@ func (c *cleanup) Refresh() ui.Action {
 func (c *cleanup) Bindings() []ui.Binding {
 	s := c.stage()
 	i, selected := c.Selected()
-	choose := func(a keys.Action, label string, change func()) ui.Binding {
-		return ui.Bind(a, label, func() ui.Action {
-			change()
-			return c.Refresh()
-		})
-	}
 	return c.With(
 		ui.Bind(keys.Choose, ui.Either(len(c.stages) < len(tidy.Steps()), "next step", "review"), c.next),
-		choose(keys.Toggle, "take or leave", func() { s.taken[i] = !s.taken[i] }).If(selected),
-		choose(keys.ToggleAll, "all", func() { s.taken = slices.Repeat([]bool{slices.Contains(s.taken, false)}, len(s.taken)) }).If(selected),
-		choose(keys.StepBack, "previous", func() { c.stages = c.stages[:len(c.stages)-1] }).If(len(c.stages) > 1),
+		ui.Adjust(c, keys.Toggle, "take or leave", func() { s.taken[i] = !s.taken[i] }).If(selected),
+		ui.Adjust(c, keys.ToggleAll, "all", func() { s.taken = slices.Repeat([]bool{slices.Contains(s.taken, false)}, len(s.taken)) }).If(selected),
+		ui.Adjust(c, keys.StepBack, "previous", func() { c.stages = c.stages[:len(c.stages)-1] }).If(len(c.stages) > 1),
 	)
 }
 

@@ -141,11 +141,9 @@ func (p *problems) Draw(width, height int) ui.Frame {
 	for _, f := range p.shown {
 		counts[f.Severity]++
 	}
-	title, joint := ui.Either(p.all, "Problems of every project", "Problems"), ": "
-	for _, s := range []lint.Severity{lint.Error, lint.Warning, lint.Note} {
-		if counts[s] > 0 {
-			title, joint = title+joint+display.Count(counts[s], string(s)), ", "
-		}
+	title := ui.Either(p.all, "Problems of every project", "Problems")
+	if tally := lint.Tally(counts); tally != "" {
+		title += ": " + tally
 	}
 	return p.Table.Draw(width, height).Titled(title).Working(ui.Either(p.survey.Running, "Checking every project…", ""), 0, 0)
 }

@@ -19,7 +19,7 @@ import (
 func (t *tab) draftBinding(r denial.Row) ui.Binding {
 	b := ui.Bind(keys.MakeRule, "rule", func() ui.Action { return t.draftRule(r) })
 	switch {
-	case !r.Draftable():
+	case !r.Kind.RuleHelps():
 		return b.Refuse("No new rule can let this call run. " + r.Remedy())
 	case t.ruling(r).Binding():
 		return b.Refuse(t.ruling(r).Why + " permtui drafts no rule to get around it.")
