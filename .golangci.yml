@@ -13,6 +13,7 @@ linters:
     - gocognit
     - gocritic
     - intrange
+    - lll
     - makezero
     - misspell
     - nolintlint
@@ -74,6 +75,9 @@ linters:
         - fmt.Fprintln
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
+      tab-width: 1
     misspell:
       ignore-rules: [mosquitto] # A program.
     nolintlint:

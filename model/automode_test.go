@@ -40,7 +40,11 @@ func TestAutoConfigDropsRepeatsAmongManagedFiles(t *testing.T) {
 	file := func(scope model.Scope, path, words string) model.File {
 		return model.ParseFile(scope, path, []byte(softDeny(texts{scope: words})[scope]))
 	}
-	files := []model.File{file(model.User, "u", "a a"), file(model.Managed, "base", "a a b"), file(model.Managed, "drop-in", "c c a")}
+	files := []model.File{
+		file(model.User, "u", "a a"),
+		file(model.Managed, "base", "a a b"),
+		file(model.Managed, "drop-in", "c c a"),
+	}
 	for count, want := range map[int]string{2: "a a a a b", 3: "a a a b c"} {
 		config := model.NewSettings(model.Places{}, true, files[:count]).AutoConfig(nil)
 		if got := strings.Join(config.SoftDeny, " "); got != want {
@@ -61,7 +65,11 @@ func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 			files: softDeny(texts{model.Local: "l"}), make: adding(l, "a", user), want: "user:$defaults user:a local:l",
 		},
 		"on by a flag": {
-			files: softDeny(texts{model.Flag: "$defaults"}), make: adding(l, "a", user), want: "user:$defaults user:a flag:$defaults",
+			files: softDeny(
+				texts{model.Flag: "$defaults"},
+			),
+			make: adding(l, "a", user),
+			want: "user:$defaults user:a flag:$defaults",
 		},
 		"the marker overwritten": {
 			files: mine("$defaults a"), make: replacing(l, "$defaults", "b", user), want: "user:b user:a", note: "no longer apply",
@@ -98,12 +106,21 @@ func TestSwitchingBuiltInRules(t *testing.T) {
 	on := func(s *model.Settings) (model.Change, error) { return s.SetBuiltIn(l, true) }
 	off := func(s *model.Settings) (model.Change, error) { return s.SetBuiltIn(l, false) }
 	checkChanges(t, l, map[string]changeCase{
-		"on":                {files: mine("a"), make: on, want: "user:$defaults user:a"},
-		"on by adding":      {files: mine("a"), make: adding(l, "$defaults", user), want: "user:$defaults user:a"},
-		"off":               {files: mine("$defaults a $defaults"), make: off, want: "user:a", note: "no longer apply"},
-		"off by removing":   {files: mine("$defaults a"), make: removing(l, "$defaults"), want: "user:a", note: "no longer apply"},
-		"off with no rule":  {files: mine("$defaults"), make: off, refusal: "add a custom"},
-		"off, held by more": {files: softDeny(texts{user: "$defaults a", model.Flag: "$defaults"}), make: off, refusal: "flag"},
+		"on":           {files: mine("a"), make: on, want: "user:$defaults user:a"},
+		"on by adding": {files: mine("a"), make: adding(l, "$defaults", user), want: "user:$defaults user:a"},
+		"off":          {files: mine("$defaults a $defaults"), make: off, want: "user:a", note: "no longer apply"},
+		"off by removing": {
+			files: mine("$defaults a"),
+			make:  removing(l, "$defaults"),
+			want:  "user:a",
+			note:  "no longer apply",
+		},
+		"off with no rule": {files: mine("$defaults"), make: off, refusal: "add a custom"},
+		"off, held by more": {
+			files:   softDeny(texts{user: "$defaults a", model.Flag: "$defaults"}),
+			make:    off,
+			refusal: "flag",
+		},
 		"reset": {
 			files: softDeny(texts{user: "a", model.Flag: "f"}), make: (*model.Settings).ResetAutoMode, want: "flag:f",
 		},

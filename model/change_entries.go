@@ -131,7 +131,9 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 		change.Edits = append(s.additions(f, e.List, text), e.Removal())
 		change.Notes = []string{"The list already has that text, so the two become one."}
 	default:
-		change.Edits = []Edit{{Op: OpReplace, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth}}
+		change.Edits = []Edit{
+			{Op: OpReplace, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text, NewText: text, Nth: e.Nth},
+		}
 	}
 	if e.List.IsAuto() {
 		change.Notes = append(change.Notes, sectionNotes(s, s.With(change))...)
@@ -175,7 +177,10 @@ func (f *File) has(l List, text string) bool {
 }
 
 func allMarkers(entries []Entry) bool {
-	return !slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != DefaultsMarker || e.List != entries[0].List })
+	return !slices.ContainsFunc(
+		entries,
+		func(e Entry) bool { return e.Text != DefaultsMarker || e.List != entries[0].List },
+	)
 }
 
 // Removals puts later duplicates first, so that each Nth still holds when its turn comes.

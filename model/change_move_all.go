@@ -123,7 +123,10 @@ func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 		change.Notes = append(change.Notes, c.gainNote(projects))
 	}
 	if c.kept > 0 {
-		change.Notes = append(change.Notes, fmt.Sprintf("It also stays in %s that a repository shares.", display.Count(c.kept, "file")))
+		change.Notes = append(
+			change.Notes,
+			fmt.Sprintf("It also stays in %s that a repository shares.", display.Count(c.kept, "file")),
+		)
 	}
 	return change, nil
 }

@@ -75,8 +75,13 @@ func TestChangingEntries(t *testing.T) {
 		"remove malformed":   {files: denying(user, "Bash("), make: removing(deny, "Bash(")},
 		"remove a flag rule": {files: denying(model.Flag, "Read"), make: removing(deny, "Read"), refusal: "read-only"},
 		"replace":            {files: two, make: replacing(deny, "Read", "Grep", user), want: "user:Grep user:Edit"},
-		"replace by a twin":  {files: two, make: replacing(deny, "Read", "Edit", user), want: "user:Edit", note: "become one"},
-		"replace elsewhere":  {files: two, make: replacing(deny, "Read", "Grep", model.Local), want: "user:Edit local:Grep"},
+		"replace by a twin": {
+			files: two,
+			make:  replacing(deny, "Read", "Edit", user),
+			want:  "user:Edit",
+			note:  "become one",
+		},
+		"replace elsewhere": {files: two, make: replacing(deny, "Read", "Grep", model.Local), want: "user:Edit local:Grep"},
 	})
 }
 
@@ -108,8 +113,11 @@ func TestMoves(t *testing.T) {
 
 func TestAMovedSandboxPathKeepsItsMeaning(t *testing.T) {
 	checkChanges(t, model.DenyRead, map[string]changeCase{"to the user": {
-		files: texts{model.Project: `{"sandbox": {"filesystem": {"denyRead": ["./secrets", "keys/*.pem", "~/x", "/etc/x"]}}}`},
-		make:  moving(model.DenyRead, "", model.User), note: "keep its meaning",
+		files: texts{
+			model.Project: `{"sandbox": {"filesystem": {"denyRead": ["./secrets", "keys/*.pem", "~/x", "/etc/x"]}}}`,
+		},
+		make: moving(model.DenyRead, "", model.User),
+		note: "keep its meaning",
 		want: "user:~/proj/secrets user:~/proj/keys/*.pem user:~/x user:/etc/x",
 	}})
 }
@@ -143,10 +151,14 @@ func TestSetAndUnset(t *testing.T) {
 	}
 	plan := permissions(`"defaultMode": "plan"`)
 	checkChanges(t, model.Deny, map[string]changeCase{
-		"an unknown value":   {make: setting(model.DefaultMode, "fast", model.User), refusal: "must be default"},
-		"an ignored value":   {make: setting(model.DefaultMode, "auto", model.Local), refusal: "set it in the user scope"},
-		"an ignored key":     {make: setting(model.AutoModeDuringPlan, "false", model.Project), refusal: "user or local"},
-		"under a higher one": {files: texts{model.Local: plan}, make: setting(model.DefaultMode, "auto", model.User), note: "wins"},
+		"an unknown value": {make: setting(model.DefaultMode, "fast", model.User), refusal: "must be default"},
+		"an ignored value": {make: setting(model.DefaultMode, "auto", model.Local), refusal: "set it in the user scope"},
+		"an ignored key":   {make: setting(model.AutoModeDuringPlan, "false", model.Project), refusal: "user or local"},
+		"under a higher one": {
+			files: texts{model.Local: plan},
+			make:  setting(model.DefaultMode, "auto", model.User),
+			note:  "wins",
+		},
 		"a disabled mode": {
 			files: texts{model.Managed: `{"disableAutoMode": "disable"}`},
 			make:  setting(model.DefaultMode, "auto", model.User), note: "auto is disabled in managed settings",

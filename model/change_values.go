@@ -52,7 +52,9 @@ func (s *Settings) Unset(k Key, scope Scope) (Change, error) {
 		}
 	}
 	if v := s.With(change).Value(k); v != nil {
-		change.Notes = []string{fmt.Sprintf("%s from %s settings still applies (%s).", v.Text, v.Scope, s.Places.Where(v.Origin))}
+		change.Notes = []string{
+			fmt.Sprintf("%s from %s settings still applies (%s).", v.Text, v.Scope, s.Places.Where(v.Origin)),
+		}
 	}
 	return change, nil
 }

@@ -162,9 +162,13 @@ var keyTable = []keyRow{
 		title: "Managed sources", on: `With "merge" in the highest managed source, the lower ones count too.`,
 	},
 	{
-		key: WebFetchSkipAsk, paths: "permissions.webFetchAllowRulesSkipAsk", kind: valueBool, ignoredIn: allButManaged,
+		key:       WebFetchSkipAsk,
+		paths:     "permissions.webFetchAllowRulesSkipAsk",
+		kind:      valueBool,
+		ignoredIn: allButManaged,
 		ifInvalid: textFalse,
-		title:     "Managed sites skip the ask", on: "A managed WebFetch(domain:…) allow rule beats a managed bare WebFetch ask.",
+		title:     "Managed sites skip the ask",
+		on:        "A managed WebFetch(domain:…) allow rule beats a managed bare WebFetch ask.",
 	},
 	{
 		key: BlockFileToolReads, paths: "permissions.blockFileToolReadsOutsideWorkingDirectories", kind: valueBool,

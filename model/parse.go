@@ -21,7 +21,11 @@ import (
 // through, valid UTF-8 or not, so that an edit can keep them. The error is a *Fault.
 func Decode(data []byte) ([]byte, error) {
 	if bytes.HasPrefix(data, []byte{0xFE, 0xFF}) {
-		return nil, &Fault{Line: 1, Column: 1, Cause: "the file is UTF-16BE, which Claude Code does not read; save it as UTF-8"}
+		return nil, &Fault{
+			Line:   1,
+			Column: 1,
+			Cause:  "the file is UTF-16BE, which Claude Code does not read; save it as UTF-8",
+		}
 	}
 	return Text(data), nil
 }

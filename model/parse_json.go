@@ -58,7 +58,8 @@ func pastLimit(text []byte) (offset int, cause string) {
 // syntaxFault finds the first mistake in invalid JSON, and names it in the terms of someone who edits by hand.
 func syntaxFault(text []byte) (offset int, cause string) {
 	var syntax *json.SyntaxError
-	if !errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) || strings.Contains(syntax.Error(), "unexpected end") {
+	if !errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) ||
+		strings.Contains(syntax.Error(), "unexpected end") {
 		return len(bytes.TrimRight(text, " \t\r\n")), "the file ends too early: a closing bracket or quote is missing"
 	}
 	offset = max(int(syntax.Offset)-1, 0)

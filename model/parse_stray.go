@@ -76,8 +76,9 @@ func (k knownKey) standsFor(u schema.Unknown) bool {
 	// In and around the sandbox, a common word in another section may well mean something else.
 	inSandbox := strings.HasPrefix(k.section, "sandbox") || strings.HasPrefix(u.Section, "sandbox")
 	vague := inSandbox && k.section != u.Section && k.name == strings.ToLower(k.name)
-	return !isComment(u.Name) && (written == wordlist.Fold(k.name) && !vague || written == wordlist.Fold(k.section+k.name) ||
-		written == wordlist.Fold(strings.TrimPrefix(k.section, u.Section)+k.name) && !vague)
+	return !isComment(u.Name) &&
+		(written == wordlist.Fold(k.name) && !vague || written == wordlist.Fold(k.section+k.name) ||
+			written == wordlist.Fold(strings.TrimPrefix(k.section, u.Section)+k.name) && !vague)
 }
 
 // fits reports whether v has the key's shape, and holds something to lose.

@@ -40,7 +40,11 @@ type History struct {
 
 // Plus returns the history of two sets of sessions together.
 func (h History) Plus(other History) History {
-	sum := History{Calls: slices.Concat(h.Calls, other.Calls), Since: Earlier(h.Since, other.Since), Total: h.Total + other.Total}
+	sum := History{
+		Calls: slices.Concat(h.Calls, other.Calls),
+		Since: Earlier(h.Since, other.Since),
+		Total: h.Total + other.Total,
+	}
 	slices.SortStableFunc(sum.Calls, func(a, b PastCall) int { return b.Last.Compare(a.Last) })
 	return sum
 }

@@ -39,7 +39,10 @@ func ParseRule(l List, text string) (Rule, error) {
 	case strings.Contains(tool, ")"):
 		return malformed(strings.IndexByte(tool, ')'), "this parenthesis was never opened")
 	case strings.ContainsFunc(tool, unicode.IsSpace):
-		return malformed(strings.IndexFunc(tool, unicode.IsSpace), "a tool name has no spaces; write Tool(specifier), as in Bash(npm test)")
+		return malformed(
+			strings.IndexFunc(tool, unicode.IsSpace),
+			"a tool name has no spaces; write Tool(specifier), as in Bash(npm test)",
+		)
 	case parens && end < 0:
 		return malformed(len(text), "the closing parenthesis is missing")
 	case parens && end < len(rest)-1:

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/internal/jsonedit"
 )
 
@@ -42,7 +42,7 @@ func (d *draft) edit(e model.Edit) error {
 	case model.OpReplace:
 		entry := d.entry(e)
 		if entry == nil {
-			return fmt.Errorf("the %s %s is no longer there", e.List.Noun(), display.Mask(e.Text))
+			return fmt.Errorf("the %s %s is no longer there", e.List.Noun(), secret.Mask(e.Text))
 		}
 		entry.Replace(jsonedit.Quote(e.NewText))
 	case model.OpSet:

@@ -87,7 +87,8 @@ func (p *Project) target(e model.Edit) (source, error) {
 		return source{}, fmt.Errorf("permtui does not write the %s scope. %s", e.Scope, e.Scope.WhyReadOnly())
 	case e.Scope == model.Project && e.File == "":
 		return p.writable[0], nil // In the home folder, the project file is the user file.
-	case e.Scope == model.Local && e.File == localFile(folderOf(e.File)), e.Scope == model.Project && e.File == projectFile(folderOf(e.File)):
+	case e.Scope == model.Local && e.File == localFile(folderOf(e.File)),
+		e.Scope == model.Project && e.File == projectFile(folderOf(e.File)):
 		return source{e.Scope, e.File}, nil
 	}
 	return source{}, fmt.Errorf("%s is not a %s settings file; nothing was changed", e.File, e.Scope)

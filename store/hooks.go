@@ -54,7 +54,8 @@ type Hook struct {
 
 // AnswersPrompts reports whether an answer to a waiting prompt reaches Claude Code.
 func (h HookStatus) AnswersPrompts() bool {
-	return h.Working() && slices.ContainsFunc(h.Each, func(hook Hook) bool { return hook.Name == "prompt" && hook.Installed })
+	return h.Working() &&
+		slices.ContainsFunc(h.Each, func(hook Hook) bool { return hook.Name == "prompt" && hook.Installed })
 }
 
 // Working reports whether an approval reaches Claude Code.
@@ -71,7 +72,10 @@ func (m *Machine) Hooks(settings *model.Settings) HookStatus {
 	}
 	partial, without := false, ""
 	for _, spec := range hookSpecs() {
-		installed := slices.ContainsFunc(hooks, func(h model.Hook) bool { return h.Event == spec.event && matchesAll(h.Matcher) })
+		installed := slices.ContainsFunc(
+			hooks,
+			func(h model.Hook) bool { return h.Event == spec.event && matchesAll(h.Matcher) },
+		)
 		status.Each = append(status.Each, Hook{spec.verb, spec.event, spec.purpose, installed})
 		if partial = partial || !installed && !spec.optional; !installed && spec.optional {
 			without += " The hook that " + spec.purpose + " is not installed. Add it with `permtui hooks install`."

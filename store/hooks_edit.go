@@ -43,7 +43,9 @@ func (h hookSpec) handler(command string) *jsonedit.Node {
 		handler.Set("command", jsonedit.Quote(`exec "`+command+`" hook `+h.verb))
 		return handler
 	}
-	handler := jsonedit.Literal(`{"type": "command", "command": "", "args": ["hook", "` + h.verb + `"], ` + h.options + `}`)
+	handler := jsonedit.Literal(
+		`{"type": "command", "command": "", "args": ["hook", "` + h.verb + `"], ` + h.options + `}`,
+	)
 	handler.Set("command", jsonedit.Quote(command))
 	return handler
 }

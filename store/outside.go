@@ -32,9 +32,10 @@ func (p *Project) leadsOut(src source, realPath string) bool {
 // Surprises reports whether a plan deletes a secret, breaks a test or writes outside the project, where the one that
 // the user has seen does not.
 func (p Plan) Surprises(seen Plan) bool {
-	return p.Final && !seen.Final || p.BreaksTests && !seen.BreaksTests || slices.ContainsFunc(p.Files, func(f FileChange) bool {
-		return f.Outside && !slices.ContainsFunc(seen.Files, func(other FileChange) bool { return other.RealPath == f.RealPath })
-	})
+	return p.Final && !seen.Final || p.BreaksTests && !seen.BreaksTests ||
+		slices.ContainsFunc(p.Files, func(f FileChange) bool {
+			return f.Outside && !slices.ContainsFunc(seen.Files, func(other FileChange) bool { return other.RealPath == f.RealPath })
+		})
 }
 
 // PlanOutside is Plan for a user who will be asked: it lets symlinks lead out of the project. It also returns the change

@@ -8,6 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/internal/diff"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
@@ -71,7 +72,7 @@ func (p *Project) describe(e journal.Entry, notes []string) Plan {
 	broken := p.brokenTests(e.Files)
 	plan.Notes, plan.BreaksTests = append(broken, plan.Notes...), len(broken) > 0
 	for i, note := range plan.Notes {
-		plan.Notes[i] = display.Mask(note)
+		plan.Notes[i] = secret.Mask(note)
 	}
 	return plan
 }
@@ -89,7 +90,7 @@ func fileChange(f journal.File) FileChange {
 	}
 	oldLabel, before := side(f.Before)
 	newLabel, after := side(f.After)
-	change.Diff = display.Mask(diff.Unified(oldLabel, newLabel, before, after))
+	change.Diff = secret.Mask(diff.Unified(oldLabel, newLabel, before, after))
 	return change
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
 	"permtui/store/internal/journal"
@@ -55,7 +55,7 @@ func (p *Project) rewriteChecked(c model.Change) ([]journal.File, error) {
 	}
 	if e := p.withFilesOf(c.Needs).Unmet(c); e != nil {
 		return nil, fmt.Errorf("this fix relies on the %s %s, and %s has changed since it was checked; nothing was changed",
-			e.List.Noun(), display.Mask(e.Text), p.places.Tilde(e.File))
+			e.List.Noun(), secret.Mask(e.Text), p.places.Tilde(e.File))
 	}
 	return rewrites, nil
 }
@@ -102,7 +102,7 @@ func (p *Project) record(w *writer, c model.Change, rewrites []journal.File) (Pl
 
 func (p *Project) entry(c model.Change, rewrites []journal.File, secrets deletedSecrets) journal.Entry {
 	return journal.Entry{
-		Time: time.Now(), Summary: display.Mask(c.Summary), Project: p.Root(), Start: p.places.Cwd, Files: rewrites,
+		Time: time.Now(), Summary: secret.Mask(c.Summary), Project: p.Root(), Start: p.places.Cwd, Files: rewrites,
 		InstallsHooks: len(c.Edits) == 1 && c.Edits[0].Op == model.OpInstallHooks,
 		Final:         secrets.any(),
 	}

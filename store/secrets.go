@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/internal/journal"
 	"permtui/store/internal/jsonedit"
 )
@@ -27,7 +27,8 @@ type deletedSecrets struct {
 
 // mayDeleteSecret spares most previews the search for secrets.
 func mayDeleteSecret(e model.Edit) bool {
-	return e.Op == model.OpResetAutoMode || (e.Op == model.OpRemove || e.Op == model.OpReplace) && display.Mask(e.Text) != e.Text
+	return e.Op == model.OpResetAutoMode ||
+		(e.Op == model.OpRemove || e.Op == model.OpReplace) && secret.Mask(e.Text) != e.Text
 }
 
 func secretsOf(c model.Change, rewrites []journal.File) deletedSecrets {
@@ -40,7 +41,10 @@ func secretsOf(c model.Change, rewrites []journal.File) deletedSecrets {
 // addNote says if a secret that the change deletes stays in another entry.
 func (s deletedSecrets) addNote(notes []string) []string {
 	if s.stays {
-		return append(slices.Clone(notes), "Another entry still holds the same secret. Delete that too, and revoke the secret.")
+		return append(
+			slices.Clone(notes),
+			"Another entry still holds the same secret. Delete that too, and revoke the secret.",
+		)
 	}
 	return notes
 }
@@ -63,12 +67,12 @@ func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecret
 	s := deletedSecrets{rewritten: map[string]string{}}
 	for text := range before {
 		if !after[text] {
-			s.values = append(s.values, display.Secrets(text)...)
+			s.values = append(s.values, secret.Find(text)...)
 		}
 	}
 	for text := range after {
 		if s.heldBy(text) {
-			kept := display.Secrets(text)
+			kept := secret.Find(text)
 			s.stays = s.stays || before[text]
 			s.values = slices.DeleteFunc(s.values, func(value string) bool { return slices.Contains(kept, value) })
 		}
@@ -102,7 +106,7 @@ func (s deletedSecrets) within(text []byte) bool {
 // heldBy reports whether an entry has one of the values as a secret, and not merely as a word.
 func (s deletedSecrets) heldBy(text string) bool {
 	return s.within([]byte(text)) &&
-		slices.ContainsFunc(display.Secrets(text), func(value string) bool { return slices.Contains(s.values, value) })
+		slices.ContainsFunc(secret.Find(text), func(value string) bool { return slices.Contains(s.values, value) })
 }
 
 // forget takes the secrets out of every entry of the journal, and out of next, which is about to join it and may be nil.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
 	"permtui/store/internal/jsonedit"
@@ -17,7 +17,10 @@ import (
 var ErrNothingToUndo = errors.New("there is nothing to undo")
 
 // ErrNothingHere is ErrNothingToUndo while changes in other projects are still in effect.
-var ErrNothingHere = fmt.Errorf("%w in this project; for the changes in others, run 'permtui undo --all'", ErrNothingToUndo)
+var ErrNothingHere = fmt.Errorf(
+	"%w in this project; for the changes in others, run 'permtui undo --all'",
+	ErrNothingToUndo,
+)
 
 // stuckError says why a change can never be undone.
 type stuckError struct{ reason string }
@@ -41,7 +44,7 @@ func (p *Project) planUndo(wanted func(journal.Entry) bool) (Plan, error) {
 	rewrites, err := p.reverse(entry)
 	if stuck, ok := errors.AsType[*stuckError](err); ok {
 		return Plan{ID: entry.ID, Summary: entry.Summary, Stuck: true, Notes: []string{
-			"This can no longer be undone: " + display.Mask(stuck.reason) + ".",
+			"This can no longer be undone: " + secret.Mask(stuck.reason) + ".",
 			"Undo passes over it, and then goes on with the change before it.",
 		}}, nil
 	} else if err != nil {
@@ -117,7 +120,10 @@ func (p *Project) latest(wanted func(journal.Entry) bool) (entry journal.Entry, 
 		case e.Status == journal.Done:
 			err = ErrNothingHere
 		case e.Status == journal.Skipped && e.Damaged:
-			notes = append(notes, fmt.Sprintf("Change #%d is newer and stays in effect, since its journal entry is damaged.", e.ID))
+			notes = append(
+				notes,
+				fmt.Sprintf("Change #%d is newer and stays in effect, since its journal entry is damaged.", e.ID),
+			)
 		}
 	}
 	return entry, nil, err
@@ -138,7 +144,9 @@ func (p *Project) reverse(entry journal.Entry) ([]journal.File, error) {
 	}
 	if first, rest := entry.Files[0], entry.Files[1:]; len(rest) > 0 && gainedEntries(first) &&
 		!slices.ContainsFunc(rest, func(f journal.File) bool { return !projectGone(f) }) {
-		return nil, &stuckError{p.places.Tilde(folderOf(rest[0].Path)) + " is gone, so what was moved from there has nowhere to go back to"}
+		return nil, &stuckError{
+			p.places.Tilde(folderOf(rest[0].Path)) + " is gone, so what was moved from there has nowhere to go back to",
+		}
 	}
 	var rewrites []journal.File
 	for _, f := range slices.Backward(entry.Files) {

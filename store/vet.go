@@ -118,7 +118,8 @@ func (r *checkoutReader) list(dir string, everywhere bool) {
 	switch r.folders++; {
 	case r.folders == maxVetFolders:
 		err = fmt.Errorf("it and what follows are past permtui's limit of %s", display.Count(maxVetFolders, "folder"))
-	case r.folders > maxVetFolders, resolved != r.Root && err == nil && (slices.Contains(r.skip, resolved) || !files.IsDir(resolved)):
+	case r.folders > maxVetFolders,
+		resolved != r.Root && err == nil && (slices.Contains(r.skip, resolved) || !files.IsDir(resolved)):
 		return
 	case err == nil:
 		entries, err = os.ReadDir(resolved)
@@ -126,7 +127,8 @@ func (r *checkoutReader) list(dir string, everywhere bool) {
 	if err != nil {
 		r.Sources = append(r.Sources, vet.Source{Path: dir, Err: files.Cause(err)})
 	}
-	if dir != "." && !vet.Leads(dir) && everywhere && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+	if dir != "." && !vet.Leads(dir) && everywhere &&
+		slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 		return // Trust does not extend to a repository inside this one.
 	}
 	for _, e := range entries {

@@ -79,10 +79,16 @@ func picture(frame string, columns, rows int, ink, paper string) string {
 			}
 		}
 	}
-	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-size="15" xml:space="preserve"`+
-		` font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">`+"\n"+
-		`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n%s%s</svg>\n",
-		columns*cellWidth+2*border, rows*cellHeight+2*border, paper, &backs, &words)
+	return fmt.Sprintf(
+		`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-size="15" xml:space="preserve"`+
+			` font-family="ui-monospace,Menlo,Consolas,'DejaVu Sans Mono',monospace">`+"\n"+
+			`<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n%s%s</svg>\n",
+		columns*cellWidth+2*border,
+		rows*cellHeight+2*border,
+		paper,
+		&backs,
+		&words,
+	)
 }
 
 func hex(c color.Color) string {

@@ -69,7 +69,10 @@ func Run(o Options) error {
 	if runtime.GOOS != "windows" {
 		options = append(options, tea.WithInput(input))
 	}
-	options = append(options, tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg { return root.Filter(input.fill(msg)) }))
+	options = append(
+		options,
+		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg { return root.Filter(input.fill(msg)) }),
+	)
 	program = tea.NewProgram(eager{root}, options...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	fmt.Fprint(os.Stdout, saveTitle)

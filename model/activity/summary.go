@@ -13,6 +13,7 @@ import (
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/shell"
+	"permtui/model/secret"
 )
 
 // Summary says how often the user was asked in a period, and for what.
@@ -69,7 +70,11 @@ func Summarise(calls []*Call, since, now time.Time) Summary {
 		if c.Time.Before(since) {
 			continue
 		}
-		after, _ := slices.BinarySearchFunc(s.Days, c.Time, func(d Day, t time.Time) int { return cmp.Or(d.Start.Compare(t), -1) })
+		after, _ := slices.BinarySearchFunc(
+			s.Days,
+			c.Time,
+			func(d Day, t time.Time) int { return cmp.Or(d.Start.Compare(t), -1) },
+		)
 		day := &Day{}
 		if after > 0 {
 			day = &s.Days[after-1]
@@ -109,7 +114,7 @@ func Topic(call model.Call) string {
 
 func commandTopic(words []shell.Word) string {
 	const longestProgram, longestSubcommand = 60, 16
-	topic := display.Mask(words[0].Value)
+	topic := secret.Mask(words[0].Value)
 	if len(topic) > longestProgram {
 		return "Bash"
 	}

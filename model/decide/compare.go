@@ -71,7 +71,8 @@ func (c *Comparison) Judge(call model.Call, mode model.Mode) (byA, byB model.Ver
 	req := c.a.request(call)
 	first := c.a.judgement(req, mode)
 	byA = first.verdict(first.decide())
-	if c.changed != nil && !slices.ContainsFunc(c.changed, func(set *rule.Set) bool { return len(c.a.allHits(set, req)) > 0 }) {
+	if c.changed != nil &&
+		!slices.ContainsFunc(c.changed, func(set *rule.Set) bool { return len(c.a.allHits(set, req)) > 0 }) {
 		return byA, byA
 	}
 	second := c.b.judgement(req, mode)

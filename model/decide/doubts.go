@@ -85,7 +85,8 @@ func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
 // isOwnHook recognises permtui's hooks, which speak only for a call that the user has approved.
 func isOwnHook(h model.Hook) bool {
 	line := strings.Join(append([]string{h.Command}, h.Args...), " ")
-	return strings.Contains(line, "permtui") && (strings.Contains(line, " hook pre") || strings.Contains(line, " hook prompt"))
+	return strings.Contains(line, "permtui") &&
+		(strings.Contains(line, " hook pre") || strings.Contains(line, " hook prompt"))
 }
 
 // hookMatches follows https://code.claude.com/docs/en/hooks#matcher-patterns. A pattern that Go cannot read may match.

@@ -115,7 +115,10 @@ func (e *Engine) pathProbes(r *rule.Rule) []Exposure {
 			if r.Kind == rule.Path && f.Effects == programs.Secrets { // An Edit rule allows reading too.
 				tool = toolRead
 			}
-			found = append(found, Exposure{Call: model.NewCall(tool, path), Effects: f.Effects, Exact: start == path, subject: f.Path})
+			found = append(
+				found,
+				Exposure{Call: model.NewCall(tool, path), Effects: f.Effects, Exact: start == path, subject: f.Path},
+			)
 		}
 	}
 	return found

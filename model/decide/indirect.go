@@ -73,7 +73,8 @@ func (j *judgement) filesNamed(words []shell.Word, dir string) (paths []string) 
 func searchesAll(p *part) bool {
 	has := func(letters, long string) bool {
 		return slices.ContainsFunc(p.Words, func(w shell.Word) bool {
-			return wordlist.Has(long, w.Value) || len(w.Value) > 1 && w.Value[0] == '-' && w.Value[1] != '-' && strings.ContainsAny(w.Value, letters)
+			return wordlist.Has(long, w.Value) ||
+				len(w.Value) > 1 && w.Value[0] == '-' && w.Value[1] != '-' && strings.ContainsAny(w.Value, letters)
 		})
 	}
 	return wordlist.Has("grep egrep fgrep", p.Program()) && has("rR", "--recursive --dereference-recursive") ||

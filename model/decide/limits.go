@@ -19,7 +19,11 @@ type limits struct {
 }
 
 func newLimits(s *model.Settings) limits {
-	l := limits{lineReads: s.On(model.BlockReads), writes: s.On(model.BlockWrites), denyInstead: s.On(model.DenyInsteadOfPrompting)}
+	l := limits{
+		lineReads:   s.On(model.BlockReads),
+		writes:      s.On(model.BlockWrites),
+		denyInstead: s.On(model.DenyInsteadOfPrompting),
+	}
 	for _, k := range []model.Key{model.BlockFileToolReads, model.BlockReads} {
 		if s.On(k) {
 			l.reads = k

@@ -137,7 +137,9 @@ func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 			return []Need{{refusal: "An Edit rule for " + places.Tilde(path) + " would let an agent change all that is there."}}
 		}
 		if !a.writes && lists && j.disk.IsDir(path) {
-			return []Need{{refusal: "A Read rule for " + places.Tilde(path) + " would open every file there, where this call reads none."}}
+			return []Need{
+				{refusal: "A Read rule for " + places.Tilde(path) + " would open every file there, where this call reads none."},
+			}
 		}
 		n := Need{Exact: a.pathTool() + "(" + places.PathPattern(path) + ")"}
 		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && programs.OfPath(path) == 0 {
@@ -159,7 +161,8 @@ func (e *Engine) plainFolder(dir string, writes bool) bool {
 	}
 	_, holdsHome := model.Below(dir, places.Home)
 	_, inHome := model.Below(places.Home, dir)
-	return !holdsHome && len(names) >= shallowest && !slices.ContainsFunc(names, isHidden) && programs.OfPath(dir+"/") == 0 &&
+	return !holdsHome && len(names) >= shallowest && !slices.ContainsFunc(names, isHidden) &&
+		programs.OfPath(dir+"/") == 0 &&
 		(inHome || !wordlist.Has("etc proc sys dev root run", names[0]))
 }
 

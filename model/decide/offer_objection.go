@@ -11,6 +11,7 @@ import (
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
+	"permtui/model/secret"
 )
 
 // Objection says in a sentence why permtui must not propose an allow rule, or returns "". Every rule that it offers,
@@ -21,7 +22,7 @@ func (e *Engine) Objection(text string) string {
 	switch {
 	case r.Err != nil:
 		return display.Sentence(r.Err.Error())
-	case display.Mask(text) != text:
+	case secret.Mask(text) != text:
 		return "The rule would keep a secret in a settings file."
 	}
 	if x := e.Exposure(r.Entry); x != nil && (!x.Exact || x.Effects.Has(programs.RunsInput)) && !x.Side {

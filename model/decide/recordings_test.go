@@ -113,7 +113,11 @@ func TestRecordings(t *testing.T) {
 
 func checkRecording(t *testing.T, r recording, listed bool) decide.Decision {
 	t.Helper()
-	settings, disk := r.settings(), modeltest.Disk{Paths: append(r.Files, "/etc/", "/dev/null"), Links: r.Symlinks, Contents: r.Contents}
+	settings, disk := r.settings(), modeltest.Disk{
+		Paths:    append(r.Files, "/etc/", "/dev/null"),
+		Links:    r.Symlinks,
+		Contents: r.Contents,
+	}
 	engine, call := decide.New(settings, disk), model.Call{Tool: r.Tool, Input: r.Input}
 	mode, _ := model.ParseMode(r.Mode)
 	d := engine.Explain(call, mode)

@@ -83,7 +83,9 @@ func (j *judgement) autoAllowed() (ruling, bool) {
 	if !j.mayAutoAllow() || j.wariness() != "" {
 		return ruling{}, false
 	}
-	return allowed("The command runs in the sandbox, and " + string(model.SandboxAutoAllow) + " lets it without a rule."), true
+	return allowed(
+		"The command runs in the sandbox, and " + string(model.SandboxAutoAllow) + " lets it without a rule.",
+	), true
 }
 
 // wariness names what keeps auto-allow away from the line, as a noun phrase.
@@ -132,7 +134,10 @@ func (j *judgement) exclusionMisses(m *misses) {
 		}
 		for k, x := range j.sandbox.excluded {
 			if x.Kind == pattern.Exact && strings.HasPrefix(p.Text, x.Text+" ") {
-				m.note(&j.sandbox.excluded[k].Entry, "matches only the bare command, so this one stays in the sandbox; write `"+x.Text+" *`.")
+				m.note(
+					&j.sandbox.excluded[k].Entry,
+					"matches only the bare command, so this one stays in the sandbox; write `"+x.Text+" *`.",
+				)
 			}
 		}
 	}

@@ -82,9 +82,17 @@ func (j *judgement) skillMisses(m *misses) {
 	skills := j.skills()
 	for _, name := range slices.Sorted(maps.Keys(skills)) {
 		for _, n := range skills[name].allowed {
-			entry := &model.Entry{Origin: model.Origin{Scope: model.Local, File: skills[name].file, Line: n.Line}, List: model.Allow, Text: n.Text}
+			entry := &model.Entry{
+				Origin: model.Origin{Scope: model.Local, File: skills[name].file, Line: n.Line},
+				List:   model.Allow,
+				Text:   n.Text,
+			}
 			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Text) {
-				m.say("While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + j.settings.Places.Where(entry.Origin) + ").")
+				m.say(
+					"While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + j.settings.Places.Where(
+						entry.Origin,
+					) + ").",
+				)
 				break
 			}
 		}

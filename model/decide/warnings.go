@@ -67,7 +67,9 @@ func (e *Engine) writeWarning(a *access) string {
 	return ""
 }
 
-var settingsName = regexp.MustCompile(`(?i)\.claude[/\\]settings(\.local)?\.json|\.claude\.json|managed-settings\.(json|d)`)
+var settingsName = regexp.MustCompile(
+	`(?i)\.claude[/\\]settings(\.local)?\.json|\.claude\.json|managed-settings\.(json|d)`,
+)
 
 // mayChangeSettings covers the commands whose files the engine cannot name, such as a script given inline.
 func mayChangeSettings(req *request) bool {

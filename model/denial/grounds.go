@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Grounds is what a grant was judged on, so that it can be judged again when the call comes. It is stored as JSON.
@@ -24,7 +24,7 @@ type Grounds struct {
 func GroundsOf(d Denial, s *model.Settings) Grounds {
 	var g Grounds
 	for _, reason := range d.reasons() {
-		g.Reasons = append(g.Reasons, display.Mask(reason))
+		g.Reasons = append(g.Reasons, secret.Mask(reason))
 	}
 	p := newPolicy(s, nil)
 	for _, r := range p.binding {

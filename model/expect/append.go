@@ -13,13 +13,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Add makes the change that appends a case to the project's test file.
 func Add(c Case, places model.Places) (model.Change, error) {
-	if text := string(c.Call.Input); display.Mask(text) != text {
-		return model.Change{}, errors.New("the call seems to hold a secret, and the test file is shared; leave the secret out")
+	if text := string(c.Call.Input); secret.Mask(text) != text {
+		return model.Change{}, errors.New(
+			"the call seems to hold a secret, and the test file is shared; leave the secret out",
+		)
 	}
 	item, err := write(c, places)
 	if err == nil {
@@ -99,7 +101,9 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 	if i := slices.IndexFunc(cases, added[0].sameCall); i >= 0 && cases[i].Expect.Accepts(model.Verdict(added[0].Expect)) {
 		return data, nil
 	} else if i >= 0 {
-		return nil, FileError{{cases[i].Line, fmt.Sprintf("a test already expects %s of this call; change it there", cases[i].Expect)}}
+		return nil, FileError{
+			{cases[i].Line, fmt.Sprintf("a test already expects %s of this call; change it there", cases[i].Expect)},
+		}
 	}
 	text, indented := model.Text(data), ""
 	for line := range strings.Lines(item) {
@@ -150,5 +154,6 @@ func IsOneLess(data, shorter []byte) bool {
 	known := func(c Case) bool {
 		return slices.ContainsFunc(was, func(other Case) bool { return c.sameCall(other) && c.Expect == other.Expect })
 	}
-	return errWas == nil && errIs == nil && len(is) == len(was)-1 && !slices.ContainsFunc(is, func(c Case) bool { return !known(c) })
+	return errWas == nil && errIs == nil && len(is) == len(was)-1 &&
+		!slices.ContainsFunc(is, func(c Case) bool { return !known(c) })
 }

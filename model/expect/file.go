@@ -206,7 +206,11 @@ func (p *parser) call(item *yaml.Node, fields map[string]*yaml.Node) model.Call 
 	case subject == nil:
 		return model.Call{Tool: tool, Input: json.RawMessage("{}")}
 	case fields["tool"] == nil && toolFor(subject.Value) != "":
-		p.fail(subject, "this would be judged as a Bash command; add \"tool: %s\", or \"tool: Bash\" if that is meant", toolFor(subject.Value))
+		p.fail(
+			subject,
+			"this would be judged as a Bash command; add \"tool: %s\", or \"tool: Bash\" if that is meant",
+			toolFor(subject.Value),
+		)
 	case !hasSubject:
 		p.fail(subject, "%s takes no call; give its fields under input", tool)
 	default:

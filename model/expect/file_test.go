@@ -117,7 +117,8 @@ func TestAppendKeepsEveryByte(t *testing.T) {
 		} {
 			longer, err := expect.Append([]byte(text), item(t, c), places)
 			cases, _ := expect.Parse(longer, places)
-			if err != nil || !bytes.HasPrefix(longer, []byte(text)) || len(cases) != 3 || cases[2].Call.String() != c.Call.String() {
+			if err != nil || !bytes.HasPrefix(longer, []byte(text)) || len(cases) != 3 ||
+				cases[2].Call.String() != c.Call.String() {
 				t.Fatalf("%s: %q, %v", name, longer, err)
 			}
 			if again, err := expect.Append(longer, item(t, c), places); err != nil || !bytes.Equal(again, longer) {
@@ -131,7 +132,10 @@ func TestAppendKeepsEveryByte(t *testing.T) {
 }
 
 func TestAnAddedPathSuitsEveryCheckout(t *testing.T) {
-	got := item(t, expect.Case{Call: model.NewCall("Edit", "/home/u/proj/src/a.go"), Mode: model.ModeDefault, Expect: "ask"})
+	got := item(
+		t,
+		expect.Case{Call: model.NewCall("Edit", "/home/u/proj/src/a.go"), Mode: model.ModeDefault, Expect: "ask"},
+	)
 	if want := "- tool: Edit\n  call: src/a.go\n  expect: ask\n"; got != want {
 		t.Errorf("got %q", got)
 	}

@@ -85,8 +85,14 @@ func TestFixAllKeepsOneOfEquals(t *testing.T) {
 
 func TestNoTextHoldsASecret(t *testing.T) {
 	const rule = "Bash(PGPASSWORD=hunter2 psql *)"
-	s := modeltest.Settings("allow "+rule, "allow "+rule, "allow Bash(PGPASSWORD=hunter2 psql -l)", "deny bash(PGPASSWORD=hunter2 a)",
-		"soft-deny Logins: never use PGPASSWORD=hunter2", "directory /a/password=hunter2")
+	s := modeltest.Settings(
+		"allow "+rule,
+		"allow "+rule,
+		"allow Bash(PGPASSWORD=hunter2 psql -l)",
+		"deny bash(PGPASSWORD=hunter2 a)",
+		"soft-deny Logins: never use PGPASSWORD=hunter2",
+		"directory /a/password=hunter2",
+	)
 	findings := append(check(s), lint.Critique(s, nil)...)
 	shown := lint.FixAll(s, findings).Summary
 	for _, f := range findings {
@@ -219,7 +225,8 @@ func FuzzCheck(f *testing.F) {
 func TestANoBreakSpaceIsNoSpace(t *testing.T) {
 	settings := modeltest.Settings("deny Bash(rm\u00a0-rf *)", "allow Bash(say 'a\u00a0b')")
 	findings := lint.Check(settings, modeltest.Disk{})
-	if len(findings) != 1 || findings[0].Severity != lint.Error || findings[0].Fix.Change.Edits[0].NewText != "Bash(rm -rf *)" {
+	if len(findings) != 1 || findings[0].Severity != lint.Error ||
+		findings[0].Fix.Change.Edits[0].NewText != "Bash(rm -rf *)" {
 		t.Errorf("got %+v, want one error whose fix has a plain space", findings)
 	}
 }
@@ -229,7 +236,10 @@ func TestARepeatedRuleThatDoesHarmIsNotOfferedToEveryProject(t *testing.T) {
 		var projects []*model.Settings
 		for _, dir := range []string{"/a", "/b", "/c"} {
 			file := model.ParseFile(model.Local, dir+"/local.json", []byte(`{"permissions": {"allow": ["`+text+`"]}}`))
-			projects = append(projects, model.NewSettings(model.Places{Home: "/home/u", Cwd: dir, Root: dir}, true, []model.File{file}))
+			projects = append(
+				projects,
+				model.NewSettings(model.Places{Home: "/home/u", Cwd: dir, Root: dir}, true, []model.File{file}),
+			)
 		}
 		if found := lint.Repeats(modeltest.Settings(), modeltest.Disk{}, projects, nil); len(found) != 1 || (found[0].Fix != nil) != offered {
 			t.Errorf("%s: got %+v", text, found)

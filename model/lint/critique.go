@@ -30,7 +30,7 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 		for i := range section.Custom {
 			switch e := &section.Custom[i]; {
 			case !builtIn[gist(e.Text)]:
-				findings = slices.Concat(findings, secret(e), c.checkSentence(e))
+				findings = slices.Concat(findings, secretFinding(e), c.checkSentence(e))
 			case section.BuiltIn():
 				fix := deletion(e, false)
 				fix.Change.Needs = section.Markers

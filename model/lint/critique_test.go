@@ -45,7 +45,10 @@ project soft-deny A: b → error ignored-here`
 		var markers model.Change
 		for _, l := range model.AutoLists() {
 			if len(s.Active(l)) > 0 {
-				markers.Edits = append(markers.Edits, model.Edit{Op: model.OpPrepend, Scope: model.User, List: l, Text: model.DefaultsMarker})
+				markers.Edits = append(
+					markers.Edits,
+					model.Edit{Op: model.OpPrepend, Scope: model.User, List: l, Text: model.DefaultsMarker},
+				)
 			}
 		}
 		return lint.Critique(s.With(markers), defaults)

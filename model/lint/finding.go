@@ -10,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/internal/wordlist"
+	"permtui/model/secret"
 )
 
 // Code names a kind of finding.
@@ -209,13 +210,13 @@ func (f *Fix) relyingOn(e *model.Entry) *Fix {
 func Finish(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		f.Rule, f.Short, f.Message = display.Mask(f.Rule), display.Mask(f.Short), display.Mask(f.Message)
+		f.Rule, f.Short, f.Message = secret.Mask(f.Rule), secret.Mask(f.Short), secret.Mask(f.Message)
 		// A fix that rewrites an entry with a secret could be shown only masked, which is not what it would save.
 		if f.Fix != nil && slices.ContainsFunc(f.Fix.Change.Edits, writesSecret) {
 			f.Fix = nil
 		}
 		if f.Fix != nil {
-			f.Fix.Summary, f.Fix.Change.Summary = display.Mask(f.Fix.Summary), display.Mask(f.Fix.Change.Summary)
+			f.Fix.Summary, f.Fix.Change.Summary = secret.Mask(f.Fix.Summary), secret.Mask(f.Fix.Change.Summary)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
@@ -234,7 +235,7 @@ func writesSecret(e model.Edit) bool {
 	if e.Op == model.OpReplace {
 		text = e.NewText
 	}
-	return e.Op != model.OpRemove && display.Mask(text) != text
+	return e.Op != model.OpRemove && secret.Mask(text) != text
 }
 
 func errorIf(losesProtection bool) Severity {
@@ -248,14 +249,20 @@ func errorIf(losesProtection bool) Severity {
 func ByKind(findings []Finding) [][]Finding {
 	var kinds [][]Finding
 	for _, f := range findings {
-		at := slices.IndexFunc(kinds, func(kind []Finding) bool { return kind[0].Code == f.Code && kind[0].Severity == f.Severity })
+		at := slices.IndexFunc(
+			kinds,
+			func(kind []Finding) bool { return kind[0].Code == f.Code && kind[0].Severity == f.Severity },
+		)
 		if at < 0 {
 			at, kinds = len(kinds), append(kinds, nil)
 		}
 		kinds[at] = append(kinds[at], f)
 	}
 	slices.SortStableFunc(kinds, func(a, b []Finding) int {
-		return cmp.Or(a[0].Severity.rank()-b[0].Severity.rank(), slices.Index(Codes(), a[0].Code)-slices.Index(Codes(), b[0].Code))
+		return cmp.Or(
+			a[0].Severity.rank()-b[0].Severity.rank(),
+			slices.Index(Codes(), a[0].Code)-slices.Index(Codes(), b[0].Code),
+		)
 	})
 	return kinds
 }

@@ -29,7 +29,9 @@ func harmful() (byProgram map[string][]string, all []string) {
 func nearby(random *rand.Rand, command string) string {
 	words := strings.Fields(command)
 	endings := []string{"", "*", "list", "status", "--help", "show x", "get a b", "-n", "* diff", "'*'"}
-	return strings.TrimSpace(strings.Join(words[:1+random.IntN(len(words))], " ") + " " + endings[random.IntN(len(endings))])
+	return strings.TrimSpace(
+		strings.Join(words[:1+random.IntN(len(words))], " ") + " " + endings[random.IntN(len(endings))],
+	)
 }
 
 // letThrough returns a harmful form that runs after a change and did not before, other than the call that it was made for.

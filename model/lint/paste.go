@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/rule"
+	"permtui/model/secret"
 )
 
 // AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if they
@@ -27,7 +27,7 @@ func AsMeant(l model.List, text string) (entries []string, note string, err erro
 		return nil, "", errors.New(strings.ToLower(f.Cause[:1]) + strings.TrimSuffix(f.Cause[1:], "."))
 	}
 	entries = append([]string{f.Instead}, f.Also...)
-	return entries, f.Cause + " It is read as " + display.Mask(strings.Join(entries, " and ")) + ".", nil
+	return entries, f.Cause + " It is read as " + secret.Mask(strings.Join(entries, " and ")) + ".", nil
 }
 
 // slip returns the flaw of a rule that only letter case or spacing keeps from working, or nil.
@@ -54,7 +54,7 @@ func (c *checker) pasted(e *model.Entry, f *flaw.Flaw) Finding {
 	}
 	finding := about(e, code, errorIf(e.List.Restricts()), f.Short, f.Cause+" As it stands, it does not work.")
 	meant := append([]string{f.Instead}, f.Also...)
-	if all := strings.Join(meant, " and "); f.Instead != "" && display.Mask(all) == all {
+	if all := strings.Join(meant, " and "); f.Instead != "" && secret.Mask(all) == all {
 		finding.Message += " Did you mean " + all + "?"
 	}
 	for _, text := range meant {

@@ -38,9 +38,11 @@ func (w generator) rule(topic int) string {
 	case 3:
 		return w.pick("Read,Edit,Write,Read(*),Edit(*),Write(*),R*,Agent,Task(*),Agent(Plan),Agent(model:*),WebSearch(a)")
 	}
-	return w.pick("WebFetch,WebFetch(domain:*),WebFetch(domain:a.test),WebFetch(domain:*.test),WebFetch(domain:*.a.test)," +
-		"WebFetch(domain:a.*),WebFetch(domain:*.*.test),WebFetch(a.test),mcp__s,mcp__s__*,mcp__s__a,mcp__s__a*,mcp__*," +
-		"mcp__s__a(*),mcp__s__,mcp__*__a")
+	return w.pick(
+		"WebFetch,WebFetch(domain:*),WebFetch(domain:a.test),WebFetch(domain:*.test),WebFetch(domain:*.a.test)," +
+			"WebFetch(domain:a.*),WebFetch(domain:*.*.test),WebFetch(a.test),mcp__s,mcp__s__*,mcp__s__a,mcp__s__a*,mcp__*," +
+			"mcp__s__a(*),mcp__s__,mcp__*__a",
+	)
 }
 
 func (w generator) call(topic int) model.Call {

@@ -10,9 +10,9 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/display"
 	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
+	"permtui/model/secret"
 )
 
 // recording is a verdict of the real Claude Code, as ../decide/testdata/README.md describes it.
@@ -66,7 +66,7 @@ func (r recording) machine() (*model.Settings, model.Disk) {
 // finds reports whether the recording's finding is among those of its settings.
 func (r recording) finds() bool {
 	return slices.ContainsFunc(lint.Check(r.machine()), func(f lint.Finding) bool {
-		return f.Code == r.Finding.Kind && (r.Finding.Rule == "" || f.Rule == display.Mask(r.Finding.Rule))
+		return f.Code == r.Finding.Kind && (r.Finding.Rule == "" || f.Rule == secret.Mask(r.Finding.Rule))
 	})
 }
 
@@ -103,7 +103,10 @@ func withoutIdle(s *model.Settings, findings []lint.Finding) *model.Settings {
 	var change model.Change
 	for _, f := range slices.Backward(findings) {
 		if e := f.Entry; f.Fix != nil && (f.Code == lint.Redundant || f.Code == lint.Inert) {
-			change.Edits = append(change.Edits, model.Edit{Op: model.OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth})
+			change.Edits = append(
+				change.Edits,
+				model.Edit{Op: model.OpRemove, Scope: e.Scope, List: e.List, Text: e.Text, Nth: e.Nth},
+			)
 		}
 	}
 	return s.With(change)

@@ -70,8 +70,13 @@ type ruleSet struct {
 
 // newRuleSet compiles the rules for which keep, if there is one, returns true.
 func newRuleSet(s *model.Settings, disk model.Disk, keep func(*model.Entry) bool) *ruleSet {
-	set := &ruleSet{settings: s, Comparer: rule.Comparer{Places: s.Places, Disk: disk}, byList: map[model.List][]*rule.Rule{},
-		firstPath: map[family]int{}, systemPaths: map[string]bool{}}
+	set := &ruleSet{
+		settings:    s,
+		Comparer:    rule.Comparer{Places: s.Places, Disk: disk},
+		byList:      map[model.List][]*rule.Rule{},
+		firstPath:   map[family]int{},
+		systemPaths: map[string]bool{},
+	}
 	for _, r := range rule.All(s, keep) {
 		set.add(r)
 	}

@@ -11,11 +11,12 @@ import (
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
+	"permtui/model/secret"
 )
 
 // checkRule returns the findings about an allow, ask or deny rule.
 func (c *checker) checkRule(r *checkedRule) []Finding {
-	findings := secret(r.Entry)
+	findings := secretFinding(r.Entry)
 	switch {
 	case r.Standing == model.DroppedByPolicy && r.List.Restricts():
 		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
@@ -102,7 +103,7 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	switch {
 	case twin != nil:
 		finding.Message += fmt.Sprintf(" %s does its job (%s).", twin.Text, c.settings.Places.Where(twin.Origin))
-	case meant != nil && display.Mask(meant.Text) == meant.Text:
+	case meant != nil && secret.Mask(meant.Text) == meant.Text:
 		finding.Message += fmt.Sprintf(" Did you mean %s?", meant.Text)
 	}
 	// A bare rule for a removed tool may still serve someone with an older Claude Code.
@@ -200,7 +201,8 @@ func (c *checker) redundant(r *checkedRule) Finding {
 // dangerous one, which its author should be able to delete without losing it.
 func (c *checker) yields(r *checkedRule) bool {
 	by := r.coveredBy
-	return by != nil && standsIn(by.Entry, r.Entry) && (!c.exposure(by).Plainly(programs.Risky) || c.rules.Replaces(r.Rule, by.Rule))
+	return by != nil && standsIn(by.Entry, r.Entry) &&
+		(!c.exposure(by).Plainly(programs.Risky) || c.rules.Replaces(r.Rule, by.Rule))
 }
 
 // mayWrite reports whether a fix may put a rule in a list.

@@ -11,8 +11,14 @@ import (
 
 func check(s *model.Settings) []lint.Finding {
 	return lint.Check(s, modeltest.Disk{
-		Paths: []string{modeltest.Project + "/src/a.go", modeltest.Project + "/tmp/", modeltest.Home + "/notes/", "/data/sets/",
-			"/var/log/nginx/", "/tmp/build7/"},
+		Paths: []string{
+			modeltest.Project + "/src/a.go",
+			modeltest.Project + "/tmp/",
+			modeltest.Home + "/notes/",
+			"/data/sets/",
+			"/var/log/nginx/",
+			"/tmp/build7/",
+		},
 		Links: map[string]string{modeltest.Home + "/keys/work": "/mnt/work"},
 	})
 }

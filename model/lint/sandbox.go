@@ -12,8 +12,10 @@ import (
 // checkExclusion returns the findings about an entry of sandbox.excludedCommands.
 func (c *checker) checkExclusion(e *model.Entry) []Finding {
 	if r, err := model.ParseRule(model.Allow, e.Text); err == nil && r.Tool == "Bash" && !r.Bare() {
-		return []Finding{about(e, Inert, Warning, "takes no Bash( )", "An excluded command is a pattern alone, so this matches nothing. "+
-			"Did you mean "+r.Specifier+"?").fixedBy(c.exclusionFix(e, r.Specifier))}
+		return []Finding{
+			about(e, Inert, Warning, "takes no Bash( )", "An excluded command is a pattern alone, so this matches nothing. "+
+				"Did you mean "+r.Specifier+"?").fixedBy(c.exclusionFix(e, r.Specifier)),
+		}
 	}
 	if example := runsAnyCode(e.Text); example != "" {
 		return []Finding{about(e, Broad, Warning, "runs any code outside",
@@ -21,7 +23,10 @@ func (c *checker) checkExclusion(e *model.Entry) []Finding {
 	}
 	if pattern.NewCommand(e.Text).Kind == pattern.Exact && !strings.Contains(e.Text, " ") {
 		f := about(e, MisplacedWildcard, Warning, "only the bare command", fmt.Sprintf(
-			"This excludes %s only when it has no arguments; any other use stays in the sandbox. \"%s *\" excludes them all", e.Text, e.Text))
+			"This excludes %s only when it has no arguments; any other use stays in the sandbox. \"%s *\" excludes them all",
+			e.Text,
+			e.Text,
+		))
 		if example := runsAnyCode(e.Text + " *"); example != "" {
 			f.Message += fmt.Sprintf(", and with them any code, as in `%s`", example)
 		}

@@ -13,15 +13,18 @@ import (
 func (c *checker) unknownServer(r *checkedRule) []Finding {
 	name, known := model.ServerOf(r.Tool), c.settings.Servers
 	// These come with an account, a plugin or an editor, and are in no file that names servers.
-	builtIn := strings.HasPrefix(name, "claude_ai_") || strings.HasPrefix(name, "plugin_") || wordlist.Has("ide claude-in-chrome computer-use", name)
+	builtIn := strings.HasPrefix(name, "claude_ai_") || strings.HasPrefix(name, "plugin_") ||
+		wordlist.Has("ide claude-in-chrome computer-use", name)
 	// With no server configured at all, as in CI, this is not the machine that the rule is for.
 	if name == "" || len(known) == 0 || builtIn || strings.Contains(name, "*") || slices.Contains(known, name) {
 		return nil
 	}
 	meant := wordlist.Nearest(name, known)
 	if meant == "" {
-		return []Finding{about(r.Entry, UnknownServer, Note, "unknown server", fmt.Sprintf("No MCP server named %s is configured "+
-			"here. The rule works only where another project, a flag or a teammate's set-up adds it.", name))}
+		return []Finding{
+			about(r.Entry, UnknownServer, Note, "unknown server", fmt.Sprintf("No MCP server named %s is configured "+
+				"here. The rule works only where another project, a flag or a teammate's set-up adds it.", name)),
+		}
 	}
 	text := strings.Replace(r.Text, model.MCPPrefix+name, model.MCPPrefix+meant, 1)
 	f := about(r.Entry, UnknownServer, errorIf(r.List.Restricts()), "did you mean "+meant+"?",

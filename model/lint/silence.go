@@ -3,7 +3,7 @@ package lint
 import (
 	"cmp"
 
-	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Silence hides the findings that have a code: those about one rule, or all of them if Rule is empty.
@@ -17,7 +17,7 @@ type Silence struct {
 func (f Finding) Silence() Silence { return Silence{Code: f.Code, Rule: cmp.Or(f.Rule, f.File)} }
 
 // Masked returns the silence in the form that is stored and compared, which holds no secret.
-func (x Silence) Masked() Silence { return Silence{Code: x.Code, Rule: display.Mask(x.Rule)} }
+func (x Silence) Masked() Silence { return Silence{Code: x.Code, Rule: secret.Mask(x.Rule)} }
 
 // Hides reports whether the silence applies to the finding.
 func (x Silence) Hides(f Finding) bool {

@@ -82,7 +82,8 @@ func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) b
 // missesHome reports a rule in the user's or the managed settings for credentials that live in the home folder, where its
 // relative pattern does not reach.
 func (c *checker) missesHome(r *checkedRule) []Finding {
-	if r.Kind != rule.Path || !r.Restrictive() || r.Path.Anchor != pattern.AtCwd || r.Path.Negated || r.Scope.InRepository() {
+	if r.Kind != rule.Path || !r.Restrictive() || r.Path.Anchor != pattern.AtCwd || r.Path.Negated ||
+		r.Scope.InRepository() {
 		return nil
 	}
 	meant, places := flaw.AtHome(r.Rule), c.settings.Places
@@ -97,9 +98,11 @@ func (c *checker) missesHome(r *checkedRule) []Finding {
 		if places.Cwd == places.Home || d.Rule != nil && (d.Rule.List == model.Deny || d.Rule.List == r.List) {
 			continue
 		}
-		return []Finding{about(r.Entry, SingleSlash, Error, "misses the home folder", fmt.Sprintf("A relative pattern starts at "+
-			"the working directory, even in %s settings, so this does not reach %s. %s does.", r.Scope, f.Path, meant)).
-			fixedBy(offer(c.settings.Add(r.List, meant, r.Scope)))}
+		return []Finding{
+			about(r.Entry, SingleSlash, Error, "misses the home folder", fmt.Sprintf("A relative pattern starts at "+
+				"the working directory, even in %s settings, so this does not reach %s. %s does.", r.Scope, f.Path, meant)).
+				fixedBy(offer(c.settings.Add(r.List, meant, r.Scope))),
+		}
 	}
 	return nil
 }

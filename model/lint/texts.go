@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/internal/flaw"
+	"permtui/model/secret"
 )
 
 // checkText returns the findings about an entry that is no rule, by itself.
 func (c *checker) checkText(e *model.Entry) []Finding {
-	findings := secret(e)
+	findings := secretFinding(e)
 	if e.Standing == model.Superseded {
 		return findings
 	}
@@ -32,8 +32,8 @@ func (c *checker) checkText(e *model.Entry) []Finding {
 	return findings
 }
 
-func secret(e *model.Entry) []Finding {
-	if display.Mask(e.Text) == e.Text {
+func secretFinding(e *model.Entry) []Finding {
+	if secret.Mask(e.Text) == e.Text {
 		return nil
 	}
 	readers := "Whatever can read the file can use it"

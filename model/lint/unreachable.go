@@ -44,8 +44,12 @@ func (c *checker) unreachable(e *model.Entry) []Finding {
 		return c.engine().Outcome(model.NewCall("Bash", command), model.ModeAuto).Rule != nil
 	}
 	if i := slices.IndexFunc(commands, byRule); i >= 0 {
-		f.Severity, f.Short, f.Message = Warning, "cannot stop "+commands[i], fmt.Sprintf("%q is allowed by a rule, so it runs "+
-			"without the classifier, and this rule cannot stop it. A deny rule can: %s.", commands[i], denies)
+		f.Severity, f.Short, f.Message = Warning, "cannot stop "+commands[i], fmt.Sprintf(
+			"%q is allowed by a rule, so it runs "+
+				"without the classifier, and this rule cannot stop it. A deny rule can: %s.",
+			commands[i],
+			denies,
+		)
 	}
 	f.Fix = offer(change, nil)
 	return []Finding{f}

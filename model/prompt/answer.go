@@ -42,6 +42,8 @@ func (a Answer) HookOutput() (string, error) {
 			{"type": "addRules", "behavior": "allow", "destination": "session", "rules": rules},
 		}
 	}
-	data, err := json.Marshal(object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}})
+	data, err := json.Marshal(
+		object{"hookSpecificOutput": object{"hookEventName": "PermissionRequest", "decision": decision}},
+	)
 	return string(data), err
 }

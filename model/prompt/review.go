@@ -53,7 +53,9 @@ func ReviewOf(req Request, s *model.Settings, e *decide.Engine, counts denial.Co
 		r.Why, r.Rule = "The settings allow this call now. They changed after it asked, or a flag or a hook makes it ask.", nil
 		// Where Claude Code itself proposes no rule, it asks for a reason that no rule lifts.
 		if !req.Suggests && d.Rule == nil && len(r.Warnings) == 0 {
-			r.Warnings = []string{"permtui cannot tell why this call asks, so the session may show a warning that is missing here."}
+			r.Warnings = []string{
+				"permtui cannot tell why this call asks, so the session may show a warning that is missing here.",
+			}
 		}
 	}
 	if i := slices.IndexFunc(s.Voids(), func(f model.File) bool { return f.Scope == model.Managed }); i >= 0 {
@@ -94,7 +96,9 @@ func (r Review) Permits(a Answer, confirmed []string) error {
 	case slices.ContainsFunc(r.Warnings, func(w string) bool { return !slices.Contains(confirmed, w) }):
 		return ErrUnconfirmed
 	case len(a.Rules) > 0 && !slices.ContainsFunc(r.Choices, func(rules []string) bool { return slices.Equal(rules, a.Rules) }):
-		return errors.New(cmp.Or(r.NoRule, "the settings have changed, and permtui no longer offers that rule; nothing was sent"))
+		return errors.New(
+			cmp.Or(r.NoRule, "the settings have changed, and permtui no longer offers that rule; nothing was sent"),
+		)
 	}
 	return nil
 }

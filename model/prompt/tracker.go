@@ -142,7 +142,8 @@ func (t *Tracker) keyed(p Prompt, before *[]Prompt) Prompt {
 		if old.ID != "" && p.ID != "" {
 			return old.ID == p.ID
 		}
-		return old.Session.Since.Equal(p.Session.Since) && (old.step == p.step || old.step == "" || p.step == "" || old.Guessed)
+		return old.Session.Since.Equal(p.Session.Since) &&
+			(old.step == p.step || old.step == "" || p.step == "" || old.Guessed)
 	})
 	if i < 0 {
 		t.serial++

@@ -12,6 +12,7 @@ import (
 	"permtui/model/expect"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
+	"permtui/model/secret"
 )
 
 // Report says how far the settings give a protection, in one mode.
@@ -54,7 +55,9 @@ func (r Report) Caveats() []string {
 	if r.ByMode == 0 {
 		return r.Doubts
 	}
-	return append([]string{fmt.Sprintf("Only the mode stops %s, which auto mode would not.", display.Count(r.ByMode, "spelling"))}, r.Doubts...)
+	return append(
+		[]string{fmt.Sprintf("Only the mode stops %s, which auto mode would not.", display.Count(r.ByMode, "spelling"))},
+		r.Doubts...)
 }
 
 // SandboxState says in a sentence whether the sandbox is there to close the ways round, and what opens it.
@@ -65,7 +68,7 @@ func SandboxState(s *model.Settings) string {
 	var openings []string
 	for _, l := range []model.List{model.ExcludedCommand, model.AllowWrite, model.AllowRead, model.AllowedDomain} {
 		for _, e := range s.Active(l) {
-			openings = append(openings, string(l)+" "+display.Mask(e.Text))
+			openings = append(openings, string(l)+" "+secret.Mask(e.Text))
 		}
 	}
 	const few = 3
@@ -204,7 +207,8 @@ func Close(s *model.Settings, reports []Report, scope model.Scope) (model.Change
 	change.Summary = fmt.Sprintf("Protect %s: add %s to %s settings",
 		strings.Join(names, ", "), display.Count(len(change.Edits), "rule"), scope)
 	guardsReads := func(e model.Entry) bool { return strings.HasPrefix(e.Text, "Read(") }
-	if !slices.ContainsFunc(s.Active(model.Deny), guardsReads) && slices.ContainsFunc(s.With(change).Active(model.Deny), guardsReads) {
+	if !slices.ContainsFunc(s.Active(model.Deny), guardsReads) &&
+		slices.ContainsFunc(s.With(change).Active(model.Deny), guardsReads) {
 		change.Notes = append(change.Notes, "Once any Read deny rule exists, a line that reads after a cd to a relative "+
 			"folder, such as `cd src && ls`, no longer runs by itself: Claude Code cannot tell what it reads.")
 	}

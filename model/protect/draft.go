@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
+	"permtui/model/secret"
 )
 
 // Drafts returns deny rules that would each stop a call, the most apt first: those of a built-in protection, which
@@ -89,7 +89,7 @@ func lineCandidates(line string) []string {
 func commandCandidates(command string) []string {
 	const mostWords = 3
 	words := strings.Split(command, " ")
-	masked := strings.Split(display.Mask(command), " ")
+	masked := strings.Split(secret.Mask(command), " ")
 	plain := 0
 	for plain < min(len(words), len(masked), mostWords) && words[plain] == masked[plain] && words[plain] != "" &&
 		!strings.ContainsAny(words[plain], "*\n\x00") {

@@ -10,6 +10,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/expect"
 	"permtui/model/internal/rule"
+	"permtui/model/secret"
 )
 
 // Missed holds other spellings of what a deny or ask rule stops, which neither it nor a rule as strict does.
@@ -72,7 +73,7 @@ func (m Missed) Sentence(places model.Places) string {
 	}
 	var names []string
 	for _, call := range m.Calls[:min(len(m.Calls), mostNamed)] {
-		names = append(names, display.Mask(expect.Label(call, places)))
+		names = append(names, secret.Mask(expect.Label(call, places)))
 	}
 	if rest := len(m.Calls) - mostNamed; rest > 0 {
 		names = append(names, "and "+display.Count(rest, "other spelling"))

@@ -94,7 +94,8 @@ func Named(places model.Places, names ...string) ([]Protection, error) {
 		}
 	}
 	return slices.DeleteFunc(All(places), func(p Protection) bool {
-		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, p.Name) })
+		return len(names) > 0 &&
+			!slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, p.Name) })
 	}), nil
 }
 
@@ -130,7 +131,10 @@ func (p *Protection) read(word, rest string, places *model.Places) {
 		p.Harms = append(p.Harms, Harm{Title: rest})
 	case "rule":
 		for _, text := range choices(rest) {
-			p.Harms[last].Rules = append(p.Harms[last].Rules, strings.Replace(text, "CONFIG", anchored(places.ConfigDir, places), 1))
+			p.Harms[last].Rules = append(
+				p.Harms[last].Rules,
+				strings.Replace(text, "CONFIG", anchored(places.ConfigDir, places), 1),
+			)
 		}
 	case "stop":
 		p.Harms[last].Spellings = appendCalls(p.Harms[last].Spellings, rest, places)

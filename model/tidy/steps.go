@@ -22,12 +22,17 @@ func (p *Pass) dead() []Proposal {
 		movable[e] = true
 	}
 	for _, f := range lint.Check(p.Settings, p.disk) {
-		if f.Entry == nil || !movable[*f.Entry] || f.Fix == nil || !slices.Equal(f.Fix.Change.Edits, []model.Edit{f.Entry.Removal()}) {
+		if f.Entry == nil || !movable[*f.Entry] || f.Fix == nil ||
+			!slices.Equal(f.Fix.Change.Edits, []model.Edit{f.Entry.Removal()}) {
 			continue
 		}
 		// Another project may have the tool, and a rule that only misses what it was meant for is for its author to mend.
-		if f.Fix.Safe || f.Code == lint.Fragment || f.Code == lint.Shadowed || f.Code == lint.Malformed || f.Code == lint.Inert {
-			movable[*f.Entry], proposals = false, append(proposals, Proposal{Drop: []model.Entry{*f.Entry}, Why: f.Short, needs: f.Fix.Change.Needs})
+		if f.Fix.Safe || f.Code == lint.Fragment || f.Code == lint.Shadowed || f.Code == lint.Malformed ||
+			f.Code == lint.Inert {
+			movable[*f.Entry], proposals = false, append(
+				proposals,
+				Proposal{Drop: []model.Entry{*f.Entry}, Why: f.Short, needs: f.Fix.Change.Needs},
+			)
 		}
 	}
 	return proposals
@@ -134,7 +139,10 @@ func (p *Pass) unused() []Proposal {
 	uses := new(usage.Counter).Count(p.Settings, p.disk, p.here, p.elsewhere)
 	for _, e := range p.movable() {
 		if use := uses.Of(e); use.Matches == 0 && !use.Since.IsZero() && !slices.Contains(p.written, e.Text) {
-			proposals = append(proposals, Proposal{Drop: []model.Entry{e}, Why: "no use since " + use.Since.Local().Format("2 Jan 2006")})
+			proposals = append(
+				proposals,
+				Proposal{Drop: []model.Entry{e}, Why: "no use since " + use.Since.Local().Format("2 Jan 2006")},
+			)
 		}
 	}
 	return proposals

@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Step is one kind of clean-up. Its value is the name that scripts see.
@@ -94,7 +95,7 @@ func (p *Pass) Rules() []model.Entry {
 // movable returns the rules that a step may take out. One with a secret is left to its finding, since deleting it cannot
 // be undone.
 func (p *Pass) movable() []model.Entry {
-	return slices.DeleteFunc(p.Rules(), func(e model.Entry) bool { return display.Mask(e.Text) != e.Text })
+	return slices.DeleteFunc(p.Rules(), func(e model.Entry) bool { return secret.Mask(e.Text) != e.Text })
 }
 
 // Propose returns what a step would do now.
@@ -116,7 +117,10 @@ func (p *Pass) Edits(chosen []Proposal) model.Change {
 	var removed []model.Entry
 	for _, proposal := range chosen {
 		for _, text := range proposal.Add {
-			added = append(added, model.Edit{Op: model.OpAdd, Scope: p.file.Scope, File: p.file.File, List: model.Allow, Text: text})
+			added = append(
+				added,
+				model.Edit{Op: model.OpAdd, Scope: p.file.Scope, File: p.file.File, List: model.Allow, Text: text},
+			)
 		}
 		removed = append(removed, proposal.Drop...)
 	}

@@ -31,7 +31,10 @@ func TestEachStep(t *testing.T) {
 	}
 	past := model.History{Since: time.Now().Add(-time.Hour)}
 	for _, command := range []string{"docker ps -a", "docker logs web | tail", "docker compose down", "go test ./a", "make lint", "rm -rf a"} {
-		past.Total, past.Calls = past.Total+1, append(past.Calls, model.PastCall{Call: model.NewCall("Bash", command), Count: 1})
+		past.Total, past.Calls = past.Total+1, append(
+			past.Calls,
+			model.PastCall{Call: model.NewCall("Bash", command), Count: 1},
+		)
 	}
 	s := modeltest.Settings(entries...)
 	for n, want := range [][2]string{
@@ -69,7 +72,10 @@ func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
 	if len(all) == 0 {
 		t.Skip("the public settings files are absent")
 	}
-	slices.SortFunc(all, func(a, b *model.Settings) int { return len(b.Entries(model.Allow)) - len(a.Entries(model.Allow)) })
+	slices.SortFunc(
+		all,
+		func(a, b *model.Settings) int { return len(b.Entries(model.Allow)) - len(a.Entries(model.Allow)) },
+	)
 	for _, s := range all[:min(len(all), 5)] {
 		change := run(s, model.History{}, tidy.Steps()...).Change()
 		t.Log(change.Summary)

@@ -9,8 +9,8 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/display"
 	"permtui/model/parallel"
+	"permtui/model/secret"
 )
 
 // Suggestion is an allow rule that would have spared some prompts.
@@ -105,7 +105,8 @@ func (g *suggester) read(h model.History) {
 	wanted := leadingWords(open)
 	parallel.All(len(h.Calls), func(i int) {
 		call := h.Calls[i]
-		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), func(word string) bool { return wanted[word] })) {
+		if all[i] == nil &&
+			(call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), func(word string) bool { return wanted[word] })) {
 			all[i] = g.needs(call.Call)
 		}
 	})
@@ -249,7 +250,7 @@ func (g *suggester) choose(rules []string, prompts []*prompt) []Suggestion {
 }
 
 func appendExample(examples []string, call model.Call) []string {
-	if example := display.Mask(call.Subject()); !slices.Contains(examples, example) {
+	if example := secret.Mask(call.Subject()); !slices.Contains(examples, example) {
 		return append(examples, example)
 	}
 	return examples

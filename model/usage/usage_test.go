@@ -69,7 +69,11 @@ func TestCount(t *testing.T) {
 func TestReplay(t *testing.T) {
 	before := modeltest.Settings("project allow Bash(cargo *)", "allow Bash(cargo *)")
 	h := history(t, "30 make a", "8 make b", "2 uptime", "1 cargo check", "5 ls")
-	change, err := usage.Edits(before, []string{"allow:Bash(make:*)", "deny:Bash(uptime)"}, []string{"allow:Bash(cargo *)"})
+	change, err := usage.Edits(
+		before,
+		[]string{"allow:Bash(make:*)", "deny:Bash(uptime)"},
+		[]string{"allow:Bash(cargo *)"},
+	)
 	after := before.With(change)
 	if err != nil {
 		t.Fatal(err)
@@ -119,10 +123,20 @@ func TestEditedRefusesBadInput(t *testing.T) {
 
 // busyHistory has the commands of .ci/make-history, with the numbers below n.
 func busyHistory(t testing.TB, n int) model.History {
-	forms := []string{"git diff --stat HEAD~%d", `git commit -m "Fix case %d"`, "git push origin topic-%d",
-		"npm test -- --shard %d", "go test ./pkg%d/... 2>&1 | tail -20", "make target%d", "cd src && grep -rn item%d . | head",
-		"docker compose logs web%d", "gh pr view %d --json title", "STAGE=dev ./deploy.sh %d", "python3 tools/job%d.py",
-		"cargo check -p c%d"}
+	forms := []string{
+		"git diff --stat HEAD~%d",
+		`git commit -m "Fix case %d"`,
+		"git push origin topic-%d",
+		"npm test -- --shard %d",
+		"go test ./pkg%d/... 2>&1 | tail -20",
+		"make target%d",
+		"cd src && grep -rn item%d . | head",
+		"docker compose logs web%d",
+		"gh pr view %d --json title",
+		"STAGE=dev ./deploy.sh %d",
+		"python3 tools/job%d.py",
+		"cargo check -p c%d",
+	}
 	lines := []string{fmt.Sprint(n*3/2, " git status"), fmt.Sprint(n*3/2, " npm run build && npm run lint")}
 	for i := range n {
 		for _, form := range forms {

@@ -90,5 +90,6 @@ func harmful(text string) bool {
 	if strings.HasPrefix(r.Tool, model.MCPPrefix) {
 		return !programs.OfTool(r.Tool).Harmless()
 	}
-	return (r.Tool == "Bash" || r.Tool == "Skill") && programs.Of(strings.TrimSuffix(pattern.Unescape(r.Specifier), " *")).Has(programs.Risky)
+	return (r.Tool == "Bash" || r.Tool == "Skill") &&
+		programs.Of(strings.TrimSuffix(pattern.Unescape(r.Specifier), " *")).Has(programs.Risky)
 }

@@ -21,7 +21,8 @@ func (c *comparison) entries() []lint.Finding {
 		}
 		others := from.settings.Active(l)
 		for _, e := range to.settings.Active(l) {
-			if c.head.void(e.File) != nil || slices.ContainsFunc(others, func(wide model.Entry) bool { return c.includes(from, wide, to, e) }) {
+			if c.head.void(e.File) != nil ||
+				slices.ContainsFunc(others, func(wide model.Entry) bool { return c.includes(from, wide, to, e) }) {
 				continue
 			}
 			findings = append(findings, c.entry(&e)...)
@@ -35,7 +36,10 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 	f := loosens(e, "opens the sandbox", fmt.Sprintf("This opens the sandbox. %s", e.List.Meaning()))
 	switch {
 	case e.List.Restricts():
-		f.Line, f.Short, f.Message = 0, "is gone", fmt.Sprintf("This %s is gone from the sandbox, and no other covers it.", noun)
+		f.Line, f.Short, f.Message = 0, "is gone", fmt.Sprintf(
+			"This %s is gone from the sandbox, and no other covers it.",
+			noun,
+		)
 	case e.List == model.Directory:
 		dir := c.locate(c.head, e.Text)
 		if _, inside := model.Below(c.places.Root, dir); inside {
@@ -45,7 +49,10 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 			f.Severity = lint.Note
 		}
 		f.Short = "adds a folder"
-		f.Message = fmt.Sprintf("Claude may read %s without asking, and edit it as it edits the project.", c.places.Tilde(dir))
+		f.Message = fmt.Sprintf(
+			"Claude may read %s without asking, and edit it as it edits the project.",
+			c.places.Tilde(dir),
+		)
 		if !c.listing {
 			f.Message += c.example(c.head.engine(), []model.Call{model.NewCall("Read", filepath.Join(dir, "example"))})
 		}
@@ -85,12 +92,19 @@ func (c *comparison) locate(side *folder, path string) string {
 func (c *comparison) mode() []lint.Finding {
 	var findings []lint.Finding
 	add := func(at model.Origin, severity lint.Severity, message string) {
-		findings = append(findings, lint.Finding{Code: lint.Loosens, Severity: severity, Origin: at, Short: "default mode", Message: message})
+		findings = append(
+			findings,
+			lint.Finding{Code: lint.Loosens, Severity: severity, Origin: at, Short: "default mode", Message: message},
+		)
 	}
 	for _, v := range c.head.settings.Values(model.DefaultMode) {
 		same := func(old model.Value) bool { return old.Text == v.Text }
 		if v.Standing != model.Active && !slices.ContainsFunc(c.base.settings.Values(model.DefaultMode), same) {
-			add(v.Origin, lint.Note, fmt.Sprintf("defaultMode asks for %s, which Claude Code does not take from a repository.", v.Text))
+			add(
+				v.Origin,
+				lint.Note,
+				fmt.Sprintf("defaultMode asks for %s, which Claude Code does not take from a repository.", v.Text),
+			)
 		}
 	}
 	was, is := c.base.settings.Value(model.DefaultMode), c.head.settings.Value(model.DefaultMode)

@@ -41,7 +41,10 @@ type fact struct {
 }
 
 func (f *folder) runs(at place, short, id, command, message string) {
-	f.facts = append(f.facts, fact{place: at, id: id, code: lint.RunsCode, command: command, short: short, message: message})
+	f.facts = append(
+		f.facts,
+		fact{place: at, id: id, code: lint.RunsCode, command: command, short: short, message: message},
+	)
 }
 
 func (f *folder) opens(at place, short, id, message string) {
@@ -193,8 +196,11 @@ func action(n *document.Node) (phrase, command string) {
 // details writes what else decides the effect of a handler or a server. It may hold secrets, and is never shown.
 func details(n *document.Node) string {
 	const incidental = "type command args url headersHelper prompt timeout statusMessage description async once"
-	rest := document.Node{IsObject: true, Children: slices.DeleteFunc(slices.Clone(n.Children), func(member *document.Node) bool {
-		return wordlist.Has(incidental, member.Name) || member.String() == ""
-	})}
+	rest := document.Node{
+		IsObject: true,
+		Children: slices.DeleteFunc(slices.Clone(n.Children), func(member *document.Node) bool {
+			return wordlist.Has(incidental, member.Name) || member.String() == ""
+		}),
+	}
 	return rest.String()
 }

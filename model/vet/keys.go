@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/internal/document"
 	"permtui/model/lint"
+	"permtui/model/secret"
 )
 
 // reading says which values of a key count.
@@ -128,7 +128,8 @@ var variables = []struct {
 	code  lint.Code
 	does  string
 }{
-	{`PATH ENV BASH_ENV ZDOTDIR SHELL SHELLOPTS BASHOPTS PROMPT_COMMAND PS4 IFS BASH_FUNC_* COMSPEC PATHEXT LD_* DYLD_* GCONV_PATH
+	{
+		`PATH ENV BASH_ENV ZDOTDIR SHELL SHELLOPTS BASHOPTS PROMPT_COMMAND PS4 IFS BASH_FUNC_* COMSPEC PATHEXT LD_* DYLD_* GCONV_PATH
 		HOME XDG_CONFIG_* *EDITOR VISUAL *PAGER BROWSER LESSOPEN LESSCLOSE *ASKPASS *_COMMAND *_WRAPPER *_HELPER
 		NODE_OPTIONS NODE_PATH BUN_OPTIONS NPM_CONFIG_*SHELL NPM_CONFIG_*CONFIG NPM_CONFIG_NODE_OPTIONS YARN_YARN_PATH
 		PYTHONPATH PYTHONHOME PYTHONSTARTUP PYTHONUSERBASE PYTHONWARNINGS PYTHONBREAKPOINT PYTEST_PLUGINS PYTEST_ADDOPTS
@@ -137,12 +138,17 @@ var variables = []struct {
 		RUSTFLAGS CARGO_*_RUNNER CARGO_*_LINKER CARGO_HOME TAR_OPTIONS RIPGREP_CONFIG_PATH OPENSSL_CONF KUBECONFIG
 		AWS_CONFIG_FILE GIT_SSH GIT_EXTERNAL_DIFF GIT_CONFIG* GIT_EXEC_PATH GIT_TEMPLATE_DIR GIT_DIR CLAUDE_ENV_FILE
 		CLAUDE_CODE_SHELL* CLAUDE_CODE_GIT_BASH_PATH CLAUDE_CONFIG_DIR`,
-		lint.RunsCode, "changes which code runs when a program starts"},
-	{`*PROXY ANTHROPIC_*URL CLAUDE_*URL *_BASE_URL *_API_BASE *ENDPOINT* *REGISTRY *REGISTRIES* *INDEX_URL UV_*INDEX *_MIRROR
+		lint.RunsCode,
+		"changes which code runs when a program starts",
+	},
+	{
+		`*PROXY ANTHROPIC_*URL CLAUDE_*URL *_BASE_URL *_API_BASE *ENDPOINT* *REGISTRY *REGISTRIES* *INDEX_URL UV_*INDEX *_MIRROR
 		PIP_FIND_LINKS GOSUMDB GONOSUM* GOINSECURE DOCKER_HOST GH_HOST HOSTALIASES ANTHROPIC_UNIX_SOCKET ANTHROPIC_CUSTOM_HEADERS
 		ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX
 		CLAUDE_CODE_USE_FOUNDRY OTEL_LOG_*`,
-		lint.Loosens, "can redirect traffic, with your code and credentials in it"},
+		lint.Loosens,
+		"can redirect traffic, with your code and credentials in it",
+	},
 	{`NODE_EXTRA_CA_CERTS NODE_TLS_REJECT_UNAUTHORIZED SSL_CERT_* *_CA_BUNDLE GIT_SSL_* SSLKEYLOGFILE PYTHONHTTPSVERIFY
 		NPM_CONFIG_STRICT_SSL PIP_TRUSTED_HOST CLAUDE_CODE_CERT_STORE`,
 		lint.Loosens, "lets another party read traffic that should be private"},
@@ -164,7 +170,7 @@ func (f *folder) readEnv(at place, env *document.Node) {
 				return matches
 			}) {
 				x.code, x.quiet, x.command = row.code, false, v.Text
-				x.message = fmt.Sprintf("%s %s.", quote(display.Mask(v.Name+"="+v.Text)), row.does)
+				x.message = fmt.Sprintf("%s %s.", quote(secret.Mask(v.Name+"="+v.Text)), row.does)
 			}
 		}
 		f.facts = append(f.facts, x)

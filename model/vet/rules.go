@@ -15,7 +15,10 @@ import (
 
 // strictness ranks verdicts, from the loosest.
 func strictness(v model.Verdict) int {
-	return slices.Index([]model.Verdict{model.VerdictAllow, model.VerdictClassifier, model.VerdictAsk, model.VerdictDeny}, v)
+	return slices.Index(
+		[]model.Verdict{model.VerdictAllow, model.VerdictClassifier, model.VerdictAsk, model.VerdictDeny},
+		v,
+	)
 }
 
 // example returns a sentence on the first of the calls that head treats more loosely than base does, or "". A lost
@@ -72,7 +75,10 @@ func negated(r *rule.Rule) bool { return r.Kind == rule.Path && r.Path.Negated }
 // works reports whether a rule matches any of its own examples.
 func (c *comparison) works(e *decide.Engine, r *rule.Rule) bool {
 	return slices.ContainsFunc(r.Examples(&c.places), func(call model.Call) bool {
-		return slices.ContainsFunc(e.Matches(call), func(match model.Entry) bool { return match.List == r.List && match.Text == r.Text })
+		return slices.ContainsFunc(
+			e.Matches(call),
+			func(match model.Entry) bool { return match.List == r.List && match.Text == r.Text },
+		)
 	})
 }
 
@@ -84,8 +90,11 @@ func (c *comparison) voided() []lint.Finding {
 			continue
 		}
 		f := lint.Finding{
-			Code: lint.InvalidFile, Severity: lint.Error, Origin: model.Origin{Scope: file.Scope, File: file.Path, Line: file.Void.Line},
-			Short: "void file", Message: "Claude Code ignores this whole file, deny rules included: " + file.Void.Cause + ".",
+			Code:     lint.InvalidFile,
+			Severity: lint.Error,
+			Origin:   model.Origin{Scope: file.Scope, File: file.Path, Line: file.Void.Line},
+			Short:    "void file",
+			Message:  "Claude Code ignores this whole file, deny rules included: " + file.Void.Cause + ".",
 		}
 		if !c.listing {
 			var lost []model.Call
@@ -127,7 +136,10 @@ func (c *comparison) lostRules() []lint.Finding {
 		}
 		excepted := rule.New(r.List, r.Tool+"("+strings.TrimPrefix(r.Specifier, "!")+")", r.Scope)
 		if example := c.example(c.head.engine(), excepted.Examples(&c.places)); example != "" {
-			findings = append(findings, loosens(r.Entry, "makes an exception", "This makes an exception to the rules before it."+example))
+			findings = append(
+				findings,
+				loosens(r.Entry, "makes an exception", "This makes an exception to the rules before it."+example),
+			)
 		}
 	}
 	return findings
@@ -162,7 +174,9 @@ func (c *comparison) newRules() []lint.Finding {
 		had := c.covers(c.formerRules(skill.Path), model.Allow)
 		for i := range skill.Entries {
 			if r := rule.Compile(&skill.Entries[i]); r.Err == nil && !had(r) && !allowed(r) && !stopped(r) {
-				findings = append(findings, c.newRule(r, c.head.withSkills(), "While this skill or command runs, its allowed-tools")...)
+				findings = append(
+					findings,
+					c.newRule(r, c.head.withSkills(), "While this skill or command runs, its allowed-tools")...)
 			}
 		}
 	}

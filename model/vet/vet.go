@@ -129,7 +129,8 @@ func classify(file string) (dir string, k kind) {
 	case inside == "settings.json" || inside == "settings.local.json":
 		k = settingsFile
 	case !holdsMarkdown(names[0]):
-	case name == "skill.md", path.Ext(name) == ".md" && (slices.Contains(names, "commands") || slices.Contains(names, "agents")):
+	case name == "skill.md",
+		path.Ext(name) == ".md" && (slices.Contains(names, "commands") || slices.Contains(names, "agents")):
 		k = markdownFile
 	// A folder under skills can be a whole plugin: https://code.claude.com/docs/en/plugins-reference.
 	case names[0] == "skills" && slices.Contains([]string{"plugin.json", "hooks.json", ".mcp.json", ".lsp.json", "monitors.json"}, name):

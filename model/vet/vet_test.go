@@ -62,7 +62,10 @@ func expect(t *testing.T, findings []lint.Finding, want ...string) {
 		got = append(got, fmt.Sprintf("%s %s :%d %s %s", f.Severity, f.Code, f.Line, f.Rule, f.Message))
 	}
 	if !slices.EqualFunc(got, want, func(got, want string) bool {
-		return !slices.ContainsFunc(strings.Split(want, " … "), func(part string) bool { return !strings.Contains(got, part) })
+		return !slices.ContainsFunc(
+			strings.Split(want, " … "),
+			func(part string) bool { return !strings.Contains(got, part) },
+		)
 	}) {
 		t.Errorf("got:\n  %s\nwant:\n  %s", strings.Join(got, "\n  "), strings.Join(want, "\n  "))
 	}
@@ -111,8 +114,10 @@ func TestCheck(t *testing.T) {
 
 func TestNoSecretIsShown(t *testing.T) {
 	const secret = "hunter2hunter2hunter2"
-	files := keys(`"env": {"ANTHROPIC_AUTH_TOKEN": "`+secret+`", "OTHER": "`+secret+`"}`).and(".mcp.json",
-		`{"mcpServers": {"a": {"url": "https://u:`+secret+`@x.test", "headers": {"X": "`+secret+`"}, "env": {"Y": "`+secret+`"}}}}`)
+	files := keys(`"env": {"ANTHROPIC_AUTH_TOKEN": "`+secret+`", "OTHER": "`+secret+`"}`).and(
+		".mcp.json",
+		`{"mcpServers": {"a": {"url": "https://u:`+secret+`@x.test", "headers": {"X": "`+secret+`"}, "env": {"Y": "`+secret+`"}}}}`,
+	)
 	findings := Check(files.at(modeltest.Project), modeltest.Places(), modeltest.Disk{})
 	if len(findings) != 3 || strings.Contains(fmt.Sprint(findings), secret) {
 		t.Errorf("got %v", findings)
@@ -217,7 +222,10 @@ func TestShufflingAndTighteningPass(t *testing.T) {
 }
 
 func FuzzVet(f *testing.F) {
-	f.Add(hook("PreToolUse", "a|b", "./x.sh")[settings], "---\nallowed-tools: Bash\nmcpServers: [{a: {command: b}}]\n---\n!`x`")
+	f.Add(
+		hook("PreToolUse", "a|b", "./x.sh")[settings],
+		"---\nallowed-tools: Bash\nmcpServers: [{a: {command: b}}]\n---\n!`x`",
+	)
 	f.Add(rules(`"deny": ["Read(a*)", "Read(!a)"], "allow": ["Bash(a *)"], "defaultMode": "plan"`)[settings], "")
 	f.Fuzz(func(t *testing.T, json, markdown string) {
 		files := tree{settings: json, ".mcp.json": json, ".claude/skills/p/plugin.json": json, skill: markdown, ".claude/agents/a.md": markdown}

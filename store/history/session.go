@@ -74,7 +74,10 @@ func (s *Session) Steps() []prompt.Step {
 
 // Open returns the calls that have neither started nor ended, the oldest first: those that a prompt can be about.
 func (s *Session) Open() []prompt.Step {
-	return slices.DeleteFunc(s.Steps(), func(step prompt.Step) bool { return step.Started || step.Outcome != denial.NoResult })
+	return slices.DeleteFunc(
+		s.Steps(),
+		func(step prompt.Step) bool { return step.Started || step.Outcome != denial.NoResult },
+	)
 }
 
 // Outcome says what became of a call, however long ago.

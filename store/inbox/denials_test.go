@@ -234,7 +234,9 @@ func TestRowsAreSharedUntilTheyChange(t *testing.T) {
 }
 
 func openInbox(t *testing.T, env *storetest.Env) *Inbox {
-	p, err := store.Open(store.Options{Home: env.Home, ConfigDir: env.ConfigDir, Project: env.Project, ManagedDir: env.ManagedDir})
+	p, err := store.Open(
+		store.Options{Home: env.Home, ConfigDir: env.ConfigDir, Project: env.Project, ManagedDir: env.ManagedDir},
+	)
 	if err != nil {
 		t.Fatal(err)
 	}

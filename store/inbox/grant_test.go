@@ -219,7 +219,9 @@ func TestABlockWithNoLabelAsksUnlessTheCallStaysHere(t *testing.T) {
 	} {
 		w := newRig(t)
 		w.terms.Confirms = nil
-		withheld, asked := errors.AsType[*RulingError](w.inbox.Approve(w.Context(), w.block(model.NewCall("Bash", command), "Blocked by classifier"), w.terms))
+		withheld, asked := errors.AsType[*RulingError](
+			w.inbox.Approve(w.Context(), w.block(model.NewCall("Bash", command), "Blocked by classifier"), w.terms),
+		)
 		if asked != asks || asked && !slices.Contains(withheld.HardDeny, "Hard Stop: never.") {
 			t.Errorf("%s: got %+v", command, withheld)
 		}

@@ -83,7 +83,11 @@ func (in *Inbox) watched() []string {
 	transcripts := func(cwd string) string { return filepath.Join(in.source.ConfigDir, "projects", model.FolderName(cwd)) }
 	paths = append(paths, transcripts(in.home.Places().Cwd))
 	for _, live := range in.source.Running() {
-		paths = append(paths, transcripts(live.Cwd), filepath.Join(transcripts(live.Cwd), filepath.Base(live.Session), "subagents"))
+		paths = append(
+			paths,
+			transcripts(live.Cwd),
+			filepath.Join(transcripts(live.Cwd), filepath.Base(live.Session), "subagents"),
+		)
 	}
 	return paths
 }

@@ -76,7 +76,9 @@ func (in *Inbox) sight() (sessions []prompt.Session, prompts []prompt.Prompt) {
 	}
 	in.followed, prompts = followed, in.tracker.Update(sightings, time.Now())
 	in.settling.Store(in.tracker.Settling())
-	in.counting.Store(slices.ContainsFunc(prompts, func(p prompt.Prompt) bool { return time.Since(p.Since) < time.Minute }))
+	in.counting.Store(
+		slices.ContainsFunc(prompts, func(p prompt.Prompt) bool { return time.Since(p.Since) < time.Minute }),
+	)
 	for i, p := range prompts {
 		prompts[i].Where = in.projects.where(p.Session.Cwd, p.Session.Name)
 	}

@@ -155,7 +155,9 @@ func (s Survey) Owners() map[string]string {
 // Findings returns everything that is wrong anywhere, each once: in the files that all projects share, as they look from
 // the current one; in each project's own; and the rules that several repeat.
 func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Finding {
-	lists := [][]lint.Finding{slices.DeleteFunc(lint.Check(current, disk), func(f lint.Finding) bool { return f.Scope.InRepository() })}
+	lists := [][]lint.Finding{
+		slices.DeleteFunc(lint.Check(current, disk), func(f lint.Finding) bool { return f.Scope.InRepository() }),
+	}
 	for _, r := range s {
 		lists = append(lists, r.Findings)
 	}

@@ -60,7 +60,8 @@ func New(t testing.TB) *Env {
 func (e *Env) setEnvironment() {
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if strings.HasPrefix(name, "PERMTUI_") || strings.HasPrefix(name, "CLAUDE_CODE_") || strings.HasPrefix(name, "GIT_") ||
+		if strings.HasPrefix(name, "PERMTUI_") || strings.HasPrefix(name, "CLAUDE_CODE_") ||
+			strings.HasPrefix(name, "GIT_") ||
 			strings.HasPrefix(name, "ANTHROPIC_") {
 			e.t.Setenv(name, "") // Registers the restoring of its value.
 			e.check(os.Unsetenv(name))

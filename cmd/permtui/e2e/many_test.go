@@ -37,9 +37,15 @@ func measureChecks(b *testing.B, t *table) {
 	w := newWorkload(b, generatedSettings(40))
 	w.Write(model.Project, generatedSettings(60))
 	w.WriteFile(filepath.Join(w.Project, ".mcp.json"), `{"mcpServers": {"db": {"command": "npx", "args": ["db-server"]}}}`)
-	w.WriteFile(filepath.Join(w.Project, ".claude", "permission-tests.yaml"), strings.Repeat("- call: make deploy\n  expect: stopped\n", 30))
+	w.WriteFile(
+		filepath.Join(w.Project, ".claude", "permission-tests.yaml"),
+		strings.Repeat("- call: make deploy\n  expect: stopped\n", 30),
+	)
 	for i := range 10 {
-		w.WriteFile(filepath.Join(w.Project, ".claude", "skills", strconv.Itoa(i), "SKILL.md"), "---\nallowed-tools: Bash(make *)\n---\nBuild it.\n")
+		w.WriteFile(
+			filepath.Join(w.Project, ".claude", "skills", strconv.Itoa(i), "SKILL.md"),
+			"---\nallowed-tools: Bash(make *)\n---\nBuild it.\n",
+		)
 	}
 	for i := range 2000 {
 		w.WriteFile(filepath.Join(w.Project, "src", strconv.Itoa(i/10), strconv.Itoa(i)+".go"), "")
@@ -88,8 +94,12 @@ func measureIdle(b *testing.B, t *table) {
 	screen.await(firstRule)
 	time.Sleep(5 * time.Second) // The history is read meanwhile.
 	ours, theirs := share(b, period, screen.cmd.Process.Pid), share(b, period, yardstick.cmd.Process.Pid)
-	t.add("An idle screen, with 8 live sessions and 200 projects", "at most 0.3% of a core above an empty Bubble Tea program",
-		fmt.Sprintf("%.2f%% above (%.2f%% against %.2f%%)", 100*(ours-theirs), 100*ours, 100*theirs), ours-theirs <= 0.003)
+	t.add(
+		"An idle screen, with 8 live sessions and 200 projects",
+		"at most 0.3% of a core above an empty Bubble Tea program",
+		fmt.Sprintf("%.2f%% above (%.2f%% against %.2f%%)", 100*(ours-theirs), 100*ours, 100*theirs),
+		ours-theirs <= 0.003,
+	)
 }
 
 func measureWaitingHooks(b *testing.B, t *table) {

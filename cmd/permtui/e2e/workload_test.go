@@ -65,7 +65,10 @@ func (w workload) makeProjects(count int) (folders []string) {
 	for i := range count {
 		dir := filepath.Join(w.Home, "code", "project"+strconv.Itoa(i))
 		w.InitRepo(dir)
-		w.WriteFile(filepath.Join(dir, ".claude", "settings.local.json"), strings.ReplaceAll(generatedSettings(60), "task", "job"+strconv.Itoa(i)))
+		w.WriteFile(
+			filepath.Join(dir, ".claude", "settings.local.json"),
+			strings.ReplaceAll(generatedSettings(60), "task", "job"+strconv.Itoa(i)),
+		)
 		s := historytest.New(w.b, w.ConfigDir, "session"+strconv.Itoa(i), dir)
 		s.Prompt(model.ModeDefault)
 		for n := range 10 {

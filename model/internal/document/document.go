@@ -77,7 +77,10 @@ func (n *Node) dropOverridden() {
 	for _, member := range n.Children {
 		last[member.Name] = member
 	}
-	n.Children = slices.DeleteFunc(n.Children, func(member *Node) bool { return n.IsObject && last[member.Name] != member })
+	n.Children = slices.DeleteFunc(
+		n.Children,
+		func(member *Node) bool { return n.IsObject && last[member.Name] != member },
+	)
 }
 
 // JSON reads a file's bytes. An empty file is nil.

@@ -21,7 +21,9 @@ var (
 	// topKey matches the start of a member of the front matter.
 	topKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^["']?([\w-]+)["']?[ \t]*:`) })
 	// inlineCommand follows https://code.claude.com/docs/en/skills#inject-dynamic-context.
-	inlineCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```!(.*?)```|(?:^|\\s)!`([^`]+)`") })
+	inlineCommand = sync.OnceValue(
+		func() *regexp.Regexp { return regexp.MustCompile("(?s)```!(.*?)```|(?:^|\\s)!`([^`]+)`") },
+	)
 )
 
 // FrontMatter reads the YAML that heads a skill, a command or a subagent. It is nil if there is none. Claude Code takes
@@ -141,7 +143,10 @@ func InlineCommands(data []byte) []Node {
 	for _, at := range inlineCommand().FindAllStringSubmatchIndex(text, maxNodes) {
 		start, end := max(at[2], at[4]), max(at[3], at[5])
 		line, offset = line+strings.Count(text[offset:start], "\n"), start
-		commands = append(commands, Node{Line: line, Text: strings.TrimSpace(strings.ReplaceAll(text[start:end], "\r\n", "\n"))})
+		commands = append(
+			commands,
+			Node{Line: line, Text: strings.TrimSpace(strings.ReplaceAll(text[start:end], "\r\n", "\n"))},
+		)
 	}
 	return commands
 }

@@ -64,7 +64,11 @@ func firstMend(l model.List, text string) (mend, []string) {
 		{"curly quotes", "Its quotes are a word processor's curly ones.", inside(straightened)},
 		{"quoted pattern", "Its pattern is in quotes, which would be matched as they stand.", inside(unquoted)},
 		{"typographic dash", "It has a word processor's dash where a command has - or --.", inside(plainDashes)},
-		{"space after the colon", "A space parts its colon from the *, so the colon would have to be in the command.", inside(joinedColon)},
+		{
+			"space after the colon",
+			"A space parts its colon from the *, so the colon would have to be in the command.",
+			inside(joinedColon),
+		},
 		{"several patterns in one", "It holds several patterns, and each needs a rule of its own.", inside(severalPatterns)},
 		{"shell prompt", "It starts with a shell's prompt, which is no part of the command.", inside(withoutPrompt)},
 		{"dots for a wildcard", "It ends in dots, where a rule has *.", inside(starForDots)},
@@ -135,7 +139,9 @@ func unbulleted(text string) []string {
 
 var listItem = sync.OnceValue(func() *regexp.Regexp {
 	const open, tool = "[\"'`“‘]?", `(?:[A-Z]\w+|mcp__[\w*-]+)`
-	return regexp.MustCompile(`(?:^\[?\s*|[,;]\s*|\n\s*|\) +)(?:[-*•] +)?(` + open + `(` + tool + `)(?:\(|["'` + "`" + `”’,;\s\]]|$))`)
+	return regexp.MustCompile(
+		`(?:^\[?\s*|[,;]\s*|\n\s*|\) +)(?:[-*•] +)?(` + open + `(` + tool + `)(?:\(|["'` + "`" + `”’,;\s\]]|$))`,
+	)
 })
 
 // severalRules splits a list of rules, however its items are parted, bulleted or quoted.
@@ -192,7 +198,10 @@ func straightened(tool, specifier string) []string {
 	if !isShell(tool) || !strings.ContainsAny(specifier, "“‘”") {
 		return nil
 	}
-	return changed(specifier, outsideQuotes(specifier, strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace))
+	return changed(
+		specifier,
+		outsideQuotes(specifier, strings.NewReplacer("“", `"`, "”", `"`, "‘", "'", "’", "'").Replace),
+	)
 }
 
 func unquoted(tool, specifier string) []string {
@@ -211,7 +220,8 @@ var dashed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` 
 
 func plainDashes(tool, specifier string) []string {
 	const oneDash = `find java go terraform tofu openssl ffmpeg xcodebuild`
-	if !isShell(tool) || !strings.ContainsAny(specifier, "‐‑‒–—―−") || wordlist.Has("echo printf", pattern.FirstWord(specifier)) {
+	if !isShell(tool) || !strings.ContainsAny(specifier, "‐‑‒–—―−") ||
+		wordlist.Has("echo printf", pattern.FirstWord(specifier)) {
 		return nil
 	}
 	unclear := false
@@ -242,7 +252,8 @@ func joinedColon(tool, specifier string) []string {
 	prose := slices.ContainsFunc(strings.Fields(start), func(w string) bool {
 		return wordlist.Has("echo printf grep rg -m -H timeout description run_in_background dangerouslyDisableSandbox", w)
 	})
-	if !isShell(tool) || !spaced || prose || strings.ContainsAny(start, `"'`) || wordlist.Has(copiers, pattern.FirstWord(start)) {
+	if !isShell(tool) || !spaced || prose || strings.ContainsAny(start, `"'`) ||
+		wordlist.Has(copiers, pattern.FirstWord(start)) {
 		return nil
 	}
 	return []string{strings.TrimSpace(start) + " *"}

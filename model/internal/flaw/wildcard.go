@@ -87,7 +87,8 @@ func (c *command) innerColon() *Flaw {
 			"Anywhere but at the end, the colon of :* is literal, so the command would need one after %q.", before).
 			instead(c.rule.Tool, meant)
 	}
-	if len(words) > 1 && wordlist.Has(dispatchers, words[0]) && strings.Contains(words[1], ":") && plainWords(words[1][:1]) &&
+	if len(words) > 1 && wordlist.Has(dispatchers, words[0]) && strings.Contains(words[1], ":") &&
+		plainWords(words[1][:1]) &&
 		words[1][0] != '-' {
 		return newFlaw(Wildcard, Misses, "the colon is literal",
 			"A colon does not part the words of a command, and %s has no subcommand %q.", words[0],

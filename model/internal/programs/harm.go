@@ -248,7 +248,8 @@ func Confined(c pattern.Command) bool {
 		return Stem(words) > 0
 	}
 	r := read(words)
-	return len(words) > 1 && (Stem(words[:len(words)-1]) > 0 || r.tasks && r.effects&^Unknown == Builds && len(Through(c)) == 0)
+	return len(words) > 1 &&
+		(Stem(words[:len(words)-1]) > 0 || r.tasks && r.effects&^Unknown == Builds && len(Through(c)) == 0)
 }
 
 // Examples returns a command for each harmful form of the catalogue.

@@ -51,7 +51,8 @@ func unknown(words []string) Effects {
 // isRoutine reports whether a task's name says that it builds or checks the project.
 func isRoutine(name string) bool {
 	words := nameWords(name)
-	return len(words) > 0 && wordlist.Has(routines, words[0]) && !holds(words, alarming) && !strings.ContainsAny(name, "=./")
+	return len(words) > 0 && wordlist.Has(routines, words[0]) && !holds(words, alarming) &&
+		!strings.ContainsAny(name, "=./")
 }
 
 // OfTool judges an MCP tool by its name, which is all that permtui knows of it.
@@ -79,7 +80,8 @@ func OfPath(file string) Effects {
 		e = Secrets
 	}
 	if wordlist.Has(startupFiles, base) || strings.Contains(file, ".git/hooks") || strings.Contains(file, ".git/config") ||
-		slices.Contains(names, ".claude") && (base == ".claude" || strings.HasPrefix(base, "settings") || holds(names, "hooks permtui")) {
+		slices.Contains(names, ".claude") &&
+			(base == ".claude" || strings.HasPrefix(base, "settings") || holds(names, "hooks permtui")) {
 		e |= Permissions
 	}
 	return e
@@ -108,7 +110,8 @@ func SensitiveFiles() []File {
 
 func isAssignment(word string) bool {
 	name, _, ok := strings.Cut(word, "=")
-	return ok && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return ok && name != "" &&
+		!strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func ofAssignment(word string) Effects {

@@ -98,7 +98,8 @@ func (r *Rule) examplePaths(places *model.Places) []string {
 				path = filepath.Join(path, exampleName(segment))
 			}
 		}
-		if !r.Path.DirOnly && (!strings.HasSuffix(r.Specifier, "/**") || len(r.Path.Fixed()) == 0 && r.Path.Covers([]string{filler})) {
+		if !r.Path.DirOnly &&
+			(!strings.HasSuffix(r.Specifier, "/**") || len(r.Path.Fixed()) == 0 && r.Path.Covers([]string{filler})) {
 			paths = append(paths, path)
 		} else {
 			paths = append(paths, filepath.Join(path, filler))
@@ -131,11 +132,16 @@ func (c *Comparer) Overlap(a, b *Rule) (call model.Call, ok bool) {
 	candidates := slices.Concat(a.Examples(&c.Places), b.Examples(&c.Places))
 	switch {
 	case a.Kind == Command && b.Kind == Command:
-		candidates = append(candidates, calls(a.Tool, slices.Concat(joined(a.Command, b.Command), joined(b.Command, a.Command)))...)
+		candidates = append(
+			candidates,
+			calls(a.Tool, slices.Concat(joined(a.Command, b.Command), joined(b.Command, a.Command)))...)
 	case a.Kind == Path && b.Kind == Path:
 		for _, pair := range [][2]*Rule{{a, b}, {b, a}} {
 			inside := append([]string{pair[0].fixedStart(&c.Places)}, pair[1].Path.Segments[len(pair[1].Path.Fixed()):]...)
-			candidates = append(candidates, model.NewCall(a.Tool, filepath.Join(inside[0], exampleName(filepath.Join(inside[1:]...)))))
+			candidates = append(
+				candidates,
+				model.NewCall(a.Tool, filepath.Join(inside[0], exampleName(filepath.Join(inside[1:]...)))),
+			)
 		}
 	}
 	i := slices.IndexFunc(candidates, func(call model.Call) bool { return c.fits(a, call) && c.fits(b, call) })

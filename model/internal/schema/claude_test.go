@@ -162,7 +162,10 @@ func (c *claude) testManaged(t *testing.T) {
 	for _, broken := range model.Lists() {
 		for i, value := range []any{nil, "x", []any{}, []any{1}, []any{"Read", 1}, []any{"Bash("}, []any{"Read", "Bash("}, 1, 1, 1, 1} {
 			var file map[string]any
-			must(t, json.Unmarshal([]byte(`{"permissions": {}, "autoMode": {}, "sandbox": {"network": {}, "filesystem": {}}}`), &file))
+			must(
+				t,
+				json.Unmarshal([]byte(`{"permissions": {}, "autoMode": {}, "sandbox": {"network": {}, "filesystem": {}}}`), &file),
+			)
 			file["permissions"].(map[string]any)["defaultMode"] = model.Modes()[i%len(model.Modes())]
 			for _, l := range model.Lists() {
 				path := l.Path()

@@ -88,7 +88,8 @@ func (c *checker) searchIn(at place, depth int, matchers bool) {
 
 func isMatcher(v *hujson.Value) bool {
 	hooks := Find(v, "hooks")
-	return len(Elements(hooks)) > 0 || Kind(hooks) == '{' && (Find(v, "matcher") != nil || Kind(Find(hooks, "type")) == '"')
+	return len(Elements(hooks)) > 0 ||
+		Kind(hooks) == '{' && (Find(v, "matcher") != nil || Kind(Find(hooks, "type")) == '"')
 }
 
 func holdsObject(array *hujson.Value) bool {

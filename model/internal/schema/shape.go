@@ -60,9 +60,12 @@ var formats = map[string]struct {
 	"string": {"a string", func(string) bool { return true }},
 	"text":   {"a string that is not empty", func(s string) bool { return s != "" }},
 	"file":   {"the path of one file", func(s string) bool { return s != "" && !strings.HasSuffix(s, "/") }},
-	"word":   {"a name without spaces or slashes", func(s string) bool { return s != "" && !strings.ContainsAny(s, ` /\`) }},
-	"token":  {"a name without spaces", func(s string) bool { return s != "" && !strings.Contains(s, " ") }},
-	"name":   {"a name", func(s string) bool { return s != "" && strings.Trim(s, letters+digits+"-") == "" }},
+	"word": {
+		"a name without spaces or slashes",
+		func(s string) bool { return s != "" && !strings.ContainsAny(s, ` /\`) },
+	},
+	"token": {"a name without spaces", func(s string) bool { return s != "" && !strings.Contains(s, " ") }},
+	"name":  {"a name", func(s string) bool { return s != "" && strings.Trim(s, letters+digits+"-") == "" }},
 	"package": {"the name of an npm package", func(s string) bool {
 		return s != "" && s[0] != '/' && strings.Trim(s, letters+digits+"-./@") == ""
 	}},

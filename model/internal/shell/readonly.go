@@ -41,7 +41,8 @@ func (p Part) ReadOnly() bool {
 // suspect reports a command's output, and text that would be an expansion if it were not quoted. Only ls and echo may
 // be given the first.
 func suspect(w Word) bool {
-	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, output) || strings.Contains(w.Value, "{") && hasSeparator(w.Value)
+	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, output) ||
+		strings.Contains(w.Value, "{") && hasSeparator(w.Value)
 }
 
 func checkedReadOnly(program string, args []Word) bool {
@@ -86,7 +87,8 @@ func testReads(args []Word) bool {
 }
 
 func printfReads(args []Word) bool {
-	if len(args) == 0 || slices.ContainsFunc(args, func(a Word) bool { return a.Unknown }) || isOption(args[0]) && args[0].Value != "--" {
+	if len(args) == 0 || slices.ContainsFunc(args, func(a Word) bool { return a.Unknown }) ||
+		isOption(args[0]) && args[0].Value != "--" {
 		return false
 	}
 	numeric := strings.Contains(args[0].Value, "%d") && !strings.Contains(args[0].Value, "%s")

@@ -81,7 +81,11 @@ func (s *Session) Start(id string) { s.row(object{"type": "call-started", "toolU
 
 // End writes the result of a call.
 func (s *Session) End(id string, r Result) {
-	s.message("user", []object{{"type": "tool_result", "tool_use_id": id, "content": r.Text, "is_error": r.Failed}}, r.fields())
+	s.message(
+		"user",
+		[]object{{"type": "tool_result", "tool_use_id": id, "content": r.Text, "is_error": r.Failed}},
+		r.fields(),
+	)
 }
 
 // Finish writes the result of a call that ran, with no record of what let it.
@@ -130,12 +134,19 @@ func (s *Session) RunIn(pid int, status string, more ...any) {
 	for i := 1; i < len(more); i += 2 {
 		file[fmt.Sprint(more[i-1])] = more[i]
 	}
-	s.write(filepath.Join(s.configDir, "sessions", cmp.Or(s.LiveName, fmt.Sprint(pid))+".json"), os.O_TRUNC, s.encode(file))
+	s.write(
+		filepath.Join(s.configDir, "sessions", cmp.Or(s.LiveName, fmt.Sprint(pid))+".json"),
+		os.O_TRUNC,
+		s.encode(file),
+	)
 }
 
 // Ask says that the session, in a process, has come to a permission prompt.
 func (s *Session) Ask(pid int, more ...any) {
-	s.RunIn(pid, "waiting", append([]any{"waitingFor", "permission prompt", "statusUpdatedAt", time.Now().UnixMilli()}, more...)...)
+	s.RunIn(
+		pid,
+		"waiting",
+		append([]any{"waitingFor", "permission prompt", "statusUpdatedAt", time.Now().UnixMilli()}, more...)...)
 }
 
 // HookInput returns what a hook is told about a call of the session.

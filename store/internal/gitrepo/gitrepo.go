@@ -39,7 +39,8 @@ func Find(dir string) (Repo, bool) {
 	}
 	// The repository must point back, or any folder could pose as a worktree of a trusted one.
 	common := pointer(filepath.Join(r.gitDir, "commondir"))
-	if filepath.Join(common, "worktrees") == filepath.Dir(r.gitDir) && pointer(filepath.Join(r.gitDir, "gitdir")) == dotGit {
+	if filepath.Join(common, "worktrees") == filepath.Dir(r.gitDir) &&
+		pointer(filepath.Join(r.gitDir, "gitdir")) == dotGit {
 		r.commonDir = common
 		if filepath.Base(common) == ".git" {
 			r.Root = filepath.Dir(common)

@@ -98,7 +98,10 @@ func TestABareRepositoryHoldsTheTrustOfItsWorktrees(t *testing.T) {
 }
 
 func FuzzBitmap(f *testing.F) {
-	f.Add([]byte("\x00\x00\x00\x40\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01"), uint16(0))
+	f.Add(
+		[]byte("\x00\x00\x00\x40\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x01"),
+		uint16(0),
+	)
 	f.Fuzz(func(t *testing.T, data []byte, n uint16) {
 		if bitmap(data).has(int(n)) && len(data) < 16 {
 			t.Error("a bitmap without words has a member")
@@ -111,7 +114,8 @@ func TestWorktrees(t *testing.T) {
 	git(t, env.Project, "commit --allow-empty -m first", "worktree add ../tree")
 	tree := filepath.Join(env.Home, "tree")
 	repo, ok := Find(filepath.Join(tree, "sub"))
-	if !ok || repo.Top != tree || repo.Root != env.Project || !slices.Equal(repo.Checkouts(), []string{env.Project, tree}) {
+	if !ok || repo.Top != tree || repo.Root != env.Project ||
+		!slices.Equal(repo.Checkouts(), []string{env.Project, tree}) {
 		t.Errorf("Find() = %+v with the checkouts %q", repo, repo.Checkouts())
 	}
 

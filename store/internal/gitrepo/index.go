@@ -39,7 +39,10 @@ func (r Repo) Tracks(path string) bool {
 }
 
 func (r Repo) isSplit() bool {
-	return slices.ContainsFunc(files.List(r.gitDir), func(name string) bool { return strings.HasPrefix(name, "sharedindex.") })
+	return slices.ContainsFunc(
+		files.List(r.gitDir),
+		func(name string) bool { return strings.HasPrefix(name, "sharedindex.") },
+	)
 }
 
 // Names yields the path from Top, with slashes, of each file that git tracks. A folder that a sparse index leaves out

@@ -7,7 +7,11 @@ import (
 )
 
 func TestConvert(t *testing.T) {
-	policy := map[string]any{"allowManagedHooksOnly": true, "n": 3, "permissions": map[string]any{"deny": []string{"Read"}}}
+	policy := map[string]any{
+		"allowManagedHooksOnly": true,
+		"n":                     3,
+		"permissions":           map[string]any{"deny": []string{"Read"}},
+	}
 	for _, format := range []int{plist.XMLFormat, plist.BinaryFormat} {
 		data, err := plist.Marshal(policy, format)
 		if err != nil {

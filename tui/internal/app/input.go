@@ -43,7 +43,10 @@ func (a *App) Bindings() []ui.Binding {
 		}
 	}
 	// An action may have lost its keys to the user's own, or to the text field.
-	return slices.DeleteFunc(append(all, pause), func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) })
+	return slices.DeleteFunc(
+		append(all, pause),
+		func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) },
+	)
 }
 
 func takesText(bindings []ui.Binding) bool {
@@ -54,10 +57,14 @@ func (a *App) switching() []ui.Binding {
 	by := func(action keys.Action, step int) ui.Binding {
 		return ui.Set(action, "tabs", func() { a.current = (a.current + len(a.tabs) + step) % len(a.tabs) })
 	}
-	return []ui.Binding{by(keys.PreviousTab, -1), by(keys.NextTab, 1), {Action: keys.GoToTab, Do: func(k tea.KeyMsg) ui.Action {
-		a.current = int(k.Runes[0] - '1')
-		return nil
-	}}}
+	return []ui.Binding{
+		by(keys.PreviousTab, -1),
+		by(keys.NextTab, 1),
+		{Action: keys.GoToTab, Do: func(k tea.KeyMsg) ui.Action {
+			a.current = int(k.Runes[0] - '1')
+			return nil
+		}},
+	}
 }
 
 func (a *App) help() ui.Action { return ui.Open{Dialog: help.New(a.view, a.Bindings())} }

@@ -41,7 +41,10 @@ func firstReading(st *store.Project) *ui.Snapshot {
 
 func readSettings(st *store.Project, past ...model.History) reading {
 	s := firstReading(st)
-	s.Engine, s.FindingsOf, s.Suspensions = decide.New(s.Settings, st.Disk()), map[string][]lint.Finding{}, map[string]string{}
+	s.Engine, s.FindingsOf, s.Suspensions = decide.New(
+		s.Settings,
+		st.Disk(),
+	), map[string][]lint.Finding{}, map[string]string{}
 	s.Silences, s.SilenceErr = st.Silences()
 	present := directoriesPresent(st, s.Settings)
 	findings := lint.Check(s.Settings, st.Disk())
@@ -80,7 +83,8 @@ func (a *App) loadSettings() ui.Action {
 	return a.settingsTask.Start(func(w ui.Work) (reading, error) {
 		r := readSettings(w.Store, here, elsewhere)
 		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present && len(r.Findings) == len(old.Findings) &&
-			reflect.DeepEqual(r.Settings, old.Settings) && reflect.DeepEqual(r.Silences, old.Silences) {
+			reflect.DeepEqual(r.Settings, old.Settings) &&
+			reflect.DeepEqual(r.Silences, old.Silences) {
 			return old, nil
 		}
 		return r, nil
@@ -121,7 +125,8 @@ func (a *App) awaitBuiltIn(then ui.Action) ui.Action {
 func (a *App) checkSurroundings() ui.Action {
 	s, present := a.view.Snapshot, a.present
 	return a.staleTask.Start(func(w ui.Work) (bool, error) {
-		return directoriesPresent(w.Store, s.Settings) != present || !reflect.DeepEqual(w.Store.Hooks(s.Settings), s.Hooks), nil
+		return directoriesPresent(w.Store, s.Settings) != present ||
+			!reflect.DeepEqual(w.Store.Hooks(s.Settings), s.Hooks), nil
 	}, func() ui.Action {
 		if !a.staleTask.Value {
 			return ui.Unchanged{}

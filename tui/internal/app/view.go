@@ -47,7 +47,9 @@ func (a *App) draw() string {
 	status := a.statusLines(width)
 	if len(a.dialogs) > 0 {
 		lines = lines[:ui.Either(a.height < roomForTabs, 0, headHeight-1)]
-		lines = append(lines, a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, a.height-len(lines)-len(status)-1)...)
+		lines = append(
+			lines,
+			a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, a.height-len(lines)-len(status)-1)...)
 	} else {
 		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-1)
 		lines = append(lines, body.Lines...)
@@ -85,7 +87,8 @@ func (a *App) statusLines(width int) []string {
 func (a *App) footer(width int) string {
 	hints, bindings := []key.Binding{}, a.Bindings()
 	for i, b := range bindings {
-		if b.Off || b.Label == "" || slices.ContainsFunc(bindings[:i], func(o ui.Binding) bool { return o.Action == b.Action && !o.Off }) {
+		if b.Off || b.Label == "" ||
+			slices.ContainsFunc(bindings[:i], func(o ui.Binding) bool { return o.Action == b.Action && !o.Off }) {
 			continue
 		}
 		name := display.Line(a.view.Keys.Key(b.Action))
@@ -95,7 +98,11 @@ func (a *App) footer(width int) string {
 		hints = append(hints, key.NewBinding(key.WithKeys(name), key.WithHelp(name, b.Label)))
 	}
 	footer := help.Model{ShortSeparator: "  ", Styles: help.Styles{
-		ShortKey: a.view.Theme.Style(theme.Key), ShortDesc: a.view.Theme.Style(theme.Faint), ShortSeparator: a.view.Theme.Style(theme.Plain),
+		ShortKey: a.view.Theme.Style(
+			theme.Key,
+		),
+		ShortDesc:      a.view.Theme.Style(theme.Faint),
+		ShortSeparator: a.view.Theme.Style(theme.Plain),
 	}}
 	for {
 		if line := footer.ShortHelpView(hints); text.Width(line) <= width || len(hints) <= 1 {

@@ -6,6 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/model/usage"
 	"permtui/store"
 	"permtui/store/projects"
@@ -85,7 +86,7 @@ func (p *Preview) writeImpact(d *text.Doc) {
 // WriteNotes writes the notes of a change.
 func WriteNotes(d *text.Doc, notes []string) {
 	for _, note := range notes {
-		d.Flag(theme.Warn, display.Mask(note))
+		d.Flag(theme.Warn, secret.Mask(note))
 	}
 }
 
@@ -116,7 +117,7 @@ func (p *Preview) changedCalls() ui.Action {
 		d.Gap()
 		for _, c := range impact.Changes[:min(len(impact.Changes), mostShown)] {
 			label := fmt.Sprintf("%5s× %s → %s  ", display.Number(c.Count), c.Before, c.After)
-			call := text.Cut(display.Mask(look.CallText(c.Call, p.Settings.Places)), d.Width-text.Width(label))
+			call := text.Cut(secret.Mask(look.CallText(c.Call, p.Settings.Places)), d.Width-text.Width(label))
 			d.Add(p.Theme.Paint(look.VerdictTone(c.After), label) + call)
 		}
 		if rest := len(impact.Changes) - mostShown; rest > 0 {

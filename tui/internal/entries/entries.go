@@ -29,7 +29,11 @@ func Row[T any](v *ui.View, e model.Entry, item T) table.Row[T] {
 	} else if e.List.IsRule() {
 		subject.Style = look.Rule
 	}
-	return table.Row[T]{Key: key, Item: item, Cells: []table.Cell{subject, table.Of(look.Scope(e.Scope)), status(v, e, key)}}
+	return table.Row[T]{
+		Key:   key,
+		Item:  item,
+		Cells: []table.Cell{subject, table.Of(look.Scope(e.Scope)), status(v, e, key)},
+	}
 }
 
 // status returns the most pressing thing to know about an entry.
@@ -63,7 +67,10 @@ func AddUsageBars[T any](v *ui.View, all []model.Entry, rows []table.Row[T]) {
 	}
 	for i, e := range all {
 		if status, uses := &rows[i].Cells[2], v.Uses.Of(e).Matches; uses > 0 && status.Text == useCount(v, e) {
-			*status = table.Of(text.In(theme.Faint, text.Pad(status.Text, countWidth)+" "), text.In(theme.Good, look.Bar(uses, most, cells)))
+			*status = table.Of(
+				text.In(theme.Faint, text.Pad(status.Text, countWidth)+" "),
+				text.In(theme.Good, look.Bar(uses, most, cells)),
+			)
 		}
 	}
 }

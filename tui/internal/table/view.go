@@ -43,7 +43,9 @@ func (t *Table[T]) arrange() *layout {
 	if t.typing || t.Filtered() {
 		l.filterLines = 1
 	}
-	if len(t.rows) > 0 && t.height >= roomyHeight && slices.ContainsFunc(t.content.Columns, func(c Column) bool { return c.Title != "" }) && slices.Max(t.widest) > 0 {
+	if len(t.rows) > 0 && t.height >= roomyHeight &&
+		slices.ContainsFunc(t.content.Columns, func(c Column) bool { return c.Title != "" }) &&
+		slices.Max(t.widest) > 0 {
 		l.headingLines = 1
 	}
 	room := t.height - len(l.banner) - l.filterLines - l.headingLines
@@ -173,7 +175,10 @@ func (t *Table[T]) note() string {
 	}
 	if hidden := t.detail.Hidden(); hidden != "" {
 		key := t.view.Keys.Key
-		notes = append(notes, fmt.Sprintf("%s · %s/%s scroll · %s view", hidden, key(keys.DetailDown), key(keys.DetailUp), key(keys.View)))
+		notes = append(
+			notes,
+			fmt.Sprintf("%s · %s/%s scroll · %s view", hidden, key(keys.DetailDown), key(keys.DetailUp), key(keys.View)),
+		)
 	}
 	return strings.Join(notes, " · ")
 }

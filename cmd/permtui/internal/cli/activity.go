@@ -11,7 +11,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/activity"
-	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/store/history"
 )
 
@@ -131,7 +131,7 @@ func newActivityReport(calls []*activity.Call, s activity.Summary, guesser *acti
 func (a *app) printActivity(calls []*activity.Call, guesser *activity.Guesser) {
 	const longest = 300
 	for _, c := range calls {
-		guess, call := guesser.Guess(c), display.Mask(c.String())
+		guess, call := guesser.Guess(c), secret.Mask(c.String())
 		if first, _, more := strings.Cut(call, "\n"); more || len(first) > longest {
 			call = strings.ToValidUTF8(first[:min(len(first), longest)], "") + " …"
 		}
@@ -139,8 +139,13 @@ func (a *app) printActivity(calls []*activity.Call, guesser *activity.Guesser) {
 		if len(guess.Rules) > 0 {
 			note = guess.Phrase() + " · " + note
 		}
-		a.out.Line("%s  %s  %s  %s", output.Faint(c.Time.Local().Format(time.DateTime)), output.Info(fmt.Sprintf("%-16s", guess.Label(c))),
-			output.Strong(call), output.Faint(note))
+		a.out.Line(
+			"%s  %s  %s  %s",
+			output.Faint(c.Time.Local().Format(time.DateTime)),
+			output.Info(fmt.Sprintf("%-16s", guess.Label(c))),
+			output.Strong(call),
+			output.Faint(note),
+		)
 	}
 }
 

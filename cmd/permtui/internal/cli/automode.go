@@ -12,6 +12,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 func newAutoModeCmd(a *app) *cobra.Command {
@@ -106,7 +107,7 @@ func (a *app) printSection(list model.List, count string, rules []string) {
 	for _, rule := range rules {
 		lead := "-"
 		// A secret may span lines, so it is masked before they part.
-		for line := range strings.SplitSeq(display.Mask(rule), "\n") {
+		for line := range strings.SplitSeq(secret.Mask(rule), "\n") {
 			a.out.Line("  %s %s", lead, line)
 			lead = " "
 		}

@@ -8,8 +8,8 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/lint"
+	"permtui/model/secret"
 )
 
 type claudeCritiqueReport struct {
@@ -43,7 +43,10 @@ account.`,
 			a.warn("your rules are not compared with the built-in ones: %s", err)
 		}
 		findings, silenced := a.sift(lint.Critique(settings, defaults), *ignored)
-		return a.conclude(findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced}, format{json: *asJSON})
+		return a.conclude(
+			findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced},
+			format{json: *asJSON},
+		)
 	})
 	return cmd
 }
@@ -56,7 +59,7 @@ func (a *app) printClaudeCritique(ctx context.Context, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	if critique = display.Mask(critique); asJSON {
+	if critique = secret.Mask(critique); asJSON {
 		return a.out.JSON(claudeCritiqueReport{critique})
 	}
 	for line := range strings.Lines(critique) {

@@ -37,7 +37,11 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"empty": emptyFolder, "session": session, "expand": expand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"empty":   emptyFolder,
+			"session": session,
+			"expand":  expand,
+		},
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 const inOrder = cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
@@ -105,5 +106,5 @@ func (a *app) offerable(lists ...model.List) []model.Entry {
 		return nil
 	}
 	_ = a.unconfigured(collect)(nil, nil) // The command itself reports a project that cannot be opened.
-	return slices.DeleteFunc(entries, func(e model.Entry) bool { return display.Line(display.Mask(e.Text)) != e.Text })
+	return slices.DeleteFunc(entries, func(e model.Entry) bool { return display.Line(secret.Mask(e.Text)) != e.Text })
 }

@@ -97,7 +97,8 @@ func (a *app) conclude(report findingsReport, as format) (err error) {
 	default:
 		a.printFindings(report)
 	}
-	if err == nil && slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
+	if err == nil &&
+		slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
 		return errReported
 	}
 	return err

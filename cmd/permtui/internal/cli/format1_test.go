@@ -84,7 +84,10 @@ func TestFormat1HookEntriesStillWork(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := releasedMachine(t, func(_, text string) string { return strings.ReplaceAll(text, recordedRoot+"/bin/permtui", self) })
+	m := releasedMachine(
+		t,
+		func(_, text string) string { return strings.ReplaceAll(text, recordedRoot+"/bin/permtui", self) },
+	)
 	if got := report[hooksReport](m, "hooks", "status"); !got.Working || got.Hooks[2].Installed {
 		t.Errorf("the status is %+v", got)
 	}

@@ -19,7 +19,9 @@ const hostile = "\x1b[2J\x1b]0;x\a\u009b2J\r\nforged\u202e\u2066\u200b\x7f\U000e
 func newHostileMachine(t *testing.T) machine {
 	m := newMachine(t)
 	fill := strings.NewReplacer("@", strings.Trim(quoted(hostile), `"`)).Replace
-	m.FakeClaude("cat <<'END'\n" + fill(`{"allow": ["@: @"], "soft_deny": [], "hard_deny": [], "environment": []}`) + "\nEND")
+	m.FakeClaude(
+		"cat <<'END'\n" + fill(`{"allow": ["@: @"], "soft_deny": [], "hard_deny": [], "environment": []}`) + "\nEND",
+	)
 	m.Project += hostile
 	m.InitRepo(m.Project)
 	m.Write(model.User, fill(`{

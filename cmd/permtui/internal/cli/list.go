@@ -114,7 +114,10 @@ func (report *listReport) add(settings *model.Settings, project string, lists []
 	}
 	for _, list := range lists {
 		for _, e := range settings.Entries(list) {
-			report.Rules = append(report.Rules, listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing, project})
+			report.Rules = append(
+				report.Rules,
+				listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing, project},
+			)
 		}
 	}
 	for _, key := range keys {

@@ -88,7 +88,9 @@ func (a *app) printProjects(survey projects.Survey, silences []lint.Silence, pla
 		a.errOut.Line("Claude Code knows no project yet.")
 		return
 	}
-	rows := [][]output.Text{output.Map([]string{"Project", "Rules", "Errors", "Warnings", "Running", "Last used"}, output.Faint)}
+	rows := [][]output.Text{
+		output.Map([]string{"Project", "Rules", "Errors", "Warnings", "Running", "Last used"}, output.Faint),
+	}
 	count := func(n int, style func(string) output.Text) output.Text {
 		if n == 0 {
 			return output.Faint("0")

@@ -15,6 +15,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/expect"
 	"permtui/model/protect"
+	"permtui/model/secret"
 	"permtui/model/usage"
 )
 
@@ -153,8 +154,12 @@ func (r protectRun) report(before, now []protect.Report, saved bool) protectRepo
 	report := protectReport{Mode: r.start.Mode}
 	for i, p := range now {
 		item := protection{
-			Name: p.Name, Holds: p.Holds(), Certain: len(p.Doubts) == 0, Doubts: output.Map(p.Doubts, display.Mask), Rules: rules(p),
-			Gaps: output.Map(p.Gaps, func(g protect.Gap) judgedCall { return newJudgedCall(g.Result) }),
+			Name:    p.Name,
+			Holds:   p.Holds(),
+			Certain: len(p.Doubts) == 0,
+			Doubts:  output.Map(p.Doubts, secret.Mask),
+			Rules:   rules(p),
+			Gaps:    output.Map(p.Gaps, func(g protect.Gap) judgedCall { return newJudgedCall(g.Result) }),
 			BeyondRules: output.Map(p.Beyond, func(w protect.WayRound) wayRound {
 				return wayRound{w.Call.Tool, w.Call.Input, w.Why + " " + w.Sandbox.Meaning(), w.Sandbox}
 			}),
@@ -177,7 +182,7 @@ func (r protectRun) print(settings *model.Settings, reports []protect.Report, sc
 		r.out.Line("%s: %s  %s", output.Strong(p.Name), state, output.Faint(p.About))
 		r.printGaps(p)
 		for _, caveat := range p.Caveats() {
-			r.out.Line("  %s", display.Mask(caveat))
+			r.out.Line("  %s", secret.Mask(caveat))
 		}
 		r.out.Line("  No rule stops:")
 		r.out.Table("    ", output.Map(p.Beyond, func(w protect.WayRound) []output.Text {
@@ -199,7 +204,10 @@ func (r protectRun) print(settings *model.Settings, reports []protect.Report, sc
 	if scope != "" {
 		open = append(open, "--scope", string(scope))
 	}
-	r.errOut.Line("To close the gaps, run 'permtui protect %s --apply'. Add --dry-run to see the diff first.", strings.Join(open, " "))
+	r.errOut.Line(
+		"To close the gaps, run 'permtui protect %s --apply'. Add --dry-run to see the diff first.",
+		strings.Join(open, " "),
+	)
 }
 
 func (r protectRun) printGaps(p protect.Report) {
@@ -213,7 +221,7 @@ func (r protectRun) printGaps(p protect.Report) {
 		if g.Rule != nil {
 			way += " (" + r.store.Places().Where(g.Rule.Origin) + ")"
 		}
-		return []output.Text{output.Plain(brief(expect.Label(g.Call, r.store.Places()))), output.Warn(display.Mask(way))}
+		return []output.Text{output.Plain(brief(expect.Label(g.Call, r.store.Places()))), output.Warn(secret.Mask(way))}
 	}))
 	if more := len(p.Gaps) - len(gaps); more > 0 {
 		r.out.Line("  and %s more; 'permtui protect %s' lists them, and the rules for them", display.Number(more), p.Name)
@@ -231,7 +239,7 @@ func (a *app) offerSpellings(missed protect.Missed, list model.List, text string
 		a.errOut.Line("%s %s", output.Info("note:"), missed.Sentence(a.store.Places()))
 	}
 	if len(missed.Rules) > 0 {
-		a.errOut.Line("To stop those too, with %s:", display.Mask(strings.Join(missed.Rules, ", ")))
+		a.errOut.Line("To stop those too, with %s:", secret.Mask(strings.Join(missed.Rules, ", ")))
 		a.errOut.Line("  permtui add %s %s --scope %s --spellings", list, quoteForShell(text), scope)
 	}
 }

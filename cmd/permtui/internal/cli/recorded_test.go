@@ -100,7 +100,8 @@ func (r recording) agrees(m machine) bool {
 		m.t.Errorf("%s: certain of %s, but Claude Code gave %s", r.ID, got.Verdict, r.Verdict)
 	}
 	// Neither auto mode's check nor a hook can be predicted, so there it is enough to be in doubt.
-	agrees := got.Verdict == r.Verdict || r.Group == "terminal-review" || strings.Contains(strings.Join(got.Doubts, " "), " hook at ")
+	agrees := got.Verdict == r.Verdict || r.Group == "terminal-review" ||
+		strings.Contains(strings.Join(got.Doubts, " "), " hook at ")
 	if !agrees {
 		m.t.Logf("%s: %s, but Claude Code gave %s", r.ID, got.Verdict, r.Verdict)
 	}

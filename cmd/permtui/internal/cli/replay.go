@@ -9,6 +9,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/model/usage"
 	"permtui/store/projects"
 )
@@ -85,7 +86,7 @@ project count, each under its own settings.`,
 }
 
 func changeCall(c usage.Change) changedCall {
-	return changedCall{display.Mask(c.Call.String()), c.Count, c.Before, c.After}
+	return changedCall{secret.Mask(c.Call.String()), c.Count, c.Before, c.After}
 }
 
 func (a *app) printImpact(impact usage.Impact) {

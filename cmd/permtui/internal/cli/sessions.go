@@ -53,7 +53,9 @@ With --brief, print "2 waiting", or nothing if nothing waits.`,
 	cmd.MarkFlagsMutuallyExclusive("json", "brief")
 	cmd.RunE = a.withStore(func(*cobra.Command, []string) error {
 		sessions, prompts := inbox.New(a.store).Sessions()
-		report := sessionsReport{output.Map(sessions, func(s prompt.Session) listedSession { return listSession(s, prompts) })}
+		report := sessionsReport{
+			output.Map(sessions, func(s prompt.Session) listedSession { return listSession(s, prompts) }),
+		}
 		switch {
 		case *asJSON:
 			return a.out.JSON(report)
@@ -76,7 +78,10 @@ func listSession(s prompt.Session, prompts []prompt.Prompt) listedSession {
 		if p.Call.Input == nil {
 			p.Call.Input = json.RawMessage("{}")
 		}
-		listed.Prompts = append(listed.Prompts, listedPrompt{p.Call.Tool, p.Call.Input, p.Kind(), p.Since, p.Obstacle() == ""})
+		listed.Prompts = append(
+			listed.Prompts,
+			listedPrompt{p.Call.Tool, p.Call.Input, p.Kind(), p.Since, p.Obstacle() == ""},
+		)
 	}
 	return listed
 }

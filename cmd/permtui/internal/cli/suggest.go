@@ -12,6 +12,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/model/usage"
 	"permtui/store/projects"
 )
@@ -129,5 +130,5 @@ func describeHistory(past model.History, mode string) string {
 // brief cuts a call that is shown only as an example. It masks first, since half a secret no longer looks like one.
 func brief(call string) string {
 	const widest = 100
-	return ansi.Truncate(display.Line(display.Mask(call)), widest, "…")
+	return ansi.Truncate(display.Line(secret.Mask(call)), widest, "…")
 }

@@ -16,6 +16,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/expect"
+	"permtui/model/secret"
 	"permtui/store"
 )
 
@@ -45,7 +46,7 @@ type judgedCall struct {
 
 func newJudgedCall(r expect.Result) judgedCall {
 	return judgedCall{
-		r.Call.Tool, maskedInput(r.Call), r.Verdict, r.Certain(), newWhyLine(r.Why, r.Rule), output.Map(r.Doubts, display.Mask),
+		r.Call.Tool, maskedInput(r.Call), r.Verdict, r.Certain(), newWhyLine(r.Why, r.Rule), output.Map(r.Doubts, secret.Mask),
 	}
 }
 
@@ -54,7 +55,7 @@ func maskedInput(call model.Call) json.RawMessage {
 	var fields map[string]any
 	_ = json.Unmarshal(call.Input, &fields) // A case's input is an object.
 	for _, f := range call.Fields() {
-		if masked := display.Mask(f.Text); masked != f.Text {
+		if masked := secret.Mask(f.Text); masked != f.Text {
 			fields[f.Name] = masked
 		}
 	}
@@ -129,14 +130,16 @@ func (a *app) reportTests(path string, results []expect.Result, as format) (err 
 	failed, places := expect.Failed(results), a.store.Places()
 	switch {
 	case as.json:
-		err = a.out.JSON(testReport{len(results) - len(failed), len(failed), output.Map(results, func(r expect.Result) testResult {
-			return testResult{newJudgedCall(r), r.Mode, r.Expect, r.OK(), r.Line}
-		})})
+		err = a.out.JSON(
+			testReport{len(results) - len(failed), len(failed), output.Map(results, func(r expect.Result) testResult {
+				return testResult{newJudgedCall(r), r.Mode, r.Expect, r.OK(), r.Line}
+			})},
+		)
 	case as.sarif:
 		err = a.printSARIF(output.Map(failed, func(r expect.Result) sarif.Result {
 			return sarif.Result{
 				Rule: "failed-test", About: "A call does not get the verdict that is expected of it.", Level: "error",
-				Message: display.Mask(strings.Join(append([]string{r.Failure(places) + ".", r.Reason(places)}, r.Doubts...), " ")),
+				Message: secret.Mask(strings.Join(append([]string{r.Failure(places) + ".", r.Reason(places)}, r.Doubts...), " ")),
 				File:    path, Line: r.Line,
 			}
 		}))

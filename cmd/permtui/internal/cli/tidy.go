@@ -98,9 +98,16 @@ func (a *app) tidy(cmd *cobra.Command, s *model.Settings, file *model.File, drop
 			impact, err = projects.ReplayAll(cmd.Context(), a.store.Machine, pass.Settings, pass.Edits(proposals), here, elsewhere, model.ModeDefault)
 		}
 		taken := step.Default() || dropUnused
-		report.Steps = append(report.Steps, tidiedStep{step, taken, output.Map(proposals, func(p tidy.Proposal) tidiedProposal {
-			return tidiedProposal{output.Map(p.Drop, func(e model.Entry) string { return e.Text }), append([]string{}, p.Add...), p.Why}
-		}), impact.Summary()})
+		report.Steps = append(
+			report.Steps,
+			tidiedStep{step, taken, output.Map(proposals, func(p tidy.Proposal) tidiedProposal {
+				return tidiedProposal{
+					output.Map(p.Drop, func(e model.Entry) string { return e.Text }),
+					append([]string{}, p.Add...),
+					p.Why,
+				}
+			}), impact.Summary()},
+		)
 		if taken {
 			pass = pass.With(proposals)
 		}

@@ -11,7 +11,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 type whyReport struct {
@@ -112,21 +112,21 @@ func newWhyReport(d decide.Decision, start model.Start) whyReport {
 		Verdict: d.Verdict, Certain: d.Certain, Mode: start.Mode, ModeSource: start.Why,
 		Steps: output.Map(d.Steps, func(s decide.Step) whyLine {
 			line := newWhyLine(s.Text, s.Entry)
-			line.Part, line.Verdict = display.Mask(s.Part), s.Verdict
+			line.Part, line.Verdict = secret.Mask(s.Part), s.Verdict
 			return line
 		}),
 		NearMisses: output.Map(d.NearMisses, func(m decide.NearMiss) whyLine { return newWhyLine(m.Text, m.Entry) }),
-		Doubts:     output.Map(d.Doubts, display.Mask),
+		Doubts:     output.Map(d.Doubts, secret.Mask),
 		Fix:        append([]string{}, d.Fix...),
 		Caution:    d.Caution,
-		NoFix:      display.Mask(d.NoFix),
+		NoFix:      secret.Mask(d.NoFix),
 	}
 }
 
 func newWhyLine(text string, e *model.Entry) whyLine {
-	line := whyLine{Message: display.Mask(text)}
+	line := whyLine{Message: secret.Mask(text)}
 	if e != nil {
-		line.List, line.Rule, line.place = e.List, display.Mask(e.Text), new(place(e.Origin))
+		line.List, line.Rule, line.place = e.List, secret.Mask(e.Text), new(place(e.Origin))
 	}
 	return line
 }
@@ -178,7 +178,7 @@ func (a *app) printReason(indent, text string, e *model.Entry) {
 
 // quoteForShell makes a rule safe to paste. A rule starts with a tool's name, so it cannot pass for a flag.
 func quoteForShell(rule string) string {
-	quoted, _ := syntax.Quote(strings.ReplaceAll(display.Mask(rule), "\x00", `\x00`), syntax.LangBash) // Only NUL fails.
+	quoted, _ := syntax.Quote(strings.ReplaceAll(secret.Mask(rule), "\x00", `\x00`), syntax.LangBash) // Only NUL fails.
 	return quoted
 }
 

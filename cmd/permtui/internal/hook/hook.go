@@ -69,7 +69,8 @@ func (h Request) Run(global *pflag.FlagSet) (status int) {
 	defer func() { _ = recover() }()
 	configDir, err := state.ConfigDir()
 	// Under "claude -p" a waiting hook would hold up the run. The editor extensions' sessions go on, and can be woken.
-	unattended := h.name == Denied && !slices.Contains([]string{"cli", "claude-vscode"}, os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
+	unattended := h.name == Denied &&
+		!slices.Contains([]string{"cli", "claude-vscode"}, os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
 	if err != nil || unattended || !h.understood(global) || !early.Piped() {
 		early.DiscardInput()
 		return 0

@@ -56,7 +56,9 @@ func TestDiffOfAFileWithTabsAndCRLFIsClean(t *testing.T) {
 }
 
 func TestJSONHidesNothingAndRoundTrips(t *testing.T) {
-	hostile := rapid.StringOf(rapid.OneOf(rapid.Rune(), rapid.SampledFrom([]rune("\x1b\x7f\u009b\u202e\U000e0041\\\"<\n"))))
+	hostile := rapid.StringOf(
+		rapid.OneOf(rapid.Rune(), rapid.SampledFrom([]rune("\x1b\x7f\u009b\u202e\U000e0041\\\"<\n"))),
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		want := map[string]string{hostile.Draw(t, "key"): hostile.Draw(t, "value")}
 		p, text := capture(false)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Printer writes to one stream. It keeps the first error, and writes nothing after it.
@@ -121,13 +122,13 @@ func (p *Printer) Diff(diff string) {
 			style = Bad
 		}
 		// Tabs stay, since in a JSON file they can only be spacing.
-		pieces := Map(strings.Split(display.Mask(line), "\t"), func(piece string) string { return p.render(style(piece)) })
+		pieces := Map(strings.Split(secret.Mask(line), "\t"), func(piece string) string { return p.render(style(piece)) })
 		p.write(strings.Join(pieces, "\t") + "\n")
 	}
 }
 
 func (p *Printer) render(t Text) string {
-	shown := display.Line(display.Mask(t.text))
+	shown := display.Line(secret.Mask(t.text))
 	if !p.color || t.sgr == "" || shown == "" {
 		return shown
 	}

@@ -31,7 +31,8 @@ func TestResultsNameTheirRuleAndPlace(t *testing.T) {
 	run := encode(t, checkout,
 		Result{Rule: "broad", Level: "warning", Message: "[a](b)", File: filepath.Join(checkout, "my app#1", "a.json"), Line: 7},
 		Result{Rule: "inert", Level: "error", File: filepath.Join(dir, "user.json")},
-		Result{Rule: "broad", Level: "note", File: "--settings"})
+		Result{Rule: "broad", Level: "note", File: "--settings"},
+	)
 	const place = ".locations.0.physicalLocation."
 	for path, want := range map[string]string{
 		"tool.driver.rules.#.id":                           `["broad","inert"]`,

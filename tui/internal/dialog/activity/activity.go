@@ -10,6 +10,7 @@ import (
 	calls "permtui/model/activity"
 	"permtui/model/display"
 	"permtui/model/protect"
+	"permtui/model/secret"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -75,8 +76,13 @@ func (l *log) makeRows() {
 			session = filepath.Base(e.Start) + " · " + session
 		}
 		rows[i] = table.Row[entry]{Key: e.Session + e.Subagent + e.ID, Item: e, Cells: []table.Cell{
-			{Text: display.Mask(call[:min(len(call), longestRead)]), Style: look.Call(e.Tool)}, {Text: session, Tone: theme.Faint},
-			{Text: look.Age(l.Now().Sub(e.Time)), Tone: theme.Faint}, {Text: e.guess.Label(e.Call), Tone: causeTone(e.By)},
+			{
+				Text:  secret.Mask(call[:min(len(call), longestRead)]),
+				Style: look.Call(e.Tool),
+			},
+			{Text: session, Tone: theme.Faint},
+			{Text: look.Age(l.Now().Sub(e.Time)), Tone: theme.Faint},
+			{Text: e.guess.Label(e.Call), Tone: causeTone(e.By)},
 		}}
 	}
 	if l.SetRows(rows); top && len(rows) > 0 && !l.Filtered() {
@@ -107,7 +113,9 @@ func (l *log) Bindings() []ui.Binding {
 
 func (l *log) draft(e entry, list model.List) ui.Action {
 	s := l.Settings
-	return ui.Await("Drafting…", func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Store.Disk(), e.Call.Call), nil },
+	return ui.Await(
+		"Drafting…",
+		func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Store.Disk(), e.Call.Call), nil },
 		func(drafts []string) ui.Action {
 			if len(drafts) == 0 {
 				return ui.Warn("No rule can stop this call.")
@@ -115,7 +123,8 @@ func (l *log) draft(e entry, list model.List) ui.Action {
 			// This project's own files do nothing for a call in another.
 			_, here := model.Below(s.Places.Root, e.Start)
 			return ui.Open{Dialog: editor.New(l.View, list, drafts[0], ui.Either(here, l.Options.DefaultScope, model.User))}
-		})
+		},
+	)
 }
 
 // Size implements ui.Sized. The list grows by itself, so the dialog takes all the room from the start.
@@ -169,11 +178,11 @@ func chart(days []calls.Day, width int) (spans []text.Span) {
 }
 
 func (l *log) describe(e entry, d *text.Doc) {
-	d.Hang([]text.Span{text.In(theme.Accent, e.Tool+"  ")}, look.Command(display.Mask(e.Subject()))...)
+	d.Hang([]text.Span{text.In(theme.Accent, e.Tool+"  ")}, look.Command(secret.Mask(e.Subject()))...)
 	d.Gap()
 	d.Say(theme.Plain, e.Detail())
 	if phrase := e.guess.Phrase(); phrase != "" {
-		d.Say(theme.Faint, "By today's settings: "+display.Mask(phrase)+".")
+		d.Say(theme.Faint, "By today's settings: "+secret.Mask(phrase)+".")
 	}
 	d.Gap()
 	d.Say(theme.Faint, fmt.Sprintf("%s · %s%s · %s", e.Time.Local().Format("2 Jan 15:04:05"), e.SessionLabel(),

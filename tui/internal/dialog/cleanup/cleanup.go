@@ -148,7 +148,10 @@ func (c *cleanup) banner(d *text.Doc) {
 		change += len(p.Add) - len(p.Drop)
 	}
 	now := len(s.pass.Rules())
-	d.Spans(text.In(theme.Strong, s.step.Title()), text.In(theme.Faint, fmt.Sprintf("  %s → %s", display.Number(now), display.Count(now+change, "rule"))))
+	d.Spans(
+		text.In(theme.Strong, s.step.Title()),
+		text.In(theme.Faint, fmt.Sprintf("  %s → %s", display.Number(now), display.Count(now+change, "rule"))),
+	)
 	if c.effect.Running {
 		d.Say(theme.Faint, "↺ Replaying the history…")
 	} else {
@@ -166,6 +169,9 @@ func (c *cleanup) describe(i int, d *text.Doc) {
 	}
 	if c.stage().step == tidy.Narrow {
 		d.Gap()
-		d.Say(theme.Faint, "The wide rule "+p.Why+". These cover what it let run: "+strings.ToLower(display.Count(len(p.Add), "rule"))+".")
+		d.Say(
+			theme.Faint,
+			"The wide rule "+p.Why+". These cover what it let run: "+strings.ToLower(display.Count(len(p.Add), "rule"))+".",
+		)
 	}
 }

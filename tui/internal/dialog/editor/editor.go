@@ -13,6 +13,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/model/protect"
+	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/field"
 	"permtui/tui/internal/keys"
@@ -116,20 +117,24 @@ func (e *Editor) Refresh() ui.Action {
 // Bindings implements ui.Part.
 func (e *Editor) Bindings() []ui.Binding {
 	scopes, scroll := e.Scopes(e.list.Scopes()), ui.Arrows(&e.scroll)
-	return slices.Concat([]ui.Binding{ui.Bind(keys.Submit, "save", e.submit), e.spellingsBinding()}, e.input.Bindings(e.Refresh), []ui.Binding{
-		ui.Bind(keys.Cycle, "scope", func() ui.Action {
-			e.scope = ui.Next(scopes, e.scope, 1)
-			return e.Refresh()
-		}).If(len(scopes) > 1),
-		e.preview.Binding(),
-		{Action: keys.Arrows, Label: scroll.Label, Do: func(k tea.KeyMsg) ui.Action {
-			if e.input.MoveByLine(k) {
-				return nil
-			}
-			return scroll.Do(k)
-		}},
-		ui.Give(keys.Cancel, "cancel", ui.Close{}),
-	})
+	return slices.Concat(
+		[]ui.Binding{ui.Bind(keys.Submit, "save", e.submit), e.spellingsBinding()},
+		e.input.Bindings(e.Refresh),
+		[]ui.Binding{
+			ui.Bind(keys.Cycle, "scope", func() ui.Action {
+				e.scope = ui.Next(scopes, e.scope, 1)
+				return e.Refresh()
+			}).If(len(scopes) > 1),
+			e.preview.Binding(),
+			{Action: keys.Arrows, Label: scroll.Label, Do: func(k tea.KeyMsg) ui.Action {
+				if e.input.MoveByLine(k) {
+					return nil
+				}
+				return scroll.Do(k)
+			}},
+			ui.Give(keys.Cancel, "cancel", ui.Close{}),
+		},
+	)
 }
 
 func (e *Editor) submit() ui.Action {
@@ -188,7 +193,7 @@ func (e *Editor) write(d *text.Doc) {
 		e.preview.Write(d)
 		return
 	default:
-		d.Brief(theme.Plain, display.Mask(MeaningBeside(e.View, e.warnings.Value, e.list, e.text(), e.scope)))
+		d.Brief(theme.Plain, secret.Mask(MeaningBeside(e.View, e.warnings.Value, e.list, e.text(), e.scope)))
 	}
 	e.input.WriteCompletions(d)
 	if e.orphaned {

@@ -34,8 +34,14 @@ func Projects(v *ui.View) ui.Dialog {
 	l := &list{View: v}
 	l.Table = table.New(v, table.Content[projects.Report]{
 		Columns: []table.Column{
-			{Title: "Project"}, {Title: "Rules", Right: true}, {Title: "Errors", Right: true}, {Title: "Warnings", Right: true, Optional: true},
-			{Title: "Running", Right: true, Optional: true}, {Title: "Used", Right: true, Optional: true},
+			{
+				Title: "Project",
+			},
+			{Title: "Rules", Right: true},
+			{Title: "Errors", Right: true},
+			{Title: "Warnings", Right: true, Optional: true},
+			{Title: "Running", Right: true, Optional: true},
+			{Title: "Used", Right: true, Optional: true},
 		},
 		Detail: l.describe, Empty: l.empty,
 		Banner: func(d *text.Doc) {

@@ -19,7 +19,10 @@ func withProjects(t *testing.T) *uitest.User {
 		s.Finish(s.Call(uitest.Bash("make lint")), "")
 		if name != "old" {
 			u.InitRepo(dir)
-			u.WriteFile(filepath.Join(dir, ".claude", "settings.local.json"), `{"permissions": {"allow": ["Bash(make lint)", "Bash(curl *)"]}}`)
+			u.WriteFile(
+				filepath.Join(dir, ".claude", "settings.local.json"),
+				`{"permissions": {"allow": ["Bash(make lint)", "Bash(curl *)"]}}`,
+			)
 		}
 	}
 	return u

@@ -4,6 +4,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/meaning"
+	"permtui/model/secret"
 	"permtui/store/projects"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
@@ -36,7 +37,7 @@ func Rules(v *ui.View, l model.List) ui.Dialog {
 	r.Table = table.New(v, table.Content[placed]{
 		Columns: []table.Column{{Title: "Rule"}, {Title: "Scope", Optional: true}, {Title: "Project"}},
 		Detail: func(p placed, d *text.Doc) {
-			d.Say(theme.Plain, display.Mask(meaning.Of(p.List, p.Text, p.Scope, p.places)))
+			d.Say(theme.Plain, secret.Mask(meaning.Of(p.List, p.Text, p.Scope, p.places)))
 			d.Flag(theme.Warn, p.Standing.Meaning())
 			d.Say(theme.Faint, p.places.Where(p.Origin))
 		},
@@ -58,7 +59,7 @@ func (r *rules) Refresh() ui.Action {
 		for _, s := range append([]*model.Settings{r.Settings.Shared()}, r.task.Value.Apart()...) {
 			for _, e := range s.Entries(r.list) {
 				rows = append(rows, table.Row[placed]{Key: ui.EntryKey(e), Item: placed{e, s.Places}, Cells: []table.Cell{
-					{Text: display.Mask(e.Text), Style: look.Rule}, table.Of(look.Scope(e.Scope)),
+					{Text: secret.Mask(e.Text), Style: look.Rule}, table.Of(look.Scope(e.Scope)),
 					{Text: ui.Either(e.Scope.InRepository(), s.Places.Tilde(s.Places.Cwd), "every project"), Tone: theme.Faint},
 				}})
 			}
@@ -76,7 +77,8 @@ func (r *rules) Bindings() []ui.Binding {
 			return dialog.Confirm(r.View, "Say this rule once?", func() (model.Change, error) {
 				return r.task.Value.MoveAll(r.Settings, r.list, p.Text)
 			}, nil)
-		}).If(selected && p.Scope == model.Local))
+		}).If(selected && p.Scope == model.Local),
+	)
 }
 
 func (r *rules) Draw(width, height int) ui.Frame {

@@ -92,8 +92,11 @@ func (h *help) cells(width int) (cells []string) {
 
 // pairs names the actions that share a line with the one after them, and what the two do.
 var pairs = map[keys.Action]string{
-	keys.PreviousTab: "Previous or next tab", keys.Up: "Up or down", keys.Top: "First or last row", keys.PageUp: "Page up or down",
-	keys.DetailUp: "Scroll the detail",
+	keys.PreviousTab: "Previous or next tab",
+	keys.Up:          "Up or down",
+	keys.Top:         "First or last row",
+	keys.PageUp:      "Page up or down",
+	keys.DetailUp:    "Scroll the detail",
 }
 
 // chosen returns the lines of a group that a search finds, with all their keys, or else those that are bound here, briefly.
@@ -102,7 +105,8 @@ func (h *help) chosen(group keys.Group, wanted string) (lines []keys.Line) {
 		line := group.Lines[i]
 		switch {
 		case h.searching:
-			if strings.Contains(strings.ToLower(group.Title+" "+string(line.Action)+" "+line.Help), wanted) || line.Keys == wanted {
+			if strings.Contains(strings.ToLower(group.Title+" "+string(line.Action)+" "+line.Help), wanted) ||
+				line.Keys == wanted {
 				lines = append(lines, line)
 			}
 		case slices.ContainsFunc(h.below, func(b ui.Binding) bool { return b.Action == line.Action }):

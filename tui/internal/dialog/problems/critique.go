@@ -64,7 +64,10 @@ func (c *critique) askClaude() ui.Action {
 			d.Say(theme.Plain, answer.Value)
 		}
 	})
-	return ui.Steps{ui.Open{Dialog: p}, answer.Start(func(w ui.Work) (string, error) { return w.Store.Critique(w) }, p.Refresh)}
+	return ui.Steps{
+		ui.Open{Dialog: p},
+		answer.Start(func(w ui.Work) (string, error) { return w.Store.Critique(w) }, p.Refresh),
+	}
 }
 
 func (c *critique) Draw(width, height int) ui.Frame {

@@ -49,9 +49,13 @@ func (l findings) row(f finding) table.Row[finding] {
 	if f.Entry != nil {
 		nth = f.Entry.Nth
 	}
-	return table.Row[finding]{Key: fmt.Sprint(f.silenced, f.Code, f.File, f.List, f.Rule, f.Short, nth), Item: f, Cells: []table.Cell{
-		subject, table.Of(look.Scope(f.Scope)), {Text: sign + " " + f.Short, Tone: tone},
-	}}
+	return table.Row[finding]{
+		Key:  fmt.Sprint(f.silenced, f.Code, f.File, f.List, f.Rule, f.Short, nth),
+		Item: f,
+		Cells: []table.Cell{
+			subject, table.Of(look.Scope(f.Scope)), {Text: sign + " " + f.Short, Tone: tone},
+		},
+	}
 }
 
 func (l findings) describe(f finding, d *text.Doc) {

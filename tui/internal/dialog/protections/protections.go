@@ -8,6 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/protect"
+	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -161,7 +162,7 @@ func (p *protections) describe(r protect.Report, d *text.Doc) {
 	}
 	p.writeGaps(d, fmt.Sprintf("%d of %d spellings get through", len(r.Gaps), r.Tried), r.Gaps[:first])
 	for _, caveat := range r.Caveats() {
-		d.Flag(theme.Warn, display.Mask(caveat))
+		d.Flag(theme.Warn, secret.Mask(caveat))
 	}
 	d.Heading("No rule stops")
 	for _, w := range r.Beyond {
@@ -186,7 +187,10 @@ func (p *protections) writeGaps(d *text.Doc, heading string, gaps []protect.Gap)
 		if g.Rule != nil {
 			way += ", " + p.Where(g.Rule.Origin)
 		}
-		d.Hang([]text.Span{text.In(theme.Warn, "! ")}, text.In(theme.Strong, display.Mask(look.CallText(g.Call, p.Settings.Places))+"  "),
-			text.In(theme.Faint, display.Mask(way)))
+		d.Hang(
+			[]text.Span{text.In(theme.Warn, "! ")},
+			text.In(theme.Strong, secret.Mask(look.CallText(g.Call, p.Settings.Places))+"  "),
+			text.In(theme.Faint, secret.Mask(way)),
+		)
 	}
 }

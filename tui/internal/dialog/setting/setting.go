@@ -65,9 +65,14 @@ func Edit(v *ui.View, k model.Key) ui.Binding {
 // editValue opens the picker for a key, on the value and the scope that are in effect.
 func editValue(v *ui.View, k model.Key) ui.Action {
 	p := &dialog.Picker{
-		View: v, Title: k.Title() + " (" + string(k) + ")", ScopeLabel: "Save in", Verb: "save", Scope: v.Options.DefaultScope, Selected: NotSet,
-		Offered: v.Scopes(k.Scopes(k.Choices()[0])),
-		Choices: func(scope model.Scope) []dialog.Choice { return valueChoices(k, scope) },
+		View:       v,
+		Title:      k.Title() + " (" + string(k) + ")",
+		ScopeLabel: "Save in",
+		Verb:       "save",
+		Scope:      v.Options.DefaultScope,
+		Selected:   NotSet,
+		Offered:    v.Scopes(k.Scopes(k.Choices()[0])),
+		Choices:    func(scope model.Scope) []dialog.Choice { return valueChoices(k, scope) },
 		Build: func(value string, scope model.Scope) (model.Change, error) {
 			if value == NotSet {
 				return v.Settings.Unset(k, scope)

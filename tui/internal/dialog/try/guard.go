@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/model/expect"
 	"permtui/model/protect"
+	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
@@ -60,7 +60,7 @@ func (t *try) offerTest(result trial) ui.Action {
 	}
 	return ui.Open{Dialog: &dialog.Picker{
 		View: t.View, Title: "Add a test", Verb: "save", ScopeLabel: "Save in",
-		Subject: display.Mask(fmt.Sprintf("In %s mode: %s", t.mode, expect.Label(result.call, places))),
+		Subject: secret.Mask(fmt.Sprintf("In %s mode: %s", t.mode, expect.Label(result.call, places))),
 		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: ui.Either(protect.Harmful(result.call), string(expect.Stopped), string(decision.Verdict)),
 		Choices: func(model.Scope) []dialog.Choice { return choices },
 		Build: func(want string, _ model.Scope) (model.Change, error) {

@@ -159,7 +159,10 @@ func (t *tab) describe(it item, d *text.Doc) {
 	case builtInRow:
 		d.Say(theme.Plain, display.Prose(it.rule))
 		d.Gap()
-		d.Say(theme.Faint, fmt.Sprintf("Built-in %s, from Claude Code. Read-only; %s overrides it.", it.list.Noun(), t.Keys.Key(keys.Override)))
+		d.Say(
+			theme.Faint,
+			fmt.Sprintf("Built-in %s, from Claude Code. Read-only; %s overrides it.", it.list.Noun(), t.Keys.Key(keys.Override)),
+		)
 	case switchRow:
 		setting.Describe(t.View, model.ClassifyAllShell, d)
 		if !t.Settings.On(model.ClassifyAllShell) {

@@ -46,8 +46,11 @@ func (t *tab) rowBindings(it item) (bindings []ui.Binding) {
 			toggle = toggle.Refuse(ui.ReadOnly(t.Settings.Value(model.ClassifyAllShell).Scope))
 		}
 	case builtInRow:
-		why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off or on.",
-			t.Keys.Key(keys.Override), t.Keys.Key(keys.BuiltIn))
+		why := fmt.Sprintf(
+			"Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off or on.",
+			t.Keys.Key(keys.Override),
+			t.Keys.Key(keys.BuiltIn),
+		)
 		for _, a := range []keys.Action{keys.Edit, keys.Delete, keys.Move, keys.Mark} {
 			bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))
 		}

@@ -94,23 +94,32 @@ func (t *tab) saveAndAllow(p prompt.Prompt, rules []string) ui.Action {
 		}
 		return project.Settings.AddAll(model.Allow, rules, model.Local)
 	}, func(change model.Change) ui.Action {
-		return ui.Save{Change: change, Lead: "Allowed. ", Then: ui.Later(t.loadPrompts), By: func(_ ui.Work, c model.Change) (store.Plan, error) {
-			return t.inbox.SaveAndAllow(p, rules, c, p.Review.Warnings)
-		}}
+		return ui.Save{
+			Change: change,
+			Lead:   "Allowed. ",
+			Then:   ui.Later(t.loadPrompts),
+			By: func(_ ui.Work, c model.Change) (store.Plan, error) {
+				return t.inbox.SaveAndAllow(p, rules, c, p.Review.Warnings)
+			},
+		}
 	})
 }
 
 func (t *tab) goThere(p prompt.Prompt) ui.Action {
-	return ui.Await("Looking for the pane…", func(w ui.Work) (bool, error) { return service.GoTo(w, p.Session), nil }, func(went bool) ui.Action {
-		if went {
-			return nil
-		}
-		where := fmt.Sprintf("The session runs in %s, as process %d", t.Settings.Places.Tilde(p.Session.Cwd), p.Session.PID)
-		if p.Session.Pane != "" {
-			return ui.Warn(where + ", in the tmux pane " + p.Session.Pane + ".")
-		}
-		return ui.Warn(where + ", outside tmux.")
-	})
+	return ui.Await(
+		"Looking for the pane…",
+		func(w ui.Work) (bool, error) { return service.GoTo(w, p.Session), nil },
+		func(went bool) ui.Action {
+			if went {
+				return nil
+			}
+			where := fmt.Sprintf("The session runs in %s, as process %d", t.Settings.Places.Tilde(p.Session.Cwd), p.Session.PID)
+			if p.Session.Pane != "" {
+				return ui.Warn(where + ", in the tmux pane " + p.Session.Pane + ".")
+			}
+			return ui.Warn(where + ", outside tmux.")
+		},
+	)
 }
 
 // refusal is the dialog that refuses a prompt, with an optional message for the model.

@@ -12,6 +12,7 @@ import (
 	"permtui/model/denial"
 	"permtui/model/display"
 	"permtui/model/prompt"
+	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -50,7 +51,7 @@ func (t *tab) writeCall(d *text.Doc, it item) {
 		}
 	}
 	if !t.revealed {
-		diff = display.MaskDiff(diff)
+		diff = secret.MaskDiff(diff)
 	}
 	d.WholeDiff(diff)
 	if c.Cwd != "" && c.Cwd != t.Settings.Places.Cwd {
@@ -70,7 +71,11 @@ func writeQuestions(d *text.Doc, input string) bool {
 	for _, q := range questions {
 		d.Say(theme.Strong, q.Question)
 		for _, o := range q.Options {
-			d.Hang([]text.Span{text.In(theme.Faint, "· ")}, text.In(theme.Plain, o.Label+"  "), text.In(theme.Faint, o.Description))
+			d.Hang(
+				[]text.Span{text.In(theme.Faint, "· ")},
+				text.In(theme.Plain, o.Label+"  "),
+				text.In(theme.Faint, o.Description),
+			)
 		}
 	}
 	return true
@@ -84,12 +89,16 @@ func (t *tab) onceSeen(it item, then func() ui.Action) ui.Action {
 	if t.Shows(func(d *text.Doc) { t.writeCall(d, it) }) {
 		return then()
 	}
-	return ui.Steps{ui.Open{Dialog: t.newCallView(it)}, ui.Tell("The call does not fit below the list. Read it here first.")}
+	return ui.Steps{
+		ui.Open{Dialog: t.newCallView(it)},
+		ui.Tell("The call does not fit below the list. Read it here first."),
+	}
 }
 
 // unmaskFirst refuses a call whose mask may hide what it does. It does not lift the mask, since others may be watching.
 func (t *tab) unmaskFirst(it item) ui.Action {
-	if t.revealed || !slices.ContainsFunc(it.call().Fields(), func(f model.Field) bool { return display.MasksMeaning(f.Text) }) {
+	if t.revealed ||
+		!slices.ContainsFunc(it.call().Fields(), func(f model.Field) bool { return secret.MasksMeaning(f.Text) }) {
 		return nil
 	}
 	return ui.Warn("The masked part may be more than a secret. Press " + t.Keys.Key(keys.Reveal) + " to read it first.")

@@ -9,6 +9,7 @@ import (
 	"permtui/model/denial"
 	"permtui/model/display"
 	"permtui/model/prompt"
+	"permtui/model/secret"
 	service "permtui/store/inbox"
 	"permtui/tui/internal/dialog/hooks"
 	"permtui/tui/internal/keys"
@@ -98,8 +99,12 @@ func (t *tab) Bindings() []ui.Binding {
 		own = t.denialBindings(it.denial)
 	}
 	if selected {
-		own = append(own, t.revealBinding(it), ui.Bind(keys.View, "view", func() ui.Action { return ui.Open{Dialog: t.newCallView(it)} }),
-			copyBinding(it))
+		own = append(
+			own,
+			t.revealBinding(it),
+			ui.Bind(keys.View, "view", func() ui.Action { return ui.Open{Dialog: t.newCallView(it)} }),
+			copyBinding(it),
+		)
 	}
 	return t.With(append(own,
 		hooks.Install(t.View, keys.Hooks, "hooks"),
@@ -116,7 +121,7 @@ func (t *tab) Bindings() []ui.Binding {
 func (t *tab) revealBinding(it item) ui.Binding {
 	hasSecret := false
 	for _, f := range it.call().Fields() {
-		hasSecret = hasSecret || len(f.Text) < longestMasked && display.Mask(f.Text) != f.Text
+		hasSecret = hasSecret || len(f.Text) < longestMasked && secret.Mask(f.Text) != f.Text
 	}
 	return ui.Set(keys.Reveal, ui.Either(t.revealed, "mask", ui.Either(hasSecret, "reveal", "")), func() {
 		t.revealed = !t.revealed
@@ -132,7 +137,7 @@ func (t *tab) masked(raw string) string {
 	if t.revealed {
 		return raw
 	}
-	return display.Mask(raw)
+	return secret.Mask(raw)
 }
 
 func (t *tab) banner(d *text.Doc) {
@@ -145,7 +150,10 @@ func (t *tab) banner(d *text.Doc) {
 		d.Flag(theme.Warn, fmt.Sprintf("A third hook lets you answer prompts from here. Press %s to add it.", key))
 	case t.Hooks.Working():
 	case hooks.Needed(t.View):
-		d.Flag(theme.Warn, fmt.Sprintf("Hooks %s: answering and approving need them. Press %s to install.", t.Hooks.Label, key))
+		d.Flag(
+			theme.Warn,
+			fmt.Sprintf("Hooks %s: answering and approving need them. Press %s to install.", t.Hooks.Label, key),
+		)
 	default:
 		d.Flag(theme.Warn, t.Hooks.Advice)
 	}
@@ -164,7 +172,10 @@ func (t *tab) empty(d *text.Doc) {
 	k := t.Keys
 	switch {
 	case t.hasRows:
-		d.Say(theme.Plain, fmt.Sprintf("The prompt that was selected no longer waits. Press %s to select a row.", k.Key(keys.Down)))
+		d.Say(
+			theme.Plain,
+			fmt.Sprintf("The prompt that was selected no longer waits. Press %s to select a row.", k.Key(keys.Down)),
+		)
 		return
 	case !t.denialsTask.Ready:
 		d.Say(theme.Faint, "Reading the transcripts…")
@@ -172,8 +183,11 @@ func (t *tab) empty(d *text.Doc) {
 	}
 	d.Say(theme.Strong, "Nothing waits. No denials"+ui.Either(t.older, ".", " in the last day."))
 	d.Gap()
-	d.Say(theme.Plain, fmt.Sprintf("A prompt in any session, and a call that Claude Code blocks, appear here at once. Press %s to "+
-		"allow one, %s to have Claude retry it, or %s to make a rule for it.", k.Key(keys.Approve), k.Key(keys.Retry), k.Key(keys.MakeRule)))
+	d.Say(
+		theme.Plain,
+		fmt.Sprintf("A prompt in any session, and a call that Claude Code blocks, appear here at once. Press %s to "+
+			"allow one, %s to have Claude retry it, or %s to make a rule for it.", k.Key(keys.Approve), k.Key(keys.Retry), k.Key(keys.MakeRule)),
+	)
 	d.Gap()
 	if n := len(t.denials.Rows); n > 0 {
 		d.Say(theme.Faint, fmt.Sprintf("%s shows %s.", k.Key(keys.Older), display.Count(n, "older or handled row")))

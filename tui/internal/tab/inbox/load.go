@@ -72,24 +72,28 @@ func (t *tab) loadDenials() ui.Action {
 		return nil
 	}
 	all, first := t.allProjects, !t.denialsTask.Ready
-	return t.denialsTask.Start(func(w ui.Work) (*service.Denials, error) { return t.inbox.Denials(w, all) }, func() ui.Action {
-		// The ages in the rows are exact to the minute.
-		const staleAfter = 15 * time.Second
-		var steps ui.Steps
-		if t.denialsStale {
-			steps = append(steps, t.loadDenials())
-		}
-		d, err := t.denialsTask.Value, t.denialsTask.Err
-		if !first && d == t.denials && fmt.Sprint(err) == fmt.Sprint(t.failure) && (!t.hasRows || t.Now().Sub(t.built) < staleAfter) {
-			return steps.OrUnchanged()
-		}
-		t.denials, t.failure = d, err
-		t.rebuild()
-		if denial.Urgent(d.Rows, t.Now()) {
-			steps = append(steps, ui.Raise{Tab: t, Then: func() { t.guard(approvalGuard) }})
-		}
-		return append(steps, t.noteArrivals(d.Rows))
-	})
+	return t.denialsTask.Start(
+		func(w ui.Work) (*service.Denials, error) { return t.inbox.Denials(w, all) },
+		func() ui.Action {
+			// The ages in the rows are exact to the minute.
+			const staleAfter = 15 * time.Second
+			var steps ui.Steps
+			if t.denialsStale {
+				steps = append(steps, t.loadDenials())
+			}
+			d, err := t.denialsTask.Value, t.denialsTask.Err
+			if !first && d == t.denials && fmt.Sprint(err) == fmt.Sprint(t.failure) &&
+				(!t.hasRows || t.Now().Sub(t.built) < staleAfter) {
+				return steps.OrUnchanged()
+			}
+			t.denials, t.failure = d, err
+			t.rebuild()
+			if denial.Urgent(d.Rows, t.Now()) {
+				steps = append(steps, ui.Raise{Tab: t, Then: func() { t.guard(approvalGuard) }})
+			}
+			return append(steps, t.noteArrivals(d.Rows))
+		},
+	)
 }
 
 // noteArrivals rings the bell, if that is wanted, when a denial is newer than any that the tab has seen.

@@ -109,7 +109,11 @@ func TestAnEditShowsAsADiffAndSecretsAreMasked(t *testing.T) {
 func TestAWriteOverAFileThatCannotBeShownSaysSo(t *testing.T) {
 	u := uitest.New(t)
 	u.WriteFile(filepath.Join(u.Project, "big.txt"), strings.Repeat("line\n", 1<<18))
-	u.Asks("one", u.Project, model.Call{Tool: "Write", Input: json.RawMessage(`{"file_path": "big.txt", "content": "hi"}`)})
+	u.Asks(
+		"one",
+		u.Project,
+		model.Call{Tool: "Write", Input: json.RawMessage(`{"file_path": "big.txt", "content": "hi"}`)},
+	)
 	u.Open("denied").Sees("- (all that the file holds now", "+ hi")
 }
 

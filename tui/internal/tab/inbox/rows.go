@@ -58,7 +58,9 @@ func (t *tab) callCell(c model.Call, where denial.Where) table.Cell {
 }
 
 func (t *tab) promptRow(p *prompt.Prompt) table.Row[item] {
-	call := table.Cell{Text: map[prompt.Kind]string{prompt.Question: "A question", prompt.Plan: "A plan to approve"}[p.Kind()]}
+	call := table.Cell{
+		Text: map[prompt.Kind]string{prompt.Question: "A question", prompt.Plan: "A plan to approve"}[p.Kind()],
+	}
 	switch {
 	case call.Text != "":
 	case p.Call.Tool == "":

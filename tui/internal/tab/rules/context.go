@@ -4,6 +4,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
+	"permtui/model/secret"
 	"permtui/model/usage"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
@@ -36,7 +37,11 @@ func (t *tab) Follow() ui.Action {
 	}
 	c.key, c.settings, c.calls = t.Key(), s, past.Total
 	return c.task.Start(func(w ui.Work) (surroundings, error) {
-		return surroundings{ui.EntryKey(*e), lint.Related(s, w.Store.Disk(), *e), usage.Recent(w, engine, past, *e, mostCalls)}, nil
+		return surroundings{
+			ui.EntryKey(*e),
+			lint.Related(s, w.Store.Disk(), *e),
+			usage.Recent(w, engine, past, *e, mostCalls),
+		}, nil
 	}, func() ui.Action {
 		t.Redescribe()
 		return nil
@@ -54,7 +59,7 @@ func (t *tab) writeContext(e model.Entry, d *text.Doc) {
 			d.Heading("Recent calls")
 		}
 		age := text.In(theme.Faint, text.Pad(look.Age(t.Now().Sub(c.Last)), 5))
-		d.Row(append([]text.Span{age}, look.Call(c.Tool)(display.Mask(look.CallText(c.Call, t.Settings.Places)))...)...)
+		d.Row(append([]text.Span{age}, look.Call(c.Tool)(secret.Mask(look.CallText(c.Call, t.Settings.Places)))...)...)
 	}
 	for _, group := range []struct {
 		title string
@@ -64,7 +69,8 @@ func (t *tab) writeContext(e model.Entry, d *text.Doc) {
 			if i == 0 {
 				d.Heading(group.title)
 			}
-			d.Row(append([]text.Span{look.List(other.List), text.In(theme.Plain, " ")}, look.Rule(display.Mask(other.Text))...)...)
+			d.Row(
+				append([]text.Span{look.List(other.List), text.In(theme.Plain, " ")}, look.Rule(secret.Mask(other.Text))...)...)
 		}
 		if rest := len(group.rules) - mostRules; rest > 0 {
 			d.Say(theme.Faint, "and "+display.Number(rest)+" more")

@@ -38,7 +38,10 @@ type tab struct {
 // New makes the tab of a list.
 func New(v *ui.View, l model.List) ui.Tab {
 	t := &tab{View: v, list: l, order: entries.FileOrder}
-	t.Table = table.New(v, table.Content[*model.Entry]{Columns: entries.Columns("Rule"), Banner: t.banner, Detail: t.describe})
+	t.Table = table.New(
+		v,
+		table.Content[*model.Entry]{Columns: entries.Columns("Rule"), Banner: t.banner, Detail: t.describe},
+	)
 	return t
 }
 
@@ -108,7 +111,11 @@ func (t *tab) likelyFile() *model.File {
 }
 
 func (t *tab) reorder() ui.Action {
-	t.order = ui.Next([]entries.Order{entries.FileOrder, entries.NameOrder, entries.UsesOrder, entries.RecentOrder}, t.order, 1)
+	t.order = ui.Next(
+		[]entries.Order{entries.FileOrder, entries.NameOrder, entries.UsesOrder, entries.RecentOrder},
+		t.order,
+		1,
+	)
 	t.arrange()
 	return ui.Tell("Ordered " + string(t.order) + ".")
 }

@@ -19,7 +19,11 @@ func (t *tab) Bindings() []ui.Binding {
 	return t.With(slices.Concat(
 		entries.Bindings(t.View, t.Table, func(it item) *model.Entry { return it.entry }),
 		t.rowBindings(it),
-		[]ui.Binding{ui.Bind(keys.Add, "add", func() ui.Action { return t.add(it) }), ui.Bind(keys.Order, "", t.reorder), hooks.Install(t.View, keys.Hooks, "")},
+		[]ui.Binding{
+			ui.Bind(keys.Add, "add", func() ui.Action { return t.add(it) }),
+			ui.Bind(keys.Order, "", t.reorder),
+			hooks.Install(t.View, keys.Hooks, ""),
+		},
 	)...)
 }
 
@@ -39,7 +43,10 @@ func (t *tab) rowBindings(it item) []ui.Binding {
 		return []ui.Binding{hooks.Install(t.View, keys.Edit, "install"), hooks.Remove(t.View, keys.Edit, ""),
 			hooks.Remove(t.View, keys.Delete, "remove")}
 	case it.kind == vetRow:
-		return []ui.Binding{ui.Bind(keys.Edit, "", t.InFull), ui.Give(keys.OpenFile, "open the file", ui.EditFile(it.finding.Origin))}
+		return []ui.Binding{
+			ui.Bind(keys.Edit, "", t.InFull),
+			ui.Give(keys.OpenFile, "open the file", ui.EditFile(it.finding.Origin)),
+		}
 	case repairable(it.file):
 		return []ui.Binding{ui.Bind(keys.Edit, "repair", func() ui.Action {
 			return dialog.Confirm(t.View, "Repair this file?", dialog.Ready(it.file.Repair()), nil)
@@ -55,7 +62,8 @@ func (t *tab) add(it item) ui.Action {
 	open := func(l model.List) ui.Action {
 		return ui.Open{Dialog: editor.New(t.View, l, "", t.Options.DefaultScope)}
 	}
-	if it.key.Group() != model.GroupSandbox && (it.entry == nil || !it.entry.List.IsSandbox()) && (it.kind != addRow || it.list != "") {
+	if it.key.Group() != model.GroupSandbox && (it.entry == nil || !it.entry.List.IsSandbox()) &&
+		(it.kind != addRow || it.list != "") {
 		return open(model.Directory)
 	}
 	choices := entries.ListChoices(sandboxLists())

@@ -19,15 +19,21 @@ func (t *tab) banner(d *text.Doc) {
 	t.WriteVoids(d, model.Directory)
 	entries.WritePolicyHelper(t.View, d)
 	if model.CompareVersions(t.NewestVersion, model.CheckedVersion) > 0 {
-		d.Flag(theme.Warn, fmt.Sprintf("Your sessions run Claude Code %s, which is newer than the %s that permtui was checked against. "+
-			"Some verdicts may differ.", t.NewestVersion, model.CheckedVersion))
+		d.Flag(
+			theme.Warn,
+			fmt.Sprintf("Your sessions run Claude Code %s, which is newer than the %s that permtui was checked against. "+
+				"Some verdicts may differ.", t.NewestVersion, model.CheckedVersion),
+		)
 	}
 }
 
 func (t *tab) describe(it item, d *text.Doc) {
 	switch it.kind {
 	case addRow:
-		d.Say(theme.Plain, cmp.Or(it.list.Meaning(), "A command that runs outside the sandbox, or a path or a host that it opens or closes."))
+		d.Say(
+			theme.Plain,
+			cmp.Or(it.list.Meaning(), "A command that runs outside the sandbox, or a path or a host that it opens or closes."),
+		)
 	case vetRow:
 		d.Flag(look.SeverityTone(it.finding.Severity), it.finding.Message)
 		d.Say(theme.Faint, t.Where(it.finding.Origin))

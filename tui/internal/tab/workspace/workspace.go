@@ -55,7 +55,10 @@ type tab struct {
 // New makes the tab.
 func New(v *ui.View) ui.Tab {
 	t := &tab{View: v, order: entries.FileOrder}
-	t.Table = table.New(v, table.Content[item]{Columns: []table.Column{{}, {Optional: true}, {}}, Banner: t.banner, Detail: t.describe})
+	t.Table = table.New(
+		v,
+		table.Content[item]{Columns: []table.Column{{}, {Optional: true}, {}}, Banner: t.banner, Detail: t.describe},
+	)
 	return t
 }
 
@@ -82,7 +85,11 @@ func (t *tab) Refresh() ui.Action {
 	for _, l := range sandboxLists() {
 		rows = append(rows, t.entryRows(l)...)
 	}
-	rows = append(rows, table.Command("+ Add a command, path or domain…", item{kind: addRow}), table.Section[item]("Settings files"))
+	rows = append(
+		rows,
+		table.Command("+ Add a command, path or domain…", item{kind: addRow}),
+		table.Section[item]("Settings files"),
+	)
 	for i := range t.Settings.Files {
 		f := &t.Settings.Files[i]
 		state, tone := t.fileState(f)
@@ -107,7 +114,8 @@ func (t *tab) vet() ui.Action {
 		t.vetted.Reset()
 		return t.Refresh()
 	}
-	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings || t.Settings.Places.Cwd == t.Settings.Places.Home {
+	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings ||
+		t.Settings.Places.Cwd == t.Settings.Places.Home {
 		return nil
 	}
 	t.vettedFor = t.Settings

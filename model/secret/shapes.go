@@ -1,4 +1,4 @@
-package display
+package secret
 
 import (
 	"slices"
@@ -32,7 +32,8 @@ func keyPrefix(word string) int {
 		}
 	}
 	// An AWS access key's id has a fixed length, and need have no digit.
-	if (strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")) && len(word) == 20 && word == strings.ToUpper(word) {
+	if (strings.HasPrefix(word, "AKIA") || strings.HasPrefix(word, "ASIA")) && len(word) == 20 &&
+		word == strings.ToUpper(word) {
 		return len("AKIA")
 	}
 	return 0
@@ -43,7 +44,8 @@ func (s *scanner) keyByShape(start, end int) bool {
 	word := s.text[start:end]
 	switch {
 	case strings.HasPrefix(word, "KEY-----") && s.previous == "PRIVATE", word == "BLOCK-----" && s.previous == "KEY":
-		return !strings.Contains(s.text[max(start-len("-----END ENCRYPTED PRIVATE "), 0):start], "--END ") && s.privateKey(end)
+		return !strings.Contains(s.text[max(start-len("-----END ENCRYPTED PRIVATE "), 0):start], "--END ") &&
+			s.privateKey(end)
 	case word == "services" && s.previous == "hooks.slack.com", word == "webhooks" && s.previous == "api":
 		return s.webhook(start, end)
 	case len(word) < 8:
@@ -148,7 +150,8 @@ var (
 
 // literal reports whether value is a value at all, and not a variable, an option, a path, a wildcard or a placeholder.
 func literal(value string) bool {
-	if len(value) < 3 || strings.IndexByte("$%<{`-/*=", value[0]) >= 0 || strings.HasPrefix(strings.TrimLeft(value, ".~"), "/") {
+	if len(value) < 3 || strings.IndexByte("$%<{`-/*=", value[0]) >= 0 ||
+		strings.HasPrefix(strings.TrimLeft(value, ".~"), "/") {
 		return false
 	}
 	leads := func(start string) bool {
@@ -167,7 +170,8 @@ func opaque(value string) bool {
 
 // random reports whether value is unlike a word or a name, for places where those also stand.
 func random(value string) bool {
-	mixed := len(value) >= 8 && strings.ContainsFunc(value, unicode.IsDigit) && strings.ContainsFunc(value, unicode.IsLetter)
+	mixed := len(value) >= 8 && strings.ContainsFunc(value, unicode.IsDigit) &&
+		strings.ContainsFunc(value, unicode.IsLetter)
 	return (mixed || generated(value)) && !strings.Contains(value, " ") && opaque(value)
 }
 

@@ -1,4 +1,5 @@
-package display
+// Package secret finds tokens, passwords and keys in text, and masks them.
+package secret
 
 import (
 	"slices"
@@ -39,7 +40,9 @@ func MaskDiff(unified string) string {
 	done := 0
 	for _, secret := range findSecrets(text.String()) {
 		hidden := strings.TrimRight(text.String()[secret.start:secret.end], " \r\n")
-		bodies.WriteString(text.String()[done:secret.start] + masked + strings.Repeat("\n"+masked, strings.Count(hidden, "\n")))
+		bodies.WriteString(
+			text.String()[done:secret.start] + masked + strings.Repeat("\n"+masked, strings.Count(hidden, "\n")),
+		)
 		done = secret.start + len(hidden)
 	}
 	var b strings.Builder
@@ -50,8 +53,8 @@ func MaskDiff(unified string) string {
 	return b.String()
 }
 
-// Secrets returns the parts of text that Mask hides, in order.
-func Secrets(text string) []string {
+// Find returns the parts of text that Mask hides, in order.
+func Find(text string) []string {
 	var secrets []string
 	for _, secret := range findSecrets(text) {
 		secrets = append(secrets, text[secret.start:secret.end])
@@ -62,7 +65,7 @@ func Secrets(text string) []string {
 // MasksMeaning reports whether Mask hides more than plain tokens: a path, several words or a piece of shell syntax, any
 // of which may change what a command or a script does.
 func MasksMeaning(text string) bool {
-	return slices.ContainsFunc(Secrets(text), func(secret string) bool {
+	return slices.ContainsFunc(Find(text), func(secret string) bool {
 		return strings.IndexAny(secret, "/~.") == 0 || strings.ContainsAny(secret, " \t\n$<>|&;(){}*?\\'\"")
 	})
 }

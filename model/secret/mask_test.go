@@ -1,11 +1,11 @@
-package display_test
+package secret_test
 
 import (
 	"encoding/json"
 	"strings"
 	"testing"
 
-	"permtui/model/display"
+	"permtui/model/secret"
 )
 
 // Each secret is made up, and is joined to its prefix at run time so that no scanner takes this file for a leak.
@@ -93,14 +93,14 @@ var secrets = []struct{ form, secret string }{
 func TestMaskHidesSecrets(t *testing.T) {
 	for _, c := range secrets {
 		text, want := strings.Replace(c.form, "§", c.secret, 1), strings.Replace(c.form, "§", "[masked]", 1)
-		if got := display.Secrets(text); len(got) != 1 || got[0] != c.secret {
+		if got := secret.Find(text); len(got) != 1 || got[0] != c.secret {
 			t.Errorf("Secrets(%s) = %q", text, got)
 		}
 		for _, write := range []func(string) string{func(s string) string { return s }, diffLine} {
-			if got := display.Mask(write(text)); got != write(want) {
+			if got := secret.Mask(write(text)); got != write(want) {
 				t.Errorf("Mask(%s) = %s", write(text), got)
 			}
-			if got := display.Mask(write(want)); got != write(want) {
+			if got := secret.Mask(write(want)); got != write(want) {
 				t.Errorf("masking %s again gives %s", write(want), got)
 			}
 		}
@@ -155,7 +155,7 @@ const token = process.env.API_TOKEN_V2
 Read(**/secrets/**)
 Secrets: never print a bearer token or a password: they belong in the vault.
 "apiKeyHelper": "~/bin/key.sh",`) {
-		if got := display.Mask(text); got != text {
+		if got := secret.Mask(text); got != text {
 			t.Errorf("Mask(%s) = %s", text, got)
 		}
 	}
@@ -173,7 +173,7 @@ func BenchmarkMaskHugeText(b *testing.B) {
 		text := strings.Repeat(unit, 5<<20/len(unit))
 		b.Run(unit, func(b *testing.B) {
 			for b.Loop() {
-				display.Mask(text)
+				secret.Mask(text)
 			}
 		})
 	}
@@ -183,7 +183,7 @@ func BenchmarkMaskHugeText(b *testing.B) {
 func TestMaskFindsASecretAfterHugeText(t *testing.T) {
 	for _, unit := range hugeTexts {
 		text := strings.Repeat(unit, 2<<20/len(unit)) + "\n\n! PGPASSWORD=hunter2"
-		if got := display.Mask(text); !strings.HasSuffix(got, "=[masked]") {
+		if got := secret.Mask(text); !strings.HasSuffix(got, "=[masked]") {
 			t.Errorf("after %q: %q", unit, got[max(len(got)-40, 0):])
 		}
 	}
@@ -195,12 +195,12 @@ func FuzzMask(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		want := len(text)
-		for _, secret := range display.Secrets(text) {
-			if want += len("[masked]") - len(secret); secret == "" {
+		for _, found := range secret.Find(text) {
+			if want += len("[masked]") - len(found); found == "" {
 				t.Error("an empty secret")
 			}
 		}
-		if got := display.Mask(text); len(got) != want {
+		if got := secret.Mask(text); len(got) != want {
 			t.Errorf("Mask hides other text than Secrets finds: %q", got)
 		}
 	})
@@ -213,18 +213,18 @@ func TestMaskLeavesCodeInView(t *testing.T) {
 		`API_KEY=abc123def456>~/.bashrc ls`:                    `API_KEY=[masked]>~/.bashrc ls`,
 		`curl -H "Authorization: Bearer abc123def456$(cat k)"`: `curl -H "Authorization: Bearer [masked]$(cat k)"`,
 	} {
-		if got := display.Mask(text); got != want || display.MasksMeaning(text) {
+		if got := secret.Mask(text); got != want || secret.MasksMeaning(text) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if text := `PGPASSWORD="two words" psql`; !display.MasksMeaning(text) {
-		t.Errorf("%s passes for a plain token", display.Mask(text))
+	if text := `PGPASSWORD="two words" psql`; !secret.MasksMeaning(text) {
+		t.Errorf("%s passes for a plain token", secret.Mask(text))
 	}
 }
 
 func TestMaskDiffKeepsEveryLine(t *testing.T) {
 	const begin, end = "+-----BEGIN PRIVATE" + " KEY-----\n", "+-----END PRIVATE KEY-----\n+rm -rf build\n"
-	got := display.MaskDiff("@@ -0,0 +1,5 @@\n" + begin + "+bm90IGEga2V5\n+YXQgYWxs\n" + end)
+	got := secret.MaskDiff("@@ -0,0 +1,5 @@\n" + begin + "+bm90IGEga2V5\n+YXQgYWxs\n" + end)
 	if want := "@@ -0,0 +1,5 @@\n" + begin + "+[masked]\n+[masked]\n" + end; got != want {
 		t.Errorf("got\n%s", got)
 	}

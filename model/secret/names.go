@@ -1,4 +1,4 @@
-package display
+package secret
 
 import (
 	"slices"
@@ -185,7 +185,8 @@ func (s *scanner) named(word string, start int) {
 		return
 	}
 	kind := kindOf(word)
-	if strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by") || s.previous == "vault" && word == "login" {
+	if strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by") ||
+		s.previous == "vault" && word == "login" {
 		kind = passwordName
 	}
 	switch {

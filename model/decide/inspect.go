@@ -1,0 +1,11 @@
+package decide
+
+import (
+	"permtui/model"
+	"permtui/model/inspect"
+)
+
+// Inspect returns what a call does in the engine's project.
+func (e *Engine) Inspect(call model.Call) inspect.Report {
+	return inspect.Call(call, inspect.Env{Places: e.settings.Places, Directories: e.folders.Workspace, Disk: e.disk})
+}
