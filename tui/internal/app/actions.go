@@ -58,7 +58,7 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 			do.Then()
 		}
 	case ui.SwitchProject:
-		return a.carryOut(a.switchTo(do.Project))
+		return a.carryOut(a.switchTo(do.Folder))
 	case ui.EditFile:
 		return a.editFile(do)
 	case ui.StepAside:
@@ -95,11 +95,22 @@ func (a *App) show(target ui.Show) ui.Action {
 	return ui.Warn("That is no longer in the settings.")
 }
 
-func (a *App) switchTo(st *store.Project) ui.Action {
-	read := func(ui.Work) (*ui.Snapshot, error) { return firstReading(st), nil }
-	return ui.Await("Opening the project…", read, func(first *ui.Snapshot) ui.Action {
+func (a *App) switchTo(folder string) ui.Action {
+	type opened struct {
+		store *store.Project
+		first *ui.Snapshot
+	}
+	machine := a.store.Machine
+	open := func(ui.Work) (opened, error) {
+		st, err := machine.Open(folder)
+		if err != nil {
+			return opened{}, err
+		}
+		return opened{st, firstReading(st)}, nil
+	}
+	return ui.Await("Opening the project…", open, func(o opened) ui.Action {
 		a.leave()
-		a.enter(st, first)
+		a.enter(o.store, o.first)
 		return a.begin()
 	})
 }

@@ -11,7 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"permtui/store"
-	"permtui/store/history"
+	"permtui/store/ops"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
@@ -73,6 +73,8 @@ type App struct {
 
 // project is the part of the screen that starts afresh with another project.
 type project struct {
+	// store is for the root model alone. Tabs and dialogs get the operations in work.
+	store *store.Project
 	work  ui.Work
 	leave context.CancelFunc
 	view  *ui.View
@@ -102,11 +104,11 @@ func New(ctx context.Context, c Config) (*App, error) {
 
 func (a *App) enter(st *store.Project, first *ui.Snapshot) {
 	ctx, leave := context.WithCancel(a.ctx)
-	source := history.Source{ConfigDir: first.Settings.Places.ConfigDir, Roots: st.Roots()}
-	a.project = &project{work: ui.Work{Context: ctx, Store: st, Source: source}, leave: leave, view: &ui.View{
+	a.project = &project{store: st, work: ui.Work{Context: ctx, Ops: ops.New(st)}, leave: leave, view: &ui.View{
 		Options: a.config.Options, Theme: a.theme, Keys: a.keys, Now: a.config.Now, Snapshot: first, BuiltInPending: true,
 	}}
 	p := a.project
+	a.transcripts = a.work.Ops.Transcripts()
 	a.work.Post = func(then ui.Later) { a.config.Send(result{from: p, then: then}) }
 	for _, t := range tabs() {
 		a.tabs = append(a.tabs, t.open(a.view, a.work))
@@ -120,7 +122,7 @@ func (a *App) Init() tea.Cmd { return a.carryOut(a.begin()) }
 // begin starts a project's background work.
 func (a *App) begin() ui.Action {
 	if a.config.Live {
-		go follow(a.work, a.tabs, a.config.Send)
+		go follow(a.work, a.store, a.tabs, a.config.Send)
 	}
 	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
 }

@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"permtui/store"
 	"permtui/tui/internal/ui"
 )
 
@@ -13,7 +14,7 @@ import (
 const shortestPause, longestPause = time.Second, 16 * time.Second
 
 // follow tells the screen of outside changes until the work ends, and sleeps between them.
-func follow(w ui.Work, tabs []ui.Tab, send func(tea.Msg)) {
+func follow(w ui.Work, st *store.Project, tabs []ui.Tab, send func(tea.Msg)) {
 	woken := make(chan struct{}, 1)
 	for _, t := range tabs {
 		if watcher, ok := t.(ui.Watcher); ok {
@@ -26,7 +27,7 @@ func follow(w ui.Work, tabs []ui.Tab, send func(tea.Msg)) {
 			})
 		}
 	}
-	changes, tick, last, pause := w.Store.Watch(w), time.NewTimer(shortestPause), time.Now(), shortestPause
+	changes, tick, last, pause := st.Watch(w), time.NewTimer(shortestPause), time.Now(), shortestPause
 	defer tick.Stop()
 	for {
 		select {

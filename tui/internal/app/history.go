@@ -19,6 +19,7 @@ const (
 
 // past keeps the view's past calls, and what follows from them, up to date.
 type past struct {
+	transcripts     history.Source
 	here, elsewhere feed
 	counter         usage.Counter
 	usesTask        ui.Task[usage.Usage]
@@ -47,12 +48,12 @@ func (a *App) followHistory() ui.Action {
 	if a.view.Engine == nil {
 		return nil
 	}
-	steps := ui.Steps{a.readMode(), a.follow(&a.here, a.work.Source, hereInterval, func(h model.History) {
+	steps := ui.Steps{a.readMode(), a.follow(&a.here, a.transcripts, hereInterval, func(h model.History) {
 		a.modeStale = a.modeStale || a.view.HistoryRead
 		a.view.History, a.view.HistoryRead = h, true
 	})}
 	if a.view.HistoryRead {
-		steps = append(steps, a.follow(&a.elsewhere, a.work.Source.Elsewhere(), elsewhereInterval, func(h model.History) {
+		steps = append(steps, a.follow(&a.elsewhere, a.transcripts.Elsewhere(), elsewhereInterval, func(h model.History) {
 			a.view.Elsewhere, a.view.ElsewhereRead = h, true
 		}))
 	}
@@ -92,8 +93,9 @@ func (a *App) readMode() ui.Action {
 		return nil
 	}
 	a.modeStale, a.modeTime = false, a.config.Now()
-	return a.modeTask.Start(func(w ui.Work) (latest, error) {
-		return latest{w.Source.LatestMode(), history.Source{ConfigDir: w.Source.ConfigDir}.NewestVersion()}, nil
+	source := a.transcripts
+	return a.modeTask.Start(func(ui.Work) (latest, error) {
+		return latest{source.LatestMode(), history.Source{ConfigDir: source.ConfigDir}.NewestVersion()}, nil
 	}, func() ui.Action {
 		if (latest{a.view.LatestMode, a.view.NewestVersion}) == a.modeTask.Value {
 			return ui.Unchanged{}
@@ -109,7 +111,7 @@ func (a *App) countUses() ui.Action {
 		return nil
 	}
 	counter, s, here, elsewhere := &a.counter, a.view.Settings, a.view.History, a.view.Elsewhere
-	count := func(w ui.Work) (usage.Usage, error) { return counter.Count(s, w.Store.Disk(), here, elsewhere), nil }
+	count := func(w ui.Work) (usage.Usage, error) { return counter.Count(s, w.Ops.Disk(), here, elsewhere), nil }
 	return a.usesTask.Start(count, func() ui.Action {
 		a.view.Uses = &a.usesTask.Value
 		return a.refresh()

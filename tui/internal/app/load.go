@@ -80,8 +80,9 @@ func directoriesPresent(st *store.Project, s *model.Settings) string {
 
 func (a *App) loadSettings() ui.Action {
 	old, here, elsewhere := reading{a.view.Snapshot, a.present}, a.view.History, a.view.Elsewhere
-	return a.settingsTask.Start(func(w ui.Work) (reading, error) {
-		r := readSettings(w.Store, here, elsewhere)
+	st := a.store
+	return a.settingsTask.Start(func(ui.Work) (reading, error) {
+		r := readSettings(st, here, elsewhere)
 		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present && len(r.Findings) == len(old.Findings) &&
 			reflect.DeepEqual(r.Settings, old.Settings) &&
 			reflect.DeepEqual(r.Silences, old.Silences) {
@@ -102,7 +103,8 @@ func (a *App) adopt(r reading) ui.Action {
 
 func (a *App) loadBuiltIn() ui.Action {
 	a.builtInTime = a.config.Now()
-	return a.builtInTask.Start(func(w ui.Work) (*model.AutoRules, error) { return w.Store.Defaults(w) },
+	st := a.store
+	return a.builtInTask.Start(func(w ui.Work) (*model.AutoRules, error) { return st.Defaults(w) },
 		func() ui.Action { return a.adoptBuiltIn(a.builtInTask.Value, a.builtInTask.Err) })
 }
 
@@ -115,8 +117,9 @@ func (a *App) awaitBuiltIn(then ui.Action) ui.Action {
 	if !a.builtInTask.Running {
 		return then
 	}
+	st := a.store
 	return ui.Job{Label: "Reading the built-in rules…", Run: func(w ui.Work) ui.Later {
-		rules, err := w.Store.Defaults(w)
+		rules, err := st.Defaults(w)
 		return func() ui.Action { return ui.Steps{a.adoptBuiltIn(rules, err), then} }
 	}}
 }
@@ -124,9 +127,10 @@ func (a *App) awaitBuiltIn(then ui.Action) ui.Action {
 // checkSurroundings reads the settings again if a directory or the hooks' executable has come or gone.
 func (a *App) checkSurroundings() ui.Action {
 	s, present := a.view.Snapshot, a.present
-	return a.staleTask.Start(func(w ui.Work) (bool, error) {
-		return directoriesPresent(w.Store, s.Settings) != present ||
-			!reflect.DeepEqual(w.Store.Hooks(s.Settings), s.Hooks), nil
+	st := a.store
+	return a.staleTask.Start(func(ui.Work) (bool, error) {
+		return directoriesPresent(st, s.Settings) != present ||
+			!reflect.DeepEqual(st.Hooks(s.Settings), s.Hooks), nil
 	}, func() ui.Action {
 		if !a.staleTask.Value {
 			return ui.Unchanged{}

@@ -18,8 +18,9 @@ func (a *App) save(s ui.Save) ui.Action {
 	if len(s.Change.Edits) == 0 {
 		return ui.Steps{ui.Tell(nothingToChange), s.Then}
 	}
-	return ui.Await("Saving…", func(w ui.Work) (plan store.Plan, err error) {
-		plan, s.Change, err = w.Store.PlanOutside(s.Change)
+	st := a.store
+	return ui.Await("Saving…", func(ui.Work) (plan store.Plan, err error) {
+		plan, s.Change, err = st.PlanOutside(s.Change)
 		return plan, err
 	}, func(plan store.Plan) ui.Action {
 		if !plan.Surprises(s.Seen) {
@@ -33,12 +34,13 @@ func (a *App) save(s ui.Save) ui.Action {
 }
 
 func (a *App) commit(s ui.Save) ui.Action {
+	st := a.store
 	return ui.Write{
 		Run: func(w ui.Work) (store.Plan, error) {
 			if s.By != nil {
 				return s.By(w, s.Change)
 			}
-			return w.Store.Save(s.Change)
+			return st.Save(s.Change)
 		},
 		Then: func(plan store.Plan) ui.Action {
 			a.tab().ClearMarks()
@@ -58,10 +60,10 @@ func (a *App) write(op ui.Write) ui.Action {
 		plan  store.Plan
 		after reading
 	}
-	here, elsewhere := a.view.History, a.view.Elsewhere
+	st, here, elsewhere := a.store, a.view.History, a.view.Elsewhere
 	return ui.Await("Saving…", func(w ui.Work) (result, error) {
 		plan, err := op.Run(w)
-		return result{plan, readSettings(w.Store, here, elsewhere)}, err
+		return result{plan, readSettings(st, here, elsewhere)}, err
 	}, func(r result) ui.Action {
 		// A reading that began before the save must not land after it.
 		return ui.Steps{a.adopt(r.after), a.loadSettings(), op.Then(r.plan)}

@@ -52,7 +52,7 @@ func (c *Input) Refresh() ui.Action {
 
 func (c *Input) findDirectories() func(ui.Work) ([]string, error) {
 	prefix := c.Text()
-	return func(w ui.Work) ([]string, error) { return w.Store.CompleteDir(prefix), nil }
+	return func(w ui.Work) ([]string, error) { return w.Ops.CompleteDir(prefix), nil }
 }
 
 // Bindings returns the keys that type and complete. changed is called after the text has changed.

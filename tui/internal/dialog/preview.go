@@ -9,7 +9,6 @@ import (
 	"permtui/model/secret"
 	"permtui/model/usage"
 	"permtui/store"
-	"permtui/store/projects"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
@@ -36,18 +35,15 @@ func (p *Preview) Show(change model.Change, refusal error) ui.Action {
 		p.impact.Reset()
 		return nil
 	}
-	s, history, elsewhere, mode := p.Settings, p.History, p.Elsewhere, p.Start().Mode
-	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) {
-		plan, _, err := w.Store.PlanOutside(change)
-		return plan, err
-	}, nil)
+	s, past, mode := p.Settings, p.Past(), p.Start().Mode
+	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) { return w.Ops.Preview(change) }, nil)
 
 	affectsCalls := func(e model.Edit) bool { return e.List.IsRule() || e.List == model.Directory }
-	if history.Total+elsewhere.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
+	if past.Here.Total+past.Elsewhere.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
 		return plan
 	}
 	return ui.Steps{plan, p.impact.Start(func(w ui.Work) (usage.Impact, error) {
-		return projects.ReplayAll(w, w.Store.Machine, s, change, history, elsewhere, mode)
+		return w.Ops.Replay(w, s, change, past, mode)
 	}, nil)}
 }
 

@@ -56,8 +56,8 @@ type (
 		Tab  Tab
 		Then func()
 	}
-	// SwitchProject turns the whole screen to another project.
-	SwitchProject struct{ Project *store.Project }
+	// SwitchProject turns the whole screen to the project in another folder.
+	SwitchProject struct{ Folder string }
 	// PreferScope has the add dialog start on a scope from now on.
 	PreferScope model.Scope
 	// Reload reads the settings again.

@@ -10,6 +10,7 @@ import (
 	"permtui/model/lint"
 	"permtui/model/usage"
 	"permtui/store"
+	"permtui/store/ops"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
 )
@@ -83,6 +84,9 @@ func (s *Snapshot) Problems() (errs, warnings int) {
 
 // Start returns the mode that a session is taken to start in.
 func (v *View) Start() model.Start { return v.Settings.StartMode(v.LatestMode) }
+
+// Past returns the calls of this project and of all others, for an operation to work from.
+func (v *View) Past() ops.Past { return ops.Past{Here: v.History, Elsewhere: v.Elsewhere} }
 
 // Scopes drops the project scope where its file is the user's.
 func (v *View) Scopes(all []model.Scope) []model.Scope {

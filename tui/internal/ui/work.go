@@ -3,16 +3,14 @@ package ui
 import (
 	"context"
 
-	"permtui/store"
-	"permtui/store/history"
+	"permtui/store/ops"
 )
 
 // Work is what background work may use. It must not read the View, but be handed the values that it needs. The
 // context ends when the work is abandoned.
 type Work struct {
 	context.Context
-	Store  *store.Project
-	Source history.Source
+	Ops *ops.Project
 	// Post has a function run in Update, before the work's result: a part of that, or its progress. It may be called from
 	// any goroutine. What a Task posts after it has been abandoned is dropped.
 	Post func(Later)

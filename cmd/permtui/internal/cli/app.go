@@ -17,6 +17,7 @@ import (
 	"permtui/store"
 	"permtui/store/demo"
 	"permtui/store/history"
+	"permtui/store/ops"
 	"permtui/tui"
 )
 
@@ -31,6 +32,7 @@ type app struct {
 	// These are set by open.
 	config  config.Config
 	store   *store.Project
+	ops     *ops.Project
 	sandbox *demo.Sandbox
 }
 
@@ -93,6 +95,7 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 func (a *app) open(fatal ...os.Signal) (err error) {
 	if !a.demo {
 		a.store, err = store.Open(a.options)
+		a.ops = ops.New(a.store)
 		return err
 	}
 	signals := make(chan os.Signal, 1)
@@ -108,6 +111,7 @@ func (a *app) open(fatal ...os.Signal) (err error) {
 		os.Exit(1)
 	}()
 	a.store = a.sandbox.Store()
+	a.ops = ops.New(a.store)
 	return nil
 }
 
@@ -151,7 +155,7 @@ func (a *app) offerRepair(f model.File) {
 
 // transcripts chooses the sessions of the project.
 func (a *app) transcripts() history.Source {
-	return history.Source{ConfigDir: a.store.Places().ConfigDir, Roots: a.store.Roots()}
+	return a.ops.Transcripts()
 }
 
 // pastCalls reads the history of some sessions, and shows progress meanwhile.

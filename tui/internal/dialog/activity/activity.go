@@ -115,7 +115,7 @@ func (l *log) draft(e entry, list model.List) ui.Action {
 	s := l.Settings
 	return ui.Await(
 		"Drafting…",
-		func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Store.Disk(), e.Call.Call), nil },
+		func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Ops.Disk(), e.Call.Call), nil },
 		func(drafts []string) ui.Action {
 			if len(drafts) == 0 {
 				return ui.Warn("No rule can stop this call.")

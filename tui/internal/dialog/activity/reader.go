@@ -38,14 +38,14 @@ func (r *reader) read(w ui.Work, q question, now time.Time) (reading, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.log == nil || q.all != r.asked.all {
-		source := w.Source
+		source := w.Ops.Transcripts()
 		if q.all {
 			source.Roots = nil
 		}
 		r.log, r.asked = history.NewActivity(source, history.ActivityOptions{Brief: true}), question{all: q.all}
 	}
 	if q.settings != r.asked.settings {
-		r.guesser = calls.NewGuesser(w.Store.Disk(), w.Store.SettingsAt)
+		r.guesser = calls.NewGuesser(w.Ops.Disk(), w.Ops.SettingsAt)
 	}
 	changed, err := r.log.Refresh(w, nil)
 	if err != nil || !changed && q == r.asked {

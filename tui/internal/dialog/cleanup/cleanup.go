@@ -11,7 +11,6 @@ import (
 	"permtui/model/display"
 	"permtui/model/tidy"
 	"permtui/model/usage"
-	"permtui/store/projects"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -70,7 +69,7 @@ func Open(v *ui.View, selected *model.Entry) ui.Action {
 	})
 	s, here, elsewhere := v.Settings, v.History, v.Elsewhere
 	return ui.Await("Looking through the rules…", func(w ui.Work) (*stage, error) {
-		return newStage(tidy.Start(s, w.Store.Disk(), &file, here, elsewhere), tidy.Dead), nil
+		return newStage(tidy.Start(s, w.Ops.Disk(), &file, here, elsewhere), tidy.Dead), nil
 	}, func(first *stage) ui.Action {
 		c.stages = []*stage{first}
 		return ui.Open{Dialog: c}
@@ -95,9 +94,9 @@ func (c *cleanup) Refresh() ui.Action {
 		}}
 	}
 	c.SetRows(rows)
-	change, here, elsewhere := s.pass.Edits(s.chosen()), c.History, c.Elsewhere
+	change, past := s.pass.Edits(s.chosen()), c.Past()
 	return c.effect.Start(func(w ui.Work) (usage.Impact, error) {
-		return projects.ReplayAll(w, w.Store.Machine, s.pass.Settings, change, here, elsewhere, model.ModeDefault)
+		return w.Ops.Replay(w, s.pass.Settings, change, past, model.ModeDefault)
 	}, func() ui.Action {
 		c.SetRows(rows)
 		return nil

@@ -103,7 +103,7 @@ func (e *Editor) Refresh() ui.Action {
 	}
 	s, list, draft, scope, original := e.Settings, e.list, e.text(), e.scope, e.original
 	warnings := e.warnings.Start(func(w ui.Work) ([]lint.Finding, error) {
-		return lint.Draft(s, w.Store.Disk(), list, draft, scope, original), nil
+		return lint.Draft(s, w.Ops.Disk(), list, draft, scope, original), nil
 	}, nil)
 	preview := func() ui.Action { return e.preview.Show(e.changeWith(e.misses.Value)) }
 	return ui.Steps{completions, warnings, preview(), e.misses.Start(e.findMisses(), func() ui.Action {

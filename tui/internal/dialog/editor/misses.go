@@ -20,7 +20,7 @@ func (e *Editor) findMisses() func(ui.Work) (protect.Missed, error) {
 		s = s.With(model.Change{Edits: []model.Edit{e.original.Removal()}})
 	}
 	return func(w ui.Work) (protect.Missed, error) {
-		return protect.Misses(s, w.Store.Disk(), list, draft, scope, all...), nil
+		return protect.Misses(s, w.Ops.Disk(), list, draft, scope, all...), nil
 	}
 }
 

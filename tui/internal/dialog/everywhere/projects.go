@@ -8,7 +8,6 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
-	"permtui/store"
 	"permtui/store/projects"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -84,10 +83,10 @@ func (l *list) check(w ui.Work) (projects.Survey, error) {
 		post(survey, 0)
 		return survey
 	}
-	unread(projects.Known(w.Store))
-	folders, unlisted := projects.Find(w, w.Store)
+	unread(w.Ops.TrustedProjects())
+	folders, unlisted := w.Ops.Projects(w)
 	survey, done := unread(folders), 0
-	checked, err := projects.Check(w, folders, w.Store.Disk(), func(i int, r projects.Report) {
+	checked, err := projects.Check(w, folders, w.Ops.Disk(), func(i int, r projects.Report) {
 		if survey[i], done = r, done+1; done%reportsPerFrame == 0 {
 			post(survey, done)
 		}
@@ -129,13 +128,8 @@ func (l *list) row(r projects.Report) table.Row[projects.Report] {
 
 func (l *list) Bindings() []ui.Binding {
 	r, selected := l.Selected()
-	return l.With(ui.Bind(keys.Choose, "switch to it", func() ui.Action { return switchTo(r.Path) }).If(selected).
+	return l.With(ui.Give(keys.Choose, "switch to it", ui.SwitchProject{Folder: r.Path}).If(selected).
 		Refuse(ui.Either(r.Gone, "That folder no longer exists.", "")).Refuse(ui.Either(r.Err != nil, r.Trouble(), "")))
-}
-
-func switchTo(folder string) ui.Action {
-	return ui.Await("Opening the project…", func(w ui.Work) (*store.Project, error) { return w.Store.Open(folder) },
-		func(p *store.Project) ui.Action { return ui.SwitchProject{Project: p} })
 }
 
 func (l *list) Draw(width, height int) ui.Frame {

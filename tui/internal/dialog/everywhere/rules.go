@@ -52,7 +52,7 @@ func (r *rules) Refresh() ui.Action {
 	}
 	r.surveyed = r.Snapshot
 	return r.task.Start(func(w ui.Work) (projects.Survey, error) {
-		folders, _ := projects.Find(w, w.Store) // The list of projects says what cannot be read.
+		folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
 		return projects.Read(w, folders)
 	}, func() ui.Action {
 		var rows []table.Row[placed]
@@ -72,7 +72,8 @@ func (r *rules) Refresh() ui.Action {
 func (r *rules) Bindings() []ui.Binding {
 	p, selected := r.Selected()
 	return r.With(
-		ui.Bind(keys.Choose, "switch to its project", func() ui.Action { return switchTo(p.places.Cwd) }).If(selected && p.Scope.InRepository()),
+		ui.Give(keys.Choose, "switch to its project", ui.SwitchProject{Folder: p.places.Cwd}).
+			If(selected && p.Scope.InRepository()),
 		ui.Bind(keys.SayOnce, "move to user settings", func() ui.Action {
 			return dialog.Confirm(r.View, "Say this rule once?", func() (model.Change, error) {
 				return r.task.Value.MoveAll(r.Settings, r.list, p.Text)

@@ -25,7 +25,7 @@ func Needed(v *ui.View) bool {
 // Ask offers to install the hooks, with the diff. then follows a yes, and adapt may change the question.
 func Ask(v *ui.View, title string, then ui.Action, adapt func(q *dialog.Question)) ui.Action {
 	s := v.Settings
-	install := func(w ui.Work) (model.Change, error) { return w.Store.InstallHooks(s) }
+	install := func(w ui.Work) (model.Change, error) { return w.Ops.InstallHooks(s) }
 	return ui.Await("Preparing the hooks…", install, func(change model.Change) ui.Action {
 		q := dialog.AskToSave(v, title, dialog.Ready(change), func(d *text.Doc) { d.Say(theme.Plain, Purpose) }, then)
 		if adapt != nil {
@@ -44,7 +44,7 @@ func Install(v *ui.View, a keys.Action, label string) ui.Binding {
 // Remove binds an action to removing the hooks.
 func Remove(v *ui.View, a keys.Action, label string) ui.Binding {
 	s := v.Settings
-	remove := func(w ui.Work) (model.Change, error) { return w.Store.RemoveHooks(s) }
+	remove := func(w ui.Work) (model.Change, error) { return w.Ops.RemoveHooks(s) }
 	return ui.Give(a, label, ui.Await("Preparing…", remove, func(change model.Change) ui.Action {
 		return dialog.Confirm(v, "Remove the hooks?", dialog.Ready(change), func(d *text.Doc) {
 			d.Say(theme.Plain, "Without them, no prompt can be answered from here, and approving a denied call has no effect.")

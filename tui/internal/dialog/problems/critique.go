@@ -66,7 +66,7 @@ func (c *critique) askClaude() ui.Action {
 	})
 	return ui.Steps{
 		ui.Open{Dialog: p},
-		answer.Start(func(w ui.Work) (string, error) { return w.Store.Critique(w) }, p.Refresh),
+		answer.Start(func(w ui.Work) (string, error) { return w.Ops.Critique(w) }, p.Refresh),
 	}
 }
 

@@ -59,9 +59,9 @@ func (p *problems) resurvey() ui.Action {
 	s, here, elsewhere := p.Settings, p.History, p.Elsewhere
 	p.surveyed = p.Snapshot
 	return p.survey.Start(func(w ui.Work) ([]lint.Finding, error) {
-		folders, _ := projects.Find(w, w.Store) // The list of projects says what cannot be read.
-		survey, err := projects.Check(w, folders, w.Store.Disk(), nil)
-		return lint.WithoutUsedServers(survey.Findings(s, w.Store.Disk()), here, elsewhere), err
+		folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
+		survey, err := projects.Check(w, folders, w.Ops.Disk(), nil)
+		return lint.WithoutUsedServers(survey.Findings(s, w.Ops.Disk()), here, elsewhere), err
 	}, func() ui.Action {
 		p.show(lint.Filter(p.survey.Value, p.Silences))
 		return nil
@@ -122,7 +122,7 @@ func (p *problems) fixAll() ui.Action {
 func (p *problems) askSilence(f lint.Finding) ui.Action {
 	option := func(label, says string, s lint.Silence) dialog.Choice {
 		return dialog.Choice{Label: label, Meaning: says, Pick: func() ui.Action {
-			return record("Silenced.", func(w ui.Work) error { return w.Store.Silence(s) })
+			return record("Silenced.", func(w ui.Work) error { return w.Ops.Silence(s) })
 		}}
 	}
 	var choices []dialog.Choice
@@ -153,7 +153,7 @@ func (p *problems) unsilence(f lint.Finding) ui.Action {
 	return record("No longer silenced.", func(w ui.Work) error {
 		for _, s := range silences {
 			if s.Hides(f) {
-				if err := w.Store.Unsilence(s); err != nil {
+				if err := w.Ops.Unsilence(s); err != nil {
 					return err
 				}
 			}

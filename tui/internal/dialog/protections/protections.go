@@ -37,7 +37,7 @@ func (s *Status) Refresh(v *ui.View, mode model.Mode, then func() ui.Action) ui.
 }
 
 func check(w ui.Work, s *model.Settings, mode model.Mode) []protect.Report {
-	return protect.Check(s, w.Store.Disk(), mode, protect.All(s.Places))
+	return protect.Check(s, w.Ops.Disk(), mode, protect.All(s.Places))
 }
 
 func withGaps(reports []protect.Report) []protect.Report {

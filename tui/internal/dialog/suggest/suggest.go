@@ -44,10 +44,10 @@ func (s *suggestions) Refresh() ui.Action {
 	settings, calls, all := s.Settings, s.calls(), s.all
 	return s.finding.Start(func(w ui.Work) (found []projects.Suggestion, err error) {
 		if all {
-			folders, _ := projects.Find(w, w.Store) // The list of projects says what cannot be read.
+			folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
 			return projects.Suggest(w, folders, calls, model.ModeDefault)
 		}
-		for _, suggestion := range usage.Suggest(settings, w.Store.Disk(), calls, model.ModeDefault) {
+		for _, suggestion := range usage.Suggest(settings, w.Ops.Disk(), calls, model.ModeDefault) {
 			found = append(found, projects.Suggestion{Suggestion: suggestion})
 		}
 		return found, nil

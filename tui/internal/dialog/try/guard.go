@@ -31,7 +31,7 @@ func (t *try) draftRule() ui.Action {
 		if err != nil {
 			return nil, err
 		}
-		return protect.Drafts(s, w.Store.Disk(), result.call), nil
+		return protect.Drafts(s, w.Ops.Disk(), result.call), nil
 	}, func(drafts []string) ui.Action {
 		if len(drafts) == 0 {
 			return ui.Warn("No rule can stop this call.")

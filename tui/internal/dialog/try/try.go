@@ -57,7 +57,7 @@ func (t *try) judge() func(ui.Work) (trial, error) {
 			return trial{}, err
 		}
 		if engine.Load() == nil {
-			engine.Store(decide.New(s, w.Store.Disk()))
+			engine.Store(decide.New(s, w.Ops.Disk()))
 		}
 		result := trial{call: call, decisions: map[model.Mode]decide.Decision{}}
 		for _, m := range model.Modes() {

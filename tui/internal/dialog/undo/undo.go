@@ -14,7 +14,7 @@ import (
 // Ask shows what undo would revert, and asks.
 func Ask(v *ui.View) ui.Action {
 	return ui.Job{Label: "Reading the journal…", Run: func(w ui.Work) ui.Later {
-		plan, err := w.Store.PlanUndo()
+		plan, err := w.Ops.PlanUndo()
 		return func() ui.Action {
 			if errors.Is(err, store.ErrNothingToUndo) {
 				return ui.Tell("There is nothing to undo.")
@@ -33,7 +33,7 @@ func question(v *ui.View, plan store.Plan) ui.Dialog {
 		dialog.WriteNotes(d, plan.Notes)
 		dialog.WriteDiffs(v, d, plan)
 	}, ui.Write{
-		Run:  func(w ui.Work) (store.Plan, error) { return w.Store.Undo(plan.ID) },
+		Run:  func(w ui.Work) (store.Plan, error) { return w.Ops.Undo(plan.ID) },
 		Then: func(store.Plan) ui.Action { return ui.Steps{ui.Close{}, ui.Done("Undone: " + plan.Summary)} },
 	})
 }

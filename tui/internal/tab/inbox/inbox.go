@@ -63,7 +63,7 @@ type tab struct {
 
 // New makes the tab. Its denials are at first those of the work's project.
 func New(v *ui.View, w ui.Work) ui.Tab {
-	t := &tab{View: v, inbox: service.New(w.Store), readings: readings{denials: &service.Denials{}}}
+	t := &tab{View: v, inbox: w.Ops.Inbox(), readings: readings{denials: &service.Denials{}}}
 	t.Table = table.New(v, table.Content[item]{
 		Columns: []table.Column{{Title: "Call"}, {Title: "Session", Optional: true}, {Title: "When", Right: true}, {Title: "Status"}},
 		Banner:  t.banner, Detail: t.describe, Empty: t.empty, DetailShare: 55,

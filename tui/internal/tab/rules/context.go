@@ -39,7 +39,7 @@ func (t *tab) Follow() ui.Action {
 	return c.task.Start(func(w ui.Work) (surroundings, error) {
 		return surroundings{
 			ui.EntryKey(*e),
-			lint.Related(s, w.Store.Disk(), *e),
+			lint.Related(s, w.Ops.Disk(), *e),
 			usage.Recent(w, engine, past, *e, mostCalls),
 		}, nil
 	}, func() ui.Action {

@@ -119,7 +119,7 @@ func (t *tab) vet() ui.Action {
 		return nil
 	}
 	t.vettedFor = t.Settings
-	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) { return w.Store.Vet(), nil }, t.Refresh)
+	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) { return w.Ops.Vet(), nil }, t.Refresh)
 }
 
 func (t *tab) vetRows() (rows []table.Row[item]) {
