@@ -9,7 +9,9 @@ import (
 
 // Places holds the absolute folders, and the environment, that give settings their meaning.
 type Places struct {
-	Home string
+	// System says how the paths are spelled and compared.
+	System System
+	Home   string
 	// ConfigDir is Claude Code's configuration folder, normally ~/.claude.
 	ConfigDir string
 	// Cwd is the folder that a session starts in.

@@ -73,6 +73,7 @@ func NewMachine(o Options) (*Machine, error) {
 		program:  sync.OnceValues(thisProgram),
 		lockWait: 15 * time.Second,
 	}
+	m.places.System = model.SystemOf(runtime.GOOS)
 	if o.ManagedDir == "" {
 		m.policy = systemPolicy()
 		m.policy.remote = filepath.Join(m.places.ConfigDir, "remote-settings.json")

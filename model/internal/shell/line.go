@@ -25,6 +25,8 @@ const (
 
 // Line is a parsed command line.
 type Line struct {
+	// File is the syntax tree, which nobody may change. It is nil for a line that is invalid or longer than MaxLine.
+	File *syntax.File
 	// Parts holds every simple command, those in substitutions, groups and functions too.
 	Parts []Part
 	// Opaque names the first thing that Claude Code cannot check before the line runs, as a noun phrase. No prefix
@@ -124,7 +126,7 @@ func Parse(text string) Line {
 		line.Invalid = true
 		return line
 	}
-	w := walker{src: text, line: Line{Chained: len(file.Stmts) == 1}}
+	w := walker{src: text, line: Line{File: file, Chained: len(file.Stmts) == 1}}
 	w.line.Bare = w.stmts(file.Stmts)
 	if what := hazard(text); what != "" {
 		w.unanalysed(what)
