@@ -35,7 +35,7 @@ func newAutoDefaultsCmd(a *app) *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	label := cmd.Flags().String("label", "", "print only the rules whose label starts with `PREFIX`, in any case")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, _ *model.Settings) error {
-		defaults, err := a.store.Defaults(cmd.Context())
+		defaults, err := a.store.Claude().Defaults(cmd.Context())
 		if err != nil {
 			return err
 		}
@@ -65,7 +65,7 @@ own.`,
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 		a.warnOfAutoModeVoids(settings)
-		defaults, err := a.store.Defaults(cmd.Context())
+		defaults, err := a.store.Claude().Defaults(cmd.Context())
 		builtIn := func(l model.List) bool { return settings.Section(l).BuiltIn() }
 		if err != nil && slices.ContainsFunc(model.AutoLists(), builtIn) {
 			if *asJSON {

@@ -38,7 +38,7 @@ account.`,
 		if *askClaude {
 			return a.printClaudeCritique(cmd.Context(), *asJSON)
 		}
-		defaults, err := a.store.Defaults(cmd.Context())
+		defaults, err := a.store.Claude().Defaults(cmd.Context())
 		if err != nil {
 			a.warn("your rules are not compared with the built-in ones: %s", err)
 		}
@@ -55,7 +55,7 @@ func (a *app) printClaudeCritique(ctx context.Context, asJSON bool) error {
 	if a.errOut.IsTerminal() {
 		a.errOut.Line("Asking Claude Code…")
 	}
-	critique, err := a.store.Critique(ctx)
+	critique, err := a.store.Claude().Critique(ctx)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
-	"permtui/store"
+	"permtui/store/claude"
 )
 
 // usageError is a mistake in the command line itself, which the command's help puts right.
@@ -29,7 +29,7 @@ func (a *app) explain(cmd *cobra.Command, err error) {
 	if void, ok := errors.AsType[*model.VoidError](err); ok {
 		a.offerRepair(void.File)
 	}
-	if errors.Is(err, store.ErrNoClaude) {
+	if errors.Is(err, claude.ErrNotFound) {
 		a.errOut.Line("This needs Claude Code. Install it, or give its path in PERMTUI_CLAUDE_PATH.")
 	}
 	if errors.As(err, new(usageError)) {

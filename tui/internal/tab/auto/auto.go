@@ -9,7 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
-	"permtui/store"
+	"permtui/store/claude"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/dialog/setting"
 	"permtui/tui/internal/entries"
@@ -138,7 +138,7 @@ func (t *tab) banner(d *text.Doc) {
 		}
 	}
 	switch err := t.BuiltInErr; {
-	case errors.Is(err, store.ErrNoClaude):
+	case errors.Is(err, claude.ErrNotFound):
 		d.Flag(theme.Faint, "claude was not found, so its built-in rules cannot be listed. Editing still works.")
 	case err != nil:
 		d.Flag(theme.Warn, "The built-in rules cannot be listed: "+err.Error())
