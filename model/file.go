@@ -144,6 +144,8 @@ type File struct {
 	Strays []Stray
 	// Unknown lists the other keys under permissions and sandbox, at any depth, that Claude Code does not have.
 	Unknown []UnknownKey
+	// Secrets lists the secrets outside Entries. Only project and local files, which can be committed, are searched.
+	Secrets []SecretValue
 }
 
 // StopsClaude reports a fault in a managed file with which Claude Code refuses to start.

@@ -117,6 +117,9 @@ func (p *parser) read(root *hujson.Value) *Fault {
 	p.readHooks(schema.Find(root, "hooks"))
 	p.noteOverridden(root)
 	p.noteUnknown(report.Unknown)
+	if p.file.Scope.InRepository() {
+		p.noteSecrets(root, nil)
+	}
 	return nil
 }
 

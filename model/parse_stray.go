@@ -18,6 +18,14 @@ type Stray struct {
 	// List or Key is what was meant. Both are empty for a whole section.
 	List List
 	Key  Key
+	// Foreign reports that Written is no settings key at any level, but an option of Claude Code's command line or SDK.
+	Foreign bool
+}
+
+// foreignLists maps the names that rule lists have outside the settings, as wordlist.Fold writes them, to those lists.
+var foreignLists = map[string]List{
+	"allowedtools": Allow, "allowtools": Allow,
+	"disallowedtools": Deny, "deniedtools": Deny, "denytools": Deny, "blockedtools": Deny,
 }
 
 // knownKey is a place where Claude Code reads a permission key. The section is empty at the top level.
@@ -60,7 +68,12 @@ func (p *parser) noteUnknown(keys []schema.Unknown) {
 			}
 		}
 		origin, path := p.origin(&u.Member.Name), dotted(u.Section, u.Name)
+		foreign := foreignLists[wordlist.Fold(u.Name)]
 		switch {
+		case foreign != "" && u.Section == "" && !isComment(u.Name) && len(schema.Elements(&u.Member.Value)) > 0:
+			p.file.Strays = append(p.file.Strays, Stray{
+				Line: origin.Line, List: foreign, Written: path, Meant: strings.Join(foreign.Path(), "."), Foreign: true,
+			})
 		case meant != nil:
 			p.file.Strays = append(p.file.Strays, Stray{
 				Line: origin.Line, List: meant.list, Key: meant.key, Written: path, Meant: dotted(meant.section, meant.name),

@@ -31,10 +31,10 @@ The exit status is 1 if there is an error or a warning; notes do not count.`,
 	cmd.RunE = a.withStore(func(cmd *cobra.Command, _ []string) (err error) {
 		var findings []lint.Finding
 		if !cmd.Flags().Changed("base") {
-			findings = a.store.Vet()
+			findings = a.ops.Vet()
 		} else if *base == "" { // An unset variable in a workflow must not compare the repository with itself.
 			return usagef("--base is empty; give the folder of the other checkout")
-		} else if findings, err = a.store.VetAgainst(*base); err != nil {
+		} else if findings, err = a.ops.VetAgainst(*base); err != nil {
 			return err
 		}
 		findings, silenced := a.sift(findings, *ignored)

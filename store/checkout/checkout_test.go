@@ -1,4 +1,4 @@
-package store_test
+package checkout_test
 
 import (
 	"os/exec"
@@ -8,6 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/store"
+	"permtui/store/checkout"
 	"permtui/store/storetest"
 )
 
@@ -30,7 +31,7 @@ func TestVetFindsNestedFoldersByTheIndex(t *testing.T) {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, f := range p.Vet() {
+	for _, f := range checkout.Vet(p) {
 		got = append(got, filepath.ToSlash(strings.TrimPrefix(f.File, env.Project)))
 	}
 	if want := "/a/b/.mcp.json /.claude/settings.local.json"; strings.Join(got, " ") != want {

@@ -1,4 +1,5 @@
-package store
+// Package checkout reads the files of a repository that Claude Code would load, and gives them to package vet.
+package checkout
 
 import (
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/model/vet"
+	"permtui/store"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
 )
@@ -25,33 +27,34 @@ const (
 )
 
 // Vet says what the repository runs or allows once it is trusted. It reads nothing outside the repository.
-func (p *Project) Vet() []lint.Finding {
-	return vet.Check(p.readCheckout(p.top(p.places.Cwd), ""), p.places, p.Disk())
+func Vet(p *store.Project) []lint.Finding {
+	return vet.Check(readCheckout(p, top(p, p.Places().Cwd), ""), p.Places(), p.Disk())
 }
 
 // VetAgainst says what is looser in the repository than in another checkout of it.
-func (p *Project) VetAgainst(folder string) ([]lint.Finding, error) {
+func VetAgainst(p *store.Project, folder string) ([]lint.Finding, error) {
 	if info, err := os.Stat(folder); err != nil {
 		return nil, fmt.Errorf("the base %s: %w", folder, files.Cause(err))
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("the base %s is a file; give the folder of a checkout", folder)
 	}
-	folder, err := startFolder(folder)
+	other, err := p.Open(folder)
 	if err != nil {
 		return nil, err
 	}
-	head, base := p.top(p.places.Cwd), p.top(folder)
+	folder = other.Places().Cwd
+	head, base := top(p, p.Places().Cwd), top(p, folder)
 	// A plain copy that lies in some repository, this one perhaps, is not that repository: it stands for the start folder.
-	inHead, _ := filepath.Rel(head, p.places.Cwd)
+	inHead, _ := filepath.Rel(head, p.Places().Cwd)
 	if head == base || base != folder && filepath.Join(base, inHead) != folder {
-		head, base = p.places.Cwd, folder
+		head, base = p.Places().Cwd, folder
 	}
-	return vet.Compare(p.readCheckout(base, head), p.readCheckout(head, base), p.places, p.Disk()), nil
+	return vet.Compare(readCheckout(p, base, head), readCheckout(p, head, base), p.Places(), p.Disk()), nil
 }
 
 // top returns the folder that trust in a start folder covers. A repository of dotfiles does not make that the home folder.
-func (p *Project) top(folder string) string {
-	if repo, ok := gitrepo.Find(folder); ok && !files.Same(repo.Top, p.places.Home) {
+func top(p *store.Project, folder string) string {
+	if repo, ok := gitrepo.Find(folder); ok && !files.Same(repo.Top, p.Places().Home) {
 		return repo.Top
 	}
 	return folder
@@ -65,8 +68,8 @@ type checkoutReader struct {
 	folders, bytes int
 }
 
-func (p *Project) readCheckout(root, other string) vet.Checkout {
-	r := &checkoutReader{Checkout: vet.Checkout{Root: root}, skip: []string{other, p.places.ConfigDir}}
+func readCheckout(p *store.Project, root, other string) vet.Checkout {
+	r := &checkoutReader{Checkout: vet.Checkout{Root: root}, skip: []string{other, p.Places().ConfigDir}}
 	r.Read = func(file string) []byte {
 		data, _ := r.read(file)
 		return data
@@ -81,7 +84,7 @@ func (p *Project) readCheckout(root, other string) vet.Checkout {
 			indexed = true
 		}
 	}
-	if rel, ok := model.Below(root, p.places.Cwd); ok && indexed {
+	if rel, ok := model.Below(root, p.Places().Cwd); ok && indexed {
 		starts[filepath.ToSlash(rel)] = true
 	}
 	for _, dir := range slices.Sorted(maps.Keys(starts)) {
