@@ -57,6 +57,22 @@ func Replay(
 	return impact, nil
 }
 
+// Sum returns the impact on several histories together.
+func Sum(impacts []Impact) Impact {
+	sum := Impact{Before: noVerdicts(), After: noVerdicts()}
+	for _, impact := range impacts {
+		sum.Calls += impact.Calls
+		sum.Changed += impact.Changed
+		sum.Changes = append(sum.Changes, impact.Changes...)
+		for verdict := range impact.Before {
+			sum.Before[verdict] += impact.Before[verdict]
+			sum.After[verdict] += impact.After[verdict]
+		}
+	}
+	slices.SortStableFunc(sum.Changes, func(a, b Change) int { return b.Count - a.Count })
+	return sum
+}
+
 func noVerdicts() map[model.Verdict]int {
 	return map[model.Verdict]int{model.VerdictAllow: 0, model.VerdictAsk: 0, model.VerdictDeny: 0, model.VerdictClassifier: 0}
 }

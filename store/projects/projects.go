@@ -155,3 +155,22 @@ func Outside(current *store.Project) bool {
 	transcripts, _ := os.ReadDir(filepath.Join(current.ConfigDir(), "projects")) // Unreadable ones name no project.
 	return len(transcripts)+len(current.KnownFolders()) > 0
 }
+
+// SplitHistory returns each folder's part of a history, in the folders' order.
+func SplitHistory(folders []Folder, past model.History) []model.History {
+	histories := make([]model.History, len(folders))
+	byStart := map[string]*model.History{}
+	for i, f := range folders {
+		for _, start := range f.starts {
+			byStart[start] = &histories[i]
+		}
+	}
+	for _, call := range past.Calls {
+		if h := byStart[call.Start]; h != nil {
+			h.Calls = append(h.Calls, call)
+			h.Total += call.Count
+			h.Since = past.Since
+		}
+	}
+	return histories
+}

@@ -27,15 +27,16 @@ type Report struct {
 // Survey is a report on every folder.
 type Survey []Report
 
-// Progress is told of each report as it is finished, one at a time. It may be nil.
-type Progress func(index int, report Report)
+// Progress is told of each report as it is finished, one at a time: its index, and how many of all are done. It may be
+// nil.
+type Progress func(report Report, index, done, total int)
 
-// Read reads the folders' settings, and finds nothing wrong with them.
+// Read loads each folder's settings without running the lint checks.
 func Read(ctx context.Context, folders []Folder) (Survey, error) {
 	return survey(ctx, folders, nil, func(*model.Settings) []lint.Finding { return nil })
 }
 
-// Check reads the folders' settings, and checks them.
+// Check loads each folder's settings, and runs the lint checks on its own files.
 func Check(ctx context.Context, folders []Folder, disk model.Disk, progress Progress) (Survey, error) {
 	return survey(ctx, folders, progress, func(s *model.Settings) []lint.Finding { return lint.CheckOwn(s, disk) })
 }
@@ -43,6 +44,7 @@ func Check(ctx context.Context, folders []Folder, disk model.Disk, progress Prog
 func survey(ctx context.Context, folders []Folder, progress Progress, check func(*model.Settings) []lint.Finding) (Survey, error) {
 	reports := make(Survey, len(folders))
 	var mu sync.Mutex
+	done := 0
 	err := parallel.Each(ctx, len(folders), func(i int) {
 		r := Report{Folder: folders[i]}
 		if r.Project != nil {
@@ -52,8 +54,10 @@ func survey(ctx context.Context, folders []Folder, progress Progress, check func
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if reports[i] = r; progress != nil {
-			progress(i, r)
+		reports[i] = r
+		done++
+		if progress != nil {
+			progress(r, i, done, len(folders))
 		}
 	})
 	return reports, err

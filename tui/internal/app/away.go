@@ -8,7 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"permtui/store"
+	"permtui/store/editor"
 	"permtui/tui/internal/ui"
 )
 
@@ -38,11 +38,11 @@ func (a *App) comeBack(err error) tea.Cmd {
 }
 
 func (a *App) editFile(at ui.EditFile) tea.Cmd {
-	find := func(ui.Work) (*exec.Cmd, error) { return store.Editor(at.File, at.Line) }
-	return a.carryOut(ui.Await("Opening the editor…", find, func(editor *exec.Cmd) ui.Action {
+	find := func(ui.Work) (*exec.Cmd, error) { return editor.Command(at.File, at.Line) }
+	return a.carryOut(ui.Await("Opening the editor…", find, func(cmd *exec.Cmd) ui.Action {
 		return ui.StepAside(func() error {
-			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
-			if err := editor.Run(); err != nil {
+			cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+			if err := cmd.Run(); err != nil {
 				return fmt.Errorf("the editor that $VISUAL or $EDITOR names failed: %w", err)
 			}
 			return nil

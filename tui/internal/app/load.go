@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"reflect"
 	"strings"
 	"time"
@@ -9,7 +10,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/lint"
 	"permtui/store"
-	"permtui/store/projects"
+	"permtui/store/ops"
 	"permtui/tui/internal/ui"
 )
 
@@ -39,20 +40,16 @@ func firstReading(st *store.Project) *ui.Snapshot {
 	return &ui.Snapshot{Settings: settings, Hooks: st.Hooks(settings)}
 }
 
-func readSettings(st *store.Project, past ...model.History) reading {
-	s := firstReading(st)
-	s.Engine, s.FindingsOf, s.Suspensions = decide.New(
-		s.Settings,
-		st.Disk(),
-	), map[string][]lint.Finding{}, map[string]string{}
-	s.Silences, s.SilenceErr = st.Silences()
+func readSettings(st *store.Project, past ops.Past) reading {
+	s, project := firstReading(st), ops.New(st)
+	s.Engine = decide.New(s.Settings, st.Disk())
+	s.Outside = project.Outside()
 	present := directoriesPresent(st, s.Settings)
-	findings := lint.Check(s.Settings, st.Disk())
-	if lint.DoubtsServers(findings) {
-		findings = lint.WithoutUsedServers(findings, past...)
-	}
-	s.Findings, s.Silenced = lint.Filter(findings, s.Silences)
-	s.Outside = projects.Outside(st)
+	query := ops.FindingsQuery{Past: func() ops.Past { return past }}
+	// One project's check is short, so it is never abandoned, and has no error.
+	found, _ := project.Findings(context.Background(), s.Settings, query)
+	s.Findings, s.Silenced, s.Silences, s.SilenceErr = found.Shown, found.Silenced, found.Silences, found.SilenceErr
+	s.FindingsOf, s.Suspensions = map[string][]lint.Finding{}, map[string]string{}
 	for _, f := range s.Findings {
 		if f.Entry != nil {
 			s.FindingsOf[ui.EntryKey(*f.Entry)] = append(s.FindingsOf[ui.EntryKey(*f.Entry)], f)
@@ -79,10 +76,10 @@ func directoriesPresent(st *store.Project, s *model.Settings) string {
 }
 
 func (a *App) loadSettings() ui.Action {
-	old, here, elsewhere := reading{a.view.Snapshot, a.present}, a.view.History, a.view.Elsewhere
+	old, past := reading{a.view.Snapshot, a.present}, a.view.Past()
 	st := a.store
 	return a.settingsTask.Start(func(ui.Work) (reading, error) {
-		r := readSettings(st, here, elsewhere)
+		r := readSettings(st, past)
 		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present && len(r.Findings) == len(old.Findings) &&
 			reflect.DeepEqual(r.Settings, old.Settings) &&
 			reflect.DeepEqual(r.Silences, old.Silences) {

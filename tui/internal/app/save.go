@@ -60,10 +60,10 @@ func (a *App) write(op ui.Write) ui.Action {
 		plan  store.Plan
 		after reading
 	}
-	st, here, elsewhere := a.store, a.view.History, a.view.Elsewhere
+	st, past := a.store, a.view.Past()
 	return ui.Await("Saving…", func(w ui.Work) (result, error) {
 		plan, err := op.Run(w)
-		return result{plan, readSettings(st, here, elsewhere)}, err
+		return result{plan, readSettings(st, past)}, err
 	}, func(r result) ui.Action {
 		// A reading that began before the save must not land after it.
 		return ui.Steps{a.adopt(r.after), a.loadSettings(), op.Then(r.plan)}

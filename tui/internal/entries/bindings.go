@@ -6,6 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
@@ -53,7 +54,7 @@ func askDelete(v *ui.View, entries []model.Entry) ui.Action {
 	if len(entries) > 1 {
 		title = "Delete " + entriesName(entries) + "?"
 	}
-	build := func() (model.Change, error) { return v.Settings.Remove(entries...) }
+	build := func() (model.Change, error) { return ops.Remove(v.Settings, entries...) }
 	return dialog.Confirm(v, title, build, func(d *text.Doc) {
 		if len(entries) == 1 {
 			d.Brief(theme.Strong, entries[0].Text)

@@ -13,7 +13,7 @@ import (
 	"permtui/model"
 	"permtui/model/lint"
 	"permtui/model/meaning"
-	"permtui/model/protect"
+	"permtui/store/ops"
 )
 
 func newAddCmd(a *app) *cobra.Command {
@@ -41,20 +41,17 @@ For a deny or ask rule, name the common spellings that it misses.
 		if err != nil {
 			return usageError{err}
 		}
-		return a.add(settings, list, args[1], a.targetScope(*chosen, list.Scopes()), *dryRun, *spellings)
+		scope := a.targetScope(*chosen, list.Scopes())
+		return a.add(settings, ops.Draft{List: list, Text: args[1], Scope: scope, Spellings: *spellings}, *dryRun)
 	})
 	return cmd
 }
 
-func (a *app) add(settings *model.Settings, list model.List, typed string, scope model.Scope, dryRun, spellings bool) error {
-	texts, note, err := lint.AsMeant(list, typed)
-	if err != nil {
-		return fmt.Errorf("%s: %w", typed, err)
-	}
-	text := texts[0]
-	change, err := settings.AddAll(list, texts, scope)
-	if mistake, ok := errors.AsType[*model.RuleError](err); ok && text != "" {
-		return fmt.Errorf("%s, column %d: %w", text, utf8.RuneCountInString(text[:mistake.Offset])+1, err)
+func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error {
+	texts, note, _ := draft.Entries() // Add reports the error.
+	added, err := a.ops.Add(settings, draft)
+	if mistake, ok := errors.AsType[*model.RuleError](err); ok && texts[0] != "" {
+		return fmt.Errorf("%s, column %d: %w", texts[0], utf8.RuneCountInString(texts[0][:mistake.Offset])+1, err)
 	} else if err != nil {
 		return err
 	}
@@ -63,27 +60,21 @@ func (a *app) add(settings *model.Settings, list model.List, typed string, scope
 		notes = []string{note}
 	}
 	for _, text := range texts {
-		notes = append(notes, meaning.Of(list, text, scope, settings.Places))
+		notes = append(notes, meaning.Of(draft.List, text, draft.Scope, settings.Places))
 	}
+	change := added.Change
 	change.Notes = append(notes, change.Notes...)
-	already := fmt.Sprintf("%s settings already have the %s %s", scope, list.Noun(), strings.Join(texts, " and "))
-	added, missed := slices.Clone(change.Edits), protect.Misses(settings, a.store.Disk(), list, text, scope, texts[1:]...)
-	if spellings {
-		if change, err = missed.Extend(settings, change, list, scope); err != nil {
-			return err
-		}
-	}
-	if err := a.applyShowing(change, dryRun, dryRun || spellings, already); err != nil {
+	already := fmt.Sprintf("%s settings already have the %s %s",
+		draft.Scope, draft.List.Noun(), strings.Join(texts, " and "))
+	if err := a.applyShowing(change, dryRun, dryRun || draft.Spellings, already); err != nil {
 		return err
 	}
-	if !spellings {
-		a.offerSpellings(missed, list, text, scope)
+	if !draft.Spellings {
+		a.offerSpellings(added.Missed, draft.List, texts[0], draft.Scope)
 	}
-	for _, edit := range added {
-		if slices.Contains(texts, edit.Text) {
-			for _, f := range lint.Draft(settings, a.store.Disk(), list, edit.Text, scope, nil) {
-				a.printDraftFinding(f)
-			}
+	for _, f := range added.Findings {
+		if slices.ContainsFunc(change.Edits, func(e model.Edit) bool { return f.Entry == nil || e.Text == f.Entry.Text }) {
+			a.printDraftFinding(f)
 		}
 	}
 	a.warnOfVoids(settings)

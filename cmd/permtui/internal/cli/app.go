@@ -167,6 +167,15 @@ func (a *app) pastCalls(ctx context.Context, source history.Source) (model.Histo
 	return calls, err
 }
 
+// past reads this project's calls and, if asked, those of all others.
+func (a *app) past(ctx context.Context, elsewhere bool) (past ops.Past, err error) {
+	past.Here, err = a.pastCalls(ctx, a.transcripts())
+	if err == nil && elsewhere {
+		past.Elsewhere, err = a.pastCalls(ctx, a.transcripts().Elsewhere())
+	}
+	return past, err
+}
+
 func (a *app) warnOfSkipped(skipped history.Skipped) {
 	if skipped != (history.Skipped{}) {
 		a.warn("%s", skipped)

@@ -78,13 +78,15 @@ func completeCodes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.
 
 // sift returns the findings to show, and how many the user's lasting silences hide.
 func (a *app) sift(findings []lint.Finding, ignored codeList) (shown []lint.Finding, silenced int) {
-	silences, err := a.store.Silences()
+	found := a.ops.ApplySilences(findings, ignored)
+	a.warnOfSilences(found.SilenceErr)
+	return found.Shown, len(found.Silenced)
+}
+
+func (a *app) warnOfSilences(err error) {
 	if err != nil {
 		a.warn("nothing is silenced: %s", err)
 	}
-	findings, _ = lint.Filter(findings, ignored)
-	shown, hidden := lint.Filter(findings, silences)
-	return shown, len(hidden)
 }
 
 // conclude prints a report, and fails if it holds more than notes.

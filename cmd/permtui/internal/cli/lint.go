@@ -2,15 +2,13 @@ package cli
 
 import (
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
-	"permtui/store/history"
-	"permtui/store/projects"
+	"permtui/store/ops"
 )
 
 type lintCmd struct {
@@ -55,61 +53,48 @@ func (c lintCmd) run(cmd *cobra.Command, _ []string, settings *model.Settings) e
 	if *c.dryRun && !*c.fix {
 		return usagef("--dry-run goes with --fix; without that, lint changes nothing")
 	}
-	var folders []projects.Folder
-	if *c.all {
-		folders = c.findProjects(cmd.Context())
-		c.warnOfUnreadable(folders)
-	}
-	findings, report, err := c.check(cmd.Context(), settings, folders)
-	if err == nil && *c.fix {
-		if change := lint.FixAll(settings, findings); len(change.Edits) > 0 {
-			diff, failure := c.applyFixes(change)
-			if failure != nil {
-				return failure
-			}
-			_, report, err = c.check(cmd.Context(), c.store.Load(), folders)
-			report.Diff = diff
-		}
-	}
+	found, err := c.check(cmd.Context(), settings)
 	if err != nil {
 		return err
+	}
+	c.warnOfGaps(found.Gaps)
+	c.warnOfSilences(found.SilenceErr)
+	var diff string
+	if *c.fix {
+		if change := lint.FixAll(settings, found.Shown); len(change.Edits) > 0 {
+			if diff, err = c.applyFixes(change); err != nil {
+				return err
+			}
+			if found, err = c.check(cmd.Context(), c.store.Load()); err != nil {
+				return err
+			}
+		}
 	}
 	if *c.format == (format{}) {
 		defer c.pointToProjects(*c.all)
 	}
-	return c.conclude(report, *c.format)
-}
-
-// check returns the findings to show, and their report. It looks at the folders only with --all.
-func (c lintCmd) check(
-	ctx context.Context, settings *model.Settings, folders []projects.Folder,
-) (findings []lint.Finding, report findingsReport, err error) {
-	scope, owners := *c.scope, map[string]string{}
-	if *c.all {
-		survey, err := c.checkProjects(ctx, folders)
-		if err != nil {
-			return nil, report, err
-		}
-		findings, owners, report.all = survey.Findings(settings, c.store.Disk()), survey.Owners(), true
-	} else if findings = lint.Check(settings, c.store.Disk()); settings.File(scope) != nil {
-		scope = settings.File(scope).Scope
-	}
-	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return scope != "" && f.Scope != scope })
-	if lint.DoubtsServers(findings) {
-		past, err := c.pastCalls(ctx, history.Source{ConfigDir: settings.Places.ConfigDir})
-		if err == nil {
-			findings = lint.WithoutUsedServers(findings, past)
-		}
-	}
-	findings, report.Silenced = c.sift(findings, *c.ignored)
-	report.Findings = output.Map(findings, func(f lint.Finding) reportedFinding {
+	report := findingsReport{Silenced: len(found.Silenced), Diff: diff, all: *c.all}
+	report.Findings = output.Map(found.Shown, func(f lint.Finding) reportedFinding {
 		reported := reportFinding(f)
-		if reported.Projects = f.Projects; f.Projects == nil {
-			reported.Project = owners[f.File]
+		reported.Projects = f.Projects
+		if f.Projects == nil {
+			reported.Project = found.Owners[f.File]
 		}
 		return reported
 	})
-	return findings, report, nil
+	return c.conclude(report, *c.format)
+}
+
+func (c lintCmd) check(ctx context.Context, settings *model.Settings) (ops.Findings, error) {
+	progress, finish := c.projectProgress()
+	defer finish()
+	return c.ops.Findings(ctx, settings, ops.FindingsQuery{
+		All: *c.all, Progress: progress, Scope: *c.scope, Ignored: *c.ignored,
+		Past: func() ops.Past {
+			past, _ := c.past(ctx, true) // Without the history, the findings stand.
+			return past
+		},
+	})
 }
 
 // applyFixes prints what it does, or for JSON and SARIF returns the diff.

@@ -46,14 +46,18 @@ at the end.`,
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
-		survey, err := a.checkProjects(cmd.Context(), a.findProjects(cmd.Context()))
+		folders, err := a.ops.Projects(cmd.Context())
+		if err != nil {
+			a.warn("%s", err)
+		}
+		progress, finish := a.projectProgress()
+		survey, err := a.ops.CheckProjects(cmd.Context(), folders, progress)
+		finish()
 		if err != nil {
 			return err
 		}
 		silences, err := a.store.Silences()
-		if err != nil {
-			a.warn("nothing is silenced: %s", err)
-		}
+		a.warnOfSilences(err)
 		if *asJSON {
 			return a.out.JSON(newProjectsReport(survey, silences))
 		}
@@ -130,41 +134,28 @@ func (a *app) printProjects(survey projects.Survey, silences []lint.Silence, pla
 
 func allFlag(cmd *cobra.Command, usage string) *bool { return cmd.Flags().Bool("all", false, usage) }
 
-// findProjects returns every project, or with a warning those that can be found without the transcripts.
-func (a *app) findProjects(ctx context.Context) []projects.Folder {
-	folders, err := projects.Find(ctx, a.store)
-	if err != nil {
-		a.warn("%s; some projects may be missing", err)
-	}
-	return folders
-}
-
-func (a *app) warnOfUnreadable(folders []projects.Folder) {
-	for _, f := range folders {
-		if f.Err != nil {
-			a.warn("%s; it is left out", f.Err)
-		}
+// warnOfGaps reports the projects that an operation on all of them could not see.
+func (a *app) warnOfGaps(gaps []error) {
+	for _, gap := range gaps {
+		a.warn("%s", gap)
 	}
 }
 
 func (a *app) readProjects(ctx context.Context) (projects.Survey, error) {
-	folders := a.findProjects(ctx)
-	a.warnOfUnreadable(folders)
-	return projects.Read(ctx, folders)
+	survey, gaps, err := a.ops.ReadProjects(ctx)
+	a.warnOfGaps(gaps)
+	return survey, err
 }
 
-func (a *app) checkProjects(ctx context.Context, folders []projects.Folder) (projects.Survey, error) {
-	progress, done := a.errOut.Progress("Checking the projects"), 0
-	defer progress.Done()
-	return projects.Check(ctx, folders, a.store.Disk(), func(int, projects.Report) {
-		done++
-		progress.Update(done, len(folders))
-	})
+// projectProgress shows how many projects have been checked, until finish is called.
+func (a *app) projectProgress() (update projects.Progress, finish func()) {
+	bar := a.errOut.Progress("Checking the projects")
+	return func(_ projects.Report, _, done, total int) { bar.Update(done, total) }, bar.Done
 }
 
 // pointToProjects tells a user who is outside any project, and has not asked for all, where to find them.
 func (a *app) pointToProjects(all bool) {
-	if !all && projects.Outside(a.store) {
+	if !all && a.ops.Outside() {
 		a.errOut.Line("This folder is no project. To see yours, run 'permtui projects', or add --all.")
 	}
 }

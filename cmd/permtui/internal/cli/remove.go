@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"permtui/model"
+	"permtui/store/ops"
 )
 
 func newRemoveCmd(a *app) *cobra.Command {
@@ -28,13 +29,9 @@ permtui's journal too, so undo cannot bring it back.
 		if err != nil {
 			return err
 		}
-		change, err := settings.Remove(entries...)
+		change, err := ops.Remove(settings, entries...)
 		if err != nil {
 			return err
-		}
-		for _, e := range settings.With(change).Find(entries[0].List, entries[0].Text) {
-			change.Notes = append(change.Notes,
-				"It is still in "+string(e.Scope)+" settings ("+settings.Places.Where(e.Origin)+").")
 		}
 		a.warnOfVoids(settings)
 		return a.apply(change, *dryRun, "it is gone already")

@@ -11,7 +11,6 @@ import (
 	"permtui/model/display"
 	"permtui/model/secret"
 	"permtui/model/usage"
-	"permtui/store/projects"
 )
 
 type replayReport struct {
@@ -56,20 +55,13 @@ project count, each under its own settings.`,
 		if err != nil {
 			return err
 		}
-		past, err := a.pastCalls(cmd.Context(), a.transcripts())
+		removesShared := func(e model.Edit) bool { return e.Op == model.OpRemove && !e.Scope.InRepository() }
+		past, err := a.past(cmd.Context(), *all || slices.ContainsFunc(change.Edits, removesShared))
 		if err != nil {
 			return err
 		}
 		start := a.startMode(settings, *chosen)
-		impact, err := usage.Replay(cmd.Context(), settings, settings.With(change), a.store.Disk(), past, start.Mode)
-		removesShared := func(e model.Edit) bool { return e.Op == model.OpRemove && !e.Scope.InRepository() }
-		if err == nil && (*all || slices.ContainsFunc(change.Edits, removesShared)) {
-			var elsewhere model.History
-			if elsewhere, err = a.pastCalls(cmd.Context(), a.transcripts().Elsewhere()); err == nil {
-				impact, err = projects.Replay(cmd.Context(), a.store.Machine, change, elsewhere, start.Mode, impact)
-				past = past.Plus(elsewhere)
-			}
-		}
+		impact, err := a.ops.Replay(cmd.Context(), settings, change, past, start.Mode)
 		if err != nil {
 			return err
 		}
@@ -79,7 +71,7 @@ project count, each under its own settings.`,
 			})
 		}
 		a.printImpact(impact)
-		a.errOut.Line("%s", describeHistory(past, describeMode(start)))
+		a.errOut.Line("%s", describeHistory(past.Here.Plus(past.Elsewhere), describeMode(start)))
 		return nil
 	})
 	return cmd

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"strings"
 	"time"
 
@@ -13,8 +12,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/secret"
-	"permtui/model/usage"
-	"permtui/store/projects"
+	"permtui/store/ops"
 )
 
 type suggestReport struct {
@@ -51,25 +49,24 @@ With --all, do so for every project, each by its own settings.`,
 	all := allFlag(cmd, "read the transcripts of every project")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
 		a.warnOfVoids(settings)
-		source := a.transcripts()
-		if *all {
-			source.Roots = nil
-		}
-		past, err := a.pastCalls(cmd.Context(), source)
+		past, err := a.past(cmd.Context(), *all)
 		if err != nil {
 			return err
 		}
-		report := suggestReport{Mode: cmp.Or(*chosen, model.ModeDefault), Calls: past.Total, Since: past.Since}
-		if !*all {
-			report.Suggestions = output.Map(usage.Suggest(settings, a.store.Disk(), past, report.Mode), newSuggestion)
-		} else if report.Suggestions, err = a.suggestEverywhere(cmd.Context(), past, report.Mode); err != nil {
+		mode := cmp.Or(*chosen, model.ModeDefault)
+		found, err := a.ops.Suggest(cmd.Context(), settings, past, mode, *all)
+		if err != nil {
 			return err
+		}
+		a.warnOfGaps(found.Gaps)
+		report := suggestReport{
+			Suggestions: output.Map(found.Rules, newSuggestion), Mode: mode, Calls: found.Calls, Since: found.Since,
 		}
 		if *asJSON {
 			return a.out.JSON(report)
 		}
 		a.printSuggestions(report.Suggestions)
-		a.errOut.Line("%s", describeHistory(past, string(report.Mode)+" mode"))
+		a.errOut.Line("%s", describeHistory(model.History{Total: found.Calls, Since: found.Since}, string(mode)+" mode"))
 		if len(report.Suggestions) > 0 {
 			a.errOut.Line("To take one, run 'permtui add allow RULE'.")
 		}
@@ -79,21 +76,14 @@ With --all, do so for every project, each by its own settings.`,
 	return cmd
 }
 
-func newSuggestion(s usage.Suggestion) suggestion {
-	return suggestion{Rule: s.Rule, Calls: s.Calls, Examples: s.Examples, With: s.With}
-}
-
-func (a *app) suggestEverywhere(ctx context.Context, past model.History, mode model.Mode) ([]suggestion, error) {
-	folders := a.findProjects(ctx)
-	a.warnOfUnreadable(folders)
-	found, err := projects.Suggest(ctx, folders, past, mode)
-	return output.Map(found, func(s projects.Suggestion) suggestion {
-		item := newSuggestion(s.Suggestion)
-		if item.Projects = s.Folders; len(s.Folders) == 1 {
-			item.Project, item.Projects = s.Folders[0], nil
-		}
-		return item
-	}), err
+func newSuggestion(s ops.SuggestedRule) suggestion {
+	item := suggestion{Rule: s.Rule, Calls: s.Calls, Examples: s.Examples, With: s.With}
+	if len(s.Folders) == 1 {
+		item.Project = s.Folders[0]
+	} else {
+		item.Projects = s.Folders
+	}
+	return item
 }
 
 func (a *app) printSuggestions(suggestions []suggestion) {

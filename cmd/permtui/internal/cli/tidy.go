@@ -9,7 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/tidy"
 	"permtui/model/usage"
-	"permtui/store/projects"
+	"permtui/store/ops"
 )
 
 type tidyReport struct {
@@ -95,7 +95,7 @@ func (a *app) tidy(cmd *cobra.Command, s *model.Settings, file *model.File, drop
 		proposals := pass.Propose(step)
 		var impact usage.Impact
 		if err == nil {
-			impact, err = projects.ReplayAll(cmd.Context(), a.store.Machine, pass.Settings, pass.Edits(proposals), here, elsewhere, model.ModeDefault)
+			impact, err = a.ops.Replay(cmd.Context(), pass.Settings, pass.Edits(proposals), ops.Past{Here: here, Elsewhere: elsewhere}, model.ModeDefault)
 		}
 		taken := step.Default() || dropUnused
 		report.Steps = append(

@@ -11,9 +11,8 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
-	"permtui/model/lint"
-	"permtui/model/protect"
 	"permtui/model/secret"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/field"
 	"permtui/tui/internal/keys"
@@ -35,8 +34,7 @@ type Editor struct {
 	input    *dialog.Input
 	// mistake is why the text cannot be saved in any scope.
 	mistake  error
-	warnings ui.Task[[]lint.Finding]
-	misses   ui.Task[protect.Missed]
+	addition ui.Task[ops.Addition]
 	// spellings reports that the rules for what this one misses are saved with it.
 	spellings bool
 	preview   dialog.Preview
@@ -62,31 +60,27 @@ func Edit(v *ui.View, entry model.Entry) *Editor {
 	return e
 }
 
-// texts returns what would be saved: the typed text as it was meant. An entry that has not been touched stays as it is.
-func (e *Editor) texts() (entries []string, note string, err error) {
-	if typed := e.input.Text(); e.original != nil && typed == e.original.Text {
-		return []string{typed}, "", nil
+// draft returns what is typed. Spaces around it are dropped, unless it is the untouched text of an entry.
+func (e *Editor) draft() ops.Draft {
+	typed := e.input.Text()
+	if e.original == nil || typed != e.original.Text {
+		typed = strings.TrimSpace(typed)
 	}
-	return lint.AsMeant(e.list, strings.TrimSpace(e.input.Text()))
+	return ops.Draft{List: e.list, Text: typed, Scope: e.scope, Replaces: e.original, Spellings: e.spellings}
 }
 
-// text returns the first of them, or what is typed if that has no one reading.
+// text returns the first entry that the draft stands for, or what is typed if that is ambiguous.
 func (e *Editor) text() string {
-	if entries, _, err := e.texts(); err == nil {
+	if entries, _, err := e.draft().Entries(); err == nil {
 		return entries[0]
 	}
 	return e.input.Text()
 }
 
-func (e *Editor) change() (model.Change, error) {
-	entries, _, err := e.texts()
-	switch {
-	case err != nil:
-		return model.Change{}, err
-	case e.original != nil:
-		return e.Settings.ReplaceAll(*e.original, entries, e.scope)
-	}
-	return e.Settings.AddAll(e.list, entries, e.scope)
+// add returns the background work that turns the draft into a change.
+func (e *Editor) add() func(ui.Work) (ops.Addition, error) {
+	s, draft := e.Settings, e.draft()
+	return func(w ui.Work) (ops.Addition, error) { return w.Ops.Add(s, draft) }
 }
 
 // Refresh implements ui.Part.
@@ -95,22 +89,14 @@ func (e *Editor) Refresh() ui.Action {
 		e.original, e.orphaned = nil, true
 	}
 	completions := e.input.Refresh()
-	_, _, unclear := e.texts()
-	if e.mistake = cmp.Or(unclear, model.CheckText(e.list, e.text())); e.mistake != nil {
-		e.warnings.Reset()
-		e.misses.Reset()
+	_, _, unclear := e.draft().Entries()
+	e.mistake = cmp.Or(unclear, model.CheckText(e.list, e.text()))
+	if e.mistake != nil {
+		e.addition.Reset()
 		return ui.Steps{completions, e.preview.Show(model.Change{}, nil)}
 	}
-	s, list, draft, scope, original := e.Settings, e.list, e.text(), e.scope, e.original
-	warnings := e.warnings.Start(func(w ui.Work) ([]lint.Finding, error) {
-		return lint.Draft(s, w.Ops.Disk(), list, draft, scope, original), nil
-	}, nil)
-	preview := func() ui.Action { return e.preview.Show(e.changeWith(e.misses.Value)) }
-	return ui.Steps{completions, warnings, preview(), e.misses.Start(e.findMisses(), func() ui.Action {
-		if !e.spellings {
-			return nil
-		}
-		return preview()
+	return ui.Steps{completions, e.addition.Start(e.add(), func() ui.Action {
+		return e.preview.Show(e.addition.Value.Change, e.addition.Err)
 	})}
 }
 
@@ -138,15 +124,15 @@ func (e *Editor) Bindings() []ui.Binding {
 }
 
 func (e *Editor) submit() ui.Action {
-	if e.spellings {
-		return ui.Await("Saving…", e.findMisses(), e.save)
-	}
-	return e.save(protect.Missed{})
+	add := e.add()
+	return ui.Job{Label: "Saving…", Run: func(w ui.Work) ui.Later {
+		added, err := add(w)
+		return func() ui.Action { return e.save(added.Change, err) }
+	}}
 }
 
-func (e *Editor) save(missed protect.Missed) ui.Action {
-	change, err := e.changeWith(missed)
-	if err != nil {
+func (e *Editor) save(change model.Change, refusal error) ui.Action {
+	if refusal != nil {
 		// The reason stands at the top of the dialog.
 		e.scroll = text.Scroll{}
 		return ui.Fail(errors.New("not saved"))
@@ -193,16 +179,16 @@ func (e *Editor) write(d *text.Doc) {
 		e.preview.Write(d)
 		return
 	default:
-		d.Brief(theme.Plain, secret.Mask(MeaningBeside(e.View, e.warnings.Value, e.list, e.text(), e.scope)))
+		d.Brief(theme.Plain, secret.Mask(MeaningBeside(e.View, e.addition.Value.Findings, e.list, e.text(), e.scope)))
 	}
 	e.input.WriteCompletions(d)
 	if e.orphaned {
 		d.Flag(theme.Warn, "Another program has removed the entry that you were editing. Saving adds this as a new one.")
 	}
-	if _, note, _ := e.texts(); note != "" {
+	if _, note, _ := e.draft().Entries(); note != "" {
 		d.Flag(theme.Accent, note)
 	}
-	for _, f := range e.warnings.Value {
+	for _, f := range e.addition.Value.Findings {
 		d.Flag(look.SeverityTone(f.Severity), f.Message)
 	}
 	e.writeMisses(d)

@@ -85,9 +85,10 @@ func (l *list) check(w ui.Work) (projects.Survey, error) {
 	}
 	unread(w.Ops.TrustedProjects())
 	folders, unlisted := w.Ops.Projects(w)
-	survey, done := unread(folders), 0
-	checked, err := projects.Check(w, folders, w.Ops.Disk(), func(i int, r projects.Report) {
-		if survey[i], done = r, done+1; done%reportsPerFrame == 0 {
+	survey := unread(folders)
+	checked, err := w.Ops.CheckProjects(w, folders, func(r projects.Report, i, done, _ int) {
+		survey[i] = r
+		if done%reportsPerFrame == 0 {
 			post(survey, done)
 		}
 	})

@@ -52,8 +52,8 @@ func (r *rules) Refresh() ui.Action {
 	}
 	r.surveyed = r.Snapshot
 	return r.task.Start(func(w ui.Work) (projects.Survey, error) {
-		folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
-		return projects.Read(w, folders)
+		survey, _, err := w.Ops.ReadProjects(w) // The list of projects says what cannot be read.
+		return survey, err
 	}, func() ui.Action {
 		var rows []table.Row[placed]
 		for _, s := range append([]*model.Settings{r.Settings.Shared()}, r.task.Value.Apart()...) {

@@ -8,7 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/lint"
-	"permtui/store/projects"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/table"
@@ -22,7 +22,7 @@ type problems struct {
 	findings
 	// all reports that it lists those of every project, which survey finds.
 	all    bool
-	survey ui.Task[[]lint.Finding]
+	survey ui.Task[ops.Findings]
 	// surveyed is the settings that the latest survey began with.
 	surveyed *ui.Snapshot
 	shown    []lint.Finding
@@ -56,14 +56,15 @@ func (p *problems) Refresh() ui.Action {
 }
 
 func (p *problems) resurvey() ui.Action {
-	s, here, elsewhere := p.Settings, p.History, p.Elsewhere
+	s, past := p.Settings, p.Past()
 	p.surveyed = p.Snapshot
-	return p.survey.Start(func(w ui.Work) ([]lint.Finding, error) {
-		folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
-		survey, err := projects.Check(w, folders, w.Ops.Disk(), nil)
-		return lint.WithoutUsedServers(survey.Findings(s, w.Ops.Disk()), here, elsewhere), err
+	return p.survey.Start(func(w ui.Work) (ops.Findings, error) {
+		return w.Ops.Findings(w, s, ops.FindingsQuery{All: true, Past: func() ops.Past { return past }})
 	}, func() ui.Action {
-		p.show(lint.Filter(p.survey.Value, p.Silences))
+		p.show(p.survey.Value.Shown, p.survey.Value.Silenced)
+		if gaps := p.survey.Value.Gaps; len(gaps) > 0 {
+			return ui.Warn(p.Tildes(display.Sentence(gaps[0].Error())))
+		}
 		return nil
 	})
 }

@@ -8,8 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/meaning"
-	"permtui/model/usage"
-	"permtui/store/projects"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -21,8 +20,8 @@ import (
 
 type suggestions struct {
 	*ui.View
-	*table.Table[projects.Suggestion]
-	finding ui.Task[[]projects.Suggestion]
+	*table.Table[ops.SuggestedRule]
+	finding ui.Task[ops.Suggestions]
 	// all reports that the suggestions are those of every project.
 	all bool
 }
@@ -30,7 +29,7 @@ type suggestions struct {
 // New makes the dialog.
 func New(v *ui.View) ui.Dialog {
 	s := &suggestions{View: v}
-	s.Table = table.New(v, table.Content[projects.Suggestion]{
+	s.Table = table.New(v, table.Content[ops.SuggestedRule]{
 		Columns: []table.Column{{Title: "Rule"}, {Title: "Effect"}},
 		Banner:  s.banner, Detail: s.describe, Empty: s.empty, DetailShare: 45,
 	})
@@ -41,21 +40,14 @@ func (s *suggestions) Refresh() ui.Action {
 	if !s.HistoryRead {
 		return nil
 	}
-	settings, calls, all := s.Settings, s.calls(), s.all
-	return s.finding.Start(func(w ui.Work) (found []projects.Suggestion, err error) {
-		if all {
-			folders, _ := w.Ops.Projects(w) // The list of projects says what cannot be read.
-			return projects.Suggest(w, folders, calls, model.ModeDefault)
-		}
-		for _, suggestion := range usage.Suggest(settings, w.Ops.Disk(), calls, model.ModeDefault) {
-			found = append(found, projects.Suggestion{Suggestion: suggestion})
-		}
-		return found, nil
+	settings, past, all := s.Settings, s.Past(), s.all
+	return s.finding.Start(func(w ui.Work) (ops.Suggestions, error) {
+		return w.Ops.Suggest(w, settings, past, model.ModeDefault, all)
 	}, func() ui.Action {
-		var rows []table.Row[projects.Suggestion]
-		for _, found := range s.finding.Value {
-			bar := text.Pad(look.Bar(found.Calls, s.finding.Value[0].Calls, 8), 8)
-			rows = append(rows, table.Row[projects.Suggestion]{Key: found.Rule, Item: found, Cells: []table.Cell{
+		var rows []table.Row[ops.SuggestedRule]
+		for _, found := range s.finding.Value.Rules {
+			bar := text.Pad(look.Bar(found.Calls, s.finding.Value.Rules[0].Calls, 8), 8)
+			rows = append(rows, table.Row[ops.SuggestedRule]{Key: found.Rule, Item: found, Cells: []table.Cell{
 				{Text: found.Rule, Style: look.Rule},
 				table.Of(text.In(theme.Good, bar), text.In(theme.Plain, " "+display.Count(found.Calls, "prompt")+" fewer")),
 			}})
@@ -75,13 +67,6 @@ func (s *suggestions) Bindings() []ui.Binding {
 	}))
 }
 
-func (s *suggestions) calls() model.History {
-	if s.all {
-		return s.History.Plus(s.Elsewhere)
-	}
-	return s.History
-}
-
 func (s *suggestions) Draw(width, height int) ui.Frame {
 	return s.Table.Draw(width, height).Titled(ui.Either(s.all, "Suggestions for every project", "Suggestions"))
 }
@@ -98,7 +83,7 @@ func (s *suggestions) banner(d *text.Doc) {
 	}
 }
 
-func (s *suggestions) describe(suggestion projects.Suggestion, d *text.Doc) {
+func (s *suggestions) describe(suggestion ops.SuggestedRule, d *text.Doc) {
 	d.Say(theme.Plain, meaning.Of(model.Allow, suggestion.Rule, s.Options.DefaultScope, s.Settings.Places))
 	if len(suggestion.With) > 0 {
 		d.Flag(theme.Faint, "These calls also need "+strings.Join(suggestion.With, " and ")+".")

@@ -1,4 +1,5 @@
-package store
+// Package editor opens a file in the user's text editor.
+package editor
 
 import (
 	"cmp"
@@ -11,22 +12,23 @@ import (
 	"strings"
 )
 
-// Editor returns the command that opens a file at a line in the user's editor: $VISUAL, $EDITOR, or else the system's.
+// Command returns the command that opens a file at a line in the user's editor: $VISUAL, $EDITOR, or else the system's.
 // The path is absolute, and is only ever an argument.
-func Editor(path string, line int) (*exec.Cmd, error) {
+func Command(path string, line int) (*exec.Cmd, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
 	}
 	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")))
 	if editor == "" {
-		if editor = "vi"; runtime.GOOS == "windows" {
+		editor = "vi"
+		if runtime.GOOS == "windows" {
 			editor = "notepad"
 		}
 		if _, err := exec.LookPath(editor); err != nil {
 			return nil, errors.New("there is no editor to open; name yours in $VISUAL or $EDITOR")
 		}
 	}
-	args := editorArguments(editor, path, strconv.Itoa(max(line, 1)))
+	args := arguments(editor, path, strconv.Itoa(max(line, 1)))
 	if program, err := exec.LookPath(editor); err == nil {
 		return exec.Command(program, args...), nil
 	}
@@ -37,8 +39,8 @@ func Editor(path string, line int) (*exec.Cmd, error) {
 	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...), nil
 }
 
-// editorArguments writes a file and a line as an editor takes them. Most take vi's form.
-func editorArguments(editor, path, line string) []string {
+// arguments writes a file and a line as an editor takes them. Most take vi's form.
+func arguments(editor, path, line string) []string {
 	for word := range strings.FieldsSeq(editor) {
 		name := strings.ToLower(filepath.Base(strings.Trim(word, `"'`)))
 		switch strings.TrimSuffix(name, filepath.Ext(name)) {
