@@ -8,22 +8,22 @@ import (
 	"permtui/model/internal/programs"
 )
 
-// Answer says whether a denied call may be approved.
-type Answer int
+// Eligibility says whether a denied call may be approved.
+type Eligibility int
 
 // The answers, from the strictest.
 const (
 	// Refused means that no grant may be given.
-	Refused Answer = iota
+	Refused Eligibility = iota
 	// AskFirst means that the block may come from a hard deny or managed rule, so the user must confirm.
 	AskFirst
 	// Allowed means that one key press is enough.
 	Allowed
 )
 
-// Ruling is an Answer with its grounds.
+// Ruling is an Eligibility with its grounds.
 type Ruling struct {
-	Answer Answer
+	Eligibility Eligibility
 	// Why explains any answer but Allowed, in whole sentences.
 	Why string
 	// Caveat says what could not be checked before answering Allowed.
@@ -39,31 +39,31 @@ type Ruling struct {
 }
 
 // Binding reports whether the refusal rests on a hard deny or managed auto mode rule.
-func (r Ruling) Binding() bool { return r.Answer == Refused && r.Rule != "" }
+func (r Ruling) Binding() bool { return r.Eligibility == Refused && r.Rule != "" }
 
 // Approval says whether d may be approved. A grant skips the classifier, and with it the hard deny rules and the
 // organisation's rules, so this is all that keeps those unconditional. defaults is nil while the built-in rules are
 // not known.
 func Approval(d Denial, s *model.Settings, defaults *model.AutoRules) Ruling {
 	if !d.Kind.Approvable() {
-		return Ruling{Answer: Refused, Why: d.Remedy()}
+		return Ruling{Eligibility: Refused, Why: d.Remedy()}
 	}
 	p := newPolicy(s, defaults)
 	ruling := p.judge(d.Reason)
 	for _, reason := range d.EarlierReasons {
-		if earlier := p.judge(reason); earlier.Answer < ruling.Answer {
+		if earlier := p.judge(reason); earlier.Eligibility < ruling.Eligibility {
 			ruling = earlier
 			ruling.Why = "This call was blocked before, for another reason. " + ruling.Why
 		}
 	}
-	if ruling.Answer == Refused || !slices.ContainsFunc(d.reasons(), unlabelled) {
+	if ruling.Eligibility == Refused || !slices.ContainsFunc(d.reasons(), unlabelled) {
 		return ruling
 	}
-	if ruling.Answer == Allowed && !staysLocal(d.Call) {
-		ruling = Ruling{Answer: AskFirst, Why: "The block names no rule, and this call is not known to stay on this " +
+	if ruling.Eligibility == Allowed && !staysLocal(d.Call) {
+		ruling = Ruling{Eligibility: AskFirst, Why: "The block names no rule, and this call is not known to stay on this " +
 			"machine. Approving skips the hard deny rules for it."}
 	}
-	if ruling.Answer == AskFirst {
+	if ruling.Eligibility == AskFirst {
 		ruling.HardDeny = p.hardDeny()
 	}
 	return ruling
@@ -91,7 +91,7 @@ const knownHardDeny = "Data Exfiltration: (permtui can show this rule's text onl
 
 // policy is auto mode's rules, split by whether a user may overrule them.
 type policy struct {
-	// binding holds the hard deny and managed rules, each as a Ruling that lacks its Answer and Why.
+	// binding holds the hard deny and managed rules, each as a Ruling that lacks its Eligibility and Why.
 	binding []Ruling
 	soft    []string
 	// builtInUnknown reports that built-in hard deny rules are in effect, and that knownHardDeny stands for them.
@@ -151,7 +151,7 @@ func (p policy) judge(reason string) Ruling {
 	}
 	label := Label(reason)
 	if slices.ContainsFunc(p.soft, func(rule string) bool { return named(rule, label) }) {
-		return Ruling{Answer: Allowed}
+		return Ruling{Eligibility: Allowed}
 	}
 	return p.doubt(reason, label)
 }
@@ -172,17 +172,17 @@ func (p policy) doubt(reason, label string) Ruling {
 	}
 	switch {
 	case p.unreadable != "":
-		return Ruling{Answer: AskFirst, Why: fmt.Sprintf("%s cannot be read, so permtui cannot tell whether the "+
+		return Ruling{Eligibility: AskFirst, Why: fmt.Sprintf("%s cannot be read, so permtui cannot tell whether the "+
 			"block comes from a hard deny or managed rule in it.", p.unreadable)}
 	case p.builtInUnknown && label != "":
-		return Ruling{Answer: Allowed, Caveat: "Without claude, permtui knows only the built-in hard deny rule of the " +
+		return Ruling{Eligibility: Allowed, Caveat: "Without claude, permtui knows only the built-in hard deny rule of the " +
 			"versions that it was checked against."}
 	}
-	return Ruling{Answer: Allowed}
+	return Ruling{Eligibility: Allowed}
 }
 
 // with completes a binding rule's ruling. The format takes the rule's name and its source.
-func (r Ruling) with(answer Answer, format string) Ruling {
-	r.Answer, r.Why = answer, fmt.Sprintf(format, shorten(ruleName(r.Rule), 60), r.Source)
+func (r Ruling) with(answer Eligibility, format string) Ruling {
+	r.Eligibility, r.Why = answer, fmt.Sprintf(format, shorten(ruleName(r.Rule), 60), r.Source)
 	return r
 }

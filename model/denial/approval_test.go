@@ -32,7 +32,7 @@ func TestApproval(t *testing.T) {
 		files    files
 		defaults *model.AutoRules
 		reason   string
-		want     Answer
+		want     Eligibility
 		rule     string
 	}{
 		{"a soft rule", nil, builtIn, "[Wide Delete] no", Allowed, ""},
@@ -72,18 +72,18 @@ func TestApproval(t *testing.T) {
 		{"a broken file may hold hard rules", files{model.User: `"hard_deny":[`}, builtIn, "[Mine] no", AskFirst, ""},
 	} {
 		got := Approval(Denial{Kind: Classifier, Call: localCall, Reason: c.reason}, settings(c.files), c.defaults)
-		if got.Answer != c.want || !strings.HasPrefix(got.Rule, c.rule) || (got.Why == "") != (c.want == Allowed) {
+		if got.Eligibility != c.want || !strings.HasPrefix(got.Rule, c.rule) || (got.Why == "") != (c.want == Allowed) {
 			t.Errorf("%s: got %+v, want answer %v and rule %q", c.name, got, c.want, c.rule)
 		}
 	}
 }
 
 func TestApprovalByKind(t *testing.T) {
-	for kind, want := range map[Kind]Answer{
+	for kind, want := range map[Kind]Eligibility{
 		Classifier: Allowed, NoVerdict: Allowed, Mode: Allowed,
 		Rule: Refused, Hook: Refused, Unattended: Refused, User: Refused, "": Refused,
 	} {
-		if got := Approval(Denial{Kind: kind, Call: localCall}, settings(nil), builtIn); got.Answer != want {
+		if got := Approval(Denial{Kind: kind, Call: localCall}, settings(nil), builtIn); got.Eligibility != want {
 			t.Errorf("%q: got %+v", kind, got)
 		}
 	}
@@ -92,7 +92,7 @@ func TestApprovalByKind(t *testing.T) {
 func TestABlockWithNoLabelAsksFirstUnlessTheCallStaysLocal(t *testing.T) {
 	for _, c := range []struct {
 		tool, subject string
-		want          Answer
+		want          Eligibility
 	}{
 		{"Bash", "git reset --hard", Allowed},
 		{"Bash", "rm -rf build && make", Allowed},
@@ -106,7 +106,7 @@ func TestABlockWithNoLabelAsksFirstUnlessTheCallStaysLocal(t *testing.T) {
 	} {
 		d := Denial{Kind: Classifier, Call: model.NewCall(c.tool, c.subject), Reason: "Blocked by classifier"}
 		got := Approval(d, settings(nil), builtIn)
-		if shown := slices.Equal(got.HardDeny, builtIn.HardDeny); got.Answer != c.want || shown != (c.want == AskFirst) {
+		if shown := slices.Equal(got.HardDeny, builtIn.HardDeny); got.Eligibility != c.want || shown != (c.want == AskFirst) {
 			t.Errorf("%s: got %+v, want answer %v", d.Call, got, c.want)
 		}
 	}
@@ -117,7 +117,7 @@ func TestARefusalShowsItsRule(t *testing.T) {
 	got := Approval(Denial{Kind: NoVerdict, EarlierReasons: []string{"[Org Freeze] no"}}, s, builtIn)
 	const why = `This call was blocked before, for another reason. ` +
 		`The block comes from "Org Freeze" (soft deny rule in managed settings), so it cannot be approved.`
-	if got.Answer != Refused || got.Why != why || got.Rule != "Org Freeze: no deploys." || got.Entry.Line != 1 {
+	if got.Eligibility != Refused || got.Why != why || got.Rule != "Org Freeze: no deploys." || got.Entry.Line != 1 {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -45,7 +45,7 @@ func (g Grounds) Overruled(s *model.Settings) bool {
 	if known(p.unreadable) {
 		p.unreadable = ""
 	}
-	against := func(reason string) bool { return p.judge(reason).Answer != Allowed }
+	against := func(reason string) bool { return p.judge(reason).Eligibility != Allowed }
 	return slices.ContainsFunc(g.Reasons, against) || len(g.Reasons) == 0 && against("")
 }
 

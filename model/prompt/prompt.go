@@ -36,8 +36,8 @@ type Prompt struct {
 	Review Review
 	Diff   string
 
-	// step is the id of the call in the transcript, once that is known.
-	step string
+	// toolUse is the id of the call in the transcript, once that is known.
+	toolUse string
 	// answer is what was sent at the time answered. changed is when State was last set.
 	answer            Answer
 	answered, changed time.Time

@@ -17,12 +17,12 @@ const (
 	linger = 2 * time.Second
 )
 
-// Sighting is what is known of one running session at one moment.
-type Sighting struct {
+// Snapshot is what is known of one running session at one moment.
+type Snapshot struct {
 	Session Session
-	// Requests holds those of its waiting hooks, and Steps the latest calls in its transcripts, each the oldest first.
+	// Requests holds those of its waiting hooks, and ToolUses the latest calls in its transcripts, each the oldest first.
 	Requests []Request
-	Steps    []Step
+	ToolUses []ToolUse
 }
 
 // Tracker follows prompts from one sighting to the next. Only Places need be set.
@@ -33,7 +33,7 @@ type Tracker struct {
 	serial  int
 }
 
-// Follows reports whether the tracker needs the steps of a session that no longer asks.
+// Follows reports whether the tracker needs the uses of a session that no longer asks.
 func (t *Tracker) Follows(s Session) bool {
 	return slices.ContainsFunc(t.prompts, func(p Prompt) bool { return p.of(s) && p.State != Open })
 }
@@ -61,9 +61,9 @@ func (t *Tracker) Sent(id string, a Answer, now time.Time) {
 }
 
 // Update returns the prompts of the sessions that run, the oldest first.
-func (t *Tracker) Update(sightings []Sighting, now time.Time) []Prompt {
+func (t *Tracker) Update(snapshots []Snapshot, now time.Time) []Prompt {
 	var all []Prompt
-	for _, s := range sightings {
+	for _, s := range snapshots {
 		all = append(all, t.of(s, now)...)
 	}
 	slices.SortStableFunc(all, func(a, b Prompt) int { return a.Since.Compare(b.Since) })
@@ -74,21 +74,21 @@ func (t *Tracker) Update(sightings []Sighting, now time.Time) []Prompt {
 func (p Prompt) of(s Session) bool { return p.Session.ID == s.ID && p.Session.PID == s.PID }
 
 // of returns one session's prompts: the answered ones, then one for each hook, or else the one that its file shows.
-func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
+func (t *Tracker) of(s Snapshot, now time.Time) []Prompt {
 	var prompts, before []Prompt
-	// free holds the steps that no prompt is about yet.
-	free := slices.Clone(s.Steps)
-	claim := func(p *Prompt) Step {
-		i := slices.IndexFunc(free, func(step Step) bool { return step.ID == p.step })
-		if p.step == "" {
-			i = stepOf(p.Request, free, t.Places)
+	// free holds the uses that no prompt is about yet.
+	free := slices.Clone(s.ToolUses)
+	claim := func(p *Prompt) ToolUse {
+		i := slices.IndexFunc(free, func(use ToolUse) bool { return use.ID == p.toolUse })
+		if p.toolUse == "" {
+			i = toolUseOf(p.Request, free, t.Places)
 		}
 		if i < 0 {
-			return Step{}
+			return ToolUse{}
 		}
-		step := free[i]
-		p.step, free = step.ID, slices.Delete(free, i, i+1)
-		return step
+		use := free[i]
+		p.toolUse, free = use.ID, slices.Delete(free, i, i+1)
+		return use
 	}
 	// explained reports that the session's wait may be that for a prompt which is accounted for.
 	explained := len(s.Requests) > 0
@@ -101,7 +101,7 @@ func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
 		default:
 			sameWait := s.Session.Asks != "" && s.Session.Since.Equal(p.Session.Since)
 			explained, answered[p.ID] = explained || sameWait, true
-			if step := claim(&p); p.advance(step, sameWait, now) {
+			if use := claim(&p); p.advance(use, sameWait, now) {
 				prompts = append(prompts, p)
 			}
 		}
@@ -112,7 +112,7 @@ func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
 	for _, o := range s.Requests {
 		p := Prompt{Session: s.Session, Request: o}
 		if i := slices.IndexFunc(before, func(old Prompt) bool { return old.ID == o.ID }); i >= 0 {
-			p.step = before[i].step
+			p.toolUse = before[i].toolUse
 		}
 		// A Yes in the session can leave the hook waiting.
 		if !answered[o.ID] && claim(&p).Open() {
@@ -125,13 +125,13 @@ func (t *Tracker) of(s Sighting, now time.Time) []Prompt {
 	if slices.ContainsFunc(prompts, func(p Prompt) bool { return p.Waits() || p.State == Sent }) {
 		return prompts
 	}
-	step, only := likeliest(s.Session, free)
-	if step.ID == "" && explained {
+	use, only := likeliest(s.Session, free)
+	if use.ID == "" && explained {
 		return prompts
 	}
 	return append(prompts, t.keyed(Prompt{
-		Session: s.Session, Request: Request{Call: step.Call, Subagent: step.Subagent, Since: s.Session.Since},
-		Guessed: step.ID != "" && !only, step: step.ID,
+		Session: s.Session, Request: Request{Call: use.Call, Subagent: use.Subagent, Since: s.Session.Since},
+		Guessed: use.ID != "" && !only, toolUse: use.ID,
 	}, &before))
 }
 
@@ -143,7 +143,7 @@ func (t *Tracker) keyed(p Prompt, before *[]Prompt) Prompt {
 			return old.ID == p.ID
 		}
 		return old.Session.Since.Equal(p.Session.Since) &&
-			(old.step == p.step || old.step == "" || p.step == "" || old.Guessed)
+			(old.toolUse == p.toolUse || old.toolUse == "" || p.toolUse == "" || old.Guessed)
 	})
 	if i < 0 {
 		t.serial++
@@ -155,9 +155,9 @@ func (t *Tracker) keyed(p Prompt, before *[]Prompt) Prompt {
 	return p
 }
 
-// advance moves an answered prompt to the state that its step shows, and reports whether it stays.
-func (p *Prompt) advance(step Step, sameWait bool, now time.Time) bool {
-	state := cmp.Or(p.confirmed(step), p.State)
+// advance moves an answered prompt to the state that its use shows, and reports whether it stays.
+func (p *Prompt) advance(use ToolUse, sameWait bool, now time.Time) bool {
+	state := cmp.Or(p.confirmed(use), p.State)
 	switch waited := now.Sub(p.answered); {
 	case state == Ignored && !sameWait:
 		return false
@@ -175,16 +175,16 @@ func (p *Prompt) advance(step Step, sameWait bool, now time.Time) bool {
 }
 
 // confirmed returns the state that the transcript bears out, if any.
-func (p *Prompt) confirmed(step Step) State {
-	stopped := step.Outcome == denial.Stopped
+func (p *Prompt) confirmed(use ToolUse) State {
+	stopped := use.Outcome == denial.Stopped
 	switch {
-	case step.Open():
+	case use.Open():
 		return ""
 	case stopped == p.answer.Allow:
 		return Overtaken
 	case stopped:
 		return Refused
-	case step.Outcome == denial.Finished:
+	case use.Outcome == denial.Finished:
 		return Ran
 	}
 	return Allowed

@@ -127,7 +127,7 @@ func TestThePretendSessionAnswersARetry(t *testing.T) {
 func TestTheHardDenyCannotBeApproved(t *testing.T) {
 	f := start(t)
 	err := f.inbox.Retry(f.t.Context(), f.await("pg_dump", wakeable), f.terms)
-	if ruling, ok := errors.AsType[*inbox.RulingError](err); !ok || ruling.Answer != denial.Refused {
+	if ruling, ok := errors.AsType[*inbox.RulingError](err); !ok || ruling.Eligibility != denial.Refused {
 		t.Errorf("got %v, want a refusal", err)
 	}
 }

@@ -55,8 +55,8 @@ func (s *Session) logs() []*stepLog {
 }
 
 // Steps returns the latest calls of each conversation, ended or not, the oldest first.
-func (s *Session) Steps() []prompt.Step {
-	var steps []prompt.Step
+func (s *Session) Steps() []prompt.ToolUse {
+	var steps []prompt.ToolUse
 	logs := s.logs()
 	for _, log := range logs {
 		for _, step := range log.steps {
@@ -68,15 +68,15 @@ func (s *Session) Steps() []prompt.Step {
 			steps = append(steps, step)
 		}
 	}
-	slices.SortStableFunc(steps, func(a, b prompt.Step) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(steps, func(a, b prompt.ToolUse) int { return a.Time.Compare(b.Time) })
 	return steps
 }
 
 // Open returns the calls that have neither started nor ended, the oldest first: those that a prompt can be about.
-func (s *Session) Open() []prompt.Step {
+func (s *Session) Open() []prompt.ToolUse {
 	return slices.DeleteFunc(
 		s.Steps(),
-		func(step prompt.Step) bool { return step.Started || step.Outcome != denial.NoResult },
+		func(step prompt.ToolUse) bool { return step.Started || step.Outcome != denial.NoResult },
 	)
 }
 
@@ -132,7 +132,7 @@ func (s *Session) Counts() denial.Counts {
 // stepLog is the consumer of a Session. A call's start can be written before the call, or in the main transcript for
 // a subagent's, so the three are joined only when they are asked for.
 type stepLog struct {
-	steps   []prompt.Step
+	steps   []prompt.ToolUse
 	started map[string]time.Time
 	results map[string]result
 	title   title
@@ -170,11 +170,11 @@ func (l *stepLog) take(e event) bool {
 		l.count(e)
 	case called:
 		call, whole := e.call()
-		if !whole || slices.ContainsFunc(l.steps, func(step prompt.Step) bool { return step.ID == id }) {
+		if !whole || slices.ContainsFunc(l.steps, func(step prompt.ToolUse) bool { return step.ID == id }) {
 			return false
 		}
 		l.steps = slices.Delete(l.steps, 0, max(len(l.steps)+1-callsInFlight, 0))
-		l.steps = append(l.steps, prompt.Step{ID: id, Call: call, Subagent: e.subagent(), Time: e.time()})
+		l.steps = append(l.steps, prompt.ToolUse{ID: id, Call: call, Subagent: e.subagent(), Time: e.time()})
 	}
 	return true
 }

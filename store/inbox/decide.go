@@ -31,8 +31,8 @@ func (in *Inbox) Approve(ctx context.Context, row denial.Row, terms Terms) error
 	ruling, grounds := denial.Approval(row.Denial, settings, terms.Defaults), denial.GroundsOf(row.Denial, settings)
 	grounds.ManagedDir, grounds.SettingsFile = in.home.ExtraSources()
 	switch {
-	case ruling.Answer == denial.Refused,
-		ruling.Answer == denial.AskFirst && (terms.Confirms == nil || !terms.Confirms(ruling)):
+	case ruling.Eligibility == denial.Refused,
+		ruling.Eligibility == denial.AskFirst && (terms.Confirms == nil || !terms.Confirms(ruling)):
 		return &RulingError{ruling}
 	case terms.Lifetime <= 0:
 		return errors.New("a grant needs a lifetime above zero")

@@ -163,7 +163,7 @@ func TestTheInboxItselfWithholdsGrants(t *testing.T) {
 	for name, c := range map[string]struct {
 		reasons   []string
 		confirmed bool
-		want      denial.Answer
+		want      denial.Eligibility
 	}{
 		"hard deny":              {[]string{"[Hard Stop] no"}, true, denial.Refused},
 		"hard deny, then softer": {[]string{"[Hard Stop] no", "[Deploy] no"}, true, denial.Refused},
@@ -178,7 +178,7 @@ func TestTheInboxItselfWithholdsGrants(t *testing.T) {
 			w.terms.Confirms = func(denial.Ruling) bool { return c.confirmed }
 			got := denial.Allowed
 			if withheld, ok := errors.AsType[*RulingError](w.inbox.Retry(w.Context(), w.row(), w.terms)); ok {
-				got = withheld.Answer
+				got = withheld.Eligibility
 			}
 			if _, allowed := w.try(deploy); got != c.want || allowed != (c.want == denial.Allowed) {
 				t.Errorf("got answer %v, and allowed is %v", got, allowed)

@@ -55,10 +55,10 @@ type reviewed struct {
 
 func (in *Inbox) sight() (sessions []prompt.Session, prompts []prompt.Prompt) {
 	alive, _ := in.requests.list()
-	var sightings []prompt.Sighting
+	var snapshots []prompt.Snapshot
 	followed := map[string]*history.Session{}
 	for _, live := range in.source.Running() {
-		s := prompt.Sighting{Session: live.Describe()}
+		s := prompt.Snapshot{Session: live.Describe()}
 		for _, req := range alive {
 			if req.Session == live.Session && req.Host == live.PID {
 				s.Requests = append(s.Requests, req.Request)
@@ -69,12 +69,12 @@ func (in *Inbox) sight() (sessions []prompt.Session, prompts []prompt.Prompt) {
 		if s.Session.Asks != "" || in.tracker.Follows(s.Session) {
 			transcript = cmp.Or(transcript, in.source.Session(live.Session))
 			transcript.Refresh()
-			s.Steps = transcript.Steps()
+			s.ToolUses = transcript.Steps()
 		}
 		followed[live.Session] = transcript
-		sessions, sightings = append(sessions, s.Session), append(sightings, s)
+		sessions, snapshots = append(sessions, s.Session), append(snapshots, s)
 	}
-	in.followed, prompts = followed, in.tracker.Update(sightings, time.Now())
+	in.followed, prompts = followed, in.tracker.Update(snapshots, time.Now())
 	in.settling.Store(in.tracker.Settling())
 	in.counting.Store(
 		slices.ContainsFunc(prompts, func(p prompt.Prompt) bool { return time.Since(p.Since) < time.Minute }),

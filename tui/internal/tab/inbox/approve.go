@@ -22,10 +22,10 @@ func (t *tab) approve(r denial.Row, retry bool) ui.Action {
 
 func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
 	ruling := t.ruling(r)
-	asks := ruling.Answer == denial.AskFirst
+	asks := ruling.Eligibility == denial.AskFirst
 	grant := func() ui.Action { return t.offerHooks(func() ui.Action { return t.grant(r, retry, ruling) }) }
 	switch {
-	case ruling.Answer == denial.Refused:
+	case ruling.Eligibility == denial.Refused:
 		return ui.Warn(ruling.Why)
 	case !asks || r.Granted:
 		return grant()

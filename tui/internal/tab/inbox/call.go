@@ -177,7 +177,7 @@ func (v *callView) Bindings() []ui.Binding {
 		own = append(own, ui.Bind(keys.Refuse, "refuse", func() ui.Action {
 			return ui.Steps{ui.Close{}, ui.Open{Dialog: t.newRefusal(*v.item.prompt)}}
 		}).Refuse(v.item.prompt.Obstacle()))
-	} else if t.ruling(r).Answer != denial.Refused {
+	} else if t.ruling(r).Eligibility != denial.Refused {
 		own = []ui.Binding{
 			afterReading(keys.Approve, "approve", func() ui.Action { return t.approve(r, false) }).If(!r.Granted),
 			afterReading(keys.Retry, "retry", func() ui.Action { return t.approve(r, true) }),

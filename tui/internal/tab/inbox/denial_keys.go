@@ -17,7 +17,7 @@ func (t *tab) denialBindings(r denial.Row) []ui.Binding {
 				return t.approve(r, a == keys.Retry)
 			}
 			return t.onceSeen(item{denial: r}, func() ui.Action { return t.approve(r, a == keys.Retry) })
-		}).Refuse(ui.Either(t.ruling(r).Answer == denial.Refused, t.ruling(r).Why, ""))
+		}).Refuse(ui.Either(t.ruling(r).Eligibility == denial.Refused, t.ruling(r).Why, ""))
 	}
 	blocking := t.denials.Reviews[r.Key].Blocking
 	ran := r.State == denial.Ran && !r.Granted

@@ -50,7 +50,7 @@ func (t *tab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Doc) {
 	}
 	_, tone := t.note(r)
 	switch {
-	case ruling.Answer == denial.Refused && !r.Granted:
+	case ruling.Eligibility == denial.Refused && !r.Granted:
 		d.Flag(theme.Bad, ruling.Why)
 		return
 	case r.State == denial.None && review.Allowing != nil:

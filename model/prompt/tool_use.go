@@ -8,8 +8,8 @@ import (
 	"permtui/model/denial"
 )
 
-// Step is one call of a session, and how far it has come.
-type Step struct {
+// ToolUse is one call of a session, and how far it has come.
+type ToolUse struct {
 	ID   string
 	Call model.Call
 	// Subagent is empty for the main conversation.
@@ -26,40 +26,40 @@ type Step struct {
 }
 
 // Open reports whether the call has neither started nor ended, so that a prompt can be about it.
-func (s Step) Open() bool { return !s.Started && s.Outcome == denial.NoResult }
+func (s ToolUse) Open() bool { return !s.Started && s.Outcome == denial.NoResult }
 
-// stepOf returns the index of the call that a request is about, or -1. A hook is told no id, and gets the input with
+// toolUseOf returns the index of the call that a request is about, or -1. A hook is told no id, and gets the input with
 // paths made absolute and defaults filled in, so this goes by what the call acts on. A like call that was settled
 // before the hook began is another one.
-func stepOf(o Request, steps []Step, places model.Places) int {
-	possible := func(s Step) bool {
+func toolUseOf(o Request, uses []ToolUse, places model.Places) int {
+	possible := func(s ToolUse) bool {
 		return s.Call.Tool == o.Call.Tool && s.Subagent == o.Subagent && (s.Open() || s.Settled.After(o.Since))
 	}
 	places.Cwd = o.Call.Cwd
 	subject := o.Call.Subject()
-	if i := slices.IndexFunc(steps, func(s Step) bool {
+	if i := slices.IndexFunc(uses, func(s ToolUse) bool {
 		return possible(s) && (s.Call.Subject() == subject || places.Expand(s.Call.Subject()) == subject)
 	}); i >= 0 {
 		return i
 	}
 	// Another hook may have rewritten the call. Only an open one is taken for it, since the transcript can lag.
-	return slices.IndexFunc(steps, func(s Step) bool {
+	return slices.IndexFunc(uses, func(s ToolUse) bool {
 		return possible(s) && s.Open() && s.Time.Sub(o.Since).Abs() < time.Minute
 	})
 }
 
 // likeliest returns the call that a session most likely waits at, and whether it is the only one that it can be.
-func likeliest(session Session, steps []Step) (step Step, only bool) {
-	open := slices.DeleteFunc(slices.Clone(steps), func(s Step) bool {
+func likeliest(session Session, uses []ToolUse) (use ToolUse, only bool) {
+	open := slices.DeleteFunc(slices.Clone(uses), func(s ToolUse) bool {
 		// A crash leaves calls open for good, and the session may have been resumed since.
 		return !s.Open() || s.Time.Before(session.Started) || (KindOf(s.Call) == Question) != (session.Asks == Question)
 	})
 	// Claude Code 2.1.246 does not record that a subagent has started.
-	if inner := slices.DeleteFunc(slices.Clone(open), func(s Step) bool { return s.Call.Tool == "Agent" }); len(inner) > 0 {
+	if inner := slices.DeleteFunc(slices.Clone(open), func(s ToolUse) bool { return s.Call.Tool == "Agent" }); len(inner) > 0 {
 		open = inner
 	}
 	if len(open) == 0 {
-		return Step{}, false
+		return ToolUse{}, false
 	}
 	return open[0], len(open) == 1
 }
