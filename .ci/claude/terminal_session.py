@@ -25,8 +25,8 @@ ANSWER = Path("/tmp/answer")
 # Until a session has run one command it asks about loops and bare assignments, which would tie a verdict to its place.
 WARM_UP = {"type": "tool_use", "id": "toolu_warm_up", "name": "Bash", "input": {"command": "true"}}
 PATIENCE = 60  # seconds without a new call before the session counts as stuck
-# The dialogs about invalid settings, which wait for a key before the session starts.
-DIALOG = re.compile(r"Settings (Error|Warning)")
+# The dialogs about invalid settings and bypass mode, which wait for a key before the session starts.
+DIALOG = re.compile(r"Settings (Error|Warning)|WARNING: Claude Code running in Bypass")
 
 
 def plain(output):
@@ -43,7 +43,9 @@ class TerminalSession(Session):
         write(PLUGIN / "hooks/hooks.json", {"hooks": {"PermissionRequest": [{"hooks": [hook]}]}})
         state = json.loads((HOME / ".claude.json").read_text())
         state["customApiKeyResponses"] = {"approved": [os.environ["ANTHROPIC_API_KEY"][-20:]], "rejected": []}
-        write(HOME / ".claude.json", {**state, "bypassPermissionsModeAccepted": True})
+        if cases[0].get("key") != "skipDangerousModePermissionPrompt":
+            state["bypassPermissionsModeAccepted"] = True
+        write(HOME / ".claude.json", state)
         self.last_call = time.time()
         self.finished = False
 
