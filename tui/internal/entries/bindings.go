@@ -22,27 +22,42 @@ func Bindings[T any](v *ui.View, t *table.Table[T], entryOf func(T) *model.Entry
 	if item, ok := t.Selected(); ok {
 		selected = entryOf(item)
 	}
-	var chosen []model.Entry
-	for _, item := range t.Marked() {
-		chosen = append(chosen, *entryOf(item))
+	writable := func(item T) bool { return entryOf(item) != nil && !entryOf(item).Scope.ReadOnly() }
+	// Delete and move act on the marked rows, or else on the selected entry, or else on a fold that holds only entries.
+	items, members := t.Marked(), t.Members()
+	hasMarks := len(items) > 0
+	onFold := selected == nil && len(members) > 0 &&
+		!slices.ContainsFunc(members, func(item T) bool { return entryOf(item) == nil })
+	if !hasMarks && onFold {
+		items = members
 	}
-	marks, count, readOnly := len(chosen) > 0, "", ""
+	var chosen []model.Entry
+	for _, item := range items {
+		if writable(item) {
+			chosen = append(chosen, *entryOf(item))
+		}
+	}
+	var count, readOnly, chosenReadOnly string
 	if selected != nil {
 		readOnly = ui.ReadOnly(selected.Scope)
 	}
-	if marks {
+	if len(chosen) > 0 {
 		count = " " + display.Number(len(chosen))
 	} else if selected != nil {
-		chosen = []model.Entry{*selected}
+		chosen, chosenReadOnly = []model.Entry{*selected}, readOnly
+	}
+	editLabel, markLabel := "edit", ""
+	if hasMarks {
+		editLabel, markLabel = "", "mark"
 	}
 	one := func(b ui.Binding) ui.Binding { return b.If(selected != nil).Refuse(readOnly) }
-	all := func(b ui.Binding) ui.Binding { return b.If(len(chosen) > 0).Refuse(ui.Either(marks, "", readOnly)) }
+	all := func(b ui.Binding) ui.Binding { return b.If(len(chosen) > 0).Refuse(chosenReadOnly) }
 	return []ui.Binding{
-		one(ui.Bind(keys.Edit, ui.Either(marks, "", "edit"), func() ui.Action { return ui.Open{Dialog: editor.Edit(v, *selected)} })),
-		one(ui.Set(keys.Mark, ui.Either(marks, "mark", ""), t.ToggleMark)),
-		ui.Set(keys.MarkAll, "", func() {
-			t.MarkAll(func(item T) bool { return entryOf(item) != nil && !entryOf(item).Scope.ReadOnly() })
-		}),
+		t.FoldBinding(keys.Edit),
+		one(ui.Bind(keys.Edit, editLabel, func() ui.Action { return ui.Open{Dialog: editor.Edit(v, *selected)} })),
+		one(ui.Set(keys.Mark, markLabel, t.ToggleMark)),
+		ui.Set(keys.Mark, markLabel, func() { t.MarkMembers(writable) }).If(onFold),
+		ui.Set(keys.MarkAll, "", func() { t.MarkAll(writable) }),
 		one(ui.Bind(keys.OpenFile, "", func() ui.Action { return ui.EditFile(selected.Origin) })),
 		all(ui.Bind(keys.Delete, "delete"+count, func() ui.Action { return askDelete(v, chosen) })),
 		all(ui.Bind(keys.Move, "move"+count, func() ui.Action { return ui.Open{Dialog: newMove(v, chosen)} })),

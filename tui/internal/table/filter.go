@@ -18,6 +18,9 @@ func (t *Table[T]) ClearFilter() {
 			selected = t.rows[i-1].Key
 		}
 	}
+	if r := t.row(); r != nil && r.head != "" {
+		t.unfolded[r.head] = true
+	}
 	t.filter.Set("")
 	t.typing = false
 	t.applyFilter(selected)
@@ -30,7 +33,7 @@ func (t *Table[T]) applyFilter(selected string) {
 		t.match(strings.Fields(strings.ToLower(t.filter.Text())))
 	} else {
 		for i := range t.rows {
-			if !t.rows[i].Folded {
+			if !t.hidden(&t.rows[i]) {
 				t.shown = append(t.shown, i)
 			}
 		}

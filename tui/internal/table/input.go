@@ -24,11 +24,15 @@ func (t *Table[T]) With(own ...ui.Binding) []ui.Binding {
 			{Action: keys.Text, Do: t.typeFilter},
 		}
 	}
+	filterLabel := ""
+	if len(t.rows) > 1 {
+		filterLabel = "filter"
+	}
 	return slices.Concat([]ui.Binding{
 		ui.Set(keys.Back, "clear", t.ClearFilter).If(t.Filtered()),
 		ui.Set(keys.Back, "clear", t.ClearMarks).If(len(t.marks) > 0),
 	}, own, []ui.Binding{
-		ui.Set(keys.Filter, ui.Either(len(t.rows) > 1, "filter", ""), func() { t.typing, t.layout = true, nil }),
+		ui.Set(keys.Filter, filterLabel, func() { t.typing, t.layout = true, nil }),
 		ui.Bind(keys.View, "", t.InFull).If(t.row() != nil && t.content.Detail != nil),
 		ui.Set(keys.Up, "", func() { t.moveBy(-1) }),
 		ui.Set(keys.Down, "", func() { t.moveBy(1) }),

@@ -7,7 +7,6 @@ import (
 
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
-	"permtui/tui/internal/ui"
 )
 
 const (
@@ -18,6 +17,16 @@ const (
 
 func (r *Row[T]) inColumns() bool { return len(r.Cells) > 1 && !r.Inline }
 
+func (r *Row[T]) spans(cell Cell) []text.Span {
+	switch {
+	case cell.Style != nil:
+		return cell.Style(cell.Text)
+	case r.Heading:
+		return []text.Span{text.In(theme.Heading, cell.Text)}
+	}
+	return []text.Span{text.In(cell.Tone, cell.Text)}
+}
+
 // measure finds each column's widest cell. A column without text stays at zero, and is left out.
 func (t *Table[T]) measure() {
 	const longestMeasured = 400
@@ -25,8 +34,13 @@ func (t *Table[T]) measure() {
 	for i := range t.rows {
 		r := &t.rows[i]
 		for c := 0; r.inColumns() && c < len(r.Cells); c++ {
-			indent, raw := ui.Either(c == 0, r.Indent, 0), r.Cells[c].Text
-			if raw = raw[:min(len(raw), longestMeasured)]; indent+len(raw) > t.widest[c] || !utf8.ValidString(raw) {
+			indent := 0
+			if c == 0 {
+				indent = t.indent(r)
+			}
+			raw := r.Cells[c].Text
+			raw = raw[:min(len(raw), longestMeasured)]
+			if indent+len(raw) > t.widest[c] || !utf8.ValidString(raw) {
 				t.widest[c] = max(t.widest[c], indent+text.Width(text.Cut(raw, longestMeasured)))
 			}
 		}
@@ -74,7 +88,10 @@ func (t *Table[T]) limit(column, first, others int) int {
 	if column == 0 {
 		return first
 	}
-	return ui.Either(t.content.Columns[column].Optional, max(others*3/4, min(others, 12)), others)
+	if t.content.Columns[column].Optional {
+		return max(others*3/4, min(others, 12))
+	}
+	return others
 }
 
 func (t *Table[T]) list(l *layout) []string {
@@ -98,19 +115,27 @@ func (t *Table[T]) list(l *layout) []string {
 	return text.Fill(lines, l.headingLines+l.listHeight)
 }
 
-func (t *Table[T]) leadWidth() int { return ui.Either(len(t.marks) > 0, 2*leadWidth, leadWidth) }
+func (t *Table[T]) leadWidth() int {
+	if len(t.marks) > 0 {
+		return 2 * leadWidth
+	}
+	return leadWidth
+}
 
 func (t *Table[T]) line(r *Row[T], selected bool, widths []int, width int) string {
 	th, sign := t.view.Theme, "  "
 	if selected && !r.Heading {
 		th, sign = th.Selected(), "▸ "
 	}
-	if t.marks[r.Key] {
+	if t.marks[r.Key] || r.folds && t.hasMarkedMember(r.Key) {
 		sign += "●"
 	}
 	var line strings.Builder
 	line.WriteString(th.Paint(theme.Accent, text.Pad(sign, t.leadWidth()+r.Indent)))
-	used := t.leadWidth() + r.Indent
+	if r.folds {
+		line.WriteString(th.Paint(theme.Faint, t.foldSign(r)))
+	}
+	used := t.leadWidth() + t.indent(r)
 	space := func(cells int) {
 		line.WriteString(th.Paint(theme.Plain, text.Repeat(" ", min(cells, width-used))))
 		used += max(cells, 0)
@@ -121,15 +146,17 @@ func (t *Table[T]) line(r *Row[T], selected bool, widths []int, width int) strin
 			if widths[c] == 0 {
 				continue
 			}
-			space(ui.Either(c > 0, gutter, 0))
-			room = min(widths[c]-ui.Either(c == 0, r.Indent, 0), width-used)
+			if c == 0 {
+				room = min(widths[c]-t.indent(r), room)
+			} else {
+				space(gutter)
+				room = min(widths[c], width-used)
+			}
 		}
-		spans := []text.Span{{Tone: ui.Either(r.Heading, theme.Heading, cell.Tone), Text: cell.Text}}
-		if cell.Style != nil {
-			spans = cell.Style(cell.Text)
+		painted, rest := text.Paint(th, r.spans(cell), room), 0
+		if r.inColumns() {
+			rest = room - text.Width(painted)
 		}
-		painted := text.Paint(th, spans, room)
-		rest := ui.Either(r.inColumns(), room-text.Width(painted), 0)
 		if r.inColumns() && t.content.Columns[c].Right {
 			space(rest)
 			rest = 0

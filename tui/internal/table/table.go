@@ -54,6 +54,10 @@ type Row[T any] struct {
 	Folded bool
 	// Inline rows stand outside the columns: each cell follows the one before.
 	Inline bool
+
+	// folds marks the head of a fold, and head gives the key of the one that this row is a member of. See Fold.
+	folds bool
+	head  string
 }
 
 // Section makes a heading.
@@ -93,6 +97,7 @@ type Table[T any] struct {
 	// deselected reports that no row is selected, until the user moves.
 	deselected bool
 	marks      map[string]bool
+	unfolded   map[string]bool
 	widest     []int // each column's widest cell
 
 	filter field.Field
@@ -105,7 +110,9 @@ type Table[T any] struct {
 
 // New makes an empty table.
 func New[T any](v *ui.View, c Content[T]) *Table[T] {
-	return &Table[T]{view: v, content: c, marks: map[string]bool{}, widest: make([]int, len(c.Columns))}
+	return &Table[T]{
+		view: v, content: c, marks: map[string]bool{}, unfolded: map[string]bool{}, widest: make([]int, len(c.Columns)),
+	}
 }
 
 // SetRows replaces the rows. The selection stays on its row, or at its place if that row is gone.
@@ -150,13 +157,16 @@ func (t *Table[T]) position(key string) int {
 	return slices.IndexFunc(t.shown, func(i int) bool { return t.rows[i].Key == key })
 }
 
-// Select moves to the row with a key, dropping a filter that hides it. It reports whether there is such a row.
+// Select moves to the row with a key, and drops a filter or opens a fold that hides it. It reports whether there is
+// such a row.
 func (t *Table[T]) Select(key string) bool {
-	if !slices.ContainsFunc(t.rows, func(r Row[T]) bool { return r.Key == key }) {
+	i := slices.IndexFunc(t.rows, func(r Row[T]) bool { return r.Key == key })
+	if i < 0 {
 		return false
 	}
 	if t.position(key) < 0 {
 		t.ClearFilter()
+		t.SetUnfolded(t.rows[i].head, true)
 	}
 	t.choose(t.position(key), 1)
 	return true
@@ -195,7 +205,14 @@ func (t *Table[T]) moveTo(target, direction int) {
 }
 
 func (t *Table[T]) moveBy(rows int) {
-	t.choose(t.cursor+ui.Either(t.deselected, 0, rows), ui.Either(rows < 0, -1, 1))
+	direction := 1
+	if rows < 0 {
+		direction = -1
+	}
+	if t.deselected {
+		rows = 0
+	}
+	t.choose(t.cursor+rows, direction)
 }
 
 // ToggleMark marks or unmarks the selected row, and moves on to the next.
@@ -208,18 +225,38 @@ func (t *Table[T]) ToggleMark() {
 	t.moveBy(1)
 }
 
-// MarkAll marks the rows that show and that wanted accepts. If they are all marked already, it unmarks them.
+// MarkAll marks the rows that pass the filter and that wanted accepts, those in closed folds too. If they are all marked
+// already, it unmarks them.
 func (t *Table[T]) MarkAll(wanted func(T) bool) {
+	rows := t.rows
+	if t.Filtered() {
+		rows = nil
+		for _, i := range t.shown {
+			rows = append(rows, t.rows[i])
+		}
+	}
+	t.toggleMarks(rows, wanted)
+}
+
+// MarkMembers is MarkAll for the members of the selected fold. It moves on to the next row.
+func (t *Table[T]) MarkMembers(wanted func(T) bool) {
+	t.toggleMarks(t.memberRows(), wanted)
+	t.moveBy(1)
+}
+
+func (t *Table[T]) toggleMarks(rows []Row[T], wanted func(T) bool) {
 	var keys []string
-	for _, i := range t.shown {
-		if r := &t.rows[i]; !r.Heading && !r.Command && wanted(r.Item) {
+	for _, r := range rows {
+		if !r.Heading && !r.Command && (!r.Folded || t.Filtered()) && wanted(r.Item) {
 			keys = append(keys, r.Key)
 		}
 	}
 	unmarked := slices.ContainsFunc(keys, func(key string) bool { return !t.marks[key] })
 	for _, key := range keys {
-		if delete(t.marks, key); unmarked {
+		if unmarked {
 			t.marks[key] = true
+		} else {
+			delete(t.marks, key)
 		}
 	}
 }
