@@ -9,10 +9,11 @@ import (
 // masked stands in for a secret. It has no star, which would read as a wildcard in a rule.
 const masked = "[masked]"
 
-// Mask hides what looks like a secret: keys with a well-known prefix, passwords in URLs, what well-known programs take
-// as a password, and the values of variables, options, headers and JSON keys that are named for a secret. It also
-// reads JSON-escaped text, such as the lines of a diff. Variables, wildcards and placeholders stay. Text without a
-// secret comes back unchanged, and so does text that is already masked. Its time is linear in the text's length.
+// Mask hides what looks like a secret: keys with a well-known prefix, passwords and keys in URLs and database logins,
+// what well-known programs take as a password, and the values of variables, options, headers and JSON keys that are
+// named for a secret. It also reads JSON-escaped text, such as the lines of a diff. Variables, wildcards and
+// placeholders stay. Text without a secret comes back unchanged, and so does text that is already masked. Its time is
+// linear in the text's length.
 func Mask(text string) string {
 	found := findSecrets(text)
 	if len(found) == 0 {
@@ -82,6 +83,7 @@ type scanner struct {
 	// previous is the word before this one, and command what is known of the shell command that it is in.
 	previous string
 	command  command
+	address  address
 	// piped is the text that the command before this one echoes into it.
 	piped span
 	// bareEnd and cookiesEnd are where the last value of each sort ended, so that none is scanned twice.
@@ -124,7 +126,7 @@ func findSecrets(text string) []span {
 func (s *scanner) punctuation(c byte) {
 	switch {
 	case c == ':' && s.has(s.at, "//"):
-		s.userInfo(s.at + len("//"))
+		s.url(s.at + len("//"))
 	case c == '<' && s.has(s.at, "<<") && s.command.program == takesInput:
 		s.hide(s.value(s.skip(s.at+len("<<"), isSpace)), literal)
 	case c == '\\' && s.has(s.at, "\n"):
@@ -143,7 +145,9 @@ func (s *scanner) punctuation(c byte) {
 
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
-	if !s.keyByShape(start, end) && !s.option(word, start) {
+	hidden := s.keyByShape(start, end) || s.pathKey(start) || s.login(start, end) || s.option(word, start) ||
+		s.operand(word, end)
+	if !hidden {
 		s.named(word, start)
 	}
 	s.noteCommand(word, end)

@@ -57,6 +57,27 @@ var secrets = []struct{ form, secret string }{
 	{`deploy -token=§`, "onlyletters"},
 	{`deploy --api-key "§"`, "my-own-key"},
 	{`PGPASSWORD='§' psql`, "a*b(d)"},
+	{`https://mcp.example.com/§/sse`, "a1B2c3D4e5F6g7H8"},
+	{`"url": "https://tools.example.com/api/mcp/s/§/mcp"`, "NjE2YTc4ZDktYWJjZC00ZWY1OmQ4ZjE=="},
+	{`https://mcp.example.net/§/gmail`, "3f2a9c1b-7d4e-4f60-9a1b-2c3d4e5f6a7b"},
+	{`Bash(curl https://rpc.example.io/v3/§:*)`, "a8f5f167f44f4964e6c998dee827110c"},
+	{`curl https://eth.example.com:8545/v2/§ -d x`, "Xk-9fQ2mZt_Bv7KcNd6RwYh5JsLp3Ge8"},
+	{`curl https://example.com/trigger/door/with/key/§`, "d4e5F6g7H8i9"},
+	{`curl https://ci.example.com/webhooks/§?x=1`, "a8f5f167f44f4964e6c998dee827110c"},
+	{`Bash(cargo login §)`, "cioa1B2c3D4e5F6g7H8i9"},
+	{`cargo login --registry mine "§"`, "a1B2c3D4e5"},
+	{`wandb login §`, "a8f5f167f44f4964e6c998dee827110c"},
+	{`htpasswd -b users.db me §`, "swordfish"},
+	{`twine upload -u __token__ -p § dist/*`, "swordfish"},
+	{`dotnet nuget push a.nupkg -k §`, "oy2a1b2c3"},
+	{`skopeo inspect --creds me:§ docker://a`, "swordfish"},
+	{`Bash(sqlplus -s scott/§@orcl:*)`, "tiger"},
+	{`sqlplus scott/§ @run.sql`, "tiger"},
+	{`java -Durl=jdbc:oracle:thin:scott/§@db`, "tiger"},
+	{`DB_CONN=scott/§@db make`, "tiger"},
+	{`./load.sh scott/§@db.example.com:1521/x`, "tiger"},
+	{`./load.sh app/§@prod`, "S3cretPw9"},
+	{`migrate "app:§@tcp(db)/shop"`, "swordfish"},
 	{`GH_PAT=§ make`, "a1B2c3D4e5F6g7H8i9"},
 	{`API_KEY_PROD=§ make`, "a1B2c3D4e5F6g7H8i9"},
 	{`GH_TOKEN=ghp_§ gh pr list`, "a1B2c3D4e5F6g7H8i9J0k1L2"},
@@ -227,5 +248,31 @@ func TestMaskDiffKeepsEveryLine(t *testing.T) {
 	got := secret.MaskDiff("@@ -0,0 +1,5 @@\n" + begin + "+bm90IGEga2V5\n+YXQgYWxs\n" + end)
 	if want := "@@ -0,0 +1,5 @@\n" + begin + "+[masked]\n+[masked]\n" + end; got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestMaskLeavesIDsAndPackages(t *testing.T) {
+	for _, text := range []string{
+		"curl https://github.com/acme/mcp/commit/a8f5f167f44f4964e6c998dee827110c12345678",
+		"curl https://git.example.com/a/b/commit/a8f5f167f44f4964e6c998dee827110c12345678",
+		"curl https://api.example.com/v4/zones/a8f5f167f44f4964e6c998dee827110c/records",
+		"curl https://example.com/order/3f2a9c1b-7d4e-4f60-9a1b-2c3d4e5f6a7b",
+		"curl https://example.com/blog/how-we-scaled-to-10m-users-3f2a9c1b7d4e",
+		"curl https://example.com/api/CreateMultipartUploadRequestV2",
+		"curl https://cdn.example.com/main.a8f5f167f44f4964e6c998de.js",
+		"https://mcp.example.com/v1/streamable-http-transport/mcp",
+		"https://mcp.example.com/${API_KEY}/sse",
+		"uses: actions/setup-python3@main",
+		"npm i @types/node@latest && go get example.com/a/b@v1.2.3",
+		"docker pull library/redis:7@sha256:1234abcd",
+		"gcloud x --member=user:alice@example.com",
+		"sqlplus /nolog @scripts/run.sql",
+		"cargo login --registry my-registry",
+		"Bash(cargo login:*)",
+		"twine upload -p $PYPI_TOKEN dist/*",
+	} {
+		if got := secret.Mask(text); got != text {
+			t.Errorf("Mask(%q) = %q", text, got)
+		}
 	}
 }

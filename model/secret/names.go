@@ -36,7 +36,15 @@ var secretOptions = func() map[string]map[string]takes {
 		"enc":                                      {"-k": password, "-K": password},
 		"smbclient lftp":                           {"-U": account, "-u": account},
 		"secret":                                   {"--body": password, "-b": password, "--value": password},
-		"sudo":                                     {},
+		"twine vsce ovsx cypher-shell rdesktop altool": {"-p": password},
+		"unlock-keychain create-keychain":              {"-p": password},
+		"isql osql tsql":                               {"-P": password},
+		"ssh-keygen":                                   {"-N": password, "-P": password},
+		"nuget choco":                                  {"-k": password},
+		"codecov doctl anaconda":                       {"-t": password},
+		"skopeo podman buildah":                        {"--creds": account, "--src-creds": account, "--dest-creds": account},
+		"etcdctl":                                      {"--user": account},
+		"sudo " + strings.Join(loginClients, " "):      {},
 	} {
 		for program := range strings.FieldsSeq(programs) {
 			all[program] = options
@@ -44,6 +52,45 @@ var secretOptions = func() map[string]map[string]takes {
 	}
 	return all
 }()
+
+// anyOperand marks a subcommand whose only long, random operand is a token.
+const anyOperand = -1
+
+// secretOperands holds the subcommands that take a secret without an option, and how many operands come before it.
+var secretOperands = map[[2]string]int{
+	{"cargo", "login"}: anyOperand, {"vault", "login"}: anyOperand, {"bao", "login"}: anyOperand,
+	{"wandb", "login"}: anyOperand, {"snyk", "auth"}: anyOperand, {"nuget", "setapikey"}: anyOperand,
+	{"nuget", "setApiKey"}: anyOperand, {"luarocks", "login"}: anyOperand,
+	{"cf", "auth"}: 1, {"rabbitmqctl", "add_user"}: 1, {"rabbitmqctl", "change_password"}: 1,
+	{"htpasswd", "-b"}: 2, {"htpasswd", "-bc"}: 2, {"htpasswd", "-cb"}: 2, {"htpasswd", "-Bb"}: 2,
+	{"htpasswd", "-nb"}: 1, {"htpasswd", "-Bbn"}: 1, {"mosquitto_passwd", "-b"}: 2,
+}
+
+// operand hides the secret among the operands of one of secretOperands, which ends here.
+func (s *scanner) operand(word string, end int) bool {
+	const mostOperands = 5
+	place, known := secretOperands[[2]string{s.previous, word}]
+	if !known {
+		return false
+	}
+	bareEnd := s.bareEnd
+	for i := range mostOperands {
+		at := s.skip(end, isSpace)
+		value := s.value(at)
+		if at == end || value.end <= value.start {
+			break
+		}
+		if i == place && s.hide(value, literal) || place == anyOperand && s.hide(value, isToken) {
+			return true
+		}
+		end = s.skipQuotes(value.end)
+	}
+	s.bareEnd = bareEnd // The words that were looked at are scanned again.
+	return false
+}
+
+// isToken tells a token from the name of a registry, an address or a setting.
+func isToken(value string) bool { return random(value) && !strings.ContainsAny(value, "=:") }
 
 // readsSecret reports whether a word makes its command take a secret from its input.
 func readsSecret(program, previous, word string) bool {
@@ -185,8 +232,7 @@ func (s *scanner) named(word string, start int) {
 		return
 	}
 	kind := kindOf(word)
-	if strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by") ||
-		s.previous == "vault" && word == "login" {
+	if strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by") {
 		kind = passwordName
 	}
 	switch {
@@ -234,7 +280,8 @@ func (s *scanner) afterSpace(kind nameKind, word string, at int) {
 	switch {
 	case isOption && kind == cookieName:
 		s.cookies(at)
-	case kind == cookieName || kind == authorization || strings.HasPrefix(word, "--no-") || strings.HasPrefix(word, "--with-"):
+	case kind == cookieName, kind == authorization:
+	case strings.HasPrefix(word, "--no-"), strings.HasPrefix(word, "--with-"):
 	case kind == passwordName && (isOption || word == "PASSWORD" && quoted || strings.EqualFold(word, "by")):
 		s.hide(s.value(at), literal)
 	case isOption && (kind == tokenName || kind == bearer):

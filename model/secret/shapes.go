@@ -108,19 +108,6 @@ func (s *scanner) privateKey(at int) bool {
 	return s.hide(body, func(text string) bool { return len(text) > 1 })
 }
 
-// userInfo hides the password of the URL whose authority starts here, or a token in the place of its user.
-func (s *scanner) userInfo(at int) {
-	end := s.skip(at, func(c byte) bool { return c > ' ' && !isQuote(c) && c != '/' && c != '\\' })
-	info := s.text[at:max(at, at+strings.LastIndexByte(s.text[at:end], '@'))]
-	user, password, _ := strings.Cut(info, ":")
-	if len(user) >= 20 && !strings.ContainsAny(user, ".@") {
-		s.hide(span{at, at + len(user)}, generated)
-	}
-	if password != "x-oauth-basic" {
-		s.hide(span{at + len(info) - len(password), at + len(info)}, literal)
-	}
-}
-
 // cookies hides a list such as "theme=dark; sid=1f9c…" if any of its values is random.
 func (s *scanner) cookies(at int) bool {
 	if at < s.cookiesEnd {
