@@ -109,8 +109,12 @@ func CheckTab(name string) error {
 // Themes returns the names that Options.Theme takes.
 func Themes() []string { return []string{theme.Auto, theme.Light, theme.Dark, theme.None} }
 
-// CheckKeys says what is wrong with a value for Options.Keys, and names the action.
-func CheckKeys(bindings map[string][]string) error {
-	_, err := keys.New(bindings)
-	return err
+// CheckKeys checks a value for Options.Keys. It returns a sentence for each key that the screen will ignore, or an
+// error that names the action.
+func CheckKeys(bindings map[string][]string) (notices []string, err error) {
+	m, err := keys.New(bindings)
+	if err != nil {
+		return nil, err
+	}
+	return m.Dropped, nil
 }

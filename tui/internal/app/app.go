@@ -5,6 +5,7 @@ package app
 import (
 	"context"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/bubbles/spinner"
@@ -94,6 +95,9 @@ func New(ctx context.Context, c Config) (*App, error) {
 	var err error
 	if a.keys, err = keys.New(c.Keys); err != nil {
 		return nil, err
+	}
+	if len(a.keys.Dropped) > 0 {
+		a.status = ui.Say{Tone: theme.Warn, Text: strings.Join(a.keys.Dropped, " ")}
 	}
 	if a.current, err = TabIndex(c.Tab); err != nil {
 		return nil, err

@@ -25,11 +25,44 @@ type binding struct {
 type Map struct {
 	bindings map[Action]*binding
 	order    []*binding
+	// Dropped has a sentence for each of the user's keys that was left out.
+	Dropped []string
 }
 
-// New applies overrides, from an action's name to its keys. It refuses a key that would do two things in one place,
-// and the error names the action that is wrong.
+// clash is one of the user's keys that another action needs in the same place.
+type clash struct {
+	action Action
+	// index is the key's place among the action's own.
+	index int
+	other *binding
+}
+
+// New applies overrides, from an action's name to its keys. A key that would do two things in one place is dropped and
+// reported, since a configuration may be older than the other action. An action that loses all its keys has its usual
+// ones again. An unknown action or key is an error, which names the action.
 func New(overrides map[string][]string) (*Map, error) {
+	overrides = maps.Clone(overrides)
+	var dropped []string
+	for {
+		m, c, err := build(overrides)
+		if err != nil {
+			return nil, err
+		} else if c == nil {
+			m.Dropped = dropped
+			return m, nil
+		}
+		name := string(c.action)
+		dropped = append(dropped, fmt.Sprintf("Your key %q for keys.%s is ignored, since it is the key for %q.",
+			overrides[name][c.index], name, c.other.help))
+		overrides[name] = slices.Delete(slices.Clone(overrides[name]), c.index, c.index+1)
+		if len(overrides[name]) == 0 {
+			delete(overrides, name)
+		}
+	}
+}
+
+// build applies overrides, and stops at the first clash.
+func build(overrides map[string][]string) (*Map, *clash, error) {
 	m := &Map{bindings: map[Action]*binding{}}
 	for _, g := range table() {
 		for _, r := range g.rows {
@@ -42,15 +75,15 @@ func New(overrides map[string][]string) (*Map, error) {
 	names := slices.Sorted(maps.Keys(overrides))
 	for _, name := range names {
 		if err := m.override(Action(name), overrides[name]); err != nil {
-			return nil, fmt.Errorf("keys.%s: %w", name, err)
+			return nil, nil, fmt.Errorf("keys.%s: %w", name, err)
 		}
 	}
 	for _, name := range names {
-		if err := m.claim(m.bindings[Action(name)]); err != nil {
-			return nil, fmt.Errorf("keys.%s: %w", name, err)
+		if c := m.claim(m.bindings[Action(name)]); c != nil {
+			return nil, c, nil
 		}
 	}
-	return m, nil
+	return m, nil, nil
 }
 
 func (b *binding) set(names []string, shown string) {
@@ -82,8 +115,8 @@ func (m *Map) override(a Action, names []string) error {
 	return nil
 }
 
-// claim takes the user's keys for an action away from the defaults that yield, and refuses any other clash.
-func (m *Map) claim(b *binding) error {
+// claim takes the user's keys for an action away from the defaults that yield, and returns any other clash.
+func (m *Map) claim(b *binding) *clash {
 	for _, other := range m.order {
 		if other == b || other.place&b.place == 0 || b.action == Quit && other.action == Interrupt {
 			continue
@@ -92,10 +125,8 @@ func (m *Map) claim(b *binding) error {
 		i := slices.IndexFunc(other.Keys(), taken)
 		switch {
 		case i < 0:
-		case other.kind == fixed:
-			return fmt.Errorf("%q cannot be rebound: it is the key for %q", other.Keys()[i], other.help)
-		case other.own || other.kind == standard:
-			return fmt.Errorf("%q is also the key of keys.%s", other.Keys()[i], other.action)
+		case other.own || other.kind != yielding:
+			return &clash{b.action, slices.Index(b.Keys(), other.Keys()[i]), other}
 		default:
 			other.set(slices.DeleteFunc(other.Keys(), taken), "")
 		}

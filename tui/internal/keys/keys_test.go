@@ -7,8 +7,29 @@ import (
 	"permtui/tui/internal/keys"
 )
 
-func TestAKeyThatAnotherActionNeedsIsRefused(t *testing.T) {
-	for action, key := range map[string]string{"back": "y", "quit": "n", "add": "d", "up": "1", "help": "ctrl+c", "nothing": "z"} {
+func TestAKeyThatAnotherActionNeedsIsDropped(t *testing.T) {
+	standard, _ := keys.New(nil)
+	for action, key := range map[keys.Action]string{
+		keys.Back: "y", keys.Quit: "n", keys.Add: "d", keys.Up: "1", keys.Help: "ctrl+c", keys.Choose: "left",
+	} {
+		m, err := keys.New(map[string][]string{string(action): {key}, "undo": {"Z"}})
+		if err != nil || len(m.Dropped) != 1 || !strings.Contains(m.Dropped[0], string(action)) {
+			t.Fatalf("%s on %s: got %+v, %v", action, key, m, err)
+		}
+		if m.Key(action) != standard.Key(action) || m.Key(keys.Undo) != "Z" {
+			t.Errorf("%s has the key %s, and undo %s", action, m.Key(action), m.Key(keys.Undo))
+		}
+	}
+}
+
+func TestOnlyTheKeyThatClashesIsDropped(t *testing.T) {
+	if m, err := keys.New(map[string][]string{"choose": {"left", "f2"}}); err != nil || m.Key(keys.Choose) != "f2" {
+		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
+func TestAnUnknownActionOrKeyIsRefused(t *testing.T) {
+	for action, key := range map[string]string{"nothing": "z", "undo": "ctrl-zz"} {
 		if _, err := keys.New(map[string][]string{action: {key}}); err == nil || !strings.Contains(err.Error(), action) {
 			t.Errorf("%s on %s: got %v", action, key, err)
 		}

@@ -36,6 +36,8 @@ type Config struct {
 	// ClaudePath is the claude executable. It is empty for the one on PATH.
 	ClaudePath string
 	Bell       bool
+	// Notices has a sentence for each part of the configuration that is ignored.
+	Notices []string
 }
 
 // Default returns the configuration of a user who has set nothing.
@@ -46,7 +48,7 @@ func Default() Config {
 // Screen holds what only the screen knows about the configuration.
 type Screen struct {
 	Themes    []string
-	CheckKeys func(map[string][]string) error
+	CheckKeys func(map[string][]string) (notices []string, err error)
 }
 
 // setting is a single-valued key. Its flag has the same name, with hyphens.
@@ -81,8 +83,9 @@ func Load(flags *pflag.FlagSet, screen Screen) (Config, error) {
 		}
 	}
 	var err error
-	if c.Keys, err = parseKeys(v.Get(keysKey)); len(c.Keys) > 0 {
-		err = screen.CheckKeys(c.Keys)
+	c.Keys, err = parseKeys(v.Get(keysKey))
+	if len(c.Keys) > 0 {
+		c.Notices, err = screen.CheckKeys(c.Keys)
 	}
 	if err != nil {
 		return Config{}, fmt.Errorf("%s: %s: %w", v.ConfigFileUsed(), keysKey, err)

@@ -34,11 +34,11 @@ func load(args ...string) (Config, error) {
 	}
 	return Load(flags, Screen{
 		Themes: []string{"auto", "light", "dark", "none"},
-		CheckKeys: func(keys map[string][]string) error {
+		CheckKeys: func(keys map[string][]string) ([]string, error) {
 			if _, ok := keys["fly"]; ok {
-				return errors.New(`unknown action "fly"`)
+				return nil, errors.New(`unknown action "fly"`)
 			}
-			return nil
+			return nil, nil
 		},
 	})
 }
