@@ -12,9 +12,10 @@ import (
 )
 
 // Disk returns a view of the file system that remembers its answers. Take a new one to see later changes.
-func (m *Machine) Disk() model.Disk { return &disk{} }
+func (m *Machine) Disk() model.Disk { return &disk{consulted: &m.consulted} }
 
 type disk struct {
+	consulted          *consultedFiles
 	resolved           memo[string]
 	link, dir, present memo[bool]
 	names              memo[[]string]
@@ -42,6 +43,7 @@ func (d *disk) Exists(path string) bool { return d.present.get(path, files.Exist
 func (d *disk) List(dir string) []string { return d.names.get(dir, files.List) }
 
 func (d *disk) Read(path string) []byte {
+	d.consulted.add(path)
 	data, _ := files.Read(path, model.MaxFileBytes) // The caller treats what cannot be read as absent.
 	return data
 }

@@ -38,11 +38,7 @@ func (p *Project) Peek() *model.Settings {
 // folder up to the project's root. See https://code.claude.com/docs/en/mcp#mcp-installation-scopes.
 func (p *Project) servers() []string {
 	names := slices.Clone(p.trust.Servers())
-	paths := []string{filepath.Join(p.places.ManagedDir, "managed-mcp.json"), filepath.Join(p.places.Cwd, ".mcp.json")}
-	for dir := p.places.Cwd; dir != p.Checkout() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		paths = append(paths, filepath.Join(filepath.Dir(dir), ".mcp.json"))
-	}
-	for _, path := range paths {
+	for _, path := range p.serverFiles() {
 		names = append(names, (&trust.Record{File: path}).Servers()...)
 	}
 	for i, name := range names {
@@ -50,6 +46,15 @@ func (p *Project) servers() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// serverFiles returns the files besides .claude.json that can declare MCP servers.
+func (p *Project) serverFiles() []string {
+	paths := []string{filepath.Join(p.places.ManagedDir, "managed-mcp.json"), filepath.Join(p.places.Cwd, ".mcp.json")}
+	for dir := p.places.Cwd; dir != p.Checkout() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		paths = append(paths, filepath.Join(filepath.Dir(dir), ".mcp.json"))
+	}
+	return paths
 }
 
 // trusted reports whether the user accepted Claude Code's trust dialog for the project.

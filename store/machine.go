@@ -50,7 +50,8 @@ type Machine struct {
 	program  func() (program, error)
 	lockWait time.Duration
 	// shared parses the files that every project reads.
-	shared parser
+	shared    parser
+	consulted consultedFiles
 
 	// projects holds each *Project that has been opened, by its start folder.
 	projects sync.Map

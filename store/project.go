@@ -26,7 +26,8 @@ type Project struct {
 	// own parses the project and local files.
 	own parser
 	// loaded is the Fingerprint at the last Load.
-	loaded atomic.Pointer[string]
+	loaded  atomic.Pointer[string]
+	tracked atomic.Pointer[trackedFiles]
 }
 
 // source is a place where Claude Code looks for settings.

@@ -53,6 +53,16 @@ func TestWhatWatchSees(t *testing.T) {
 		{"a removal", func() { r.ok(os.Remove(r.Path(model.Local))) }, true},
 		{"account data", func() { r.WriteFile(filepath.Join(r.ConfigDir, ".claude.json"), `{"numStartups": 2}`) }, false},
 		{"trust", r.Trust, true},
+		{"the project's MCP servers", func() { r.WriteFile(filepath.Join(r.Project, ".mcp.json"), "{}") }, true},
+		{"managed MCP servers", func() { r.WriteFile(filepath.Join(r.ManagedDir, "managed-mcp.json"), "{}") }, true},
+		{"the user's MCP servers", func() {
+			path := filepath.Join(r.ConfigDir, ".claude.json")
+			r.WriteFile(path, `{"mcpServers": {"db": {}},`+r.ReadFile(path)[1:])
+		}, true},
+		{"the tests", func() { r.WriteFile(r.testsPath(), "") }, true},
+		{"the silences", func() { r.WriteFile(r.silencesPath(), "{}") }, true},
+		{"a new skill", func() { r.WriteFile(filepath.Join(r.ConfigDir, "skills", "a", "SKILL.md"), "") }, true},
+		{"an index that tracks no local file", func() { r.WriteFile(filepath.Join(r.Project, ".git", "index"), "") }, false},
 		{"another file", func() { r.WriteFile(filepath.Join(r.Project, ".claude", "notes.md"), "") }, false},
 	} {
 		before := r.Fingerprint()
@@ -60,5 +70,18 @@ func TestWhatWatchSees(t *testing.T) {
 		if signal := r.Fingerprint() != before; signal != step.signal {
 			t.Errorf("%s: signal = %v", step.name, signal)
 		}
+	}
+}
+
+func TestWatchSeesAFileThatAVerdictRead(t *testing.T) {
+	r := newRig(t)
+	hooks := filepath.Join(r.Home, "plugin", "hooks.json")
+	r.Load()
+	r.Disk().Read(hooks)
+	r.WriteFile(hooks, "{}")
+	select {
+	case <-r.Watch(t.Context()):
+	case <-time.After(time.Minute):
+		t.Fatal("no signal")
 	}
 }
