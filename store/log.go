@@ -42,6 +42,8 @@ type LogEntry struct {
 	// Final reports that the change deleted a secret, which its diffs leave out.
 	Final bool
 	Files []FileChange
+	// Unchanged holds the files that the change did not reach, if it was cut short.
+	Unchanged []string
 }
 
 // Log returns the changes of all projects, the newest first. Secrets are masked.
@@ -52,8 +54,11 @@ func (m *Machine) Log() ([]LogEntry, error) {
 	}
 	var log []LogEntry
 	for e := range entries {
+		if e.Err != nil {
+			return nil, fmt.Errorf("cannot read the journal: %w", e.Err)
+		}
 		item := LogEntry{
-			ID: e.ID, Time: e.Time, Summary: e.Summary, Damaged: e.Damaged, Final: e.Final,
+			ID: e.ID, Time: e.Time, Summary: e.Summary, Damaged: e.Damaged, Final: e.Final, Unchanged: e.Unchanged,
 			Undone: e.Status == journal.Undone, Skipped: e.Status == journal.Skipped,
 		}
 		for _, f := range e.Files {

@@ -10,7 +10,7 @@ import (
 	"permtui/store/internal/files"
 )
 
-// parser reads sources. It spares a reload, and each preview, the parsing of bytes that have not changed.
+// parser reads settings files. It caches each result, so a reload or a preview parses only the files that changed.
 type parser struct {
 	// known holds a parsedFile for each source.
 	known sync.Map
@@ -46,11 +46,15 @@ func (r *parser) interpret(src source, data []byte, err error) model.File {
 	return f
 }
 
+// unreadable returns the File of a source that is absent or could not be read.
 func unreadable(src source, err error) model.File {
 	f := model.File{Scope: src.scope, Path: src.path}
 	if !errors.Is(err, fs.ErrNotExist) {
 		f.Exists, f.Void = true, &model.Fault{Cause: err.Error()}
 		f.Unread = errors.Is(err, files.ErrSpecial) || errors.Is(err, files.ErrTooLarge)
+	}
+	if files.IsSystemError(err) {
+		f.Unread, f.Void.Cause = true, "permtui could not read it ("+err.Error()+")"
 	}
 	return f
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/store/internal/files"
 )
 
 // policy says where managed settings come from. Its fields are in order of rank, the highest first:
@@ -53,6 +54,10 @@ func (m *Machine) readPolicy() []model.File {
 	var folder []model.File
 	for _, path := range m.policy.paths() {
 		folder = append(folder, m.shared.read(source{model.Managed, path}))
+	}
+	dropIns := source{model.Managed, filepath.Join(m.policy.dir, "managed-settings.d")}
+	if _, err := os.ReadDir(dropIns.path); files.IsSystemError(err) && files.IsDir(dropIns.path) {
+		folder = append(folder, unreadable(dropIns, files.Cause(err)))
 	}
 	ranks = slices.Concat(ranks, readSystem(m.policy.system), [][]model.File{folder}, readSystem(m.policy.user))
 

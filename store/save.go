@@ -42,13 +42,18 @@ func (p *Project) Save(c model.Change) (Plan, error) {
 	return p.record(w, c, rewrites)
 }
 
-// rewriteChecked is rewrite, unless that leaves the project unasked, or an entry that the change needs has gone.
+// rewriteChecked returns the files that a change rewrites. Every preview and save goes through it. It refuses to write
+// outside the project without consent, to put a secret in a shared file, and to go on without an entry that the change
+// relies on.
 func (p *Project) rewriteChecked(c model.Change) ([]journal.File, error) {
 	rewrites, err := p.rewrite(c.Edits)
 	for _, f := range rewrites {
 		if p.leadsOut(source{f.Scope, f.Path}, f.RealPath) && !slices.Contains(c.Outside, f.RealPath) {
 			return nil, &OutsideError{f.Path, f.RealPath}
 		}
+	}
+	if err := p.checkSharedSecrets(c.Edits, rewrites); err != nil {
+		return nil, err
 	}
 	if len(rewrites) == 0 || len(c.Needs) == 0 {
 		return rewrites, err
@@ -113,7 +118,8 @@ func ignoreInGit(rewrites []journal.File) (notes []string) {
 	for _, f := range rewrites {
 		if exclude := excludeFile(f); exclude != "" {
 			if err := gitrepo.Exclude(exclude, localPattern); err != nil {
-				notes = append(notes, fmt.Sprintf("That line could not be written (%v); add %s to .gitignore.", err, localPattern))
+				notes = append(notes,
+					fmt.Sprintf("That line could not be written (%v); add %s to .gitignore.", err, localPattern))
 			}
 		}
 	}

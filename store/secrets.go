@@ -117,6 +117,9 @@ func (s deletedSecrets) forget(j journal.Journal, next *journal.Entry) error {
 		return err
 	}
 	for e := range entries {
+		if e.Err != nil {
+			return e.Err
+		}
 		// A damaged entry is emptied, since there is no telling what it holds.
 		if e.Damaged || s.scrub(&e) {
 			if err := j.Write(e); err != nil {

@@ -98,3 +98,37 @@ func TestDeletingACopyOfASecretCanBeUndone(t *testing.T) {
 	r.undo()
 	r.wantFile(model.User, allowing(secretRule, secretRule))
 }
+
+func TestNoChangeWritesASecretIntoASharedFile(t *testing.T) {
+	for name, edits := range map[string][]model.Edit{
+		"an add":  {addEdit(model.Project, model.Deny, secretRule)},
+		"an edit": {{Op: model.OpReplace, Scope: model.Project, List: model.Allow, Text: "A", NewText: secretRule}},
+		"a move": {
+			addEdit(model.Project, model.Allow, secretRule),
+			{Op: model.OpRemove, Scope: model.Local, List: model.Allow, Text: secretRule},
+		},
+		"a test": {{Op: model.OpAddTest, Scope: model.Project, Text: "- {call: gh --token " + token + ", expect: ask}\n"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t)
+			r.Write(model.Project, allowing("A"))
+			r.Write(model.Local, allowing(secretRule))
+			_, err := r.Plan(editing(edits...))
+			r.wantError(err, "token or password")
+			_, err = r.Save(editing(edits...))
+			r.wantError(err, "shared", "nothing was changed")
+			r.wantFile(model.Project, allowing("A"))
+			r.wantFile(model.Local, allowing(secretRule))
+		})
+	}
+}
+
+func TestASecretCanLeaveTheSharedFileAndNotComeBack(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.Project, allowing(secretRule))
+	r.save(r.Load().Move(r.Load().Entries(model.Allow), model.Ask, ""))
+	moved := r.save(r.Load().Move(r.Load().Entries(model.Ask), "", model.Local))
+	_, err := r.Undo(moved.ID)
+	r.wantError(err, "secret back into the shared file")
+	r.wantList(model.Ask, "local:"+secretRule)
+}

@@ -223,3 +223,62 @@ func TestUndoFollowsNoNewLinkOutOfTheProject(t *testing.T) {
 	r.wantError(err, "out of the project")
 	r.wantList(model.Deny, "project:A")
 }
+
+// moveFromProjects moves the allow rule A from the local files of new projects to the user file.
+func (r *rig) moveFromProjects(names ...string) (paths []string) {
+	edits := []model.Edit{addEdit(model.User, model.Allow, "A")}
+	for _, name := range names {
+		path := localFile(filepath.Join(r.Home, name))
+		r.WriteFile(path, allowing("A", "B"))
+		edits = append(edits, model.Edit{Op: model.OpRemove, Scope: model.Local, File: path, List: model.Allow, Text: "A"})
+		paths = append(paths, path)
+	}
+	r.save(editing(edits...), nil)
+	return paths
+}
+
+func TestUndoRestoresTheFilesThatAreLeft(t *testing.T) {
+	r := newRig(t)
+	paths := r.moveFromProjects("a", "b", "c", "d")
+	r.ok(os.Remove(paths[1]))
+	r.ok(os.RemoveAll(folderOf(paths[2])))
+	r.wantNote(r.undo(), "3 of its 5 files", "settings.local.json no longer exists", "c no longer exists")
+	r.wantList(model.Allow)
+	if r.ReadFile(paths[0]) != allowing("A", "B") || r.ReadFile(paths[3]) != allowing("A", "B") || files.Exists(paths[1]) {
+		t.Errorf("the files are %q", r.tree())
+	}
+}
+
+func TestUndoOfAMoveWhoseDestinationIsGone(t *testing.T) {
+	r := newRig(t)
+	r.Write(model.User, "{}")
+	paths := r.moveFromProjects("a")
+	r.ok(os.Remove(r.Path(model.User)))
+	r.undo()
+	r.wantText(r.ReadFile(paths[0]), allowing("A", "B"))
+}
+
+func TestTheLogShowsAMoveThatWasCutShort(t *testing.T) {
+	r := newRig(t)
+	paths := r.moveFromProjects("a", "b")
+	entry := filepath.Join(r.StateDir(), "journal", "00000001.done.json")
+	r.ok(os.Rename(entry, strings.Replace(entry, ".done.", ".pending.", 1)))
+	r.WriteFile(paths[1], allowing("A", "B"))
+	wantCutShort := func() {
+		t.Helper()
+		log, err := r.Log()
+		r.ok(err)
+		if e := log[len(log)-1]; len(e.Files) != 2 || len(e.Unchanged) != 1 || e.Unchanged[0] != paths[1] {
+			t.Fatalf("the entry is %+v", e)
+		}
+	}
+	wantCutShort()
+	r.add(model.Deny, "X", model.User)
+	r.undo()
+	r.WriteFile(paths[1], allowing("B"))
+	wantCutShort()
+	r.wantNote(r.undo(), "cut short")
+	if r.ReadFile(paths[0]) != allowing("A", "B") || r.ReadFile(paths[1]) != allowing("B") {
+		t.Error("undo must restore the file that the move reached, and no other")
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
 	"permtui/store/state"
@@ -20,9 +21,11 @@ import (
 // writer holds permtui's lock, which guards the journal, and Claude Code's locks on the files that are to change.
 type writer struct {
 	journal journal.Journal
-	wait    time.Duration
-	locks   files.Locks
-	locked  []string
+	// stagingList is a file that names the files being staged, so that the next writer can clean up after a killed one.
+	stagingList string
+	wait        time.Duration
+	locks       files.Locks
+	locked      []string
 	// folders are removed at the end, if they are empty then.
 	folders []string
 }
@@ -32,7 +35,7 @@ func (m *Machine) journal() journal.Journal {
 }
 
 func (m *Machine) beginWrite() (*writer, error) {
-	w := &writer{journal: m.journal(), wait: m.lockWait}
+	w := &writer{journal: m.journal(), stagingList: filepath.Join(m.StateDir(), "staging"), wait: m.lockWait}
 	// The wait is long, since each writer ahead in the queue may itself be waiting for Claude Code.
 	ctx, cancel := context.WithTimeout(context.Background(), 4*w.wait)
 	defer cancel()
@@ -41,6 +44,7 @@ func (m *Machine) beginWrite() (*writer, error) {
 		err = w.locks.Exclusive(ctx, filepath.Join(m.StateDir(), "lock"))
 	}
 	if err == nil {
+		w.removeLeftovers()
 		err = w.journal.Recover()
 	}
 	if err != nil {
@@ -48,6 +52,20 @@ func (m *Machine) beginWrite() (*writer, error) {
 		return nil, w.journalError(err)
 	}
 	return w, nil
+}
+
+// removeLeftovers removes the content that a killed writer had staged, in any project.
+func (w *writer) removeLeftovers() {
+	list, err := state.ReadFile(w.stagingList)
+	if err != nil {
+		return
+	}
+	for path := range strings.SplitSeq(string(list), "\x00") {
+		if filepath.IsAbs(path) {
+			files.RemoveStaged(path)
+		}
+	}
+	_ = os.Remove(w.stagingList) // A list that stays is only gone through again.
 }
 
 func (w *writer) journalError(err error) error {
@@ -104,6 +122,14 @@ func (w *writer) lock(ctx context.Context, f journal.File) error {
 // replace stages every file, has the journal record the intent, and only then puts the files in place, in order.
 // If it fails, it settles the journal by what the files hold.
 func (w *writer) replace(rewrites []journal.File, record func() error) error {
+	var list []byte
+	for _, f := range rewrites {
+		list = append(list, f.RealPath+"\x00"...)
+	}
+	defer os.Remove(w.stagingList)
+	if err := os.WriteFile(w.stagingList, list, 0o600); err != nil {
+		return w.journalError(err)
+	}
 	staged := make([]files.Staged, len(rewrites))
 	for i, f := range rewrites {
 		var err error
@@ -123,9 +149,12 @@ func (w *writer) replace(rewrites []journal.File, record func() error) error {
 }
 
 func commit(rewrites []journal.File, staged []files.Staged) error {
-	// An editor takes no lock.
+	// An editor takes no lock, so each file is checked once more.
 	for _, f := range rewrites {
-		if now, _ := files.Read(f.Path, model.MaxFileBytes); !journal.Same(now, f.Before) {
+		now, err := files.Read(f.Path, model.MaxFileBytes)
+		if files.IsSystemError(err) {
+			return saveError(f.Path, err)
+		} else if !journal.Same(now, f.Before) {
 			return saveError(f.Path, errors.New("another program wrote it at the same moment, so try again"))
 		}
 	}
@@ -133,7 +162,8 @@ func commit(rewrites []journal.File, staged []files.Staged) error {
 		if err := staged[i].Commit(); err != nil && i == 0 {
 			return saveError(f.Path, err)
 		} else if err != nil {
-			return fmt.Errorf("cannot save %s: %w; %s was saved, and undo takes that back", f.Path, err, rewrites[0].Path)
+			return fmt.Errorf("cannot save %s: %w; the change was cut short after %s, and undo takes that back",
+				f.Path, err, display.Count(i, "file"))
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"permtui/store/state"
@@ -21,6 +22,19 @@ var ErrSpecial = errors.New("it is a pipe, socket or device, which permtui does 
 // ErrTooLarge refuses a file that is over the reader's limit.
 var ErrTooLarge = errors.New("the file is over permtui's limit")
 
+var (
+	errFolder   = errors.New("it is a folder, not a file")
+	errDangling = errors.New("does not exist")
+)
+
+// IsSystemError reports whether a read failed for a reason that says nothing about the file, such as a lack of file
+// descriptors or memory. Another program, or a later try, may well read it.
+func IsSystemError(err error) bool {
+	aboutFile := []error{fs.ErrNotExist, fs.ErrPermission, syscall.ELOOP, syscall.ENOTDIR, syscall.ENAMETOOLONG,
+		ErrSpecial, ErrTooLarge, errFolder, errDangling}
+	return err != nil && !slices.ContainsFunc(aboutFile, func(target error) bool { return errors.Is(err, target) })
+}
+
 // Open opens a regular file for reading, and never blocks. The error is fs.ErrNotExist only if the file is plainly
 // absent, and not for a dangling symlink. It does not name the path.
 func Open(path string) (*os.File, error) {
@@ -31,7 +45,7 @@ func Open(path string) (*os.File, error) {
 	case err != nil:
 		return nil, Cause(err)
 	case info.IsDir():
-		return nil, errors.New("it is a folder, not a file")
+		return nil, errFolder
 	case !info.Mode().IsRegular():
 		return nil, ErrSpecial
 	}
@@ -67,7 +81,7 @@ func whyAbsent(path string) error {
 			break
 		}
 		if target, err := os.Readlink(path); err == nil {
-			return fmt.Errorf("%s is a symlink to %s, which does not exist", filepath.Base(path), target)
+			return fmt.Errorf("%s is a symlink to %s, which %w", filepath.Base(path), target, errDangling)
 		}
 	}
 	return fs.ErrNotExist

@@ -12,8 +12,9 @@ import (
 	"permtui/store/state"
 )
 
-// Staged is a file's next content, complete on disk beside it. Once everything is staged, a full disk can no longer
-// stop a change half way.
+// Staged is a file's next content, complete on disk. Once everything is staged, a full disk can no longer stop a change
+// half way. The content lies beside the file in a private folder that git ignores, since a killed writer leaves it there
+// and it may hold secrets.
 type Staged struct {
 	path string
 	// temp is empty if the file is to be removed.
@@ -28,14 +29,18 @@ func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
 	if err != nil || data == nil {
 		return Staged{path: path}, err
 	}
-	prefix := "." + filepath.Base(path) + ".permtui-"
-	Sweep(filepath.Dir(path), prefix)
-	staged := Staged{path: path, temp: filepath.Join(filepath.Dir(path), prefix+rand.Text())}
+	RemoveStaged(path)
+	staged := Staged{path: path, temp: filepath.Join(filepath.Dir(path), stagingPrefix(path)+rand.Text(), stagedName)}
+	if err := makeIgnoredFolder(filepath.Dir(staged.temp)); err != nil {
+		staged.Discard()
+		return Staged{}, Cause(err)
+	}
 	if old != nil {
 		perm = 0o600 // Nobody else may open it before it has the old file's rights.
 	}
 	f, err := os.OpenFile(staged.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
+		staged.Discard()
 		return Staged{}, Cause(err)
 	}
 	if old != nil {
@@ -49,6 +54,18 @@ func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
 		return Staged{}, Cause(err)
 	}
 	return staged, nil
+}
+
+// stagedName is the name of the new content in its staging folder.
+const stagedName = "next"
+
+func stagingPrefix(path string) string { return "." + filepath.Base(path) + ".permtui-" }
+
+func makeIgnoredFolder(dir string) error {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)
 }
 
 // checkWritable refuses a file that the user could not write in place, since a rename would replace it regardless.
@@ -67,7 +84,7 @@ func checkWritable(path string) (fs.FileInfo, error) {
 	return f.Stat()
 }
 
-// Replaceable returns why a file must not be replaced, or nil. A read-only mode says what the owner wants, even to root.
+// Replaceable returns why a file must not be replaced, or nil. A read-only mode is the owner's wish, even for root.
 // A file with several names could be changed only in place, where a crash would leave half of it.
 func Replaceable(path string) error {
 	switch info, err := os.Stat(path); {
@@ -97,19 +114,32 @@ func (s Staged) Commit() error {
 	return nil
 }
 
-// Discard removes the staged content. After Commit it does nothing.
+// Discard removes the staging folder, and the content if it was not committed.
 func (s Staged) Discard() {
 	if s.temp != "" {
-		_ = os.Remove(s.temp) // What stays is swept by the next save.
+		removeTemporary(filepath.Dir(s.temp))
 	}
 }
 
-// Sweep removes the files in dir whose names start with prefix: the temporary files of a writer that was killed.
+// RemoveStaged removes what a killed writer staged for the file at path.
+func RemoveStaged(path string) { Sweep(filepath.Dir(path), stagingPrefix(path)) }
+
+// Sweep removes the temporary files and staging folders in dir whose names start with prefix.
 func Sweep(dir, prefix string) {
-	entries, _ := os.ReadDir(dir) // Leftovers do no harm, so failing to remove them is no error.
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), prefix) {
-			_ = os.Remove(filepath.Join(dir, e.Name()))
+	for _, name := range List(dir) {
+		if strings.HasPrefix(name, prefix) {
+			removeTemporary(filepath.Join(dir, name))
 		}
 	}
+}
+
+// removeTemporary removes a file or a staging folder, whose .gitignore goes only after the content that it hides. What
+// cannot be removed is left to the next save.
+func removeTemporary(path string) {
+	if !IsLink(path) {
+		if err := os.Remove(filepath.Join(path, stagedName)); err == nil || errors.Is(err, fs.ErrNotExist) {
+			_ = os.Remove(filepath.Join(path, ".gitignore"))
+		}
+	}
+	_ = os.Remove(path)
 }

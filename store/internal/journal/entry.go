@@ -15,8 +15,10 @@ import (
 type Entry struct {
 	ID     int    `json:"-"`
 	Status Status `json:"-"`
-	// Damaged reports that the entry's file cannot be read, so that only its ID and Status are known.
+	// Damaged reports that the entry's file is corrupt, so that only its ID and Status are known.
 	Damaged bool `json:"-"`
+	// Err is a system error that kept the entry from being read this time. Only its ID is known.
+	Err error `json:"-"`
 
 	Time    time.Time `json:"time"`
 	Summary string    `json:"summary"`
@@ -30,9 +32,11 @@ type Entry struct {
 	Final bool `json:"final,omitempty"`
 	// Files are in the order in which they were written.
 	Files []File `json:"files"`
+	// Unchanged holds the paths that a change which was cut short did not reach. They are not in Files.
+	Unchanged []string `json:"unchanged,omitempty"`
 }
 
-func (e Entry) sound() bool {
+func (e Entry) valid() bool {
 	return len(e.Files) > 0 && !slices.ContainsFunc(e.Files, func(f File) bool { return !filepath.IsAbs(f.Path) })
 }
 

@@ -82,7 +82,7 @@ func (j Journal) Entries() (iter.Seq[Entry], error) {
 	}, err
 }
 
-// read judges an interrupted entry by the files themselves.
+// read returns an entry, and whether it counts. An interrupted one is judged by what its files hold.
 func (j Journal) read(s slot) (Entry, bool) {
 	const longest = 16 * model.MaxFileBytes
 	e := Entry{ID: s.id, Status: s.status}
@@ -91,40 +91,73 @@ func (j Journal) read(s slot) (Entry, bool) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return e, false // A writer has just renamed it.
-	case err != nil || json.Unmarshal(data, &e) != nil || !e.sound():
-		if e = (Entry{ID: s.id, Status: s.status, Damaged: true}); interrupted {
+	case files.IsSystemError(err):
+		return Entry{ID: s.id, Err: err}, true
+	case err != nil || json.Unmarshal(data, &e) != nil || !e.valid():
+		e = Entry{ID: s.id, Status: s.status, Damaged: true}
+		if interrupted {
 			e.Status = Done
 		}
 		return e, true
 	case !interrupted:
 		return e, true
 	}
-	e.Status = Undone
-	for _, f := range e.Files {
-		now, _ := files.Read(f.Path, model.MaxFileBytes)
-		// The Before of a final entry is not what the file held.
-		if e.Final && Same(now, f.After) || !e.Final && !Same(now, f.Before) {
-			e.Status = Done
-		}
+	if err := e.settle(); err != nil {
+		return Entry{ID: s.id, Err: err}, true
 	}
 	return e, s.status == Undoing || e.Status == Done
+}
+
+// settle works out how far an interrupted entry got, and keeps only the files in which it is in effect.
+func (e *Entry) settle() error {
+	var changed []File
+	var unchanged []string
+	for _, f := range e.Files {
+		now, err := files.Read(f.Path, model.MaxFileBytes)
+		switch {
+		case files.IsSystemError(err):
+			return err
+		// The Before of a final entry is not what the file held.
+		case e.Final && Same(now, f.After), !e.Final && !Same(now, f.Before):
+			changed = append(changed, f)
+		default:
+			unchanged = append(unchanged, f.Path)
+		}
+	}
+	e.Status = Undone
+	if len(changed) > 0 {
+		e.Status, e.Files, e.Unchanged = Done, changed, append(e.Unchanged, unchanged...)
+	}
+	return nil
 }
 
 // Recover settles what a killed writer left. Call it before each write to a settings file.
 func (j Journal) Recover() error {
 	slots, err := j.slots()
 	for _, s := range slots {
-		if s.status != Pending && s.status != Undoing {
-			continue
-		}
-		if e, ok := j.read(s); ok {
-			err = errors.Join(err, state.Rename(j.path(s), j.path(slot{s.id, e.Status})))
-		} else {
-			err = errors.Join(err, os.Remove(j.path(s)))
+		if s.status == Pending || s.status == Undoing {
+			err = errors.Join(err, j.recoverEntry(s))
 		}
 	}
 	files.Sweep(string(j), ".")
 	return err
+}
+
+func (j Journal) recoverEntry(s slot) error {
+	e, counts := j.read(s)
+	if e.Err != nil {
+		return e.Err
+	} else if !counts {
+		return os.Remove(j.path(s))
+	}
+	status := e.Status
+	e.Status = s.status
+	if len(e.Unchanged) > 0 {
+		if err := j.Write(e); err != nil {
+			return err
+		}
+	}
+	return j.Mark(&e, status)
 }
 
 // Begin records e as Pending, and gives it its ID.

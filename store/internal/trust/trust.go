@@ -46,9 +46,12 @@ func (r *Record) read() names {
 	defer r.mu.Unlock()
 	if stamp := files.Stamp(r.File); stamp != r.stamp {
 		r.stamp, r.names = stamp, names{}
-		if f, err := files.Open(r.File); err == nil {
+		f, err := files.Open(r.File)
+		if err == nil {
 			defer f.Close()
 			r.names = skim(f)
+		} else if files.IsSystemError(err) {
+			r.stamp = "" // The next call tries again.
 		}
 	}
 	return r.names

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strconv"
 	"time"
 
@@ -24,6 +25,9 @@ type loggedChange struct {
 	Damaged bool         `json:"damaged,omitempty"`
 	Final   bool         `json:"final,omitempty"`
 	Files   []loggedFile `json:"files"`
+	// CutShort reports a change that reached Files and not Unchanged.
+	CutShort  bool     `json:"cutShort,omitempty"`
+	Unchanged []string `json:"unchanged,omitempty"`
 }
 
 type loggedFile struct {
@@ -62,7 +66,10 @@ func newLogCmd(a *app) *cobra.Command {
 }
 
 func logChange(e store.LogEntry) loggedChange {
-	return loggedChange{e.ID, e.Time, e.Summary, e.Undone, e.Skipped, e.Damaged, e.Final, output.Map(e.Files, logFile)}
+	return loggedChange{
+		ID: e.ID, Time: e.Time, Summary: e.Summary, Undone: e.Undone, Skipped: e.Skipped, Damaged: e.Damaged,
+		Final: e.Final, Files: output.Map(e.Files, logFile), CutShort: len(e.Unchanged) > 0, Unchanged: e.Unchanged,
+	}
 }
 
 func logFile(f store.FileChange) loggedFile { return loggedFile{f.Scope, f.Path, f.RealPath, f.Diff} }
@@ -86,7 +93,14 @@ func (a *app) printLog(entries []store.LogEntry) {
 		case e.Skipped:
 			state = " (could not be undone)"
 		}
-		a.out.Line("%s  %s  %s%s", output.Warn("#"+strconv.Itoa(e.ID)), output.Faint(when), output.Strong(e.Summary), output.Info(state))
+		if len(e.Unchanged) > 0 {
+			state += fmt.Sprintf(" (cut short after %d of %d files)", len(e.Files), len(e.Files)+len(e.Unchanged))
+		}
+		a.out.Line("%s  %s  %s%s",
+			output.Warn("#"+strconv.Itoa(e.ID)), output.Faint(when), output.Strong(e.Summary), output.Info(state))
 		a.printDiffs(e.Files)
+		for _, path := range e.Unchanged {
+			a.out.Line("Not changed: %s", a.store.Places().Tilde(path))
+		}
 	}
 }
