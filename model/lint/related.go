@@ -15,16 +15,17 @@ type Relations struct {
 	Covers, CoveredBy []model.Entry
 }
 
-// Related returns the relations of an allow, ask or deny rule, as far as they can be proved.
-func Related(s *model.Settings, disk model.Disk, e model.Entry) (found Relations) {
+// Related returns the relations of an allow, ask or deny rule, as far as they can be proved. A rule of another list
+// counts if one of the two covers the other, or if it is in met: the rules that have matched a past call together with
+// this one. Almost any two rules with wildcards overlap in theory.
+func Related(s *model.Settings, disk model.Disk, e model.Entry, met []model.Entry) (found Relations) {
 	c, r := rule.Comparer{Places: s.Places, Disk: disk}, rule.Compile(&e)
 	if r.Err != nil || e.Standing != model.Active {
 		return found
 	}
 	strength := func(l model.List) int { return slices.Index([]model.List{model.Allow, model.Ask, model.Deny}, l) }
 	meets := func(other *rule.Rule) bool {
-		_, overlaps := c.Overlap(r, other)
-		return overlaps || c.Covers(r, other) || c.Covers(other, r)
+		return slices.Contains(met, *other.Entry) || c.Covers(r, other) || c.Covers(other, r)
 	}
 	for _, other := range rule.All(s, func(o *model.Entry) bool { return o.Standing == model.Active && *o != e }) {
 		switch by := strength(other.List) - strength(e.List); {

@@ -29,7 +29,7 @@ type surroundings struct {
 
 // Follow implements ui.Follower.
 func (t *tab) Follow() ui.Action {
-	const mostCalls = 8
+	const mostCalls, mostCompared = 8, 200
 	e, _ := t.Selected()
 	c, s, engine, past := &t.context, t.Settings, t.Engine, t.History
 	if e == nil || !t.roomy || engine == nil || c.key == t.Key() && c.settings == s && c.calls == past.Total {
@@ -37,11 +37,13 @@ func (t *tab) Follow() ui.Action {
 	}
 	c.key, c.settings, c.calls = t.Key(), s, past.Total
 	return c.task.Start(func(w ui.Work) (surroundings, error) {
-		return surroundings{
-			ui.EntryKey(*e),
-			lint.Related(s, w.Ops.Disk(), *e),
-			usage.Recent(w, engine, past, *e, mostCalls),
-		}, nil
+		recent := usage.Recent(w, engine, past, *e, mostCompared)
+		var met []model.Entry
+		for _, call := range recent {
+			met = append(met, engine.Matches(call.Call)...)
+		}
+		related := lint.Related(s, w.Ops.Disk(), *e, met)
+		return surroundings{ui.EntryKey(*e), related, recent[:min(len(recent), mostCalls)]}, nil
 	}, func() ui.Action {
 		t.Redescribe()
 		return nil

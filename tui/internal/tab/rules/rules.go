@@ -3,7 +3,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"permtui/model"
@@ -69,26 +68,16 @@ func (t *tab) Draw(width, height int) ui.Frame {
 func (t *tab) arrange() {
 	rows := make([]table.Row[*model.Entry], 0, len(t.rows)+1)
 	rows = append(rows, table.Command[*model.Entry]("+ Add a new rule…", nil))
-	byServer := map[string][]table.Row[*model.Entry]{}
-	for _, i := range entries.InOrder(t.View, t.all, t.order) {
-		if server := model.ServerOf(t.all[i].Text); server != "" {
-			byServer[server] = append(byServer[server], t.rows[i])
-		} else {
-			rows = append(rows, t.rows[i])
-		}
-	}
-	for _, server := range slices.Sorted(maps.Keys(byServer)) {
-		rows = append(append(rows, table.Section[*model.Entry]("MCP server "+server)), byServer[server]...)
-	}
-	t.SetRows(rows)
+	t.SetRows(append(rows, entries.Arrange(t.View, t.all, t.rows, t.order)...))
 }
 
 func (t *tab) Reveal(to ui.Show) bool { return to.Entry != nil && t.Select(ui.EntryKey(*to.Entry)) }
 
 func (t *tab) Bindings() []ui.Binding {
 	e, selected := t.Selected()
+	onAddRow := selected && e == nil && t.Members() == nil
 	add := func() ui.Action { return ui.Open{Dialog: editor.New(t.View, t.list, "", t.Options.DefaultScope)} }
-	own := append([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(selected && e == nil)},
+	own := append([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(onAddRow)},
 		entries.Bindings(t.View, t.Table, func(e *model.Entry) *model.Entry { return e })...)
 	own = append(own, ui.OpenFile(t.likelyFile()).If(e == nil))
 	if t.list == model.Allow {
@@ -144,6 +133,10 @@ func (t *tab) isFirstMinute() bool {
 }
 
 func (t *tab) describe(e *model.Entry, d *text.Doc) {
+	if members := t.Members(); e == nil && members != nil {
+		entries.DescribeFold(members, d)
+		return
+	}
 	if e != nil {
 		entries.Describe(t.View, *e, d)
 		t.writeContext(*e, d)

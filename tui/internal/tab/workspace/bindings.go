@@ -62,8 +62,7 @@ func (t *tab) add(it item) ui.Action {
 	open := func(l model.List) ui.Action {
 		return ui.Open{Dialog: editor.New(t.View, l, "", t.Options.DefaultScope)}
 	}
-	if it.key.Group() != model.GroupSandbox && (it.entry == nil || !it.entry.List.IsSandbox()) &&
-		(it.kind != addRow || it.list != "") {
+	if !it.inSandbox() {
 		return open(model.Directory)
 	}
 	choices := entries.ListChoices(sandboxLists())
@@ -71,6 +70,18 @@ func (t *tab) add(it item) ui.Action {
 		choices[i].Pick = func() ui.Action { return open(l) }
 	}
 	return ui.Open{Dialog: &dialog.Menu{View: t.View, Title: "Add to the sandbox", Choices: choices}}
+}
+
+func (it item) inSandbox() bool {
+	switch it.kind {
+	case foldRow:
+		return it.members[0].Item.inSandbox()
+	case addRow:
+		return it.list != model.Directory
+	case entryRow:
+		return it.entry.List.IsSandbox()
+	}
+	return it.key.Group() == model.GroupSandbox
 }
 
 func (t *tab) reorder() ui.Action {

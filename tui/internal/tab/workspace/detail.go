@@ -12,7 +12,6 @@ import (
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
-	"permtui/tui/internal/ui"
 )
 
 func (t *tab) banner(d *text.Doc) {
@@ -34,6 +33,13 @@ func (t *tab) describe(it item, d *text.Doc) {
 			theme.Plain,
 			cmp.Or(it.list.Meaning(), "A command that runs outside the sandbox, or a path or a host that it opens or closes."),
 		)
+	case foldRow:
+		for _, member := range it.members {
+			if !member.Command {
+				state := member.Cells[2]
+				d.Row(text.In(theme.Plain, member.Cells[0].Text+"  "), text.In(state.Tone, state.Text))
+			}
+		}
 	case vetRow:
 		d.Flag(look.SeverityTone(it.finding.Severity), it.finding.Message)
 		d.Say(theme.Faint, t.Where(it.finding.Origin))
@@ -52,7 +58,11 @@ func (t *tab) describe(it item, d *text.Doc) {
 		d.Say(theme.Plain, t.Hooks.Advice)
 		d.Gap()
 		for _, h := range t.Hooks.Each {
-			d.Flag(ui.Either(h.Installed, theme.Good, theme.Faint), "hook "+h.Name+" "+h.Purpose+ui.Either(h.Installed, "", " (not installed)"))
+			if h.Installed {
+				d.Flag(theme.Good, "hook "+h.Name+" "+h.Purpose)
+			} else {
+				d.Flag(theme.Faint, "hook "+h.Name+" "+h.Purpose+" (not installed)")
+			}
 		}
 	case fileRow:
 		t.describeFile(it.file, d)

@@ -2,9 +2,7 @@
 package workspace
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
 	"permtui/model"
 	"permtui/model/lint"
@@ -18,10 +16,11 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-type kind int
+// rowKind says what a row stands for.
+type rowKind int
 
 const (
-	addRow kind = iota + 1
+	addRow rowKind = iota + 1
 	cwdRow
 	entryRow
 	keyRow
@@ -29,17 +28,20 @@ const (
 	protectionsRow
 	fileRow
 	vetRow
+	foldRow
 )
 
 // item is what a row of the Workspace tab stands for.
 type item struct {
-	kind  kind
+	kind  rowKind
 	entry *model.Entry
 	key   model.Key
 	file  *model.File
 	// list is what an add row adds to.
 	list    model.List
 	finding *lint.Finding
+	// members holds the rows of a fold.
+	members []table.Row[item]
 }
 
 type tab struct {
@@ -55,10 +57,9 @@ type tab struct {
 // New makes the tab.
 func New(v *ui.View) ui.Tab {
 	t := &tab{View: v, order: entries.FileOrder}
-	t.Table = table.New(
-		v,
-		table.Content[item]{Columns: []table.Column{{}, {Optional: true}, {}}, Banner: t.banner, Detail: t.describe},
-	)
+	t.Table = table.New(v, table.Content[item]{
+		Columns: []table.Column{{}, {Optional: true}, {}}, Banner: t.banner, Detail: t.describe,
+	})
 	return t
 }
 
@@ -70,32 +71,18 @@ func row(key string, it item, name string, scope model.Scope, note string, tone 
 	}}
 }
 
+// Refresh lists the directories, and everything else in folds.
 func (t *tab) Refresh() ui.Action {
-	protected, tone := t.protected.Summary()
 	places := t.Settings.Places
-	rows := slices.Concat(t.vetRows(), []table.Row[item]{
+	directories := []table.Row[item]{
 		table.Section[item]("Directories"),
 		table.Command("+ Add a directory…", item{kind: addRow, list: model.Directory}),
 		row("cwd", item{kind: cwdRow}, places.Tilde(places.Cwd), "", "working directory", theme.Faint),
-	}, t.entryRows(model.Directory), t.keyRows(model.GroupModes), []table.Row[item]{
-		table.Section[item]("permtui"),
-		row("protections", item{kind: protectionsRow}, "Protections", "", protected, tone),
-		row("hooks", item{kind: hooksRow}, "Hooks", "", t.Hooks.Label, ui.Either(t.Hooks.Working(), theme.Good, theme.Warn)),
-	}, t.keyRows(model.GroupLimits), t.keyRows(model.GroupSandbox))
-	for _, l := range sandboxLists() {
-		rows = append(rows, t.entryRows(l)...)
 	}
-	rows = append(
-		rows,
-		table.Command("+ Add a command, path or domain…", item{kind: addRow}),
-		table.Section[item]("Settings files"),
-	)
-	for i := range t.Settings.Files {
-		f := &t.Settings.Files[i]
-		state, tone := t.fileState(f)
-		rows = append(rows, row(f.Path, item{kind: fileRow, file: f}, places.Short(f.Path), f.Scope, state, tone))
-	}
-	t.SetRows(rows)
+	t.SetRows(slices.Concat(
+		directories, t.entryRows(model.Directory), []table.Row[item]{table.Section[item]("Other settings")},
+		t.vetFold(), t.modesFold(), t.guardsFold(), t.limitsFold(), t.sandboxFold(), t.filesFold(),
+	))
 	return nil
 }
 
@@ -122,18 +109,6 @@ func (t *tab) vet() ui.Action {
 	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) { return w.Ops.Vet(), nil }, t.Refresh)
 }
 
-func (t *tab) vetRows() (rows []table.Row[item]) {
-	for i := range t.vetted.Value {
-		if i == 0 {
-			rows = append(rows, table.Section[item]("Once trusted, this repository runs or allows"))
-		}
-		f := &t.vetted.Value[i]
-		tone := look.SeverityTone(f.Severity)
-		rows = append(rows, row("vet "+strconv.Itoa(i), item{kind: vetRow, finding: f}, cmp.Or(f.Rule, t.Where(f.Origin)), "", text.Sign(tone)+" "+f.Short, tone))
-	}
-	return rows
-}
-
 func (t *tab) entryRows(l model.List) (rows []table.Row[item]) {
 	all := t.Settings.Entries(l)
 	for _, i := range entries.InOrder(t.View, all, t.order) {
@@ -146,8 +121,7 @@ func (t *tab) entryRows(l model.List) (rows []table.Row[item]) {
 	return rows
 }
 
-func (t *tab) keyRows(group model.KeyGroup) []table.Row[item] {
-	rows := []table.Row[item]{table.Section[item](string(group))}
+func (t *tab) keyRows(group model.KeyGroup) (rows []table.Row[item]) {
 	for _, k := range model.Keys() {
 		if k.Group() == group {
 			rows = append(rows, t.keyRow(k))
@@ -165,8 +139,10 @@ func (t *tab) keyRow(k model.Key) table.Row[item] {
 		}
 	} else if k.Unset() != "" {
 		note = setting.InWords(k.Unset()) + " (" + setting.NotSet + ")"
+	} else if k == model.DefaultMode && t.Start().Assumed {
+		note = string(t.Start().Mode) + " (assumed)"
 	} else if k == model.DefaultMode {
-		note = string(t.Start().Mode) + " (" + ui.Either(t.Start().Assumed, "assumed", setting.NotSet) + ")"
+		note = string(t.Start().Mode) + " (" + setting.NotSet + ")"
 	}
 	return row(string(k), item{kind: keyRow, key: k}, k.Title(), scope, note, tone)
 }
@@ -178,7 +154,7 @@ func (t *tab) fileState(f *model.File) (string, theme.Tone) {
 	case f.StopsClaude():
 		return "✗ stops Claude Code: " + f.Void.Error(), theme.Bad
 	case f.Void != nil:
-		return "✗ void: " + f.Void.Error(), theme.Bad
+		return "✗ invalid: " + f.Void.Error(), theme.Bad
 	case !f.Exists:
 		return "absent", theme.Faint
 	case t.Settings.NeedsTrust(f):

@@ -50,6 +50,7 @@ func TestFilesAndTheirStates(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).With(model.Project, `{"permissions":{"allow":["Bash(make *)"]}}`)
 	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
 	u.With(model.Managed, "// policy\n{}").Open("workspace").Resize(100, 60)
+	u.Lacks("local absent").Press("end").Sees("▸ [+] Settings files ✗ 1 invalid").Press("enter")
 	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ stops Claude Code: line 1")
 	u.Press("2").Sees("Bash(make *) project ! waiting for trust")
 }
@@ -69,11 +70,19 @@ func TestTheSandboxIsShownInWordsAndEdited(t *testing.T) {
 func TestAnUntrustedRepositoryIsVetted(t *testing.T) {
 	u := uitest.New(t).With(model.Project, `{"apiKeyHelper": "./key.sh"}`)
 	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
-	u.Open("workspace").Sees("Once trusted, this repository runs or allows", "apiKeyHelper")
+	u.Open("workspace").Press("down down").Sees("[+] Once trusted, this repository…", "apiKeyHelper")
 }
 
 func TestANewerClaudeCodeIsMentioned(t *testing.T) {
 	u := uitest.New(t)
 	u.Session.Version = "2.1.1000"
 	u.Ran("ls", 1).Open("workspace").Sees("Claude Code 2.1.1000, which is newer")
+}
+
+func TestOnlyTheDirectoriesAreUnfoldedAtFirst(t *testing.T) {
+	const settings = `{"permissions": {"additionalDirectories": ["/tmp"]}, "sandbox": {"enabled": true}}`
+	u := uitest.New(t).With(model.User, settings).Open("workspace")
+	u.Sees("/tmp user", "[+] Modes", "[+] Sandbox on", "[+] Limits none set", "hooks not installed").Lacks("Default mode")
+	u.Press("down down down enter").Sees("[-] Modes").Press("down").Sees("▸ Default mode")
+	u.Press("up enter end").Lacks("Default mode")
 }
