@@ -9,9 +9,6 @@ import (
 // Limits on what permtui reads.
 const (
 	MaxFileBytes = 16 << 20
-	MaxDepth     = 200
-	// maxValues bounds the memory of a parsed file, which is some hundred bytes a value however short the value is.
-	maxValues = 500_000
 	// maxFaults bounds each list of faults in a File.
 	maxFaults    = 100
 	MaxRuleBytes = 64 << 10

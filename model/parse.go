@@ -2,7 +2,6 @@ package model
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,11 +9,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"permtui/model/internal/schema"
+	"permtui/model/jsontree"
 )
 
 // Decode returns a settings file's text without its byte-order mark, converting UTF-16LE to UTF-8. Other bytes pass
@@ -70,31 +69,22 @@ func (p *parser) parse(data []byte) *Fault {
 		return nil
 	}
 	p.indexLines()
-	if at, cause := pastLimit(p.text); cause != "" {
-		p.overLimit = true
-		return p.fault(at, "%s", cause)
+	root, err := jsontree.Parse(p.text)
+	if refused, ok := errors.AsType[*jsontree.Error](err); ok {
+		p.overLimit = refused.OverLimit
+		return p.fault(refused.Offset, "%s", refused.Cause)
 	}
-	if !json.Valid(p.text) {
-		at, cause := syntaxFault(p.text)
-		return p.fault(at, "%s", cause)
-	}
-	root, err := hujson.Parse(p.text)
-	if err != nil {
-		return &Fault{Cause: err.Error()}
-	}
-	top, ok := root.Value.(*hujson.Object)
-	if !ok {
-		return p.fault(root.StartOffset, "the file must hold an object, not %s", schema.KindName(schema.Kind(&root)))
+	if root.Kind() != jsontree.Object {
+		return p.fault(root.Start(), "the file must hold an object, not %s", root.Kind())
 	}
 	// That one key only says where to look for a policy, and does not make its source the winner.
-	p.file.HasKeys = slices.ContainsFunc(top.Members, func(m hujson.ObjectMember) bool {
-		name, _ := schema.String(&m.Name)
-		return name != "wslInheritsWindowsSettings"
+	p.file.HasKeys = slices.ContainsFunc(root.Members(), func(m *jsontree.Node) bool {
+		return m.Name() != "wslInheritsWindowsSettings"
 	})
-	return p.read(&root)
+	return p.read(root)
 }
 
-func (p *parser) read(root *hujson.Value) *Fault {
+func (p *parser) read(root *jsontree.Node) *Fault {
 	report := schema.Check(root)
 	for _, m := range report.Mistakes {
 		if m.Voids && p.file.Scope != Managed {
@@ -111,10 +101,10 @@ func (p *parser) read(root *hujson.Value) *Fault {
 		p.readKey(root, k)
 	}
 	p.noteSkipped(report.Mistakes)
-	if v := schema.Find(root, "autoMode"); v != nil {
+	if v := root.Find("autoMode"); v != nil {
 		p.file.AutoModeLine = p.origin(v).Line
 	}
-	p.readHooks(schema.Find(root, "hooks"))
+	p.readHooks(root.Find("hooks"))
 	p.noteOverridden(root)
 	p.noteUnknown(report.Unknown)
 	if p.file.Scope.InRepository() {
@@ -134,21 +124,16 @@ func (p *parser) mistake(m schema.Mistake) Fault {
 
 // RepairValues mends the values that void a file and have one reading, such as "true" for true. It touches no other
 // byte. The result may still be void.
-func RepairValues(text []byte) []byte {
-	if _, cause := pastLimit(text); cause != "" {
-		return text
-	}
-	return schema.Repair(text)
-}
+func RepairValues(text []byte) []byte { return schema.Repair(text) }
 
 // noteOverridden records the sections and lists that a later key of the same name hides.
-func (p *parser) noteOverridden(root *hujson.Value) {
-	note := func(object *hujson.Value, key string, l List) {
-		winner := schema.Find(object, key)
-		for _, m := range schema.Members(object) {
-			hidden := len(schema.Members(&m.Value))+len(schema.Elements(&m.Value)) > 0 && len(p.file.Overridden) < maxFaults
-			if name, _ := schema.String(&m.Name); name == key && hidden && m.Value.StartOffset != winner.StartOffset {
-				fault := p.fault(m.Name.StartOffset, "%q appears again on line %d, and only the last one counts",
+func (p *parser) noteOverridden(root *jsontree.Node) {
+	note := func(object *jsontree.Node, key string, l List) {
+		winner := object.Find(key)
+		for _, m := range object.Members() {
+			hidden := len(m.Children()) > 0 && len(p.file.Overridden) < maxFaults
+			if m.Name() == key && hidden && m != winner {
+				fault := p.fault(m.KeyStart(), "%q appears again on line %d, and only the last one counts",
 					key, p.origin(winner).Line)
 				fault.List = l
 				p.file.Overridden = append(p.file.Overridden, *fault)
@@ -158,11 +143,11 @@ func (p *parser) noteOverridden(root *hujson.Value) {
 	note(root, "permissions", "")
 	note(root, "autoMode", "")
 	note(root, "sandbox", "")
-	note(schema.Find(root, "sandbox"), "filesystem", "")
-	note(schema.Find(root, "sandbox"), "network", "")
+	note(root.Find("sandbox"), "filesystem", "")
+	note(root.Find("sandbox"), "network", "")
 	for _, l := range Lists() {
 		path := l.Path()
-		note(schema.Find(root, path[:len(path)-1]...), path[len(path)-1], l)
+		note(root.Find(path[:len(path)-1]...), path[len(path)-1], l)
 	}
 }
 
@@ -177,8 +162,10 @@ func (p *parser) indexLines() {
 
 func (p *parser) line(offset int) int { return sort.SearchInts(p.lineStarts, offset+1) }
 
-func (p *parser) origin(v *hujson.Value) Origin {
-	return Origin{Scope: p.file.Scope, File: p.file.Path, Line: p.line(v.StartOffset)}
+func (p *parser) origin(v *jsontree.Node) Origin { return p.originAt(v.Line()) }
+
+func (p *parser) originAt(line int) Origin {
+	return Origin{Scope: p.file.Scope, File: p.file.Path, Line: line}
 }
 
 func (p *parser) fault(offset int, format string, args ...any) *Fault {

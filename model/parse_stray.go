@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"permtui/model/internal/schema"
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 )
 
 // Stray is a permission key that Claude Code takes for an unknown one.
@@ -63,14 +62,14 @@ func (p *parser) noteUnknown(keys []schema.Unknown) {
 	for _, u := range keys {
 		var meant *knownKey
 		for i, k := range known {
-			if k.standsFor(u) && k.fits(&u.Member.Value) && (meant == nil || k.section == u.Section) {
+			if k.standsFor(u) && k.fits(u.Member) && (meant == nil || k.section == u.Section) {
 				meant = &known[i]
 			}
 		}
-		origin, path := p.origin(&u.Member.Name), dotted(u.Section, u.Name)
+		origin, path := p.originAt(p.line(u.Member.KeyStart())), dotted(u.Section, u.Name)
 		foreign := foreignLists[wordlist.Fold(u.Name)]
 		switch {
-		case foreign != "" && u.Section == "" && !isComment(u.Name) && len(schema.Elements(&u.Member.Value)) > 0:
+		case foreign != "" && u.Section == "" && !isComment(u.Name) && len(u.Member.Elements()) > 0:
 			p.file.Strays = append(p.file.Strays, Stray{
 				Line: origin.Line, List: foreign, Written: path, Meant: strings.Join(foreign.Path(), "."), Foreign: true,
 			})
@@ -95,11 +94,11 @@ func (k knownKey) standsFor(u schema.Unknown) bool {
 }
 
 // fits reports whether v has the key's shape, and holds something to lose.
-func (k knownKey) fits(v *hujson.Value) bool {
+func (k knownKey) fits(v *jsontree.Node) bool {
 	if k.list != "" {
-		return len(schema.Elements(v)) > 0
+		return len(v.Elements()) > 0
 	}
-	return k.key != "" || len(schema.Members(v)) > 0
+	return k.key != "" || len(v.Members()) > 0
 }
 
 // isComment reports whether a key is the usual stand-in for a comment, or was switched off by a mark before its name.

@@ -1,10 +1,12 @@
 package model_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 )
 
 func TestFaultsThatVoidAFile(t *testing.T) {
@@ -25,7 +27,7 @@ func TestFaultsThatVoidAFile(t *testing.T) {
 		permissions(`"defaultMode": "Plan"`):      `not "Plan"`,
 		permissions(`"deny": "Read"`):             "permissions.deny must be an array",
 		`{"autoMode": {"hard_deny": ["a", 1]}}`:   "autoMode.hard_deny[1] must be a string",
-		strings.Repeat("[", model.MaxDepth+1):     "deeper than permtui's limit",
+		strings.Repeat("[", jsontree.MaxDepth+1):  "deeper than permtui's limit",
 		strings.Repeat(" ", model.MaxFileBytes+1): "over permtui's limit",
 	} {
 		f := model.ParseFile(model.User, "file", []byte(text))
@@ -106,5 +108,21 @@ func TestManyValuesCostLittle(t *testing.T) {
 	}
 	if f := file(8_000_000); !f.Unread || !strings.Contains(f.Void.Cause, "500,000") {
 		t.Errorf("got %v, want a refusal that names the limit", f.Void)
+	}
+}
+
+func BenchmarkParseFile(b *testing.B) {
+	for _, rules := range []int{20, 5000} {
+		var text strings.Builder
+		for i := range rules {
+			fmt.Fprintf(&text, "      \"Bash(npm run task-%d -- --flag *)\",\n", i)
+		}
+		data := []byte("{\n  \"permissions\": {\n    \"allow\": [\n" + text.String() + "      \"Read\"\n    ]\n  }\n}\n")
+		b.Run(fmt.Sprint(rules, " rules"), func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				model.ParseFile(model.User, "settings.json", data)
+			}
+		})
 	}
 }

@@ -3,18 +3,18 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"permtui/model/internal/schema"
+	"permtui/model/jsontree"
 )
 
 // What follows reads a file that is not void. Only a managed one can still hold a bad value of most keys.
 
-func (p *parser) readKey(root *hujson.Value, k Key) {
+func (p *parser) readKey(root *jsontree.Node, k Key) {
 	for _, path := range k.Paths() {
-		v := schema.Find(root, path...)
+		v := root.Find(path...)
 		if k.row().kind == valueMembers {
 			p.readMembers(v, k)
 			continue
@@ -37,18 +37,18 @@ func (p *parser) readKey(root *hujson.Value, k Key) {
 }
 
 // read returns the text of a key's value, and whether the value has the key's shape. An absent one has not.
-func (k Key) read(v *hujson.Value) (text string, valid bool) {
-	switch kind := schema.Kind(v); k.row().kind {
+func (k Key) read(v *jsontree.Node) (text string, valid bool) {
+	switch kind := v.Kind(); k.row().kind {
 	case valueBool:
-		valid = kind == 't'
+		valid = kind == jsontree.Bool
 	case valuePresent:
-		if kind == '{' {
+		if kind == jsontree.Object {
 			return textTrue, true
 		}
 	case valueSurfaces:
-		valid = kind == 't' || kind == '['
+		valid = kind == jsontree.Bool || kind == jsontree.Array
 	default:
-		valid = kind == '"' && schema.Fits(k.Paths()[0], v)
+		valid = kind == jsontree.String && schema.Fits(k.Paths()[0], v)
 	}
 	if !valid {
 		return "", false
@@ -57,12 +57,12 @@ func (k Key) read(v *hujson.Value) (text string, valid bool) {
 }
 
 // readInvalid returns what a bad value in a managed file is read as, which is empty for an absent key.
-func (k Key) readInvalid(v *hujson.Value) string {
-	if schema.Kind(v) == 'n' {
+func (k Key) readInvalid(v *jsontree.Node) string {
+	if v.IsNull() {
 		return ""
 	}
 	switch text := textOf(v); {
-	case k.IsBool() && !k.row().literal && schema.Kind(v) == '"' && k.accepts(text):
+	case k.IsBool() && !k.row().literal && v.Kind() == jsontree.String && k.accepts(text):
 		return text
 	case k.row().kind == valueDisable && text == textFalse:
 		return ""
@@ -71,39 +71,41 @@ func (k Key) readInvalid(v *hujson.Value) string {
 }
 
 // badSection returns the value that stands where an object should lead to the path's last key, or nil.
-func badSection(root *hujson.Value, path []string) *hujson.Value {
+func badSection(root *jsontree.Node, path []string) *jsontree.Node {
 	for depth := 1; depth < len(path); depth++ {
-		if v := schema.Find(root, path[:depth]...); schema.Kind(v) != '{' && schema.Kind(v) != 'n' {
+		if v := root.Find(path[:depth]...); v.Kind() != jsontree.Object && !v.IsNull() {
 			return v
 		}
 	}
 	return nil
 }
 
-func (p *parser) readMembers(object *hujson.Value, k Key) {
-	for name, m := range schema.Last(object) {
-		if k == Env || schema.Fits([]string{string(k), name}, &m.Value) {
-			p.file.Values = append(p.file.Values, Value{Origin: p.origin(&m.Value), Key: k, Name: name, Text: textOf(&m.Value)})
+func (p *parser) readMembers(object *jsontree.Node, k Key) {
+	for name, m := range object.Effective() {
+		if k == Env || schema.Fits([]string{string(k), name}, m) {
+			p.file.Values = append(p.file.Values, Value{Origin: p.origin(m), Key: k, Name: name, Text: textOf(m)})
 		}
 	}
 }
 
-func (p *parser) readList(root *hujson.Value, l List) {
-	v := schema.Find(root, l.Path()...)
-	elements, start := schema.Elements(v), len(p.file.Entries)
+func (p *parser) readList(root *jsontree.Node, l List) {
+	v := root.Find(l.Path()...)
+	elements, start := v.Elements(), len(p.file.Entries)
 	seen := make(map[string]int, len(elements))
-	for i := range elements {
-		if text, ok := schema.String(&elements[i]); ok {
-			p.file.Entries = append(p.file.Entries, Entry{Origin: p.origin(&elements[i]), List: l, Text: text, Nth: seen[text]})
+	p.file.Entries = slices.Grow(p.file.Entries, len(elements))
+	for _, element := range elements {
+		if element.Kind() == jsontree.String {
+			text := element.Text()
+			p.file.Entries = append(p.file.Entries, Entry{Origin: p.origin(element), List: l, Text: text, Nth: seen[text]})
 			seen[text]++
 		} else if l.IsRule() && len(p.file.Skipped) < maxFaults {
-			fault := p.fault(elements[i].StartOffset, "An entry of %s must be a string, not %s", l.row().path,
-				schema.Describe(&elements[i]))
+			fault := p.fault(element.Start(), "An entry of %s must be a string, not %s", l.row().path,
+				element.Describe())
 			fault.List, fault.Effect = l, "Claude Code skips the entry."
 			p.file.Skipped = append(p.file.Skipped, *fault)
 		}
 	}
-	if p.file.Scope != Managed || l.row().guards == nil || schema.Kind(v) == 'n' {
+	if p.file.Scope != Managed || l.row().guards == nil || v.IsNull() {
 		return
 	}
 	// A list of rules is broken only if none of them is left.
@@ -112,7 +114,7 @@ func (p *parser) readList(root *hujson.Value, l List) {
 	if l.IsRule() {
 		broken = len(elements) > 0 && !slices.ContainsFunc(read, func(e Entry) bool { return CheckText(l, e.Text) == nil })
 	}
-	if broken || schema.Kind(v) != '[' {
+	if broken || v.Kind() != jsontree.Array {
 		p.file.Withheld = append(p.file.Withheld, l.row().guards...)
 	}
 }
@@ -140,28 +142,41 @@ func (p *parser) noteSkipped(mistakes []schema.Mistake) {
 }
 
 // readHooks keeps the handlers that Claude Code does: it drops a malformed one, and those of an unknown event.
-func (p *parser) readHooks(hooks *hujson.Value) {
-	for name, event := range schema.Last(hooks) {
-		for _, group := range schema.Elements(&event.Value) {
-			v := schema.Find(&group, "matcher")
-			matcher, isString := schema.String(v)
-			for _, handler := range schema.Elements(schema.Find(&group, "hooks")) {
-				if (isString || v == nil) && schema.IsEvent(name) && schema.IsHandler(&handler) {
-					p.readHandler(&handler, Hook{Origin: p.origin(&handler), Event: name, Matcher: matcher})
+func (p *parser) readHooks(hooks *jsontree.Node) {
+	for name, event := range hooks.Effective() {
+		for _, group := range event.Elements() {
+			v := group.Find("matcher")
+			for _, handler := range group.Find("hooks").Elements() {
+				if (v == nil || v.Kind() == jsontree.String) && schema.IsEvent(name) && schema.IsHandler(handler) {
+					p.readHandler(handler, Hook{Origin: p.origin(handler), Event: name, Matcher: v.Text()})
 				}
 			}
 		}
 	}
 }
 
-func (p *parser) readHandler(handler *hujson.Value, h Hook) {
-	h.Command, _ = schema.String(schema.Find(handler, "command"))
-	if v := schema.Find(handler, "timeout"); v != nil {
-		h.Timeout = v.Value.(hujson.Literal).Float()
+func (p *parser) readHandler(handler *jsontree.Node, h Hook) {
+	h.Command = handler.Find("command").Text()
+	if v := handler.Find("timeout"); v != nil {
+		h.Timeout, _ = strconv.ParseFloat(v.Written(), 64) // The schema has checked that it is a number.
 	}
-	for _, arg := range schema.Elements(schema.Find(handler, "args")) {
-		text, _ := schema.String(&arg)
-		h.Args = append(h.Args, text)
+	for _, arg := range handler.Find("args").Elements() {
+		h.Args = append(h.Args, arg.Text())
 	}
 	p.file.Hooks = append(p.file.Hooks, h)
+}
+
+// textOf returns a string's value, the words of a list with spaces between them, or another literal as it is written.
+func textOf(v *jsontree.Node) string {
+	switch v.Kind() {
+	case jsontree.String:
+		return v.Text()
+	case jsontree.Null, jsontree.Bool, jsontree.Number:
+		return v.Written()
+	}
+	var words []string
+	for _, element := range v.Elements() {
+		words = append(words, textOf(element))
+	}
+	return strings.Join(words, " ")
 }

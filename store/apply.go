@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 	"permtui/model/secret"
-	"permtui/store/internal/jsonedit"
 )
 
 // apply makes one edit. An edit that asks for what is already so does nothing.
@@ -27,7 +27,7 @@ func (d *draft) repair() (err error) {
 	if !ok || d.file.Unread {
 		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so mend it in an editor", d.path, d.file.Void)
 	}
-	d.root, err = jsonedit.Parse(text)
+	d.root, err = jsontree.Parse(text)
 	return err
 }
 
@@ -44,7 +44,7 @@ func (d *draft) edit(e model.Edit) error {
 		if entry == nil {
 			return fmt.Errorf("the %s %s is no longer there", e.List.Noun(), secret.Mask(e.Text))
 		}
-		entry.Replace(jsonedit.Quote(e.NewText))
+		entry.Replace(jsontree.Quote(e.NewText))
 	case model.OpSet:
 		return d.set(e.Key, e.Text)
 	case model.OpUnset:
@@ -66,27 +66,27 @@ func (d *draft) edit(e model.Edit) error {
 }
 
 // entry returns the list entry that an edit names, or nil.
-func (d *draft) entry(e model.Edit) *jsonedit.Node {
+func (d *draft) entry(e model.Edit) *jsontree.Node {
 	return d.root.Find(e.List.Path()...).Nth(e.Text, e.Nth)
 }
 
 func (d *draft) add(e model.Edit) error {
-	list, err := d.root.Ensure(jsonedit.Array, e.List.Path()...)
+	list, err := d.root.Ensure(jsontree.Array, e.List.Path()...)
 	switch {
 	case err != nil || d.entry(e) != nil:
 	case e.Op == model.OpPrepend:
-		list.Insert(0, jsonedit.Quote(e.Text))
+		list.Insert(0, jsontree.Quote(e.Text))
 	default:
-		list.Append(jsonedit.Quote(e.Text))
+		list.Append(jsontree.Quote(e.Text))
 	}
 	return err
 }
 
 // set changes a key wherever it stands, and otherwise adds it at its first path.
 func (d *draft) set(k model.Key, text string) error {
-	value := jsonedit.Quote(text)
+	value := jsontree.Quote(text)
 	if k.IsBool() && (text == "true" || text == "false") {
-		value = jsonedit.Literal(text)
+		value = jsontree.Literal(text)
 	}
 	found := false
 	for _, path := range k.Paths() {
@@ -99,7 +99,7 @@ func (d *draft) set(k model.Key, text string) error {
 		return nil
 	}
 	path := k.Paths()[0]
-	parent, err := d.root.Ensure(jsonedit.Object, path[:len(path)-1]...)
+	parent, err := d.root.Ensure(jsontree.Object, path[:len(path)-1]...)
 	if err == nil {
 		parent.Set(path[len(path)-1], value)
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
-	"permtui/store/internal/jsonedit"
 )
 
 // draft is a settings file as it is now, and as the edits so far have made it.
@@ -18,7 +18,7 @@ type draft struct {
 	// before is the file's bytes, or nil if it is absent.
 	before []byte
 	// root is nil while the file is void.
-	root *jsonedit.Node
+	root *jsontree.Node
 	// baseline is root's text before any edit. It is nil for a repaired file, which is saved in any case.
 	baseline []byte
 }
@@ -29,7 +29,7 @@ func (p *Project) openDraft(src source) (*draft, error) {
 	if d.file.Void != nil {
 		return d, nil
 	}
-	if d.root, err = jsonedit.Parse(model.Text(data)); err != nil {
+	if d.root, err = jsontree.Parse(model.Text(data)); err != nil {
 		return nil, fmt.Errorf("%s: %w", src.path, err)
 	}
 	d.baseline = d.root.Bytes()

@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"permtui/model"
-	"permtui/store/internal/jsonedit"
+	"permtui/model/jsontree"
 )
 
 func hasByteOrderMark(data []byte) bool {
@@ -14,7 +14,7 @@ func hasByteOrderMark(data []byte) bool {
 
 // repair returns the bytes of a void file once mended, and whether that is certain and makes Claude Code read it.
 func repair(src source, data []byte) ([]byte, bool) {
-	text, ok := jsonedit.Repair(model.Text(data))
+	text, ok := jsontree.Repair(model.Text(data))
 	text = model.RepairValues(text)
 	return text, ok && model.ParseFile(src.scope, src.path, text).Void == nil
 }

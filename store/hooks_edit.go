@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 	"permtui/store/internal/journal"
-	"permtui/store/internal/jsonedit"
 )
 
 // hookSpec is one of permtui's hooks: https://code.claude.com/docs/en/hooks.
@@ -37,16 +37,16 @@ func hookSpecs() []hookSpec {
 // homePrefix starts the command of an executable in the home folder, so that the entry works on another machine too.
 const homePrefix = "$HOME/"
 
-func (h hookSpec) handler(command string) *jsonedit.Node {
+func (h hookSpec) handler(command string) *jsontree.Node {
 	if strings.HasPrefix(command, homePrefix) { // Only a shell expands it, and Claude Code starts none for args.
-		handler := jsonedit.Literal(`{"type": "command", "command": "", ` + h.options + `}`)
-		handler.Set("command", jsonedit.Quote(`exec "`+command+`" hook `+h.verb))
+		handler := jsontree.Literal(`{"type": "command", "command": "", ` + h.options + `}`)
+		handler.Set("command", jsontree.Quote(`exec "`+command+`" hook `+h.verb))
 		return handler
 	}
-	handler := jsonedit.Literal(
+	handler := jsontree.Literal(
 		`{"type": "command", "command": "", "args": ["hook", "` + h.verb + `"], ` + h.options + `}`,
 	)
-	handler.Set("command", jsonedit.Quote(command))
+	handler.Set("command", jsontree.Quote(command))
 	return handler
 }
 
@@ -86,7 +86,7 @@ func split(command string, args []string) (string, []string) {
 	return command, args
 }
 
-func (h hookSpec) owns(handler *jsonedit.Node, own []string) bool {
+func (h hookSpec) owns(handler *jsontree.Node, own []string) bool {
 	var args []string
 	for _, arg := range handler.Find("args").Children() {
 		args = append(args, arg.Text())
@@ -97,16 +97,16 @@ func (h hookSpec) owns(handler *jsonedit.Node, own []string) bool {
 func matchesAll(matcher string) bool { return matcher == "" || matcher == "*" }
 
 // installHooks leaves exactly one handler for each hook. It rewrites one that is there, or else adds a group of its own.
-func installHooks(root *jsonedit.Node, command string, own []string) error {
-	var kept []*jsonedit.Node
+func installHooks(root *jsontree.Node, command string, own []string) error {
+	var kept []*jsontree.Node
 	for _, spec := range hookSpecs() {
-		groups, err := root.Ensure(jsonedit.Array, "hooks", spec.event)
+		groups, err := root.Ensure(jsontree.Array, "hooks", spec.event)
 		if err != nil {
 			return err
 		}
 		handler := spec.installed(groups, own)
 		if handler == nil {
-			handler = groups.Append(jsonedit.Literal(`{"hooks": []}`)).Find("hooks").Append(spec.handler(command))
+			handler = groups.Append(jsontree.Literal(`{"hooks": []}`)).Find("hooks").Append(spec.handler(command))
 		}
 		if spec.handler(command).Find("args") == nil {
 			handler.Delete("args")
@@ -121,7 +121,7 @@ func installHooks(root *jsonedit.Node, command string, own []string) error {
 }
 
 // installed returns the first of permtui's handlers that runs for every tool, or nil.
-func (h hookSpec) installed(groups *jsonedit.Node, own []string) *jsonedit.Node {
+func (h hookSpec) installed(groups *jsontree.Node, own []string) *jsontree.Node {
 	for _, group := range groups.Children() {
 		for _, handler := range group.Find("hooks").Children() {
 			if matchesAll(group.Find("matcher").Text()) && h.owns(handler, own) {
@@ -133,7 +133,7 @@ func (h hookSpec) installed(groups *jsonedit.Node, own []string) *jsonedit.Node 
 }
 
 // removeHooks removes permtui's handlers but those to keep, and every container that this leaves empty.
-func removeHooks(root *jsonedit.Node, own []string, keep []*jsonedit.Node) {
+func removeHooks(root *jsontree.Node, own []string, keep []*jsontree.Node) {
 	for _, spec := range hookSpecs() {
 		groups := root.Find("hooks", spec.event)
 		for _, group := range slices.Clone(groups.Children()) {

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
-	"permtui/store/internal/jsonedit"
 )
 
 // reversal is how a journal entry is taken back.
@@ -97,8 +97,8 @@ func (d *draft) revert(f journal.File) ([]byte, error) {
 	case d.root == nil:
 		return nil, &model.VoidError{File: d.file}
 	}
-	before, errBefore := jsonedit.Parse(model.Text(f.Before))
-	after, errAfter := jsonedit.Parse(model.Text(f.After))
+	before, errBefore := jsontree.Parse(model.Text(f.Before))
+	after, errAfter := jsontree.Parse(model.Text(f.After))
 	if errBefore != nil || errAfter != nil {
 		return nil, &stuckError{d.path + " has been edited since its repair"}
 	}
@@ -111,13 +111,13 @@ func (d *draft) revert(f journal.File) ([]byte, error) {
 
 // keepBuiltIn keeps "$defaults" in a section that got it with its first rule, and has other rules by now. Removing it
 // would switch the built-in rules off, though they were on both before the change and after it.
-func (d *draft) keepBuiltIn(before *jsonedit.Node) {
+func (d *draft) keepBuiltIn(before *jsontree.Node) {
 	for _, l := range model.AutoLists() {
 		marker := func(e model.Entry) bool { return e.List == l && e.Text == model.DefaultsMarker }
 		list, wasEmpty := d.root.Find(l.Path()...), len(before.Find(l.Path()...).Children()) == 0
 		lost := slices.ContainsFunc(d.file.Entries, marker) && list.Nth(model.DefaultsMarker, 0) == nil
 		if wasEmpty && lost && len(list.Children()) > 0 {
-			list.Insert(0, jsonedit.Quote(model.DefaultsMarker))
+			list.Insert(0, jsontree.Quote(model.DefaultsMarker))
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 	"permtui/model/secret"
 	"permtui/store/internal/journal"
-	"permtui/store/internal/jsonedit"
 )
 
 // RevokeNote is what the user must do once a secret is deleted.
@@ -86,8 +86,8 @@ func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecret
 }
 
 // listEntries parses a settings file, and returns the entries of all its lists. The root is nil if it is not JSON.
-func listEntries(data []byte) (root *jsonedit.Node, entries []*jsonedit.Node) {
-	root, err := jsonedit.Parse(model.Text(data))
+func listEntries(data []byte) (root *jsontree.Node, entries []*jsontree.Node) {
+	root, err := jsontree.Parse(model.Text(data))
 	if err != nil {
 		return nil, nil
 	}
@@ -161,13 +161,13 @@ func (s deletedSecrets) without(data []byte) ([]byte, bool) {
 		}
 		return data, true
 	}
-	entries = slices.DeleteFunc(entries, func(e *jsonedit.Node) bool { return !s.heldBy(e.Text()) })
+	entries = slices.DeleteFunc(entries, func(e *jsontree.Node) bool { return !s.heldBy(e.Text()) })
 	if len(entries) == 0 {
 		return data, true
 	}
 	for _, e := range entries {
 		if text, ok := s.rewritten[e.Text()]; ok {
-			e.Replace(jsonedit.Quote(text))
+			e.Replace(jsontree.Quote(text))
 		} else {
 			e.Remove()
 		}

@@ -4,13 +4,13 @@ package document
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 )
 
 // maxNodes bounds a tree, which YAML's aliases could otherwise blow up.
@@ -89,53 +89,21 @@ func JSON(data []byte) (*Node, error) {
 	if err != nil || len(bytes.TrimSpace(text)) == 0 {
 		return nil, err
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), syntax)
+	root, err := jsontree.Parse(text)
+	if refused, ok := errors.AsType[*jsontree.Error](err); ok {
+		if refused.OverLimit {
+			return nil, ErrTooLarge
+		}
+		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:refused.Offset], []byte("\n")), err)
 	}
-	r := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
-	r.UseNumber()
-	return r.value(0)
+	return fromJSON(root), nil
 }
 
-type jsonReader struct {
-	*json.Decoder
-	text []byte
-	// line is that of the byte at offset.
-	line, offset, nodes int
-}
-
-// next returns a token of text that is known to be valid, and moves line to it.
-func (r *jsonReader) next() json.Token {
-	token, _ := r.Token()
-	end := int(r.InputOffset())
-	r.line, r.offset = r.line+bytes.Count(r.text[r.offset:end], []byte("\n")), end
-	return token
-}
-
-func (r *jsonReader) value(depth int) (*Node, error) {
-	if r.nodes++; r.nodes > maxNodes || depth > model.MaxDepth {
-		return nil, ErrTooLarge
+func fromJSON(value *jsontree.Node) *Node {
+	n := &Node{Name: value.Name(), Line: value.Line(), Text: value.Scalar(), IsObject: value.Kind() == jsontree.Object}
+	for _, child := range value.Children() {
+		n.Children = append(n.Children, fromJSON(child))
 	}
-	token := r.next()
-	n := &Node{Line: r.line, IsObject: token == json.Delim('{')}
-	if _, opens := token.(json.Delim); !opens {
-		if token != nil {
-			n.Text = fmt.Sprint(token)
-		}
-		return n, nil
-	}
-	for r.More() {
-		name := ""
-		if n.IsObject {
-			name = fmt.Sprint(r.next())
-		}
-		child, err := r.value(depth + 1)
-		if err != nil {
-			return nil, err
-		}
-		child.Name, n.Children = name, append(n.Children, child)
-	}
-	r.next()
 	n.dropOverridden()
-	return n, nil
+	return n
 }

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"permtui/model"
+	"permtui/model/jsontree"
 )
 
 // maxFrontMatter bounds what is given to the YAML parser, in bytes.
@@ -75,7 +76,7 @@ func (r *yamlReader) read(source string, above int) (root *Node, ok bool) {
 }
 
 func (r *yamlReader) value(y *yaml.Node, above, depth int) *Node {
-	if r.nodes++; r.nodes > maxNodes || depth > model.MaxDepth {
+	if r.nodes++; r.nodes > maxNodes || depth > jsontree.MaxDepth {
 		r.err = ErrTooLarge
 		return new(Node)
 	} else if y.Alias != nil {

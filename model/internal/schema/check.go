@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"permtui/model/jsontree"
 )
 
 // maxMistakes bounds the mistakes of each cost, and the unknown keys, that a check reports.
@@ -30,7 +30,7 @@ type Mistake struct {
 type Unknown struct {
 	// Section is the place of the object, which is empty for the top level.
 	Section, Name string
-	Member        *hujson.ObjectMember
+	Member        *jsontree.Node
 	// Known holds the keys that the object can have.
 	Known []string
 }
@@ -43,7 +43,7 @@ type Report struct {
 }
 
 // Check holds a settings file's object against the table.
-func Check(root *hujson.Value) Report {
+func Check(root *jsontree.Node) Report {
 	var c checker
 	c.check(table().root, place{value: root})
 	c.strayHooks(root)
@@ -52,10 +52,10 @@ func Check(root *hujson.Value) Report {
 }
 
 // Fits reports whether a value has the shape of the key at a path. Any value fits an unknown key.
-func Fits(path []string, v *hujson.Value) bool {
+func Fits(path []string, v *jsontree.Node) bool {
 	s := table().root
 	for _, name := range path {
-		at := slices.IndexFunc(s.forms, func(f form) bool { return f.kind == '{' })
+		at := slices.IndexFunc(s.forms, func(f form) bool { return f.kind == jsontree.Object })
 		if at < 0 {
 			return true
 		}
@@ -69,7 +69,7 @@ func Fits(path []string, v *hujson.Value) bool {
 }
 
 // fits reports whether a value has a shape, with all that it holds.
-func fits(s *shape, v *hujson.Value) bool {
+func fits(s *shape, v *jsontree.Node) bool {
 	var c checker
 	c.check(s, place{path: "value", value: v})
 	return c.voiding == 0
@@ -83,18 +83,18 @@ type checker struct {
 // place is a value under examination.
 type place struct {
 	path  string
-	value *hujson.Value
+	value *jsontree.Node
 	// object holds the value, unless an array does.
-	object  *hujson.Value
+	object  *jsontree.Node
 	lenient bool
 }
 
-func (p place) member(name string, v *hujson.Value) place {
+func (p place) member(name string, v *jsontree.Node) place {
 	return place{path: strings.TrimPrefix(p.path+"."+name, "."), value: v, object: p.value, lenient: p.lenient}
 }
 
 func (p place) element(i int) place {
-	return place{path: p.path + "[" + strconv.Itoa(i) + "]", value: &Elements(p.value)[i], lenient: p.lenient}
+	return place{path: p.path + "[" + strconv.Itoa(i) + "]", value: p.value.Elements()[i], lenient: p.lenient}
 }
 
 // add records a mistake. Its mend is worked out only for those that are kept.
@@ -106,7 +106,7 @@ func (c *checker) add(at place, mend func() *splice, format string, args ...any)
 	if kept >= maxMistakes {
 		return
 	}
-	m := Mistake{Path: at.path, Offset: at.value.StartOffset, Voids: !at.lenient}
+	m := Mistake{Path: at.path, Offset: at.value.Start(), Voids: !at.lenient}
 	m.Cause = at.path + " " + fmt.Sprintf(format, args...)
 	if c.Mistakes = append(c.Mistakes, m); m.Voids {
 		c.voiding++
@@ -118,7 +118,7 @@ func (c *checker) add(at place, mend func() *splice, format string, args ...any)
 
 func (c *checker) check(s *shape, at place) {
 	at.lenient = at.lenient || s.lenient
-	kind, typed := Kind(at.value), false
+	kind, typed := at.value.Kind(), false
 	var objects []*form
 	for i := range s.forms {
 		f := &s.forms[i]
@@ -126,7 +126,7 @@ func (c *checker) check(s *shape, at place) {
 			continue
 		}
 		switch typed = true; {
-		case kind == '{':
+		case kind == jsontree.Object:
 			objects = append(objects, f)
 		case f.fits(at.value):
 			c.checkElements(f, at)
@@ -139,15 +139,15 @@ func (c *checker) check(s *shape, at place) {
 	case len(objects) > 1:
 		c.checkOneOf(objects, at)
 	case typed || !s.open:
-		c.add(at, func() *splice { return s.mend(at) }, "must be %s, not %s", s, Describe(at.value))
+		c.add(at, func() *splice { return s.mend(at) }, "must be %s, not %s", s, at.value.Describe())
 	}
 }
 
 func (c *checker) checkElements(f *form, at place) {
-	if f.kind != '[' || len(f.each.forms) == 0 {
+	if f.kind != jsontree.Array || len(f.each.forms) == 0 {
 		return
 	}
-	for i := range Elements(at.value) {
+	for i := range at.value.Elements() {
 		c.check(f.each, at.element(i))
 	}
 }
@@ -155,7 +155,7 @@ func (c *checker) checkElements(f *form, at place) {
 // checkOneOf checks an object against the form that its tag chooses. The tag is each form's first member.
 func (c *checker) checkOneOf(forms []*form, at place) {
 	name, tags := forms[0].members[0].name, &shape{}
-	tag := Find(at.value, name)
+	tag := at.value.Find(name)
 	for _, f := range forms {
 		if tag != nil && fits(f.members[0].shape, tag) {
 			c.checkMembers(f, at)
@@ -171,26 +171,26 @@ func (c *checker) checkOneOf(forms []*form, at place) {
 }
 
 func (c *checker) checkMembers(f *form, at place) {
-	for name, m := range Last(at.value) {
+	for name, m := range at.value.Effective() {
 		switch known := f.member(name); {
-		case known != nil && known.needs != "" && Find(at.value, known.needs) == nil:
-			c.add(at.member(name, &m.Value), nil, "needs %q beside it", known.needs)
+		case known != nil && known.needs != "" && at.value.Find(known.needs) == nil:
+			c.add(at.member(name, m), nil, "needs %q beside it", known.needs)
 		case known != nil:
-			c.check(known.shape, at.member(name, &m.Value))
+			c.check(known.shape, at.member(name, m))
 		case f.each != nil:
-			c.check(f.each, at.member(name, &m.Value))
+			c.check(f.each, at.member(name, m))
 		default:
 			c.noteUnknown(f, at.path, name, m)
 		}
 	}
 	for _, m := range f.members {
-		if m.required && Find(at.value, m.name) == nil {
+		if m.required && at.value.Find(m.name) == nil {
 			c.add(at, func() *splice { return m.mendAbsence(at.value) }, "needs %q, which is %s", m.name, m.shape)
 		}
 	}
 }
 
-func (c *checker) noteUnknown(f *form, section, name string, m *hujson.ObjectMember) {
+func (c *checker) noteUnknown(f *form, section, name string, m *jsontree.Node) {
 	top, _, _ := strings.Cut(section, ".")
 	// The top level has room of its own, so that its keys cannot crowd out the others.
 	room := maxMistakes

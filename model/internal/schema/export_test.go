@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"permtui/model/jsontree"
 )
 
 // odd are the values that are tried in every place.
@@ -29,13 +31,13 @@ func (s *shape) variants(varied map[*shape]bool) []any {
 	for i := range s.forms {
 		f := &s.forms[i]
 		values = append(values, f.sample())
-		if f.kind == '0' && !math.IsInf(f.high, 0) {
+		if f.kind == jsontree.Number && !math.IsInf(f.high, 0) {
 			values = append(values, f.high, f.high+1)
 		}
 		if f.each != nil && !varied[f.each] {
 			varied[f.each] = len(f.each.forms) > 2
 			for _, v := range f.each.variants(varied) {
-				values = append(values, map[bool]any{true: []any{v}, false: map[string]any{"x@y": v}}[f.kind == '['])
+				values = append(values, map[bool]any{true: []any{v}, false: map[string]any{"x@y": v}}[f.kind == jsontree.Array])
 			}
 		}
 		for _, m := range f.members {
@@ -70,13 +72,13 @@ func (s *shape) sample() any {
 
 func (f *form) sample() any {
 	switch f.kind {
-	case 't':
+	case jsontree.Bool:
 		return true
-	case '0':
+	case jsontree.Number:
 		return 1
-	case '[':
+	case jsontree.Array:
 		return []any{f.each.sample()}
-	case '{':
+	case jsontree.Object:
 		object := map[string]any{}
 		for _, m := range f.members {
 			if m.required {
@@ -86,7 +88,7 @@ func (f *form) sample() any {
 			}
 		}
 		return object
-	case '"':
+	case jsontree.String:
 		if text, ok := map[string]string{"": f.word, "url": "https://example.com", "capture": "(a)"}[f.format]; ok {
 			return text
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"permtui/model/jsontree"
 )
 
 // Claude Code voids a file in which a hook that could have stopped a call may be lost, since the rules beside it may
@@ -26,12 +26,12 @@ func IsEvent(name string) bool {
 }
 
 // IsHandler reports whether Claude Code keeps one entry of a matcher's hooks.
-func IsHandler(v *hujson.Value) bool { return fits(table().named["@handler"], v) }
+func IsHandler(v *jsontree.Node) bool { return fits(table().named["@handler"], v) }
 
-func (c *checker) strayHooks(root *hujson.Value) {
+func (c *checker) strayHooks(root *jsontree.Node) {
 	top := place{value: root}
-	for name, m := range Last(root) {
-		switch at := top.member(name, &m.Value); {
+	for name, m := range root.Effective() {
+		switch at := top.member(name, m); {
 		case name == "hooks":
 			c.insideHooks(at)
 		case !slices.Contains(droppedFirst, name):
@@ -45,12 +45,12 @@ func (c *checker) insideHooks(at place) {
 		c.add(at, nil, `must be an object with a key for each event, such as "PreToolUse"`)
 		return
 	}
-	for name, m := range Last(at.value) {
-		event := at.member(name, &m.Value)
-		if Kind(event.value) != '[' {
+	for name, m := range at.value.Effective() {
+		event := at.member(name, m)
+		if event.value.Kind() != jsontree.Array {
 			c.searchIn(event, strayDepth-1, !IsEvent(name))
 		}
-		for i := range Elements(event.value) {
+		for i := range event.value.Elements() {
 			c.searchIn(event.element(i), strayDepth-1, false)
 		}
 	}
@@ -58,7 +58,7 @@ func (c *checker) insideHooks(at place) {
 
 // search looks at a member for a guard event and, with matchers, for a matcher that stands under no event.
 func (c *checker) search(name string, at place, depth int, matchers bool) {
-	switch empty := Kind(at.value) == 'n' || Kind(at.value) == '[' && len(Elements(at.value)) == 0; {
+	switch empty := at.value.IsNull() || at.value.Kind() == jsontree.Array && len(at.value.Elements()) == 0; {
 	case slices.Contains(guardEvents, name) && !empty:
 		c.add(at, nil, `belongs directly inside "hooks", at the top level`)
 	case !slices.Contains(unsearched, name):
@@ -74,30 +74,32 @@ func (c *checker) searchIn(at place, depth int, matchers bool) {
 		c.add(at, nil, `holds hooks, which belong under an event inside "hooks", at the top level`)
 		return
 	}
-	for name, m := range Last(at.value) {
-		c.search(name, at.member(name, &m.Value), depth, matchers)
+	for name, m := range at.value.Effective() {
+		c.search(name, at.member(name, m), depth, matchers)
 	}
-	for i, element := range Elements(at.value) {
-		if kind := Kind(&element); kind == '{' && !matchers && IsHandler(&element) {
+	for i, element := range at.value.Elements() {
+		if kind := element.Kind(); kind == jsontree.Object && !matchers && IsHandler(element) {
 			c.searchIn(at.element(i), min(depth-1, 0), false)
-		} else if kind == '{' || kind == '[' {
+		} else if kind == jsontree.Object || kind == jsontree.Array {
 			c.searchIn(at.element(i), depth-1, matchers)
 		}
 	}
 }
 
-func isMatcher(v *hujson.Value) bool {
-	hooks := Find(v, "hooks")
-	return len(Elements(hooks)) > 0 ||
-		Kind(hooks) == '{' && (Find(v, "matcher") != nil || Kind(Find(hooks, "type")) == '"')
+func isMatcher(v *jsontree.Node) bool {
+	hooks := v.Find("hooks")
+	return len(hooks.Elements()) > 0 ||
+		hooks.Kind() == jsontree.Object && (v.Find("matcher") != nil || hooks.Find("type").Kind() == jsontree.String)
 }
 
-func holdsObject(array *hujson.Value) bool {
-	return slices.ContainsFunc(Elements(array), func(v hujson.Value) bool { return Kind(&v) == '{' || holdsObject(&v) })
+func holdsObject(array *jsontree.Node) bool {
+	return slices.ContainsFunc(array.Elements(), func(v *jsontree.Node) bool {
+		return v.Kind() == jsontree.Object || holdsObject(v)
+	})
 }
 
-func namesEvent(object *hujson.Value) bool {
-	for name := range Last(object) {
+func namesEvent(object *jsontree.Node) bool {
+	for name := range object.Effective() {
 		if IsEvent(name) {
 			return true
 		}

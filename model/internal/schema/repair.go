@@ -1,16 +1,13 @@
 package schema
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 )
 
 // splice puts text in the place of the bytes from start to end.
@@ -25,13 +22,13 @@ func Repair(text []byte) []byte {
 	// A mend can uncover the next mistake, or overlap it.
 	const rounds = 8
 	for range rounds {
-		root, err := hujson.Parse(text)
+		root, err := jsontree.Parse(text)
 		if err != nil {
 			break
 		}
 		var mended []byte
 		done := 0
-		for _, m := range Check(&root).Mistakes {
+		for _, m := range Check(root).Mistakes {
 			if m.Voids && m.mend != nil && m.mend.start >= done {
 				mended, done = append(append(mended, text[done:m.mend.start]...), m.mend.text...), m.mend.end
 			}
@@ -47,89 +44,85 @@ func Repair(text []byte) []byte {
 // mend returns the change that gives a value the shape, if there is just one way to read it.
 func (s *shape) mend(at place) *splice {
 	v := at.value
-	unset := Kind(v) == 'n' || Describe(v) == "false" && s.forms[0].word == "disable"
+	unset := v.IsNull() || v.Describe() == "false" && s.forms[0].word == "disable"
 	if unset {
 		return removal(at.object, v)
 	}
 	var readings []string
 	for i := range s.forms {
 		text := s.forms[i].reading(v)
-		if parsed, err := hujson.Parse([]byte(text)); err == nil && json.Valid([]byte(text)) &&
-			!slices.Contains(readings, text) && (Kind(v) == '{' || fits(s, &parsed)) {
+		if text == "" || slices.Contains(readings, text) {
+			continue
+		}
+		if parsed, err := jsontree.Parse([]byte(text)); err == nil && (v.Kind() == jsontree.Object || fits(s, parsed)) {
 			readings = append(readings, text)
 		}
 	}
 	if len(readings) != 1 {
 		return nil
 	}
-	return &splice{v.StartOffset, v.EndOffset, readings[0]}
+	return &splice{v.Start(), v.End(), readings[0]}
 }
 
 // reading returns the JSON of this form that a value of another stands for, or "".
-func (f *form) reading(v *hujson.Value) string {
-	written := string(hujson.Value{Value: v.Value}.Pack())
-	text, isString := String(v)
-	text = strings.TrimSpace(text)
+func (f *form) reading(v *jsontree.Node) string {
+	written, text, isString := v.Written(), strings.TrimSpace(v.Text()), v.Kind() == jsontree.String
 	switch {
-	case f.kind == 't' && isString:
+	case f.kind == jsontree.Bool && isString:
 		return strings.ToLower(text)
-	case f.kind == '0' && isString:
+	case f.kind == jsontree.Number && isString:
 		return text
 	case f.word != "" && wordlist.Fold(text) == wordlist.Fold(f.word),
 		f.word == "disable" && (written == "true" || wordlist.Has("true disabled", strings.ToLower(text))):
 		return strconv.Quote(f.word)
-	case f.kind == '[' && isString && text != "" && (len(f.each.forms) == 0 || !strings.Contains(text, ",")) &&
+	case f.kind == jsontree.Array && isString && text != "" && (len(f.each.forms) == 0 || !strings.Contains(text, ",")) &&
 		!strings.HasPrefix(text, "["),
-		f.kind == '[' && Kind(v) == '{' && len(f.each.forms) > 0 && f.each.forms[0].kind == '{':
+		f.kind == jsontree.Array && v.Kind() == jsontree.Object && len(f.each.forms) > 0 && f.each.forms[0].kind == jsontree.Object:
 		return "[" + written + "]"
-	case f.kind == '{' && Kind(v) == 't' && f.member("enabled") != nil:
+	case f.kind == jsontree.Object && v.Kind() == jsontree.Bool && f.member("enabled") != nil:
 		return `{"enabled": ` + written + `}`
-	case f.kind == '{' && isString && f.member("command") != nil && f.member("type") != nil:
+	case f.kind == jsontree.Object && isString && f.member("command") != nil && f.member("type") != nil:
 		return `{"type": "command", "command": ` + written + `}`
 	}
 	return ""
 }
 
 // removal takes a member out of its object, unless that would bring an earlier one of its name into effect.
-func removal(object, v *hujson.Value) *splice {
-	all := Members(object)
-	at := slices.IndexFunc(all, func(m hujson.ObjectMember) bool { return m.Value.StartOffset == v.StartOffset })
-	if at < 0 {
-		return nil
-	}
-	name, _ := String(&all[at].Name)
-	if Find(&hujson.Value{Value: &hujson.Object{Members: all[:at]}}, name) != nil {
+func removal(object, v *jsontree.Node) *splice {
+	all := object.Members()
+	at := slices.Index(all, v)
+	if at < 0 || slices.ContainsFunc(all[:at], func(m *jsontree.Node) bool { return m.Name() == v.Name() }) {
 		return nil
 	}
 	switch {
 	case at > 0:
-		return &splice{start: all[at-1].Value.EndOffset, end: v.EndOffset}
+		return &splice{start: all[at-1].End(), end: v.End()}
 	case len(all) > 1:
-		return &splice{start: all[0].Name.StartOffset, end: all[1].Name.StartOffset}
+		return &splice{start: all[0].KeyStart(), end: all[1].KeyStart()}
 	}
-	return &splice{object.StartOffset, object.EndOffset, "{}"}
+	return &splice{object.Start(), object.End(), "{}"}
 }
 
 // mendAbsence adds a required member that can have only one value.
-func (m member) mendAbsence(object *hujson.Value) *splice {
-	all := Members(object)
+func (m member) mendAbsence(object *jsontree.Node) *splice {
+	all := object.Members()
 	if len(all) == 0 || len(m.shape.forms) != 1 || m.shape.forms[0].word == "" {
 		return nil
 	}
-	gap := all[0].Name.BeforeExtra
-	if !bytes.Contains(gap, []byte("\n")) {
-		gap = []byte(" ")
+	gap := all[0].SpaceBefore()
+	if !strings.Contains(gap, "\n") {
+		gap = " "
 	}
-	at := all[0].Name.StartOffset
+	at := all[0].KeyStart()
 	return &splice{at, at, fmt.Sprintf("%q: %q,%s", m.name, m.shape.forms[0].word, gap)}
 }
 
 // mendTag adds the tag of the one form whose other required members the object has.
-func mendTag(forms []*form, object *hujson.Value) *splice {
+func mendTag(forms []*form, object *jsontree.Node) *splice {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(f *form) bool {
 		others := f.members[1:]
 		return !slices.ContainsFunc(others, func(m member) bool { return m.required }) ||
-			slices.ContainsFunc(others, func(m member) bool { return m.required && Find(object, m.name) == nil })
+			slices.ContainsFunc(others, func(m member) bool { return m.required && object.Find(m.name) == nil })
 	})
 	if len(forms) != 1 {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"permtui/model/jsontree"
 )
 
 // shape is the forms that a value may have.
@@ -25,8 +25,7 @@ type shape struct {
 
 // form is one JSON type, with its limits.
 type form struct {
-	// kind is 't' for both booleans.
-	kind hujson.Kind
+	kind jsontree.Kind
 	// word is the one string that fits, and format the name of a kind of string.
 	word, format string
 	whole        bool
@@ -101,18 +100,18 @@ func (f *form) member(name string) *member {
 }
 
 // fits reports whether a value of the form's type is within its limits, whatever it holds.
-func (f *form) fits(v *hujson.Value) bool {
+func (f *form) fits(v *jsontree.Node) bool {
 	switch f.kind {
-	case '"':
-		text, _ := String(v)
+	case jsontree.String:
+		text := v.Text()
 		return f.format == "" && text == f.word || f.format != "" && formats[f.format].fits(text)
-	case '0':
+	case jsontree.Number:
 		const largestWhole = 1<<53 - 1
-		n, err := strconv.ParseFloat(string(v.Value.(hujson.Literal)), 64)
+		n, err := strconv.ParseFloat(v.Written(), 64)
 		return err == nil && n >= f.low && n <= f.high && (!f.above || n > f.low) &&
 			(!f.whole || n == math.Trunc(n) && math.Abs(n) <= largestWhole)
-	case '[':
-		return !f.nonEmpty || len(Elements(v)) > 0
+	case jsontree.Array:
+		return !f.nonEmpty || len(v.Elements()) > 0
 	}
 	return true
 }
@@ -121,7 +120,7 @@ func (f *form) fits(v *hujson.Value) bool {
 func (s *shape) String() string {
 	var wants []string
 	for i := range s.forms {
-		if want := s.forms[i].String(); s.forms[i].kind != 'n' && !slices.Contains(wants, want) {
+		if want := s.forms[i].String(); s.forms[i].kind != jsontree.Null && !slices.Contains(wants, want) {
 			wants = append(wants, want)
 		}
 	}
@@ -133,15 +132,15 @@ func (s *shape) String() string {
 
 func (f *form) String() string {
 	switch f.kind {
-	case '"':
+	case jsontree.String:
 		return cmp.Or(formats[f.format].want, strconv.Quote(f.word))
-	case '0':
+	case jsontree.Number:
 		return f.numbers()
-	case '[':
+	case jsontree.Array:
 		if f.nonEmpty {
 			return "an array that is not empty"
 		}
-	case '{':
+	case jsontree.Object:
 		var needed []string
 		for _, m := range f.members {
 			if m.required {
@@ -152,7 +151,7 @@ func (f *form) String() string {
 			return "an object with " + strings.Join(needed, " and ")
 		}
 	}
-	return KindName(f.kind)
+	return f.kind.String()
 }
 
 func (f *form) numbers() string {

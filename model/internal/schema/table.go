@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"permtui/model/jsontree"
 )
 
 //go:embed settings.txt
@@ -43,7 +45,7 @@ func (r *tableReader) take(token string) bool {
 }
 
 func (r *tableReader) object() form {
-	f := form{kind: '{'}
+	f := form{kind: jsontree.Object}
 	var names []string
 	for !r.take("}") {
 		switch token := r.next(); token {
@@ -90,22 +92,22 @@ func (r *tableReader) form(token string) form {
 	case name == "{":
 		return r.object()
 	case name == "[":
-		if f := (form{kind: '[', each: r.shape()}); r.take("]") {
+		if f := (form{kind: jsontree.Array, each: r.shape()}); r.take("]") {
 			f.nonEmpty = r.take("+")
 			return f
 		}
 	case name == "bool":
-		return form{kind: 't'}
+		return form{kind: jsontree.Bool}
 	case name == "null":
-		return form{kind: 'n'}
+		return form{kind: jsontree.Null}
 	case name == "int" || name == "number":
 		low, high, _ := strings.Cut(limits, "..")
 		low, above := strings.CutPrefix(low, ">")
-		return form{kind: '0', whole: name == "int", above: above, low: bound(low, -1), high: bound(high, 1)}
+		return form{kind: jsontree.Number, whole: name == "int", above: above, low: bound(low, -1), high: bound(high, 1)}
 	case name[0] == '"':
-		return form{kind: '"', word: strings.Trim(name, `"`)}
+		return form{kind: jsontree.String, word: strings.Trim(name, `"`)}
 	case formats[name].fits != nil:
-		return form{kind: '"', format: name}
+		return form{kind: jsontree.String, format: name}
 	}
 	panic("settings.txt: unexpected " + token)
 }

@@ -1,4 +1,4 @@
-package jsonedit
+package jsontree
 
 import (
 	"fmt"
@@ -30,15 +30,7 @@ func (n *Node) canonical() string {
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	}
-	return string(n.literal)
-}
-
-func (n *Node) members() map[string]*Node {
-	members := map[string]*Node{}
-	for _, child := range n.Children() {
-		members[child.name] = child
-	}
-	return members
+	return n.literal
 }
 
 // Revert takes back, in the object n, the change that turned before into after, and keeps whatever else has changed

@@ -1,8 +1,10 @@
-package jsonedit
+package jsontree
 
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
+	"slices"
 	"testing"
 	"unicode/utf8"
 )
@@ -173,4 +175,22 @@ func listOf(t *testing.T, text []byte) []any {
 		t.Fatalf("%q: %v", text, err)
 	}
 	return root["p"].(map[string]any)["l"].([]any)
+}
+
+func TestANodeKnowsItsPlace(t *testing.T) {
+	const text = " {\"a\" : [1, null],\n \"\\u0062\":false, \"a\": \"x\\\"\"} "
+	root := Literal(text)
+	var got []string
+	for _, m := range root.Members() {
+		got = append(got, m.Name(), text[m.KeyStart():m.End()], m.Kind().String())
+		if m.Written() != text[m.Start():m.End()] {
+			t.Errorf("%s is written as %s", m.Name(), m.Written())
+		}
+	}
+	want := []string{
+		"a", `"a" : [1, null]`, "an array", "b", `"\u0062":false`, "true or false", "a", `"a": "x\""`, "a string",
+	}
+	if !slices.Equal(got, want) || root.Find("a").Text() != `x"` || len(maps.Collect(root.Effective())) != 2 {
+		t.Errorf("got %q", got)
+	}
 }

@@ -1,4 +1,4 @@
-package model
+package jsontree
 
 import (
 	"bytes"
@@ -8,24 +8,36 @@ import (
 	"strings"
 
 	"permtui/model/display"
-	"permtui/model/internal/schema"
-
-	"github.com/tailscale/hujson"
 )
 
-// textOf returns a string's value, the words of a list with spaces between them, or another literal as it is written.
-func textOf(v *hujson.Value) string {
-	if text, ok := schema.String(v); ok {
-		return text
+// Limits on what Parse reads.
+const (
+	MaxDepth = 200
+	// maxValues bounds the memory of a tree, which is about 200 bytes a value however short the value is.
+	maxValues = 500_000
+)
+
+// Error is why Parse refused a text.
+type Error struct {
+	// Offset is the byte at which the problem lies.
+	Offset int
+	Cause  string
+	// OverLimit reports that the text is too deep or has too many values, and may well be valid JSON.
+	OverLimit bool
+}
+
+func (e *Error) Error() string { return e.Cause }
+
+// check returns an *Error unless text is strict JSON within the limits.
+func check(text []byte) error {
+	if offset, cause := pastLimit(text); cause != "" {
+		return &Error{Offset: offset, Cause: cause, OverLimit: true}
 	}
-	if literal, ok := v.Value.(hujson.Literal); ok {
-		return string(literal)
+	if !json.Valid(text) {
+		offset, cause := syntaxFault(text)
+		return &Error{Offset: offset, Cause: cause}
 	}
-	var words []string
-	for _, element := range schema.Elements(v) {
-		words = append(words, textOf(&element))
-	}
-	return strings.Join(words, " ")
+	return nil
 }
 
 // pastLimit finds where text nests too deep or has too many values. The cause is empty if it does neither.

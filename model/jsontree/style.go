@@ -1,11 +1,8 @@
-package jsonedit
+package jsontree
 
-import (
-	"bytes"
-	"slices"
-)
+import "strings"
 
-func lineBreaks(space []byte) int { return bytes.Count(space, []byte("\n")) }
+func lineBreaks(space string) int { return strings.Count(space, "\n") }
 
 func (n *Node) root() *Node {
 	for n.parent != nil {
@@ -15,47 +12,47 @@ func (n *Node) root() *Node {
 }
 
 // newline returns the text's line end.
-func (n *Node) newline() []byte {
+func (n *Node) newline() string {
 	root := n.root()
-	space := slices.Concat(root.lead, root.tail, root.trail)
+	space := root.lead + root.tail + root.trail
 	if len(root.children) > 0 {
-		space = append(space, root.children[0].lead...)
+		space += root.children[0].lead
 	}
-	if bytes.Contains(space, []byte("\r\n")) {
-		return []byte("\r\n")
+	if strings.Contains(space, "\r\n") {
+		return "\r\n"
 	}
-	return []byte("\n")
+	return "\n"
 }
 
 // indent returns the indentation of the line that n starts on.
-func (n *Node) indent() []byte {
-	if at := bytes.LastIndexByte(n.lead, '\n'); at >= 0 {
+func (n *Node) indent() string {
+	if at := strings.LastIndexByte(n.lead, '\n'); at >= 0 {
 		return n.lead[at+1:]
 	}
 	if n.parent == nil {
-		return nil
+		return ""
 	}
 	return n.parent.indent()
 }
 
 // step returns how much deeper than n its children are indented: as much as n is deeper than its parent.
-func (n *Node) step() []byte {
+func (n *Node) step() string {
 	if n.parent == nil {
-		return []byte("  ")
+		return "  "
 	}
-	return bytes.TrimPrefix(n.indent(), n.parent.indent())
+	return strings.TrimPrefix(n.indent(), n.parent.indent())
 }
 
 // firstSpace returns the space before and after the first child of an empty container. The space that is there stays.
-func (n *Node) firstSpace() (lead, tail []byte) {
-	ownLine := slices.Concat(n.newline(), n.indent(), n.step())
+func (n *Node) firstSpace() (lead, tail string) {
+	ownLine := n.newline() + n.indent() + n.step()
 	switch {
 	case lineBreaks(n.tail) > 0:
 		return ownLine, n.tail
 	case len(n.tail) > 0 || n.staysOnOneLine():
 		return n.tail, n.tail
 	}
-	return ownLine, slices.Concat(n.newline(), n.indent())
+	return ownLine, n.newline() + n.indent()
 }
 
 // staysOnOneLine reports whether an empty container shares its line, or is an array among arrays that each have one.
@@ -78,34 +75,34 @@ func (n *Node) staysOnOneLine() bool {
 }
 
 // spaceAfterComma returns what a container with children puts after a comma, without blank lines.
-func (n *Node) spaceAfterComma() []byte {
+func (n *Node) spaceAfterComma() string {
 	last := n.children[len(n.children)-1]
 	switch {
 	case lineBreaks(last.lead) > 0:
-		at := bytes.LastIndexByte(last.lead, '\n')
-		return last.lead[len(bytes.TrimSuffix(last.lead[:at], []byte("\r"))):]
+		at := strings.LastIndexByte(last.lead, '\n')
+		return last.lead[len(strings.TrimSuffix(last.lead[:at], "\r")):]
 	case len(n.children) > 1:
 		return last.lead
-	case bytes.HasSuffix(n.colonStyle(), []byte(" ")):
-		return []byte(" ")
+	case strings.HasSuffix(n.colonStyle(), " "):
+		return " "
 	}
-	return nil
+	return ""
 }
 
 // spaceBeforeComma is empty, but for the style that starts each line with the comma.
-func (n *Node) spaceBeforeComma() []byte {
+func (n *Node) spaceBeforeComma() string {
 	if count := len(n.children); count > 1 && lineBreaks(n.children[count-1].lead) == 0 {
 		return n.children[count-2].trail
 	}
-	return nil
+	return ""
 }
 
 // colonStyle returns the colon and its space, as the nearest member writes them.
-func (n *Node) colonStyle() []byte {
+func (n *Node) colonStyle() string {
 	for ; n != nil; n = n.parent {
 		if n.kind == Object && len(n.children) > 0 && lineBreaks(n.children[0].colon) == 0 {
 			return n.children[0].colon
 		}
 	}
-	return []byte(": ")
+	return ": "
 }

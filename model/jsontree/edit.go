@@ -1,4 +1,4 @@
-package jsonedit
+package jsontree
 
 import (
 	"fmt"
@@ -19,8 +19,7 @@ func (n *Node) Ensure(kind Kind, path ...string) (*Node, error) {
 			next = n.insert(len(n.children), name, &Node{kind: want})
 		}
 		if next.kind != want {
-			noun := map[Kind]string{Object: "an object", Array: "an array"}[want]
-			return nil, fmt.Errorf("%s must be %s", strings.Join(path[:i+1], "."), noun)
+			return nil, fmt.Errorf("%s must be %s", strings.Join(path[:i+1], "."), want)
 		}
 		n = next
 	}
@@ -50,7 +49,7 @@ func (n *Node) Replace(value *Node) {
 }
 
 func (n *Node) fill(value *Node) {
-	n.kind, n.literal, n.text, n.children, n.tail = value.kind, value.literal, value.text, nil, nil
+	n.kind, n.literal, n.text, n.children, n.tail = value.kind, value.literal, value.text, nil, ""
 	for i, child := range value.children {
 		n.insert(i, child.name, child)
 	}
@@ -86,9 +85,9 @@ func (n *Node) Remove() {
 	parent.children = slices.Delete(parent.children, index, index+1)
 	switch rest := parent.children; {
 	case len(rest) == 0:
-		parent.tail = nil
+		parent.tail = ""
 	case index == len(rest):
-		rest[index-1].trail = nil
+		rest[index-1].trail = ""
 	case index == 0 || lineBreaks(n.lead) > lineBreaks(rest[index].lead):
 		// The next one now opens the container, the line or the paragraph.
 		rest[index].lead = n.lead

@@ -1,4 +1,4 @@
-package jsonedit
+package jsontree
 
 import (
 	"bytes"
@@ -43,7 +43,7 @@ func (r *repairer) write(token []byte) {
 		switch {
 		case last == ',' && (token[0] == ']' || token[0] == '}'):
 			r.out = slices.Delete(r.out, r.end-1, r.end)
-		case adjacentValues && lineBreaks(gap) > 0:
+		case adjacentValues && bytes.IndexByte(gap, '\n') >= 0:
 			r.out = slices.Insert(r.out, r.end, ',')
 		case adjacentValues:
 			// Within a line the cause is as likely a stray quote. The space keeps the two from becoming one.
