@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"permtui/tui/internal/keys"
-	"permtui/tui/internal/ui"
 )
 
 var update = flag.Bool("update", false, "rewrite the key reference and the picture in docs")
@@ -31,8 +30,12 @@ func TestDocsKeyReferenceIsCurrent(t *testing.T) {
 	for _, group := range keyMap.Reference() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Keys | What they do | Action |\n|---|---|---|\n", group.Title)
 		for _, line := range group.Lines {
+			action := line.Action
+			if line.Fixed {
+				action = ""
+			}
 			fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.ReplaceAll(line.Keys, ", ", "` `"), line.Help,
-				ui.Either(line.Fixed, "", line.Action))
+				action)
 		}
 	}
 	const path = "../docs/reference/keys.md"

@@ -10,7 +10,6 @@ import (
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
-	"permtui/tui/internal/ui"
 )
 
 func (a *App) head(width int) []string {
@@ -38,7 +37,11 @@ func (a *App) header(width int) string {
 	const shortestPath = 8
 	right := a.counts(false)
 	if text.Width(left+mode+right)+2*shortestPath > width {
-		mode, right = " · "+string(start.Mode)+ui.Either(start.Source == nil, "?", ""), a.counts(text.Width(left+right)+3*shortestPath > width)
+		mode = " · " + string(start.Mode)
+		if start.Source == nil {
+			mode += "?"
+		}
+		right = a.counts(text.Width(left+right)+3*shortestPath > width)
 	}
 	room := max(width-text.Width(left)-text.Width(mode)-text.Width(right), shortestPath)
 	project := text.CutLeft(a.view.Settings.Places.Tilde(a.view.Settings.Places.Cwd), room)
@@ -56,13 +59,21 @@ func (a *App) counts(brief bool) string {
 	errs, warnings := a.view.Problems()
 	for i, severity := range []lint.Severity{lint.Error, lint.Warning} {
 		if n, tone := []int{errs, warnings}[i], look.SeverityTone(severity); n > 0 {
-			parts = append(parts, a.theme.Paint(tone, ui.Either(brief, text.Sign(tone)+display.Number(n), display.Count(n, string(severity)))))
+			count := display.Count(n, string(severity))
+			if brief {
+				count = text.Sign(tone) + display.Number(n)
+			}
+			parts = append(parts, a.theme.Paint(tone, count))
 		}
 	}
 	if parts == nil {
 		return ""
 	}
-	return "  " + strings.Join(parts, a.theme.Paint(theme.Faint, ui.Either(brief, " ", " · ")))
+	separator := " · "
+	if brief {
+		separator = " "
+	}
+	return "  " + strings.Join(parts, a.theme.Paint(theme.Faint, separator))
 }
 
 // retitle puts the tabs' alerts in the terminal's title, where they show while another window is in front.

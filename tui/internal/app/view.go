@@ -46,7 +46,10 @@ func (a *App) draw() string {
 	lines := a.head(width)
 	status := a.statusLines(width)
 	if len(a.dialogs) > 0 {
-		lines = lines[:ui.Either(a.height < roomForTabs, 0, headHeight-1)]
+		lines = lines[:headHeight-1]
+		if a.height < roomForTabs {
+			lines = nil
+		}
 		lines = append(
 			lines,
 			a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, a.height-len(lines)-len(status)-1)...)

@@ -63,10 +63,10 @@ func (c *Input) Bindings(changed func() ui.Action) []ui.Binding {
 		}
 		return changed()
 	}
-	label := ui.Either(len(c.candidates()) > 0, "complete", "")
 	return []ui.Binding{
-		ui.Bind(keys.Complete, label, func() ui.Action { return c.complete(changed) }).If(!c.Off),
-		{Action: keys.NewLine, Label: ui.Either(c.Off, "new line", ""), Do: write},
+		ui.Bind(keys.Complete, "", func() ui.Action { return c.complete(changed) }).
+			LabelIf(len(c.candidates()) > 0, "complete").If(!c.Off),
+		ui.Binding{Action: keys.NewLine, Do: write}.LabelIf(c.Off, "new line"),
 		{Action: keys.Text, Do: write},
 	}
 }

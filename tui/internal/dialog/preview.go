@@ -98,8 +98,8 @@ func WriteDiffs(v *ui.View, d *text.Doc, plan store.Plan) {
 // Binding returns the key that lists the past calls whose verdict the change would alter.
 func (p *Preview) Binding() ui.Binding {
 	return ui.Bind(keys.ChangedCall, "show calls", p.changedCalls).
-		Refuse(ui.Either(p.impact.Running && p.impact.Value.Changed == 0, replaying, "")).
-		Refuse(ui.Either(p.impact.Value.Changed == 0, "No past call would get another verdict.", ""))
+		RefuseIf(p.impact.Running && p.impact.Value.Changed == 0, replaying).
+		RefuseIf(p.impact.Value.Changed == 0, "No past call would get another verdict.")
 }
 
 func (p *Preview) changedCalls() ui.Action {

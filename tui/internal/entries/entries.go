@@ -45,7 +45,10 @@ func status(v *ui.View, e model.Entry, key string) table.Cell {
 	case e.Standing != model.Active:
 		return flagged(theme.Warn, string(e.Standing))
 	case len(findings) > 0:
-		lead := ui.Either(suspended && findings[0].Code != lint.Suspended, "suspended in auto mode; ", "")
+		lead := ""
+		if suspended && findings[0].Code != lint.Suspended {
+			lead = "suspended in auto mode; "
+		}
 		return flagged(look.SeverityTone(findings[0].Severity), lead+findings[0].Short)
 	case suspended:
 		return flagged(theme.Faint, "suspended in auto mode")

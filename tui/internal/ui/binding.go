@@ -54,7 +54,7 @@ func OpenFile(f *model.File) Binding {
 	if f.Void != nil {
 		at.Line = f.Void.Line
 	}
-	return Give(keys.OpenFile, "", at).Refuse(ReadOnly(f.Scope)).Refuse(Either(f.Exists, "", "That file does not exist yet."))
+	return Give(keys.OpenFile, "", at).Refuse(ReadOnly(f.Scope)).RefuseIf(!f.Exists, "That file does not exist yet.")
 }
 
 // If switches a binding off, in silence, unless the condition holds.
@@ -67,6 +67,22 @@ func (b Binding) If(condition bool) Binding {
 func (b Binding) Refuse(reason string) Binding {
 	if reason != "" && !b.Off {
 		b.Off, b.Reason = true, reason
+	}
+	return b
+}
+
+// RefuseIf switches a binding off for a reason, if the condition holds.
+func (b Binding) RefuseIf(condition bool, reason string) Binding {
+	if condition {
+		return b.Refuse(reason)
+	}
+	return b
+}
+
+// LabelIf gives a binding another label, if the condition holds.
+func (b Binding) LabelIf(condition bool, label string) Binding {
+	if condition {
+		b.Label = label
 	}
 	return b
 }
@@ -89,7 +105,7 @@ func Decide(bindings []Binding, wanted func(keys.Action) bool) (found Binding, o
 // Scrolling returns the keys that move through a text.
 func Scrolling(s *text.Scroll) []Binding {
 	by := func(a keys.Action, label string, lines int) Binding {
-		return Set(a, Either(s.Hidden() == "", "", label), func() { s.By(lines) })
+		return Set(a, "", func() { s.By(lines) }).LabelIf(s.Hidden() != "", label)
 	}
 	return []Binding{
 		by(keys.Up, "scroll", -1), by(keys.Down, "scroll", 1), by(keys.PageUp, "page", -s.Page()),
@@ -100,10 +116,10 @@ func Scrolling(s *text.Scroll) []Binding {
 
 // Arrows returns the keys that move through a text while a text field is open.
 func Arrows(s *text.Scroll) Binding {
-	return Binding{Action: keys.Arrows, Label: Either(s.Hidden() == "", "", "scroll"), Do: func(k tea.KeyMsg) Action {
+	return Binding{Action: keys.Arrows, Do: func(k tea.KeyMsg) Action {
 		s.By(Step(k, s.Page()))
 		return nil
-	}}
+	}}.LabelIf(s.Hidden() != "", "scroll")
 }
 
 // Step returns how far one of the keys of keys.Arrows moves.

@@ -87,18 +87,18 @@ func (f Frame) Working(label string, done, total int) Frame {
 	return f
 }
 
+// WorkingIf returns the frame with a spinner, if the condition holds.
+func (f Frame) WorkingIf(condition bool, label string) Frame {
+	if condition {
+		f.Busy = label
+	}
+	return f
+}
+
 // Titled returns the frame under a title.
 func (f Frame) Titled(title string) Frame {
 	f.Title = title
 	return f
-}
-
-// Either chooses between two values.
-func Either[T comparable](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }
 
 // Next returns the value after or before current, going round at the ends.

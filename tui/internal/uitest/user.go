@@ -18,7 +18,6 @@ import (
 	"permtui/store/storetest"
 	"permtui/tui/internal/app"
 	"permtui/tui/internal/keys"
-	"permtui/tui/internal/ui"
 )
 
 // User drives the screen as a person would, on a scratch machine. Commands run at once, so nothing sleeps.
@@ -150,7 +149,10 @@ func (u *User) Resize(width, height int) {
 
 // Key returns the press of a named key. Any other name is typed as it stands.
 func Key(name string) tea.KeyMsg {
-	k, _ := keys.Parse(ui.Either(name == "space", " ", name))
+	if name == "space" {
+		name = " "
+	}
+	k, _ := keys.Parse(name)
 	return k
 }
 

@@ -107,7 +107,7 @@ func (l *log) Bindings() []ui.Binding {
 		ui.Adjust(l, keys.BySession, "session", func() { l.filter.Session, l.session = e.Session, e.SessionLabel() }).If(selected),
 		ui.Adjust(l, keys.ByTool, "any tool", func() { l.filter.Tool = "" }).If(l.filter.Tool != ""),
 		ui.Adjust(l, keys.ByTool, "tool", func() { l.filter.Tool = e.Tool }).If(selected),
-		ui.Adjust(l, keys.EveryProject, ui.Either(l.all, "this project", "all projects"), func() { l.all = !l.all }),
+		ui.Adjust(l, keys.EveryProject, "all projects", func() { l.all = !l.all }).LabelIf(l.all, "this project"),
 	)
 }
 
@@ -122,7 +122,11 @@ func (l *log) draft(e entry, list model.List) ui.Action {
 			}
 			// This project's own files do nothing for a call in another.
 			_, here := model.Below(s.Places.Root, e.Start)
-			return ui.Open{Dialog: editor.New(l.View, list, drafts[0], ui.Either(here, l.Options.DefaultScope, model.User))}
+			scope := model.User
+			if here {
+				scope = l.Options.DefaultScope
+			}
+			return ui.Open{Dialog: editor.New(l.View, list, drafts[0], scope)}
 		},
 	)
 }
@@ -132,15 +136,23 @@ func (l *log) Size(mostWidth, mostHeight int) (width, height int) { return mostW
 
 func (l *log) Draw(width, height int) ui.Frame {
 	parts := []string{"Activity"}
-	for _, part := range []string{
-		ui.Either(l.all, "all projects", ""), ui.Either(l.filter.Session == "", "", l.session), l.filter.Tool,
-		ui.Either(l.filter.By == "", "", "by "+string(l.filter.By)),
-	} {
+	var projects, session, by string
+	if l.all {
+		projects = "all projects"
+	}
+	if l.filter.Session != "" {
+		session = l.session
+	}
+	if l.filter.By != "" {
+		by = "by " + string(l.filter.By)
+	}
+	for _, part := range []string{projects, session, l.filter.Tool, by} {
 		if part != "" {
 			parts = append(parts, part)
 		}
 	}
-	return l.Table.Draw(width, height).Titled(strings.Join(parts, " · ")).Working(ui.Either(l.task.Ready, "", "Reading the transcripts…"), 0, 0)
+	return l.Table.Draw(width, height).Titled(strings.Join(parts, " · ")).
+		WorkingIf(!l.task.Ready, "Reading the transcripts…")
 }
 
 func (l *log) banner(d *text.Doc) {
@@ -172,7 +184,11 @@ func chart(days []calls.Day, width int) (spans []text.Span) {
 			bar = text.In(theme.Accent, strings.Repeat(string(levels[(day.Calls*len(levels)-1)/most]), 2))
 		}
 		spans = append(spans, text.In(theme.Faint, day.Start.Format("Mon")[:2]+" "), bar)
-		spans = append(spans, text.In(theme.Plain, ui.Either(width >= roomForNumbers, fmt.Sprintf(" %-4d", day.Calls), " ")))
+		count := " "
+		if width >= roomForNumbers {
+			count = fmt.Sprintf(" %-4d", day.Calls)
+		}
+		spans = append(spans, text.In(theme.Plain, count))
 	}
 	return spans
 }
@@ -185,8 +201,12 @@ func (l *log) describe(e entry, d *text.Doc) {
 		d.Say(theme.Faint, "By today's settings: "+secret.Mask(phrase)+".")
 	}
 	d.Gap()
+	subagent := ""
+	if e.Subagent != "" {
+		subagent = ", from a subagent"
+	}
 	d.Say(theme.Faint, fmt.Sprintf("%s · %s%s · %s", e.Time.Local().Format("2 Jan 15:04:05"), e.SessionLabel(),
-		ui.Either(e.Subagent == "", "", ", from a subagent"), l.Settings.Places.Tilde(e.Cwd)))
+		subagent, l.Settings.Places.Tilde(e.Cwd)))
 }
 
 func (l *log) empty(d *text.Doc) {

@@ -107,7 +107,7 @@ func (c *cleanup) Bindings() []ui.Binding {
 	s := c.stage()
 	i, selected := c.Selected()
 	return c.With(
-		ui.Bind(keys.Choose, ui.Either(len(c.stages) < len(tidy.Steps()), "next step", "review"), c.next),
+		ui.Bind(keys.Choose, "review", c.next).LabelIf(len(c.stages) < len(tidy.Steps()), "next step"),
 		ui.Adjust(c, keys.Toggle, "take or leave", func() { s.taken[i] = !s.taken[i] }).If(selected),
 		ui.Adjust(c, keys.ToggleAll, "all", func() { s.taken = slices.Repeat([]bool{slices.Contains(s.taken, false)}, len(s.taken)) }).If(selected),
 		ui.Adjust(c, keys.StepBack, "previous", func() { c.stages = c.stages[:len(c.stages)-1] }).If(len(c.stages) > 1),

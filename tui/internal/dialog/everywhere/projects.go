@@ -112,9 +112,18 @@ func (l *list) show(survey projects.Survey) {
 
 func (l *list) row(r projects.Report) table.Row[projects.Report] {
 	count := func(n int, tone theme.Tone) table.Cell {
-		return table.Cell{Text: ui.Either(n == 0, "–", display.Number(n)), Tone: ui.Either(n == 0, theme.Faint, tone)}
+		if n == 0 {
+			return table.Cell{Text: "–", Tone: theme.Faint}
+		}
+		return table.Cell{Text: display.Number(n), Tone: tone}
 	}
-	c, name := r.Counts(l.Silences), table.Cell{Text: r.Name(l.Settings.Places), Tone: ui.Either(r.Gone, theme.Faint, theme.Plain)}
+	c, name := r.Counts(l.Silences), table.Cell{Text: r.Name(l.Settings.Places), Tone: theme.Plain}
+	indent := 0
+	if r.Gone {
+		name.Tone = theme.Faint
+	} else if r.Repository != "" {
+		indent = 2
+	}
 	cells := []table.Cell{name, count(c.Rules, theme.Plain), count(c.Errors, theme.Bad), count(c.Warnings, theme.Warn), count(r.Sessions, theme.Good), {Tone: theme.Faint}}
 	if !r.LastUsed.IsZero() {
 		cells[5].Text = look.Age(l.Now().Sub(r.LastUsed))
@@ -124,17 +133,21 @@ func (l *list) row(r projects.Report) table.Row[projects.Report] {
 	} else if r.Own == nil {
 		cells[1].Text, cells[2].Text, cells[3].Text = "", "", ""
 	}
-	return table.Row[projects.Report]{Key: r.Path, Item: r, Cells: cells, Indent: ui.Either(r.Repository != "" && !r.Gone, 2, 0)}
+	return table.Row[projects.Report]{Key: r.Path, Item: r, Cells: cells, Indent: indent}
 }
 
 func (l *list) Bindings() []ui.Binding {
 	r, selected := l.Selected()
 	return l.With(ui.Give(keys.Choose, "switch to it", ui.SwitchProject{Folder: r.Path}).If(selected).
-		Refuse(ui.Either(r.Gone, "That folder no longer exists.", "")).Refuse(ui.Either(r.Err != nil, r.Trouble(), "")))
+		RefuseIf(r.Gone, "That folder no longer exists.").RefuseIf(r.Err != nil, r.Trouble()))
 }
 
 func (l *list) Draw(width, height int) ui.Frame {
-	return l.Table.Draw(width, height).Titled("Projects").Working(ui.Either(l.task.Running, "Checking…", ""), l.done, len(l.survey))
+	frame := l.Table.Draw(width, height).Titled("Projects")
+	if l.task.Running {
+		return frame.Working("Checking…", l.done, len(l.survey))
+	}
+	return frame
 }
 
 func (l *list) empty(d *text.Doc) {
@@ -150,7 +163,11 @@ func (l *list) describe(r projects.Report, d *text.Doc) {
 	case r.Gone:
 		d.Say(theme.Faint, "Claude Code knows this folder, but it no longer exists.")
 	case r.Repository != "":
-		d.Say(theme.Faint, ui.Either(r.Worktree, "A worktree of ", "A folder with its own settings, in ")+places.Tilde(r.Repository)+".")
+		lead := "A folder with its own settings, in "
+		if r.Worktree {
+			lead = "A worktree of "
+		}
+		d.Say(theme.Faint, lead+places.Tilde(r.Repository)+".")
 	}
 	d.Flag(theme.Bad, r.Trouble())
 	findings, _ := lint.Filter(r.Findings, l.Silences)

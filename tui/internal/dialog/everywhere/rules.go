@@ -41,7 +41,11 @@ func Rules(v *ui.View, l model.List) ui.Dialog {
 			d.Flag(theme.Warn, p.Standing.Meaning())
 			d.Say(theme.Faint, p.places.Where(p.Origin))
 		},
-		Empty: func(d *text.Doc) { d.Say(theme.Faint, ui.Either(r.task.Running, "", "No project has such a rule.")) },
+		Empty: func(d *text.Doc) {
+			if !r.task.Running {
+				d.Say(theme.Faint, "No project has such a rule.")
+			}
+		},
 	})
 	return r
 }
@@ -58,9 +62,13 @@ func (r *rules) Refresh() ui.Action {
 		var rows []table.Row[placed]
 		for _, s := range append([]*model.Settings{r.Settings.Shared()}, r.task.Value.Apart()...) {
 			for _, e := range s.Entries(r.list) {
+				project := "every project"
+				if e.Scope.InRepository() {
+					project = s.Places.Tilde(s.Places.Cwd)
+				}
 				rows = append(rows, table.Row[placed]{Key: ui.EntryKey(e), Item: placed{e, s.Places}, Cells: []table.Cell{
 					{Text: secret.Mask(e.Text), Style: look.Rule}, table.Of(look.Scope(e.Scope)),
-					{Text: ui.Either(e.Scope.InRepository(), s.Places.Tilde(s.Places.Cwd), "every project"), Tone: theme.Faint},
+					{Text: project, Tone: theme.Faint},
 				}})
 			}
 		}
@@ -84,5 +92,5 @@ func (r *rules) Bindings() []ui.Binding {
 
 func (r *rules) Draw(width, height int) ui.Frame {
 	return r.Table.Draw(width, height).Titled(display.Capital(r.list.Noun())+"s of every project").
-		Working(ui.Either(r.task.Running, "Reading…", ""), 0, 0)
+		WorkingIf(r.task.Running, "Reading…")
 }

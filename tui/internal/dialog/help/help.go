@@ -80,8 +80,16 @@ func (h *help) cells(width int) (cells []string) {
 		var rows []string
 		for _, line := range h.chosen(group, wanted) {
 			b, _ := ui.Decide(h.below, func(a keys.Action) bool { return a == line.Action })
-			name := text.Pad(text.Cut(line.Keys, 3*keyWidth), ui.Either(h.searching, 3*keyWidth, keyWidth)) + " "
-			rows = append(rows, text.Paint(h.Theme, []text.Span{text.In(theme.Key, name), text.In(ui.Either(b.Off, theme.Faint, theme.Plain), line.Help)}, width-1))
+			column := keyWidth
+			if h.searching {
+				column = 3 * keyWidth
+			}
+			name := text.Pad(text.Cut(line.Keys, 3*keyWidth), column) + " "
+			tone := theme.Plain
+			if b.Off {
+				tone = theme.Faint
+			}
+			rows = append(rows, text.Paint(h.Theme, []text.Span{text.In(theme.Key, name), text.In(tone, line.Help)}, width-1))
 		}
 		if rows != nil {
 			cells = append(append(cells, h.Theme.Paint(theme.Heading, group.Title)), rows...)

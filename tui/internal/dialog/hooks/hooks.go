@@ -38,7 +38,7 @@ func Ask(v *ui.View, title string, then ui.Action, adapt func(q *dialog.Question
 // Install binds an action to installing the hooks.
 func Install(v *ui.View, a keys.Action, label string) ui.Binding {
 	return ui.Bind(a, label, func() ui.Action { return Ask(v, "Install the hooks?", nil, nil) }).
-		Refuse(ui.Either(Needed(v) || v.Hooks.State == store.HooksOtherBinary, "", v.Hooks.Advice))
+		RefuseIf(!Needed(v) && v.Hooks.State != store.HooksOtherBinary, v.Hooks.Advice)
 }
 
 // Remove binds an action to removing the hooks.

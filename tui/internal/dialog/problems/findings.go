@@ -78,10 +78,11 @@ func (l findings) bindings(own ...ui.Binding) []ui.Binding {
 	f, selected := l.Selected()
 	return l.With(append([]ui.Binding{
 		ui.Give(keys.Choose, "go to", ui.Show{Entry: f.Entry, File: f.File}).If(selected).
-			Refuse(ui.Either(slices.ContainsFunc(l.Settings.Files, func(file model.File) bool { return file.Path == f.File }), "",
-				"That is in another project. "+l.Keys.Key(keys.OpenFile)+" opens its file, and "+l.Keys.Key(keys.Projects)+" lists the projects.")),
+			RefuseIf(!slices.ContainsFunc(l.Settings.Files, func(file model.File) bool { return file.Path == f.File }),
+				"That is in another project. "+l.Keys.Key(keys.OpenFile)+" opens its file, and "+
+					l.Keys.Key(keys.Projects)+" lists the projects."),
 		ui.Bind(keys.Fix, "fix", func() ui.Action { return l.askFix(f.Fix) }).If(selected).
-			Refuse(ui.Either(f.Fix == nil, "No fix is certain for this one. Go to it, and edit it yourself.", "")),
+			RefuseIf(f.Fix == nil, "No fix is certain for this one. Go to it, and edit it yourself."),
 		ui.Give(keys.OpenFile, "", ui.EditFile(f.Origin)).If(selected).Refuse(ui.ReadOnly(f.Scope)),
 	}, own...)...)
 }

@@ -97,10 +97,10 @@ func (p *problems) Bindings() []ui.Binding {
 	return p.bindings(fixAll,
 		ui.Bind(keys.Silence, "unsilence", func() ui.Action { return p.unsilence(f.Finding) }).If(f.silenced),
 		ui.Bind(keys.Silence, "silence", func() ui.Action { return p.askSilence(f.Finding) }).If(selected),
-		ui.Bind(keys.EveryProject, ui.Either(p.all, "this project", "all projects"), func() ui.Action {
+		ui.Bind(keys.EveryProject, "all projects", func() ui.Action {
 			p.all = !p.all
 			return p.Refresh()
-		}))
+		}).LabelIf(p.all, "this project"))
 }
 
 func (p *problems) noSafeFix() string {
@@ -142,11 +142,14 @@ func (p *problems) Draw(width, height int) ui.Frame {
 	for _, f := range p.shown {
 		counts[f.Severity]++
 	}
-	title := ui.Either(p.all, "Problems of every project", "Problems")
+	title := "Problems"
+	if p.all {
+		title = "Problems of every project"
+	}
 	if tally := lint.Tally(counts); tally != "" {
 		title += ": " + tally
 	}
-	return p.Table.Draw(width, height).Titled(title).Working(ui.Either(p.survey.Running, "Checking every project…", ""), 0, 0)
+	return p.Table.Draw(width, height).Titled(title).WorkingIf(p.survey.Running, "Checking every project…")
 }
 
 func (p *problems) unsilence(f lint.Finding) ui.Action {

@@ -2,6 +2,7 @@
 package protections
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -62,13 +63,22 @@ func (s *Status) Describe(d *text.Doc) {
 	d.Say(theme.Plain, "Each protection tries many spellings of a harm against your settings, in "+string(s.mode)+" mode.")
 	var spans []text.Span
 	for _, r := range s.checking.Value {
-		spans = append(spans, text.In(theme.Faint, ui.Either(spans == nil, "", " · ")), text.In(theme.Plain, r.Name+": "), text.In(tone(r), r.State()))
+		if spans != nil {
+			spans = append(spans, text.In(theme.Faint, " · "))
+		}
+		spans = append(spans, text.In(theme.Plain, r.Name+": "), text.In(tone(r), r.State()))
 	}
 	d.Spans(spans...)
 }
 
 func tone(r protect.Report) theme.Tone {
-	return ui.Either(r.Holds(), ui.Either(len(r.Caveats()) == 0, theme.Good, theme.Plain), theme.Warn)
+	switch {
+	case !r.Holds():
+		return theme.Warn
+	case len(r.Caveats()) > 0:
+		return theme.Plain
+	}
+	return theme.Good
 }
 
 type protections struct {
@@ -91,7 +101,7 @@ func Open(v *ui.View, a keys.Action, label string) ui.Binding {
 	})
 }
 
-func (p *protections) mode() model.Mode { return ui.Either(p.chosen == "", p.Start().Mode, p.chosen) }
+func (p *protections) mode() model.Mode { return cmp.Or(p.chosen, p.Start().Mode) }
 
 func (p *protections) Refresh() ui.Action {
 	return p.status.Refresh(p.View, p.mode(), func() ui.Action {
@@ -112,9 +122,9 @@ func (p *protections) Bindings() []ui.Binding {
 	modes := slices.DeleteFunc(model.Modes(), func(m model.Mode) bool { return p.Settings.Disabling(m) != nil })
 	return p.With(
 		ui.Bind(keys.Choose, "close its gaps…", func() ui.Action { return p.offer(r.Name) }).
-			If(selected || !ready).Refuse(ui.Either(selected && r.Holds(), "This protection has no gap that a rule can close.", "")),
+			If(selected || !ready).RefuseIf(selected && r.Holds(), "This protection has no gap that a rule can close."),
 		ui.Bind(keys.CloseAll, "close all…", func() ui.Action { return p.offer("") }).
-			Refuse(ui.Either(ready && len(withGaps(p.status.checking.Value)) == 0, "No gap is open.", "")),
+			RefuseIf(ready && len(withGaps(p.status.checking.Value)) == 0, "No gap is open."),
 		ui.Bind(keys.NextMode, "mode", func() ui.Action {
 			p.chosen = ui.Next(modes, p.mode(), 1)
 			return p.Refresh()
@@ -133,11 +143,15 @@ func (p *protections) offer(name string) ui.Action {
 		for _, r := range open {
 			gaps, rules = gaps+len(r.Gaps), rules+len(r.Missing)
 		}
-		choice := dialog.Choice{Label: ui.Either(name == "", "All", name), Meaning: display.Count(rules, "rule") + " for " + display.Count(gaps, "gap")}
+		choice := dialog.Choice{Label: cmp.Or(name, "All"), Meaning: display.Count(rules, "rule") + " for " + display.Count(gaps, "gap")}
 		scopes := p.Scopes(model.WritableScopes())
+		scope := model.User
+		if slices.Contains(scopes, p.Options.DefaultScope) {
+			scope = p.Options.DefaultScope
+		}
 		return ui.Open{Dialog: &dialog.Picker{
 			View: p.View, Title: "Close the gaps", ScopeLabel: "Save in", Verb: "save", Offered: scopes,
-			Scope:   ui.Either(slices.Contains(scopes, p.Options.DefaultScope), p.Options.DefaultScope, model.User),
+			Scope:   scope,
 			Choices: func(model.Scope) []dialog.Choice { return []dialog.Choice{choice} },
 			Build:   func(_ string, scope model.Scope) (model.Change, error) { return protect.Close(p.Settings, open, scope) },
 		}}
@@ -145,7 +159,7 @@ func (p *protections) offer(name string) ui.Action {
 }
 
 func (p *protections) Draw(width, height int) ui.Frame {
-	return p.Table.Draw(width, height).Titled("Protections").Working(ui.Either(p.status.checking.Ready, "", "Checking"), 0, 0)
+	return p.Table.Draw(width, height).Titled("Protections").WorkingIf(!p.status.checking.Ready, "Checking")
 }
 
 func (p *protections) banner(d *text.Doc) {

@@ -60,15 +60,23 @@ func (s *suggestions) Refresh() ui.Action {
 func (s *suggestions) Bindings() []ui.Binding {
 	found, selected := s.Selected()
 	return s.With(ui.Bind(keys.Choose, "add…", func() ui.Action {
-		return ui.Open{Dialog: editor.New(s.View, model.Allow, found.Rule, ui.Either(s.all, model.User, s.Options.DefaultScope))}
-	}).If(selected), ui.Bind(keys.EveryProject, ui.Either(s.all, "this project", "all projects"), func() ui.Action {
+		scope := s.Options.DefaultScope
+		if s.all {
+			scope = model.User
+		}
+		return ui.Open{Dialog: editor.New(s.View, model.Allow, found.Rule, scope)}
+	}).If(selected), ui.Bind(keys.EveryProject, "all projects", func() ui.Action {
 		s.all = !s.all
 		return s.Refresh()
-	}))
+	}).LabelIf(s.all, "this project"))
 }
 
 func (s *suggestions) Draw(width, height int) ui.Frame {
-	return s.Table.Draw(width, height).Titled(ui.Either(s.all, "Suggestions for every project", "Suggestions"))
+	title := "Suggestions"
+	if s.all {
+		title = "Suggestions for every project"
+	}
+	return s.Table.Draw(width, height).Titled(title)
 }
 
 func (s *suggestions) banner(d *text.Doc) {

@@ -56,12 +56,20 @@ func (t *try) offerTest(result trial) ui.Action {
 		c := &choices[i]
 		c.Label = c.Value
 		judged := expect.Judged(expect.Case{Call: result.call, Mode: t.mode, Expect: expect.Want(c.Value)}, decision)
-		c.Meaning += ui.Either(judged.OK(), " Passes now.", " Fails now"+judged.Hedge()+".")
+		if judged.OK() {
+			c.Meaning += " Passes now."
+		} else {
+			c.Meaning += " Fails now" + judged.Hedge() + "."
+		}
+	}
+	selected := string(decision.Verdict)
+	if protect.Harmful(result.call) {
+		selected = string(expect.Stopped)
 	}
 	return ui.Open{Dialog: &dialog.Picker{
 		View: t.View, Title: "Add a test", Verb: "save", ScopeLabel: "Save in",
 		Subject: secret.Mask(fmt.Sprintf("In %s mode: %s", t.mode, expect.Label(result.call, places))),
-		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: ui.Either(protect.Harmful(result.call), string(expect.Stopped), string(decision.Verdict)),
+		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: selected,
 		Choices: func(model.Scope) []dialog.Choice { return choices },
 		Build: func(want string, _ model.Scope) (model.Change, error) {
 			return expect.Add(expect.Case{Call: result.call, Mode: t.mode, Expect: expect.Want(want)}, places)

@@ -27,7 +27,10 @@ func Ask(v *ui.View) ui.Action {
 }
 
 func question(v *ui.View, plan store.Plan) ui.Dialog {
-	title := ui.Either(plan.Stuck, "This change cannot be undone. Step past it?", "Undo this change?")
+	title := "Undo this change?"
+	if plan.Stuck {
+		title = "This change cannot be undone. Step past it?"
+	}
 	return dialog.Ask(v, title, func(d *text.Doc) {
 		d.Say(theme.Strong, plan.Summary)
 		dialog.WriteNotes(d, plan.Notes)

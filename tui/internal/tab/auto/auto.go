@@ -70,10 +70,14 @@ func (t *tab) Refresh() ui.Action {
 		}
 		on := t.Settings.Section(l).BuiltIn()
 		for i, rule := range t.BuiltIn.Of(l) {
+			tone, state := theme.Plain, ""
+			if !on {
+				tone, state = theme.Faint, "off"
+			}
 			rows = append(rows, table.Row[item]{
 				Key: string(l) + strconv.Itoa(i), Item: item{kind: builtInRow, list: l, rule: rule}, Cells: []table.Cell{
-					{Text: display.Prose(rule), Tone: ui.Either(on, theme.Plain, theme.Faint)}, {Text: "built-in", Tone: theme.Faint},
-					{Text: ui.Either(on, "", "off"), Tone: theme.Warn},
+					{Text: display.Prose(rule), Tone: tone}, {Text: "built-in", Tone: theme.Faint},
+					{Text: state, Tone: theme.Warn},
 				},
 			})
 		}
@@ -102,7 +106,11 @@ func (t *tab) section(l model.List) table.Row[item] {
 	if ignored := len(t.Settings.Entries(l)) - len(t.Settings.Active(l)); ignored > 0 {
 		note.Text, note.Tone = note.Text+" · "+display.Number(ignored)+" ignored", theme.Warn
 	}
-	label := text.Pad(ui.Either(t.unfolded[l], "[-] ", "[+] ")+l.Title(), labelWidth)
+	box := "[+] "
+	if t.unfolded[l] {
+		box = "[-] "
+	}
+	label := text.Pad(box+l.Title(), labelWidth)
 	return table.Row[item]{Key: string(l), Item: item{kind: sectionRow, list: l}, Inline: true,
 		Cells: []table.Cell{{Text: label, Tone: theme.Strong}, note}}
 }

@@ -35,11 +35,11 @@ func (t *tab) rowBindings(it item) (bindings []ui.Binding) {
 	var toggle ui.Binding
 	switch it.kind {
 	case sectionRow:
-		toggle = ui.Bind(keys.Edit, ui.Either(t.unfolded[it.list], "fold", "unfold"), func() ui.Action {
+		toggle = ui.Bind(keys.Edit, "unfold", func() ui.Action {
 			t.unfolded[it.list] = !t.unfolded[it.list]
 			t.ClearFilter()
 			return t.Refresh()
-		})
+		}).LabelIf(t.unfolded[it.list], "fold")
 	case switchRow:
 		toggle = ui.Bind(keys.Edit, "switch", t.switchClassifyAll)
 		if t.Settings.On(model.ClassifyAllShell) {
@@ -75,8 +75,8 @@ func (t *tab) builtInBinding(it item) ui.Binding {
 	if _, err := t.Settings.SetBuiltIn(it.list, !on); err != nil {
 		return b.Refuse(display.Sentence(err.Error()))
 	}
-	b.Label = ui.Either(on, "built-in off", "built-in on")
-	return b
+	b.Label = "built-in on"
+	return b.LabelIf(on, "built-in off")
 }
 
 func (t *tab) askKind(current model.List) ui.Action {

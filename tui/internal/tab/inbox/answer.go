@@ -45,7 +45,7 @@ func (t *tab) allowBindings(p prompt.Prompt, bind func(keys.Action, string, func
 		}),
 	}
 	for i, b := range bindings {
-		bindings[i] = b.Refuse(p.Obstacle()).Refuse(p.Review.Forbidden).Refuse(ui.Either(i > 0, p.Review.NoRule, ""))
+		bindings[i] = b.Refuse(p.Obstacle()).Refuse(p.Review.Forbidden).RefuseIf(i > 0, p.Review.NoRule)
 	}
 	return bindings
 }

@@ -160,7 +160,12 @@ func (v *callView) Bindings() []ui.Binding {
 	read := len(v.call) > 0 && v.seen >= len(v.call)
 	// afterReading makes a key page on until the whole call has been seen.
 	afterReading := func(a keys.Action, label string, do func() ui.Action) ui.Binding {
-		return ui.Bind(a, ui.Either(read, label, ui.Either(a == keys.Approve, "read on", "")), func() ui.Action {
+		if !read && a == keys.Approve {
+			label = "read on"
+		} else if !read {
+			label = ""
+		}
+		return ui.Bind(a, label, func() ui.Action {
 			if refusal := v.tab.unmaskFirst(v.item); refusal != nil {
 				return refusal
 			}

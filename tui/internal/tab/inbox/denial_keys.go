@@ -17,7 +17,7 @@ func (t *tab) denialBindings(r denial.Row) []ui.Binding {
 				return t.approve(r, a == keys.Retry)
 			}
 			return t.onceSeen(item{denial: r}, func() ui.Action { return t.approve(r, a == keys.Retry) })
-		}).Refuse(ui.Either(t.ruling(r).Eligibility == denial.Refused, t.ruling(r).Why, ""))
+		}).RefuseIf(t.ruling(r).Eligibility == denial.Refused, t.ruling(r).Why)
 	}
 	blocking := t.denials.Reviews[r.Key].Blocking
 	ran := r.State == denial.Ran && !r.Granted
@@ -28,8 +28,8 @@ func (t *tab) denialBindings(r denial.Row) []ui.Binding {
 		t.guarded(keys.Approve, "go to rule", func() ui.Action {
 			return ui.Steps{ui.Show{Entry: blocking}, ui.Warn(r.Kind.Remedy())}
 		}).If(blocking != nil),
-		approving(keys.Approve, ui.Either(ran, "approve again", "approve")),
-		approving(keys.Retry, ui.Either(ran, "", "retry")),
+		approving(keys.Approve, "approve").LabelIf(ran, "approve again"),
+		approving(keys.Retry, "").LabelIf(!ran, "retry"),
 		t.draftBinding(r), t.dismissBinding(r),
 	}
 }

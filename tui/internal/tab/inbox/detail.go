@@ -9,7 +9,6 @@ import (
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
-	"permtui/tui/internal/ui"
 )
 
 func (t *tab) ruling(r denial.Row) denial.Ruling {
@@ -76,7 +75,10 @@ func (t *tab) writeSession(r denial.Row, d *text.Doc) {
 	if r.Repeats > 1 {
 		when += ", " + display.Count(r.Repeats, "time") + " in all"
 	}
-	session := r.Where.String() + ui.Either(r.Running, ", running", ", ended")
+	session := r.Where.String() + ", ended"
+	if r.Running {
+		session = r.Where.String() + ", running"
+	}
 	if r.Subagent != "" {
 		session += ", from a subagent"
 	}
@@ -113,7 +115,10 @@ func (t *tab) describePrompt(p prompt.Prompt, d *text.Doc) {
 	}
 	d.Spans(why...)
 	d.Gap()
-	session := p.Where.String() + ui.Either(p.Subagent == "", "", ", from a subagent")
+	session := p.Where.String()
+	if p.Subagent != "" {
+		session += ", from a subagent"
+	}
 	if p.Mode != "" {
 		session += ", in " + string(p.Mode) + " mode"
 	}

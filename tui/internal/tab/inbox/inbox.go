@@ -108,14 +108,14 @@ func (t *tab) Bindings() []ui.Binding {
 	}
 	return t.With(append(own,
 		hooks.Install(t.View, keys.Hooks, "hooks"),
-		ui.Set(keys.Older, ui.Either(t.older, "recent", "older"), func() {
+		ui.Set(keys.Older, "older", func() {
 			t.older = !t.older
 			t.makeRows()
-		}),
-		ui.Bind(keys.AllProjects, ui.Either(t.allProjects, "this project", "all projects"), func() ui.Action {
+		}).LabelIf(t.older, "recent"),
+		ui.Bind(keys.AllProjects, "all projects", func() ui.Action {
 			t.allProjects = !t.allProjects
 			return t.decide("Reading the transcripts…", func(ui.Work) error { return nil }, nil)
-		}))...)
+		}).LabelIf(t.allProjects, "this project"))...)
 }
 
 func (t *tab) revealBinding(it item) ui.Binding {
@@ -123,7 +123,13 @@ func (t *tab) revealBinding(it item) ui.Binding {
 	for _, f := range it.call().Fields() {
 		hasSecret = hasSecret || len(f.Text) < longestMasked && secret.Mask(f.Text) != f.Text
 	}
-	return ui.Set(keys.Reveal, ui.Either(t.revealed, "mask", ui.Either(hasSecret, "reveal", "")), func() {
+	label := ""
+	if t.revealed {
+		label = "mask"
+	} else if hasSecret {
+		label = "reveal"
+	}
+	return ui.Set(keys.Reveal, label, func() {
 		t.revealed = !t.revealed
 		t.makeRows()
 	})
@@ -181,7 +187,11 @@ func (t *tab) empty(d *text.Doc) {
 		d.Say(theme.Faint, "Reading the transcripts…")
 		return
 	}
-	d.Say(theme.Strong, "Nothing waits. No denials"+ui.Either(t.older, ".", " in the last day."))
+	if t.older {
+		d.Say(theme.Strong, "Nothing waits. No denials.")
+	} else {
+		d.Say(theme.Strong, "Nothing waits. No denials in the last day.")
+	}
 	d.Gap()
 	d.Say(
 		theme.Plain,

@@ -11,7 +11,6 @@ import (
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/theme"
-	"permtui/tui/internal/ui"
 )
 
 func (t *tab) makeRows() {
@@ -73,8 +72,12 @@ func (t *tab) promptRow(p *prompt.Prompt) table.Row[item] {
 		waited = display.Number(int(seconds)) + "s"
 	}
 	note, tone := promptNote(*p)
+	where := p.Where.String()
+	if p.Subagent != "" {
+		where += " · subagent"
+	}
 	return table.Row[item]{Key: p.Key, Item: item{prompt: p}, Cells: []table.Cell{
-		call, {Text: p.Where.String() + ui.Either(p.Subagent == "", "", " · subagent"), Tone: theme.Faint},
+		call, {Text: where, Tone: theme.Faint},
 		{Text: waited, Tone: theme.Faint}, {Text: note, Tone: tone},
 	}}
 }

@@ -73,6 +73,10 @@ func (t *tab) rebuild() {
 		t.Select(waiting[0])
 	}
 	if now, _ = t.Selected(); now.key() != before.key() || string(now.call().Input) != string(before.call().Input) {
-		t.guard(ui.Either(now.prompt != nil, promptGuard, approvalGuard))
+		if now.prompt != nil {
+			t.guard(promptGuard)
+		} else {
+			t.guard(approvalGuard)
+		}
 	}
 }
