@@ -9,6 +9,9 @@ import (
 
 // Advice says in a sentence or two where the row stands and what to do next. It may hold untrusted text.
 func (r Row) Advice() string {
+	if r.Rechecked {
+		return r.recheckAdvice()
+	}
 	switch r.State {
 	case Approved:
 		return fmt.Sprintf("Approved once, past the classifier, until %s. %s", r.until(), r.howToRetry())

@@ -8,7 +8,9 @@ type Record struct {
 	Denial    string    `json:"denial"`
 	Decided   time.Time `json:"decided"`
 	Dismissed bool      `json:"dismissed,omitempty"`
-	// Expires is when the grant lapses. It is zero for a dismissal.
+	// Recheck marks a request to try again with no grant. Used and UsedBy then tell of the repeated call.
+	Recheck bool `json:"recheck,omitempty"`
+	// Expires is when the grant lapses. It is zero for a dismissal or a recheck.
 	Expires time.Time `json:"expires,omitzero"`
 	// Woken is when the session was told to retry.
 	Woken time.Time `json:"woken,omitzero"`
@@ -47,6 +49,8 @@ func (r Row) With(rec Record, retry Outcome, idle bool, now time.Time) Row {
 	r.Granted, r.Expires, r.Used = rec.Stands(now), rec.Expires, rec.Used
 	repeated := r.ID != rec.Denial
 	switch {
+	case rec.Recheck:
+		r.State, r.Rechecked = r.recheckState(rec, retry, idle, now), true
 	case !rec.Used.IsZero():
 		r.State = r.afterUse(rec, retry, now)
 	case repeated && r.Granted:

@@ -87,6 +87,9 @@ type Status struct {
 	Granted bool
 	// Expires is when the latest grant lapses, and Used when the call was made with it. Either may be zero.
 	Expires, Used time.Time
+	// SettingsChanged reports that auto mode's settings have changed since the block. Rechecked reports that State is
+	// that of a retry with no grant.
+	SettingsChanged, Rechecked bool
 }
 
 // Handled reports whether the row is approved or dismissed, and so needs no attention.

@@ -57,7 +57,7 @@ func (in *Inbox) Retry(ctx context.Context, row denial.Row, terms Terms) error {
 		return err
 	}
 	key, err := keyOf(row.Session, row.Call)
-	if err != nil || !in.waiters.wake(key) {
+	if err != nil || !in.waiters.wake(key, woken) {
 		return err
 	}
 	return in.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {

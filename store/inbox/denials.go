@@ -31,6 +31,7 @@ type view struct {
 	last *Denials
 	// reviewedBy holds, by row key, the settings behind each of its reviews.
 	reviewedBy map[string]*Project
+	rechecks   rechecks
 }
 
 // Denials returns those of the project, or of all projects. The first call reads the whole history, and later ones what
@@ -62,9 +63,12 @@ func (in *Inbox) refresh(ctx context.Context, v *view) (*Denials, error) {
 		}
 	}
 	decided, err := in.standingRecords(next.Rows)
-	alive, now := in.waiters.alive(), time.Now()
+	err = errors.Join(err, in.noteRepeats(v, next.Rows, decided))
+	alive, now, settingsChanged := in.waiters.alive(), time.Now(), in.settingsChanges()
 	for i := range next.Rows {
-		if status := in.status(v, &next.Rows[i], decided, alive, now); status != next.Rows[i].Status {
+		status := in.status(v, &next.Rows[i], decided, alive, now)
+		status.SettingsChanged = settingsChanged(&next.Rows[i], status.Wakeable)
+		if status != next.Rows[i].Status {
 			if !changed {
 				next.Rows, changed = slices.Clone(next.Rows), true
 			}

@@ -24,6 +24,7 @@ func Denied(ctx context.Context, configDir string, input io.Reader) (message str
 		return "", nil
 	}
 	files, me := waiters{configDir}, waiter{ID: process.Of(os.Getpid()), Denial: in.CallID}
+	me.AutoMode = autoModeDigestIn(configDir)
 	if err := files.enter(key, me); err != nil {
 		return "", err
 	}
@@ -35,6 +36,9 @@ func Denied(ctx context.Context, configDir string, input io.Reader) (message str
 			if files.read(key, woken) == me {
 				return wakeMessage(in), nil
 			}
+			if files.read(key, rechecking) == me {
+				return recheckMessage(ctx, in), nil
+			}
 			break
 		}
 		wait.sleep()
@@ -42,14 +46,19 @@ func Denied(ctx context.Context, configDir string, input io.Reader) (message str
 	return "", nil
 }
 
-// wakeMessage is read by the model as a hook's output. It states a fact, and does not speak for the user.
 func wakeMessage(in hookInput) string {
+	return retryMessage(in, "a one-time allowance now exists for %s")
+}
+
+// retryMessage is read by the model as a hook's output. It states a fact, and does not speak for the user. fact is a
+// format that takes the call's name.
+func retryMessage(in hookInput, fact string) string {
 	const longestQuote = 4 << 10
 	whose := "the blocked call " + in.CallID
 	if in.Agent != "" {
 		whose += " of subagent " + in.Agent
 	}
-	message := fmt.Sprintf("permtui: a one-time allowance now exists for %s. If the task still needs it, "+
+	message := fmt.Sprintf("permtui: "+fact+". If the task still needs it, "+
 		"you may retry it unchanged, from the same folder: %s", whose, in.Tool)
 	if len(in.Input) <= longestQuote {
 		// JSON allows line ends only as spacing.

@@ -24,6 +24,8 @@ type waiter struct {
 	process.ID
 	// Denial is the id of the denied call.
 	Denial string `json:"denial"`
+	// AutoMode is the autoModeDigest at the time of the denial, if that is known.
+	AutoMode string `json:"autoMode,omitempty"`
 }
 
 // waiters is the folder of waiters' files.
@@ -78,9 +80,9 @@ func (w waiters) sweep() {
 	}
 }
 
-// wake signals a call's waiter, and reports whether one runs.
-func (w waiters) wake(key string) bool {
-	return w.read(key, waiting).Running() && state.Rename(w.path(key, waiting), w.path(key, woken)) == nil
+// wake moves a call's waiter to a phase, and reports whether one runs.
+func (w waiters) wake(key, phase string) bool {
+	return w.read(key, waiting).Running() && state.Rename(w.path(key, waiting), w.path(key, phase)) == nil
 }
 
 // release sends a call's waiter away, if it has one.
@@ -88,7 +90,7 @@ func (w waiters) release(key string) { _ = state.Remove(w.path(key, waiting)) }
 
 // leave removes a waiter's own files.
 func (w waiters) leave(key string, me waiter) {
-	for _, phase := range []string{waiting, woken} {
+	for _, phase := range []string{waiting, woken, rechecking} {
 		if w.read(key, phase) == me {
 			_ = state.Remove(w.path(key, phase)) // What stays is swept later.
 		}
