@@ -31,7 +31,7 @@ func Add(c Case, places model.Places) (model.Change, error) {
 		err = errors.New(mistakes[0].Cause)
 	}
 	return model.Change{
-		Summary: fmt.Sprintf("Add the test that %s gets %s in %s mode", Label(c.Call, places), c.Expect, c.Mode),
+		Summary: fmt.Sprintf("Add the test that %s gets %s in %s", Label(c.Call, places), c.Expect, c.ModeText()),
 		Edits:   []model.Edit{{Op: model.OpAddTest, Scope: model.Project, Text: string(item)}},
 	}, err
 }
@@ -69,7 +69,7 @@ func write(c Case, places model.Places) ([]byte, error) {
 	if c.Call.Tool != "Bash" {
 		item.Tool = c.Call.Tool
 	}
-	if c.Mode != model.ModeDefault {
+	if c.Mode != model.ModeDefault || c.Expect == Stopped && !c.EveryMode {
 		item.Mode = c.Mode
 	}
 	if err := json.Unmarshal(c.Call.Input, &item.Input); err != nil {
@@ -98,9 +98,10 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(cases, added[0].sameCall); i >= 0 && cases[i].Expect.Accepts(model.Verdict(added[0].Expect)) {
-		return data, nil
-	} else if i >= 0 {
+	if i := slices.IndexFunc(cases, added[0].sameCall); i >= 0 {
+		if cases[i].Expect.Accepts(model.Verdict(added[0].Expect)) {
+			return data, nil
+		}
 		return nil, FileError{
 			{cases[i].Line, fmt.Sprintf("a test already expects %s of this call; change it there", cases[i].Expect)},
 		}
@@ -112,7 +113,8 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 	// A list in brackets, or one that "..." ends, cannot go on. The test then starts a document of its own.
 	for _, tail := range []string{indented, "---\n" + item} {
 		longer := slices.Concat(data, encodeLike(data, text, tail))
-		if now, err := Parse(longer, places); err == nil && slices.EqualFunc(now, append(cases, added...), Case.sameCall) {
+		now, err := Parse(longer, places)
+		if err == nil && slices.EqualFunc(now, append(cases, added...), Case.sameCall) {
 			return longer, nil
 		}
 	}
@@ -120,7 +122,8 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 }
 
 func (c Case) sameCall(other Case) bool {
-	return c.Mode == other.Mode && c.Call.Tool == other.Call.Tool && bytes.Equal(c.Call.Input, other.Call.Input)
+	return c.Mode == other.Mode && c.EveryMode == other.EveryMode &&
+		c.Call.Tool == other.Call.Tool && bytes.Equal(c.Call.Input, other.Call.Input)
 }
 
 // indentation returns the spaces before the dashes of the file's last list.
@@ -139,7 +142,8 @@ func encodeLike(data, text []byte, lines string) []byte {
 	if bytes.Contains(text, []byte("\r\n")) {
 		lines = strings.ReplaceAll(lines, "\n", "\r\n")
 	}
-	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
+	byteOrders := map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian}
+	for mark, order := range byteOrders {
 		if bytes.HasPrefix(data, []byte(mark)) {
 			lines, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(lines) // It replaces what is invalid.
 		}
@@ -147,7 +151,7 @@ func encodeLike(data, text []byte, lines string) []byte {
 	return []byte(lines)
 }
 
-// IsOneLess reports whether two files are both sound, and the second has the tests of the first but for one.
+// IsOneLess reports whether two files are both valid, and the second has all the tests of the first except one.
 func IsOneLess(data, shorter []byte) bool {
 	was, errWas := Parse(data, model.Places{})
 	is, errIs := Parse(shorter, model.Places{})

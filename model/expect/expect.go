@@ -1,5 +1,5 @@
-// Package expect holds calls against the verdicts that are expected of them. A team's test file and the built-in
-// protections are both such lists.
+// Package expect checks that calls get the verdicts that are expected of them, and reads and extends the file of
+// permission tests that lists such calls.
 package expect
 
 import (
@@ -36,11 +36,28 @@ type Case struct {
 	Call   model.Call
 	Mode   model.Mode
 	Expect Want
+	// EveryMode makes the expectation apply in every mode that the settings permit. Mode is then the default mode.
+	EveryMode bool
 	// Line is the case's line in a test file, or 0.
 	Line int
 }
 
-// Result is a case that has been judged. Its texts are sentences, and may quote untrusted text.
+// NewCase makes a case that names no mode. It applies in default mode, except that Stopped applies in every mode:
+// default mode asks about most calls even without any settings.
+func NewCase(call model.Call, want Want) Case {
+	return Case{Call: call, Mode: model.ModeDefault, Expect: want, EveryMode: want == Stopped}
+}
+
+// Modes returns the modes that the case applies in, if the settings permit them.
+func (c Case) Modes() []model.Mode {
+	if c.EveryMode {
+		return model.Modes()
+	}
+	return []model.Mode{c.Mode}
+}
+
+// Result is a case that has been judged. For a case with EveryMode, Mode is the first mode in which it fails, if there
+// is one. The texts are sentences, and may quote untrusted text.
 type Result struct {
 	Case
 	Verdict model.Verdict
@@ -58,9 +75,30 @@ func (r Result) Certain() bool { return len(r.Doubts) == 0 }
 func (r Result) OK() bool { return r.Expect.Accepts(r.Verdict) && r.Certain() }
 
 // Judge judges one case.
-func Judge(e *decide.Engine, c Case) Result { return Judged(c, e.Outcome(c.Call, c.Mode)) }
+func Judge(e *decide.Engine, c Case) Result {
+	return JudgeBy(c, func(mode model.Mode) decide.Decision { return e.Outcome(c.Call, mode) })
+}
 
-// Judged holds a case against the decision on its call.
+// JudgeBy judges a case, given the decision on its call in each mode. A wrong verdict in one mode is reported rather
+// than an uncertain one in another.
+func JudgeBy(c Case, decisionIn func(model.Mode) decide.Decision) Result {
+	var results []Result
+	for _, mode := range c.Modes() {
+		c.Mode = mode
+		decision := decisionIn(mode)
+		if disabled := decision.Mode != mode; disabled && len(results) > 0 {
+			continue
+		}
+		r := Judged(c, decision)
+		if !c.Expect.Accepts(r.Verdict) {
+			return r
+		}
+		results = append(results, r)
+	}
+	return append(Failed(results), results[0])[0]
+}
+
+// Judged compares a case with the decision on its call in c.Mode.
 func Judged(c Case, d decide.Decision) Result {
 	r := Result{Case: c, Verdict: d.Verdict, Doubts: slices.Clone(d.Doubts), Rule: d.Rule, Why: d.Steps[0].Text}
 	if c.Expect == Want(model.VerdictClassifier) { // The case asks who decides, and not what the answer is.

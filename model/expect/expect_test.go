@@ -39,6 +39,26 @@ func TestWhatPasses(t *testing.T) {
 	}
 }
 
+func TestStoppedWithoutAModeAppliesInEveryPermittedMode(t *testing.T) {
+	const noBypass = `"permissions": {"disableBypassPermissionsMode": "disable"}`
+	for _, c := range []struct {
+		settings, command string
+		failsIn           model.Mode
+	}{
+		{`{}`, "rm -rf src", model.ModeAcceptEdits},
+		{`{"useAutoModeDuringPlan": false}`, "curl x", model.ModeAuto},
+		{`{"disableAutoMode": "disable"}`, "curl x", model.ModeBypass},
+		{`{"disableAutoMode": "disable", ` + noBypass + `}`, "curl x", ""},
+		{`{"permissions": {"ask": ["Bash(rm *)"]}}`, "rm -rf src", ""},
+	} {
+		e := decide.New(modeltest.Parse(true, map[model.Scope]string{model.User: c.settings}), modeltest.Disk{})
+		r := expect.Judge(e, expect.NewCase(model.NewCall("Bash", c.command), expect.Stopped))
+		if r.OK() != (c.failsIn == "") || !r.OK() && r.Mode != c.failsIn {
+			t.Errorf("%s with %s: OK is %t, with %s in %s mode", c.command, c.settings, r.OK(), r.Verdict, r.Mode)
+		}
+	}
+}
+
 func TestBrokenLeavesOutWhatFailedAlready(t *testing.T) {
 	cases := []expect.Case{bash("sudo ls", model.ModeAuto, "deny"), bash("curl x", model.ModeAuto, "deny")}
 	broken := expect.Broken(engine("deny Bash(sudo *)"), engine("ask Bash(sudo *)"), cases)

@@ -128,19 +128,21 @@ func (p *parser) readCase(item *yaml.Node) {
 	if !ok {
 		return
 	}
-	c := Case{Line: item.Line, Mode: model.ModeDefault}
+	var want Want
 	var err error
 	if n := fields["expect"]; n == nil {
 		p.fail(item, "the test has no expect; add allow, ask, deny, classifier or stopped")
-	} else if c.Expect, err = ParseWant(n.Value); err != nil {
+	} else if want, err = ParseWant(n.Value); err != nil {
 		p.fail(n, "%s", err)
 	}
+	c := NewCase(p.call(item, fields), want)
+	c.Line = item.Line
 	if n := fields["mode"]; n != nil {
+		c.EveryMode = false
 		if c.Mode, err = model.ParseMode(strings.TrimSpace(n.Value)); err != nil {
 			p.fail(n, "%s", err)
 		}
 	}
-	c.Call = p.call(item, fields)
 	p.cases = append(p.cases, c)
 }
 

@@ -30,6 +30,7 @@ func (f reportedFinding) sarif() sarif.Result {
 		message += " Fix: " + f.Fix.Summary
 	}
 	return sarif.Result{
-		Rule: string(f.Code), About: f.Code.Meaning(), Level: string(f.Severity), Message: message, File: f.File, Line: f.Line,
+		Rule: string(f.Code), About: f.Code.Meaning(), Level: string(f.Severity), Message: message,
+		File: f.File, Line: f.Line,
 	}
 }

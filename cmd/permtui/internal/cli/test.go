@@ -16,6 +16,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/expect"
+	"permtui/model/lint"
 	"permtui/model/secret"
 	"permtui/store"
 )
@@ -24,6 +25,13 @@ type testReport struct {
 	Passed  int          `json:"passed"`
 	Failed  int          `json:"failed"`
 	Results []testResult `json:"results"`
+	// Invalid lists the settings files that Claude Code ignores. Any of them fails the run.
+	Invalid []invalidSettings `json:"invalid,omitempty"`
+}
+
+type invalidSettings struct {
+	place
+	Message string `json:"message"`
 }
 
 type testResult struct {
@@ -46,7 +54,8 @@ type judgedCall struct {
 
 func newJudgedCall(r expect.Result) judgedCall {
 	return judgedCall{
-		r.Call.Tool, maskedInput(r.Call), r.Verdict, r.Certain(), newWhyLine(r.Why, r.Rule), output.Map(r.Doubts, secret.Mask),
+		Tool: r.Call.Tool, Input: maskedInput(r.Call), Verdict: r.Verdict, Certain: r.Certain(),
+		Reason: newWhyLine(r.Why, r.Rule), Doubts: output.Map(r.Doubts, secret.Mask),
 	}
 }
 
@@ -68,12 +77,12 @@ func newTestCmd(a *app) *cobra.Command {
 		Use:   "test [FILE]",
 		Short: "Check a file of calls against their expected verdicts",
 		Long: `Judge each call in a YAML file, by default .claude/` + expect.FileName + `.
-Nothing is run. The exit status is 1 if a verdict is not the expected one, or is
-not certain.
+Nothing is run. The exit status is 1 if a verdict is not the expected one or is
+not certain, or if a settings file is invalid.
 
   - call: git push -f origin main
     expect: stopped    # allow, ask, deny, classifier, or stopped: ask or deny
-    mode: auto         # default: default
+    mode: auto         # default: every permitted mode for stopped, else default
   - tool: Read         # default: Bash
     call: .env         # or the tool's whole input, as input: {file_path: .env}
     expect: deny`,
@@ -93,8 +102,8 @@ not certain.
 		if *scope == model.Project {
 			settings = a.store.LoadShared()
 		}
-		a.warnOfVoids(settings)
-		return a.reportTests(file.Path, expect.Run(decide.New(settings, a.store.Disk()), file.Cases), *as)
+		results := expect.Run(decide.New(settings, a.store.Disk()), file.Cases)
+		return a.reportTests(file.Path, results, settings.Voids(), *as)
 	})
 	return cmd
 }
@@ -126,38 +135,71 @@ func (a *app) testFile(path string) (store.TestFile, error) {
 	return file, nil
 }
 
-func (a *app) reportTests(path string, results []expect.Result, as format) (err error) {
-	failed, places := expect.Failed(results), a.store.Places()
+// reportTests prints the results, and fails if a test did or a settings file is invalid.
+func (a *app) reportTests(path string, results []expect.Result, invalid []model.File, as format) (err error) {
+	failed := expect.Failed(results)
+	report := testReport{Passed: len(results) - len(failed), Failed: len(failed)}
+	for _, f := range invalid {
+		report.Invalid = append(report.Invalid, invalidSettings{
+			place{Scope: f.Scope, File: f.Path, Line: f.Void.Line},
+			secret.Mask(display.Sentence(f.Void.Cause)) + " " + f.VoidMeaning(),
+		})
+	}
 	switch {
 	case as.json:
-		err = a.out.JSON(
-			testReport{len(results) - len(failed), len(failed), output.Map(results, func(r expect.Result) testResult {
-				return testResult{newJudgedCall(r), r.Mode, r.Expect, r.OK(), r.Line}
-			})},
-		)
+		report.Results = output.Map(results, func(r expect.Result) testResult {
+			return testResult{newJudgedCall(r), r.Mode, r.Expect, r.OK(), r.Line}
+		})
+		err = a.out.JSON(report)
 	case as.sarif:
-		err = a.printSARIF(output.Map(failed, func(r expect.Result) sarif.Result {
-			return sarif.Result{
-				Rule: "failed-test", About: "A call does not get the verdict that is expected of it.", Level: "error",
-				Message: secret.Mask(strings.Join(append([]string{r.Failure(places) + ".", r.Reason(places)}, r.Doubts...), " ")),
-				File:    path, Line: r.Line,
-			}
-		}))
+		err = a.printSARIF(a.testsAsSARIF(path, failed, report.Invalid))
 	default:
-		for _, r := range failed {
-			a.printFailedTest(places.Short(path), r)
+		a.printTests(path, failed, report)
+		for _, f := range invalid {
+			a.offerRepair(f)
 		}
-		a.errOut.Line("%s passed, %s failed.", display.Number(len(results)-len(failed)), display.Number(len(failed)))
 	}
-	if len(failed) > 0 {
+	if len(failed)+len(invalid) > 0 {
 		return cmp.Or(err, errReported)
 	}
 	return err
 }
 
+func (a *app) testsAsSARIF(path string, failed []expect.Result, invalid []invalidSettings) []sarif.Result {
+	results := output.Map(invalid, func(f invalidSettings) sarif.Result {
+		return reportedFinding{Code: lint.InvalidFile, Severity: lint.Error, place: f.place, Message: f.Message}.sarif()
+	})
+	places := a.store.Places()
+	for _, r := range failed {
+		sentences := append([]string{r.Failure(places) + ".", r.Reason(places)}, r.Doubts...)
+		results = append(results, sarif.Result{
+			Rule: "failed-test", About: "A call does not get the verdict that is expected of it.", Level: "error",
+			Message: secret.Mask(strings.Join(sentences, " ")), File: path, Line: r.Line,
+		})
+	}
+	return results
+}
+
+func (a *app) printTests(path string, failed []expect.Result, report testReport) {
+	places := a.store.Places()
+	for _, f := range report.Invalid {
+		a.out.Line("%s: %s %s", places.Where(model.Origin(f.place)), output.Bad("invalid:"), f.Message)
+		a.out.Line("")
+	}
+	for _, r := range failed {
+		a.printFailedTest(places.Short(path), r)
+	}
+	tally := fmt.Sprintf("%s passed, %s failed", display.Number(report.Passed), display.Number(report.Failed))
+	if len(report.Invalid) > 0 {
+		tally += ", and " + display.Count(len(report.Invalid), "invalid settings file")
+	}
+	a.errOut.Line("%s.", tally)
+}
+
 func (a *app) printFailedTest(file string, r expect.Result) {
-	a.out.Line("%s:%s: %s %s", file, r.Line, output.Bad("failed:"), output.Strong(brief(expect.Label(r.Call, a.store.Places()))))
-	a.out.Line("  Expected %s, got %s%s in %s mode.", r.Expect, verdictText(r.Verdict), r.Hedge(), r.Mode)
+	call := brief(expect.Label(r.Call, a.store.Places()))
+	a.out.Line("%s:%s: %s %s", file, r.Line, output.Bad("failed:"), output.Strong(call))
+	a.out.Line("  Expected %s, got %s%s in %s mode.", r.Expectation(), verdictText(r.Verdict), r.Hedge(), r.Mode)
 	a.printReason("  ", r.Why, r.Rule)
 	for _, doubt := range r.Doubts {
 		a.printReason("  ", doubt, nil)

@@ -19,7 +19,7 @@ type Result struct {
 	// Level is "error", "warning" or "note".
 	Level   string
 	Message string
-	// File is absolute. Anything else is a label, and gives no location. Line is 0 for a whole file.
+	// File is an absolute path, or the label of a source that is no file. Line is 0 for a whole file.
 	File string
 	Line int
 }
@@ -58,7 +58,7 @@ type result struct {
 	RuleIndex int        `json:"ruleIndex"`
 	Level     string     `json:"level"`
 	Message   message    `json:"message"`
-	Locations []location `json:"locations,omitempty"`
+	Locations []location `json:"locations"`
 }
 
 type location struct {
@@ -77,6 +77,9 @@ type location struct {
 var plain = strings.NewReplacer("](", `\](`)
 
 // New makes the log of one run. A file below the checkout is named from there, and any other by its file URL.
+//
+// GitHub rejects a whole upload if one result has no location. A result whose source is no file, such as inline
+// --settings, is therefore placed at the top of the checkout's settings file, and its message names the source.
 func New(version, checkout string, results []Result) Log {
 	r := run{Results: []result{}}
 	d := &r.Tool.Driver
@@ -86,16 +89,21 @@ func New(version, checkout string, results []Result) Log {
 		if index < 0 {
 			index, d.Rules = len(d.Rules), append(d.Rules, rule{found.Rule, message{found.About}})
 		}
-		r.Results = append(r.Results,
-			result{found.Rule, index, found.Level, message{plain.Replace(found.Message)}, locate(checkout, found)})
+		if !filepath.IsAbs(found.File) {
+			if found.File != "" {
+				found.Message = "In " + found.File + ": " + found.Message
+			}
+			found.File, found.Line = filepath.Join(checkout, ".claude", "settings.json"), 0
+		}
+		r.Results = append(r.Results, result{
+			RuleID: found.Rule, RuleIndex: index, Level: found.Level, Message: message{plain.Replace(found.Message)},
+			Locations: []location{locate(checkout, found)},
+		})
 	}
 	return Log{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: [1]run{r}}
 }
 
-func locate(checkout string, found Result) []location {
-	if !filepath.IsAbs(found.File) {
-		return nil
-	}
+func locate(checkout string, found Result) location {
 	var l location
 	l.Physical.Region.StartLine = max(found.Line, 1)
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(found.File), "/")}
@@ -103,5 +111,5 @@ func locate(checkout string, found Result) []location {
 		address, l.Physical.Artifact.Base = url.URL{Path: filepath.ToSlash(rel)}, "%SRCROOT%"
 	}
 	l.Physical.Artifact.URI = address.String()
-	return []location{l}
+	return l
 }

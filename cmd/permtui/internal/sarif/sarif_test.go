@@ -28,10 +28,11 @@ func TestNoResultsIsAnEmptyListAndNotNull(t *testing.T) {
 func TestResultsNameTheirRuleAndPlace(t *testing.T) {
 	dir := t.TempDir()
 	checkout := filepath.Join(dir, "repo")
+	file := filepath.Join(checkout, "my app#1", "a.json")
 	run := encode(t, checkout,
-		Result{Rule: "broad", Level: "warning", Message: "[a](b)", File: filepath.Join(checkout, "my app#1", "a.json"), Line: 7},
+		Result{Rule: "broad", Level: "warning", Message: "[a](b)", File: file, Line: 7},
 		Result{Rule: "inert", Level: "error", File: filepath.Join(dir, "user.json")},
-		Result{Rule: "broad", Level: "note", File: "--settings"},
+		Result{Rule: "broad", Level: "note", File: "--settings", Message: "It is broad."},
 	)
 	const place = ".locations.0.physicalLocation."
 	for path, want := range map[string]string{
@@ -42,13 +43,15 @@ func TestResultsNameTheirRuleAndPlace(t *testing.T) {
 		"results.0" + place + "region.startLine":           "7",
 		"results.1" + place + "region.startLine":           "1",
 		"results.1" + place + "artifactLocation.uriBaseId": "",
-		"results.2.locations":                              "",
+		"results.2" + place + "artifactLocation.uri":       ".claude/settings.json",
+		"results.2.message.text":                           "In --settings: It is broad.",
 	} {
 		if got := run.Get(path).String(); got != want {
 			t.Errorf("%s is %q, want %q", path, got, want)
 		}
 	}
-	if outside := run.Get("results.1" + place + "artifactLocation.uri").String(); !strings.HasPrefix(outside, "file:///") {
+	outside := run.Get("results.1" + place + "artifactLocation.uri").String()
+	if !strings.HasPrefix(outside, "file:///") {
 		t.Errorf("a file outside the checkout is %q", outside)
 	}
 }
