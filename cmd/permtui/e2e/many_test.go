@@ -39,7 +39,7 @@ func measureChecks(b *testing.B, t *table) {
 	w.WriteFile(filepath.Join(w.Project, ".mcp.json"), `{"mcpServers": {"db": {"command": "npx", "args": ["db-server"]}}}`)
 	w.WriteFile(
 		filepath.Join(w.Project, ".claude", "permission-tests.yaml"),
-		strings.Repeat("- call: make deploy\n  expect: stopped\n", 30),
+		strings.Repeat("- call: make deploy\n  expect: ask\n", 30),
 	)
 	for i := range 10 {
 		w.WriteFile(

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/decide"
 	"permtui/model/expect"
 	"permtui/model/protect"
 	"permtui/model/secret"
@@ -45,17 +46,25 @@ func (t *try) draftRule() ui.Action {
 func (t *try) offerTest(result trial) ui.Action {
 	decision, places := result.decisions[t.mode], t.Settings.Places
 	choices := []dialog.Choice{
-		{Value: string(expect.Stopped), Meaning: "It must ask or be denied."}, {Value: "deny", Meaning: "It must be denied."},
+		{Value: string(expect.Stopped), Meaning: "It must ask or be denied, in every mode."},
+		{Value: "deny", Meaning: "It must be denied."},
 		{Value: "ask", Meaning: "It must ask."}, {Value: "allow", Meaning: "It must run without a prompt."},
 		{Value: "classifier", Meaning: "Auto mode's classifier must decide."},
 	}
 	if !slices.Contains([]model.Mode{model.ModeAuto, model.ModePlan}, t.mode) {
 		choices = choices[:len(choices)-1]
 	}
+	caseFor := func(want string) expect.Case {
+		c := expect.NewCase(result.call, expect.Want(want))
+		if !c.EveryMode {
+			c.Mode = t.mode
+		}
+		return c
+	}
 	for i := range choices {
 		c := &choices[i]
 		c.Label = c.Value
-		judged := expect.Judged(expect.Case{Call: result.call, Mode: t.mode, Expect: expect.Want(c.Value)}, decision)
+		judged := expect.JudgeBy(caseFor(c.Value), func(m model.Mode) decide.Decision { return result.decisions[m] })
 		if judged.OK() {
 			c.Meaning += " Passes now."
 		} else {
@@ -72,7 +81,7 @@ func (t *try) offerTest(result trial) ui.Action {
 		Offered: []model.Scope{model.Project}, Scope: model.Project, Selected: selected,
 		Choices: func(model.Scope) []dialog.Choice { return choices },
 		Build: func(want string, _ model.Scope) (model.Change, error) {
-			return expect.Add(expect.Case{Call: result.call, Mode: t.mode, Expect: expect.Want(want)}, places)
+			return expect.Add(caseFor(want), places)
 		},
 	}}
 }

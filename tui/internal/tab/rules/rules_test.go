@@ -99,7 +99,7 @@ func TestDeletingASecretIsSaidToBeFinal(t *testing.T) {
 
 func TestASaveThatBreaksATestSaysSoFirst(t *testing.T) {
 	u := uitest.New(t)
-	u.WriteFile(filepath.Join(u.Project, ".claude", "permission-tests.yaml"), "- call: make deploy\n  expect: stopped\n")
+	u.WriteFile(filepath.Join(u.Project, ".claude", "permission-tests.yaml"), "- call: make deploy\n  expect: ask\n")
 	u.Open("allow").Press("a").Type("Bash(make deploy)").Press("enter").Sees("Save anyway?", "permission-tests.yaml:1", "▸ No").FileIs(model.User, "")
 }
 
