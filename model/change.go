@@ -10,12 +10,14 @@ type Op string
 
 // The kinds of edit.
 const (
-	// OpAdd appends Text to List, unless the file's list already has it.
+	// OpAdd appends Text to List, unless the file's list already has it. A kind goes to the hook: see Edit.AddsKind.
 	OpAdd Op = "add"
 	// OpPrepend is OpAdd at the start of the list.
 	OpPrepend Op = "prepend"
 	// OpRemove removes the Nth entry of List that has Text, or the last such entry if there are fewer.
 	OpRemove Op = "remove"
+	// OpRemoveKind takes the kind or harm in Text out of List. See KindArgs.With.
+	OpRemoveKind Op = "remove-kind"
 	// OpReplace writes NewText in place of the entry that OpRemove would remove.
 	OpReplace Op = "replace"
 	// OpSet gives Key the value Text.
@@ -24,7 +26,7 @@ const (
 	OpUnset Op = "unset"
 	// OpResetAutoMode removes the autoMode key.
 	OpResetAutoMode Op = "reset-auto-mode"
-	// OpInstallHooks adds permtui's hooks, or points them at the executable in Text.
+	// OpInstallHooks adds permtui's hooks, or points them at the running executable.
 	OpInstallHooks Op = "install-hooks"
 	// OpRemoveHooks removes permtui's hooks.
 	OpRemoveHooks Op = "remove-hooks"
@@ -49,6 +51,9 @@ type Edit struct {
 
 // Removal returns the edit that takes the entry out of its file.
 func (e Entry) Removal() Edit {
+	if e.IsKind {
+		return Edit{Op: OpRemoveKind, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text}
+	}
 	return Edit{Op: OpRemove, Scope: e.Scope, File: e.File, List: e.List, Text: e.Text, Nth: e.Nth}
 }
 
@@ -107,6 +112,10 @@ func (s *Settings) Unmet(c Change) *Entry {
 }
 
 func (f *File) apply(e Edit) {
+	if e.ChangesKinds() || e.Op == OpRemoveHooks {
+		f.applyToKinds(e)
+		return
+	}
 	origin := Origin{Scope: f.Scope, File: f.Path}
 	at := -1
 	for i, seen := 0, 0; i < len(f.Entries) && seen <= e.Nth; i++ {

@@ -15,6 +15,8 @@ func CheckText(l List, text string) error {
 		return fmt.Errorf("the text is over the limit of %d KiB", MaxRuleBytes>>10)
 	case !utf8.ValidString(text):
 		return errors.New("the text is not valid UTF-8")
+	case IsKindText(l, text):
+		return checkKind(l, text)
 	case l.IsRule():
 		_, err := ParseRule(l, text)
 		return err
@@ -46,7 +48,9 @@ func (s *Settings) AddAll(l List, texts []string, scope Scope) (Change, error) {
 		}
 		all.Summary, all.Edits, all.Notes = change.Summary, append(all.Edits, change.Edits...), change.Notes
 	}
-	if len(texts) > 1 {
+	if len(texts) > 1 && !slices.ContainsFunc(all.Edits, func(e Edit) bool { return !e.AddsKind() }) {
+		all.Summary = fmt.Sprintf("Add %s to the %s list", strings.Join(texts, ", "), l)
+	} else if len(texts) > 1 {
 		all.Summary = fmt.Sprintf("Add %d entries to the %s list of %s settings", len(texts), l, scope)
 	}
 	return all, nil
@@ -70,6 +74,9 @@ func (s *Settings) ReplaceAll(e Entry, texts []string, scope Scope) (Change, err
 }
 
 func (s *Settings) addTo(f *File, l List, text string) Change {
+	if IsKindText(l, text) {
+		return s.addKind(l, text)
+	}
 	change := Change{Summary: fmt.Sprintf("Add %s %s to %s settings", l.Noun(), text, f.Scope)}
 	if f.has(l, text) {
 		return change
@@ -117,6 +124,10 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 	switch {
 	case f.Scope != e.Scope && text == e.Text:
 		return s.Move([]Entry{e}, e.List, scope)
+	case e.IsKind && KindName(text) == e.Text:
+	case e.IsKind || IsKindText(e.List, text):
+		added := s.addTo(f, e.List, text)
+		change.Edits, change.Notes = slices.Concat([]Edit{e.Removal()}, added.Edits), added.Notes
 	case f.Scope != e.Scope:
 		added, err := s.ensure(f, e.List, text)
 		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{e.Removal()}), added.Notes
@@ -198,6 +209,9 @@ func describe(entries []Entry) string {
 	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Text != first.Text || e.Scope != first.Scope }) {
 		return fmt.Sprintf("%d entries", len(entries))
 	}
+	if first.IsKind {
+		return fmt.Sprintf("%s from the %s list", first.Text, first.List)
+	}
 	return fmt.Sprintf("%s %s from %s settings", first.List.Noun(), first.Text, first.Scope)
 }
 
@@ -220,6 +234,9 @@ func (s *Settings) checkTarget(l List, text string, scope Scope) error {
 func checkTargetFile(f *File, l List, text string, scope Scope) error {
 	if err := checkFile(f, scope); err != nil {
 		return err
+	}
+	if IsKindText(l, text) && f.Scope != User {
+		return errKindScope
 	}
 	if !slices.Contains(l.Scopes(), f.Scope) {
 		return fmt.Errorf("auto mode rules are ignored in %s settings, so save them in the user scope; "+

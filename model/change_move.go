@@ -59,6 +59,9 @@ func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
 		return Change{}, err
 	}
 	added, err := s.ensure(f, list, text)
+	if e.IsKind {
+		added.Edits = append(added.Edits, s.keptExceptions(e, list)...)
+	}
 	if text != e.Text {
 		added.Notes = append(added.Notes, reanchorNote(scope, e.Text, text))
 	}

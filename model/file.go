@@ -44,7 +44,7 @@ func (s Standing) Meaning() string {
 	case Superseded:
 		return "Claude Code ignores this: a managed source of higher rank replaces the file."
 	}
-	return ""
+	return s.kindMeaning()
 }
 
 // Origin is the place in a settings file that something comes from.
@@ -62,6 +62,8 @@ type Entry struct {
 	// Nth counts the earlier entries of the same list and file that have the same text.
 	Nth      int
 	Standing Standing
+	// IsKind marks a kind or a harm, such as "@git". It is stored with permtui's hook, and not under permissions.
+	IsKind bool
 }
 
 // Value is a single-valued setting. A boolean's text is "true" or "false".
@@ -83,6 +85,10 @@ type Hook struct {
 	Args    []string
 	// Timeout is in seconds, or 0.
 	Timeout float64
+	// Async reports that Claude Code does not wait for the handler, which then decides nothing.
+	Async bool
+	// If is the rule that a call must match for the handler to run, or "".
+	If string
 }
 
 // Fault is a mistake in a settings file. Line and Column count from 1, and are 0 when it has no place.
@@ -130,6 +136,8 @@ type File struct {
 	Entries []Entry
 	Values  []Value
 	Hooks   []Hook
+	// HookProgram is HookMissing or HookOther if the hook that holds the file's kinds does not run this permtui.
+	HookProgram Standing
 	// Skipped lists what Claude Code passes over while reading the rest: rules that are no strings, the few
 	// permission keys whose bad value costs only itself, and a managed file's bad values.
 	Skipped []Fault

@@ -185,6 +185,8 @@ var keyTable = []keyRow{
 	},
 	{
 		key: DisableAllHooks, kind: valueBool, literal: true,
+		// The project file cannot switch back on what the user has switched off. The local file can.
+		ignoredIn: projectScope, ignoredValues: []string{textFalse},
 		title: "No hooks", on: "Switches off the hooks of the user and of plugins.",
 	},
 	{key: Model, kind: valueText, title: "Model", on: "A model without auto mode turns auto into default."},

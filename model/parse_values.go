@@ -156,7 +156,8 @@ func (p *parser) readHooks(hooks *jsontree.Node) {
 }
 
 func (p *parser) readHandler(handler *jsontree.Node, h Hook) {
-	h.Command = handler.Find("command").Text()
+	h.Command, h.If = handler.Find("command").Text(), handler.Find("if").Text()
+	h.Async = handler.Find("async").Scalar() == textTrue || handler.Find("asyncRewake").Scalar() == textTrue
 	if v := handler.Find("timeout"); v != nil {
 		h.Timeout, _ = strconv.ParseFloat(v.Written(), 64) // The schema has checked that it is a number.
 	}

@@ -110,9 +110,13 @@ func (s *Settings) Active(l List) []Entry {
 	return slices.DeleteFunc(s.Entries(l), func(e Entry) bool { return e.Standing != Active })
 }
 
-// Find returns the entries of a list that have this text, in every scope.
+// Find returns the entries of a list that have this text, in every scope. It finds kinds and harms too.
 func (s *Settings) Find(l List, text string) []Entry {
-	return slices.DeleteFunc(s.Entries(l), func(e Entry) bool { return e.Text != text })
+	found := slices.DeleteFunc(s.Entries(l), func(e Entry) bool { return e.Text != text })
+	if e := s.FindKind(l, text); e != nil {
+		found = append(found, *e)
+	}
+	return found
 }
 
 // Voids returns the files that Claude Code ignores because of a fault, or that permtui could not read.

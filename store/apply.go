@@ -6,17 +6,24 @@ import (
 	"permtui/model"
 	"permtui/model/jsontree"
 	"permtui/model/secret"
+	"permtui/store/hooks"
 )
 
 // apply makes one edit. An edit that asks for what is already so does nothing.
-func (d *draft) apply(e model.Edit) error {
+func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 	switch {
 	case d.root == nil && e.Op == model.OpRepair:
 		return d.repair()
 	case d.root == nil:
 		return &model.VoidError{File: d.file}
 	}
-	if err := d.edit(e); err != nil {
+	var err error
+	if hooks.Handles(e) {
+		err = installer.Apply(d.root, &d.file, e)
+	} else {
+		err = d.edit(e)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w; nothing was changed", d.path, err)
 	}
 	return nil
@@ -53,10 +60,6 @@ func (d *draft) edit(e model.Edit) error {
 		}
 	case model.OpResetAutoMode:
 		d.root.Delete("autoMode")
-	case model.OpInstallHooks:
-		return installHooks(d.root, e.Text, ownPaths(d.file.Hooks, e.Text))
-	case model.OpRemoveHooks:
-		removeHooks(d.root, ownPaths(d.file.Hooks, e.Text), nil)
 	case model.OpRepair:
 		// The file has been mended since it was shown as void.
 	default:

@@ -55,7 +55,7 @@ func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
 			}
 			drafts = append(drafts, bySource[src])
 		}
-		if err := bySource[src].apply(e); err != nil {
+		if err := bySource[src].apply(e, p.HookInstaller()); err != nil {
 			return nil, err
 		}
 	}
@@ -66,7 +66,7 @@ func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
 			return nil, err
 		}
 		if len(edits) == 1 && edits[0].Op == model.OpRemoveHooks {
-			after = p.withoutTrace(d, after, edits[0].Text)
+			after = p.beforeInstall(d, after)
 		}
 		if rewrites, err = d.appendRewrite(rewrites, after); err != nil {
 			return nil, err

@@ -67,6 +67,9 @@ func (p *Project) readWritable() []model.File {
 	for _, src := range p.writable {
 		f := p.parser(src.scope).read(src)
 		f.Tracked = f.Scope == model.Local && p.suppliedByRepository(f)
+		if f.Scope == model.User {
+			f.HookProgram = p.HookInstaller().ProgramStanding(&f)
+		}
 		twin := slices.IndexFunc(all, func(other model.File) bool {
 			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
 		})

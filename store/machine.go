@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/store/hooks"
 	"permtui/store/internal/files"
 	"permtui/store/internal/trust"
 	"permtui/store/state"
@@ -47,7 +48,7 @@ type Machine struct {
 	places   model.Places
 	policy   policy
 	trust    *trust.Record
-	program  func() (program, error)
+	program  func() (hooks.Program, error)
 	lockWait time.Duration
 	// shared parses the files that every project reads.
 	shared    parser
@@ -71,7 +72,7 @@ func NewMachine(o Options) (*Machine, error) {
 		places:   model.Places{Home: o.Home, ConfigDir: cmp.Or(o.ConfigDir, filepath.Join(o.Home, ".claude"))},
 		policy:   policy{dir: o.ManagedDir},
 		trust:    &trust.Record{File: filepath.Join(cmp.Or(o.ConfigDir, o.Home), ".claude.json")},
-		program:  sync.OnceValues(thisProgram),
+		program:  sync.OnceValues(hooks.ThisProgram),
 		lockWait: 15 * time.Second,
 	}
 	m.places.System = model.SystemOf(runtime.GOOS)

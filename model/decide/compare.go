@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"reflect"
 	"slices"
 
 	"permtui/model"
@@ -27,7 +28,9 @@ func Compare(a, b *Engine) *Comparison {
 		}
 		return all
 	}
-	if !c.shared || !slices.Equal(values(a.settings), values(b.settings)) {
+	// A kind in Allow depends on rules that do not match the call itself.
+	sameKinds := reflect.DeepEqual(a.kinds, b.kinds) && len(a.kinds.allow) == 0
+	if !c.shared || !sameKinds || !slices.Equal(values(a.settings), values(b.settings)) {
 		return c
 	}
 	var rules []*rule.Rule

@@ -20,23 +20,28 @@ func (j *judgement) doubts(r ruling) []string {
 	s, verdict := j.settings, j.verdict(r)
 	add(r.doubt != "", r.doubt)
 	add(verdict == model.VerdictClassifier, ClassifierDoubt)
-	add(j.req.tool == toolPowerShell, "permtui follows the documentation for PowerShell, and reads only plain commands.")
+	// The hook's answer is known, however Claude Code reads the line. Only a deny rule could still beat it.
+	linesMatter := r.kinds == nil || r.verdict == model.VerdictAsk && j.deniesCommands()
+	kindDoubt := j.kindDoubt()
+	add(kindDoubt != "", kindDoubt)
+	add(linesMatter && j.req.tool == toolPowerShell,
+		"permtui follows the documentation for PowerShell, and reads only plain commands.")
 	add(s.On(model.PolicyHelper), "A policyHelper program may replace the managed policy; permtui does not run it.")
 	for _, f := range s.Voids() {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
 	}
-	if line := j.req.line; line != nil {
+	if line := j.req.line; line != nil && linesMatter {
 		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && !j.deny.Empty()
 		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
 		onWindows := !strings.HasPrefix(s.Places.Cwd, "/")
 		add(onWindows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
 			"On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
-	if r.verdict == model.VerdictDeny && r.rule != nil {
+	if r.verdict == model.VerdictDeny && (r.rule != nil || r.kinds != nil) {
 		return doubts // Neither a hook nor the sandbox lifts a deny rule.
 	}
 	add(r.free && j.auto, FreeDoubt)
-	if line := j.req.line; line != nil {
+	if line := j.req.line; line != nil && r.kinds == nil {
 		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.outranksHook,
 			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
 		add(j.limits.lineReads && !r.outranksHook && slices.ContainsFunc(j.req.parts, namesFarPath),
@@ -78,15 +83,8 @@ func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
 	}
 	return slices.DeleteFunc(hooks, func(h model.Hook) bool {
 		decides := h.Event == "PreToolUse" || h.Event == "PermissionRequest" && verdict != model.VerdictAllow
-		return !decides || isOwnHook(h) || !hookMatches(h.Matcher, j.req.tool)
+		return !decides || j.isOwnHook(h) || !hookMatches(h.Matcher, j.req.tool)
 	})
-}
-
-// isOwnHook recognises permtui's hooks, which speak only for a call that the user has approved.
-func isOwnHook(h model.Hook) bool {
-	line := strings.Join(append([]string{h.Command}, h.Args...), " ")
-	return strings.Contains(line, "permtui") &&
-		(strings.Contains(line, " hook pre") || strings.Contains(line, " hook prompt"))
 }
 
 // hookMatches follows https://code.claude.com/docs/en/hooks#matcher-patterns. A pattern that Go cannot read may match.

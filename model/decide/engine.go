@@ -15,6 +15,7 @@ type Engine struct {
 	disk     model.Disk
 
 	allow, ask, deny *rule.Set
+	kinds            kindLists
 	// dormant compiles the rules that Claude Code does not use, which only explanations need.
 	dormant func() []*rule.Set
 	folders *rule.Folders
@@ -42,6 +43,7 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		allow:       rule.NewSet(model.Allow, active),
 		ask:         rule.NewSet(model.Ask, active),
 		deny:        rule.NewSet(model.Deny, active),
+		kinds:       activeKinds(s),
 		folders:     rule.NewFolders(s, disk),
 		modes:       map[model.Mode]model.Mode{},
 		planAuto:    s.On(model.AutoModeDuringPlan) && s.Disabling(model.ModeAuto) == nil,

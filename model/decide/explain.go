@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"slices"
 
 	"permtui/model"
@@ -17,7 +18,7 @@ type Decision struct {
 	Doubts  []string
 	// Steps holds each part of a shell line, or the call itself, and then whatever decided the call as a whole.
 	Steps []Step
-	// Rule is the rule that decided, if one did. Where several allow the parts of a line, it is the first.
+	// Rule is the rule or the kind that decided, if one did. Where several allow the parts of a line, it is the first.
 	Rule       *model.Entry
 	NearMisses []NearMiss
 	// Fix, Caution and NoFix are the rules, the caution and the reason of the call's Offer.
@@ -69,10 +70,8 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 		text := "This is judged in " + string(j.mode) + " mode, since " + why + "."
 		d.Steps = slices.Insert(d.Steps, 0, Step{Part: j.req.label(), Verdict: d.Verdict, Text: text})
 	}
-	if r.rule != nil {
-		d.Rule = r.rule.Entry
-	}
-	d.NearMisses = j.nearMisses(r)
+	d.Rule = j.entry(r)
+	d.NearMisses = append(j.kindMisses(r), j.nearMisses(r)...)
 	if d.Verdict != model.VerdictAllow {
 		o := j.offer(r)
 		d.Fix, d.Caution, d.NoFix = o.Rules, o.Caution, o.Reason
@@ -136,6 +135,9 @@ func (j *judgement) step(r ruling) Step {
 	s := Step{Part: j.req.label(), Verdict: j.verdict(r), Text: r.why}
 	if r.part != nil {
 		s.Part = r.part.label()
+	}
+	if r.kinds != nil {
+		s.Entry, s.Part = j.entry(r), cmp.Or(r.kinds.Part, s.Part)
 	}
 	if r.rule != nil {
 		s.Entry, s.Text = r.rule.Entry, "The "+r.rule.List.Noun()+" "+r.rule.Text+" matches"

@@ -12,6 +12,8 @@ type ruling struct {
 	// verdict is empty for an open call, which the mode decides.
 	verdict model.Verdict
 	rule    *rule.Rule
+	// kinds is the answer of permtui's hook, if that decides.
+	kinds *KindAnswer
 	// part is the part of a shell line that the ruling rests on, if any.
 	part *part
 	// why is the reason as a sentence, where no rule gives it.
@@ -70,8 +72,11 @@ func (j *judgement) editsFreely() bool {
 	return j.mode == model.ModeAcceptEdits || j.mode == model.ModeAuto
 }
 
-// decide takes the steps of the decision in Claude Code's order.
-func (j *judgement) decide() ruling {
+// decide returns the ruling of Claude Code and permtui's hook together.
+func (j *judgement) decide() ruling { return j.withKinds(j.decideByRules()) }
+
+// decideByRules takes the steps of the decision in Claude Code's order.
+func (j *judgement) decideByRules() ruling {
 	req := j.req
 	if req.tool == "EndConversation" {
 		return allowed("No rule can block EndConversation while any other tool remains.")

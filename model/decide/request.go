@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"permtui/model"
+	"permtui/model/inspect"
 	"permtui/model/internal/shell"
 )
 
@@ -23,6 +24,8 @@ type request struct {
 	// line is the command of Bash or Monitor, and parts holds what is known about each of its parts.
 	line  *shell.Line
 	parts []part
+	// report is what the call does. It is nil until Engine.inspected is called.
+	report *inspect.Report
 }
 
 func (e *Engine) request(call model.Call) *request {

@@ -16,6 +16,8 @@ import (
 // quotes from it as it is: make the result safe with the display package before showing it.
 func Of(l model.List, text string, scope model.Scope, places model.Places) string {
 	switch {
+	case model.IsKindText(l, text):
+		return model.KindMeaning(l, text)
 	case l == model.Directory:
 		return fmt.Sprintf("Adds %s to the workspace: Claude reads there freely, and edits as in the working directory.",
 			places.Tilde(places.Expand(text)))

@@ -125,7 +125,7 @@ func (s *Sandbox) open() error {
 	if err != nil {
 		return err
 	}
-	if err := s.save(s.store.InstallHooks(s.store.Load())); err != nil {
+	if err := s.save(s.store.HookInstaller().Install(s.store.Load())); err != nil {
 		return err
 	}
 	return s.save(s.store.Load().Add(model.Allow, "Bash(make seed)", model.Local))

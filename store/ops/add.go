@@ -3,6 +3,8 @@ package ops
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"permtui/model"
 	"permtui/model/lint"
@@ -26,8 +28,19 @@ func (d Draft) Entries() (texts []string, note string, err error) {
 	if d.Replaces != nil && d.Text == d.Replaces.Text {
 		return []string{d.Text}, "", nil
 	}
+	if d.IsKind() {
+		return strings.FieldsFunc(model.KindName(d.Text), isKindSeparator), "", nil
+	}
 	return lint.AsMeant(d.List, d.Text)
 }
+
+// IsKind reports whether the draft names kinds, such as "@git", which can only be saved in the user scope.
+func (d Draft) IsKind() bool {
+	return model.IsKindText(d.List, strings.TrimLeftFunc(d.Text, isKindSeparator))
+}
+
+// isKindSeparator takes in quotes, which Windows's cmd leaves around '@git'.
+func isKindSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
 
 // Addition is the change that saves a draft, and what the person should know about it.
 type Addition struct {
@@ -54,6 +67,9 @@ func (p *Project) Add(s *model.Settings, d Draft) (Addition, error) {
 	}
 	if err != nil {
 		return Addition{}, err
+	}
+	if d.IsKind() {
+		return added, nil
 	}
 	disk := p.Disk()
 	for _, text := range texts {

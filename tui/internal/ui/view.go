@@ -9,7 +9,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/lint"
 	"permtui/model/usage"
-	"permtui/store"
+	"permtui/store/hooks"
 	"permtui/store/ops"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/theme"
@@ -52,7 +52,7 @@ type View struct {
 // Snapshot is the settings at one moment, with what follows from them. It is not modified once made.
 type Snapshot struct {
 	Settings *model.Settings
-	Hooks    store.HookStatus
+	Hooks    hooks.Status
 	// Engine and all below it are missing from the first snapshot, which the first frame waits for.
 	Engine             *decide.Engine
 	Findings, Silenced []lint.Finding

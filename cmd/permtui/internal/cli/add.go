@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,14 +20,16 @@ import (
 func newAddCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "add LIST TEXT",
-		Short: "Add a rule, a directory or a sandbox entry",
+		Short: "Add a rule, a kind, a directory or a sandbox entry",
 		Long: `Add an entry to a list, and say what it means and what looks wrong with it. Text
 pasted with quotes, a comma or several rules is saved as it was meant. Only a
 malformed or ambiguous rule is refused. Adding what is there changes nothing.
 For a deny or ask rule, name the common spellings that it misses.
 
-` + aboutLists,
+` + aboutKinds + "\n\n" + aboutLists,
 		Example: `  permtui add allow 'Bash(npm run *)'
+  permtui add allow '@read @build'
+  permtui add ask '@git/force-push'
   permtui add deny 'Read(./.env)' --scope project
   permtui add ask 'Bash(git push --force *)' --spellings
   permtui add soft-deny 'Migrations: Running one against a shared database.'
@@ -41,8 +44,11 @@ For a deny or ask rule, name the common spellings that it misses.
 		if err != nil {
 			return usageError{err}
 		}
-		scope := a.targetScope(*chosen, list.Scopes())
-		return a.add(settings, ops.Draft{List: list, Text: args[1], Scope: scope, Spellings: *spellings}, *dryRun)
+		draft := ops.Draft{List: list, Text: args[1], Scope: cmp.Or(*chosen, model.User), Spellings: *spellings}
+		if !draft.IsKind() {
+			draft.Scope = a.targetScope(*chosen, list.Scopes())
+		}
+		return a.add(settings, draft, *dryRun)
 	})
 	return cmd
 }
@@ -66,6 +72,9 @@ func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error 
 	change.Notes = append(notes, change.Notes...)
 	already := fmt.Sprintf("%s settings already have the %s %s",
 		draft.Scope, draft.List.Noun(), strings.Join(texts, " and "))
+	if draft.IsKind() {
+		already = fmt.Sprintf("the %s list already has %s", draft.List, strings.Join(texts, " and "))
+	}
 	if err := a.applyShowing(change, dryRun, dryRun || draft.Spellings, already); err != nil {
 		return err
 	}

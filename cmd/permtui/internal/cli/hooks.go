@@ -5,15 +5,15 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
-	"permtui/store"
+	"permtui/store/hooks"
 )
 
 type hooksReport struct {
-	State   store.HookState `json:"state"`
-	Working bool            `json:"working"`
-	Command string          `json:"command"`
-	Message string          `json:"message"`
-	Hooks   []listedHook    `json:"hooks"`
+	State   hooks.State  `json:"state"`
+	Working bool         `json:"working"`
+	Command string       `json:"command"`
+	Message string       `json:"message"`
+	Hooks   []listedHook `json:"hooks"`
 }
 
 type listedHook struct {
@@ -43,7 +43,7 @@ running picks them up.`,
 	}
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
-		change, err := a.store.InstallHooks(settings)
+		change, err := a.ops.InstallHooks(settings)
 		if err != nil {
 			return err
 		}
@@ -67,14 +67,14 @@ whether a setting switches them off. The exit status is 0 whatever their state.`
 		status := a.store.Hooks(settings)
 		if *asJSON {
 			return a.out.JSON(hooksReport{status.State, status.Working(), status.Command, status.Advice,
-				output.Map(status.Each, func(h store.Hook) listedHook { return listedHook(h) })})
+				output.Map(status.Each, func(h hooks.Hook) listedHook { return listedHook(h) })})
 		}
 		style := output.Warn
 		if status.Working() {
 			style = output.Good
 		}
 		a.out.Line("Hooks: %s\n%s", style(status.Label), status.Advice)
-		a.out.Table("  ", output.Map(status.Each, func(h store.Hook) []output.Text {
+		a.out.Table("  ", output.Map(status.Each, func(h hooks.Hook) []output.Text {
 			state := map[bool]output.Text{true: output.Good("installed"), false: output.Warn("missing")}[h.Installed]
 			return []output.Text{output.Plain("hook " + h.Name), state, output.Faint(h.Purpose)}
 		}))
@@ -94,7 +94,7 @@ func newHooksUninstallCmd(a *app) *cobra.Command {
 	}
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
-		change, err := a.store.RemoveHooks(settings)
+		change, err := a.ops.RemoveHooks(settings)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"permtui/cmd/permtui/internal/output"
@@ -12,6 +15,11 @@ const aboutLists = `LIST is allow, ask or deny for a rule; soft-allow, soft-deny
 environment for a sentence of auto mode; directory; or for the sandbox
 excluded-command, allow-write, deny-write, allow-read, deny-read, allowed-domain
 or denied-domain.`
+
+const aboutKinds = `A kind, such as '@git', stands for what a call does, however it is spelled. Ask
+and deny take any kind, or one harm of a protection, such as '@git/force-push'.
+Allow takes '@read', '@build', '@edit' and '@fetch'. permtui's hook enforces
+kinds: adding one installs it, in your user settings.`
 
 type listReport struct {
 	Rules    []listedRule  `json:"rules"`
@@ -33,6 +41,8 @@ type listedRule struct {
 	ReadOnly bool           `json:"readOnly"`
 	Ignored  model.Standing `json:"ignored,omitempty"`
 	Project  string         `json:"project,omitempty"`
+	// Except holds the harms of a protection that are switched off.
+	Except []string `json:"except,omitempty"`
 }
 
 type listedValue struct {
@@ -56,8 +66,8 @@ func newListCmd(a *app) *cobra.Command {
 		Use:     "list [LIST]",
 		Aliases: []string{"ls"},
 		Short:   "Print the rules of every settings file",
-		Long: `Print every rule with its list, scope and place, and say which ones Claude Code
-ignores. Without LIST, also print the mode and the switches that are in effect.
+		Long: `Print every kind and rule with its list, scope and place, and say which have no
+effect. Without LIST, also print the mode and the switches that are in effect.
 
 With --all, print the user and managed settings once, and then the files of
 every project.
@@ -113,11 +123,12 @@ func (report *listReport) add(settings *model.Settings, project string, lists []
 		report.Files = append(report.Files, listFile(f, project))
 	}
 	for _, list := range lists {
-		for _, e := range settings.Entries(list) {
-			report.Rules = append(
-				report.Rules,
-				listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing, project},
-			)
+		for _, e := range slices.Concat(settings.Kinds(list), settings.Entries(list)) {
+			listed := listedRule{list, e.Text, place(e.Origin), e.Scope.ReadOnly(), e.Standing, project, nil}
+			if e.IsKind {
+				listed.Except = settings.KindArgs().Exceptions(list, e.Text)
+			}
+			report.Rules = append(report.Rules, listed)
 		}
 	}
 	for _, key := range keys {
@@ -141,6 +152,9 @@ func (a *app) printList(report listReport, places model.Places) {
 	}
 	where := func(p place) output.Text { return output.Faint(places.Where(model.Origin(p))) }
 	a.out.Table("", output.Map(report.Rules, func(r listedRule) []output.Text {
+		if len(r.Except) > 0 {
+			r.Rule += " except " + strings.Join(r.Except, ", ")
+		}
 		return []output.Text{
 			listText(r.List), output.Plain(string(r.Scope)), output.Plain(r.Rule), where(r.place),
 			output.Warn(string(r.Ignored)),

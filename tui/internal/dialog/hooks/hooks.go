@@ -3,7 +3,7 @@ package hooks
 
 import (
 	"permtui/model"
-	"permtui/store"
+	"permtui/store/hooks"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
@@ -18,7 +18,7 @@ const Purpose = "Three hooks in your user settings answer a waiting prompt, let 
 // Needed reports whether installing the hooks would make approvals, or answers to prompts, work.
 func Needed(v *ui.View) bool {
 	state := v.Hooks.State
-	return state == store.HooksNotInstalled || state == store.HooksPartial || state == store.HooksBinaryGone ||
+	return state == hooks.NotInstalled || state == hooks.Partial || state == hooks.BinaryGone ||
 		v.Hooks.Working() && !v.Hooks.AnswersPrompts()
 }
 
@@ -38,7 +38,7 @@ func Ask(v *ui.View, title string, then ui.Action, adapt func(q *dialog.Question
 // Install binds an action to installing the hooks.
 func Install(v *ui.View, a keys.Action, label string) ui.Binding {
 	return ui.Bind(a, label, func() ui.Action { return Ask(v, "Install the hooks?", nil, nil) }).
-		RefuseIf(!Needed(v) && v.Hooks.State != store.HooksOtherBinary, v.Hooks.Advice)
+		RefuseIf(!Needed(v) && v.Hooks.State != hooks.OtherBinary, v.Hooks.Advice)
 }
 
 // Remove binds an action to removing the hooks.
