@@ -41,7 +41,7 @@ func NewGuesser(disk model.Disk, settingsOf func(start string) *model.Settings) 
 
 // Guess returns the likely cause of a call, or the likely rule behind its recorded one.
 func (g *Guesser) Guess(c *Call) Guess {
-	if c.By != Rule && c.Prompt != AskRule && (c.By != Unknown || c.Silence == Free || c.Silence == NoResult) {
+	if c.By != Rule && c.Prompt != AskRule && (c.By != Unknown || c.Gap == NotNeeded || c.Gap == NoResult) {
 		return Guess{}
 	}
 	engine, opened := g.engines[c.Start]
@@ -85,7 +85,7 @@ func guessWith(engine *decide.Engine, c *Call) Guess {
 		return Guess{By: ReadOnly}
 	case d.Verdict == model.VerdictAllow && engine.Judge(c.Call, model.ModeDefault) != model.VerdictAllow:
 		return Guess{By: Mode}
-	case c.Silence == EachPartPassed: // Neither the classifier nor a person had a say.
+	case c.Gap == EachPartPassed: // Neither the classifier nor a person had a say.
 	case d.Verdict == model.VerdictClassifier:
 		return Guess{By: Classifier}
 	case d.Verdict == model.VerdictAsk && c.Mode != "":
@@ -111,9 +111,9 @@ func (g Guess) Label(c *Call) string {
 		return string(c.By)
 	case g.By != "":
 		return "likely " + string(g.By)
-	case c.Silence == Free:
+	case c.Gap == NotNeeded:
 		return "none needed"
-	case c.Silence == NoResult:
+	case c.Gap == NoResult:
 		return "started"
 	}
 	return string(Unknown)

@@ -9,14 +9,16 @@ import (
 // Record is what a transcript says of how a call came to run.
 type Record struct {
 	By By
-	// Silence says why By is Unknown.
-	Silence Silence
+	// Gap says why By is Unknown.
+	Gap Gap
 	// Scope holds the rule that allowed the call, or that made it ask. The rule itself is never recorded.
 	Scope model.Scope
 	// Prompt says why the user was asked. It is empty if no prompt opened.
 	Prompt Reason
-	// Answer is how long a person's permission lasts.
-	Answer Answer
+	// Lasts is how long a person's permission lasts.
+	Lasts Duration
+	// ByHook reports that a hook gave the decision. If By is Person, it passed on an answer given in permtui.
+	ByHook bool
 }
 
 // The places for rules that are no settings file.
@@ -25,17 +27,17 @@ const (
 	CommandLineScope model.Scope = "command line"
 )
 
-// Silence is the way in which a transcript leaves a cause open.
-type Silence int
+// Gap is the reason why a transcript gives no cause.
+type Gap int
 
-// The silences.
+// The gaps.
 const (
 	// Unrecorded is a result with no decision that permtui knows, as all are in Claude Code 2.1.246.
-	Unrecorded Silence = iota
+	Unrecorded Gap = iota
 	// EachPartPassed is a shell line whose parts wildcard rules, the read-only list or the mode let through.
 	EachPartPassed
-	// Free is a call that needed no permission.
-	Free
+	// NotNeeded is a call that needed no permission.
+	NotNeeded
 	// NoResult is a call that has started and not ended.
 	NoResult
 )
@@ -50,18 +52,19 @@ const (
 	Outside     Reason = "a path outside the workspace"
 	AutoPause   Reason = "auto mode's pause"
 	TooComplex  Reason = "a line too complex for rules"
+	HookAsked   Reason = "a hook"
 	NoRule      Reason = "no allow rule"
 	Unstated    Reason = "no stated reason"
 )
 
-// Answer is how long a person's permission lasts. It is empty if that is not recorded.
-type Answer string
+// Duration is how long a person's permission lasts. It is empty if that is not recorded.
+type Duration string
 
-// The answers.
+// The durations.
 const (
-	Once       Answer = "once"
-	ForSession Answer = "for the session"
-	Always     Answer = "always, with a new rule"
+	Once       Duration = "once"
+	ForSession Duration = "for the session"
+	Always     Duration = "always, with a new rule"
 )
 
 // Detail says in whole sentences what the transcript records, and no more.
@@ -78,7 +81,10 @@ func (c *Call) Detail() string {
 func (c *Call) cause() string {
 	switch c.By {
 	case Person:
-		return "You allowed it " + cmp.Or(string(c.Answer), "at its prompt") + "."
+		if c.ByHook {
+			return "You allowed it in permtui."
+		}
+		return "You allowed it " + cmp.Or(string(c.Lasts), "at its prompt") + "."
 	case Rule:
 		return "An allow rule" + c.place() + " let it run."
 	case ReadOnly:
@@ -93,16 +99,17 @@ func (c *Call) cause() string {
 		return "Auto mode let it run."
 	case Hook:
 		if c.Prompt != "" {
-			return "Its prompt was answered from outside the session, in permtui or by another hook."
+			return "A hook answered its prompt."
 		}
-		return "A PreToolUse hook allowed it, as permtui's does after an approval."
+		return "A PreToolUse hook allowed it."
 	}
-	return map[Silence]string{
-		Unrecorded:     "The transcript does not say what let it run.",
-		EachPartPassed: "It ran without a prompt. The transcript does not say whether by a rule, as read-only or by the mode.",
-		Free:           "Claude Code needed no permission for it.",
-		NoResult:       "It has started. What let it run is recorded when it ends.",
-	}[c.Silence]
+	return map[Gap]string{
+		Unrecorded: "The transcript does not say what let it run.",
+		EachPartPassed: "It ran without a prompt. " +
+			"The transcript does not say whether by a rule, as read-only or by the mode.",
+		NotNeeded: "Claude Code needed no permission for it.",
+		NoResult:  "It has started. What let it run is recorded when it ends.",
+	}[c.Gap]
 }
 
 func (r Record) place() string {

@@ -67,19 +67,19 @@ func Summarise(calls []*Call, since, now time.Time) Summary {
 	}
 	topics, reasons, causes := map[string]int{}, map[string]int{}, map[string]int{}
 	for _, c := range calls {
-		if c.Time.Before(since) {
+		if c.Time().Before(since) || !c.Ran() && !c.Refused() {
 			continue
 		}
 		after, _ := slices.BinarySearchFunc(
 			s.Days,
-			c.Time,
+			c.Time(),
 			func(d Day, t time.Time) int { return cmp.Or(d.Start.Compare(t), -1) },
 		)
 		day := &Day{}
 		if after > 0 {
 			day = &s.Days[after-1]
 		}
-		if c.Refused {
+		if c.Refused() {
 			s.Refused++
 		} else {
 			s.Calls, day.Calls = s.Calls+1, day.Calls+1
@@ -89,7 +89,7 @@ func Summarise(calls []*Call, since, now time.Time) Summary {
 			s.Asked, day.Asked = s.Asked+1, day.Asked+1
 			topics[Topic(c.Call)]++
 			reasons[string(c.Prompt)]++
-		} else if c.By == Unknown && c.Silence == Unrecorded {
+		} else if c.By == Unknown && c.Gap == Unrecorded {
 			s.Unrecorded++
 		}
 	}

@@ -32,6 +32,8 @@ type Denial struct {
 	Cwd, Start string
 	// Subagent is the id of the subagent that made the call. It is empty for the main conversation.
 	Subagent string
+	// Context is what the session was doing when the call was denied.
+	Context Context
 }
 
 // Remedy says in a sentence or two what lets the call run.

@@ -9,22 +9,51 @@ import (
 )
 
 var scopes = map[string]model.Scope{
-	"userSettings": model.User, "projectSettings": model.Project, "localSettings": model.Local, "flagSettings": model.Flag,
-	"policySettings": model.Managed, "cliArg": activity.CommandLineScope, "session": activity.SessionScope,
+	"userSettings": model.User, "projectSettings": model.Project, "localSettings": model.Local,
+	"flagSettings": model.Flag, "policySettings": model.Managed,
+	"cliArg": activity.CommandLineScope, "session": activity.SessionScope,
+}
+
+var grantScopes = map[string]activity.Duration{"once": activity.Once, "session": activity.ForSession}
+
+// promptHook is the reason code of a call whose prompt a hook refused.
+const promptHook = "hook:PermissionRequest"
+
+// outcome says how the call of a finished or denied event ended.
+func (e event) outcome(hasStarted bool) activity.Outcome {
+	switch {
+	case e.kind == denied:
+		return activity.Denied
+	case !e.failed():
+		return activity.Succeeded
+	case e.decision == "" && !hasStarted && strings.HasPrefix(e.text(), errorOpen):
+		return activity.Invalid
+	}
+	return activity.Failed
 }
 
 // record returns what the row of a result says of how its call came to run.
-func (r *row) record(c *activity.Call) activity.Record {
-	if r.decided("decision") != "accept" {
-		return activity.Record{By: activity.Unknown}
+func (e event) record(c *activity.Call) activity.Record {
+	record := activity.Record{By: activity.Unknown}
+	switch {
+	case e.kind == denied && e.refusedAtPrompt():
+		record.Prompt = e.promptReason()
+	case e.kind == finished && e.decided("decision") == "accept":
+		record = e.acceptance(c)
 	}
+	record.ByHook = e.decided("source") == "hook"
+	return record
+}
+
+// acceptance reads a permission decision that let a call run.
+func (r *row) acceptance(c *activity.Call) activity.Record {
 	scope := scopes[r.decided("ruleSource")]
 	switch r.decided("source") {
 	case "user_temporary":
-		answer := map[string]activity.Answer{"once": activity.Once, "session": activity.ForSession}[r.decided("grantScope")]
-		return activity.Record{By: activity.Person, Scope: scope, Prompt: r.promptReason(), Answer: answer}
+		lasts := grantScopes[r.decided("grantScope")]
+		return activity.Record{By: activity.Person, Scope: scope, Prompt: r.promptReason(), Lasts: lasts}
 	case "user_permanent":
-		return activity.Record{By: activity.Person, Scope: scope, Prompt: r.promptReason(), Answer: activity.Always}
+		return activity.Record{By: activity.Person, Scope: scope, Prompt: r.promptReason(), Lasts: activity.Always}
 	case "hook":
 		if r.decided("reasonCode") == "" {
 			return activity.Record{By: activity.Hook}
@@ -39,9 +68,9 @@ func (r *row) record(c *activity.Call) activity.Record {
 		case "mode":
 			return activity.Record{By: modeOrReading(c)}
 		case "subcommandResults":
-			return activity.Record{By: activity.Unknown, Silence: activity.EachPartPassed}
+			return activity.Record{By: activity.Unknown, Gap: activity.EachPartPassed}
 		case "other", "":
-			return activity.Record{By: activity.Unknown, Silence: activity.Free}
+			return activity.Record{By: activity.Unknown, Gap: activity.NotNeeded}
 		}
 	}
 	return activity.Record{By: activity.Unknown}
@@ -64,7 +93,10 @@ func modeOrReading(c *activity.Call) activity.By {
 // promptReason says why the row's call asked.
 func (r *row) promptReason() activity.Reason {
 	code := r.decided("reasonCode")
-	switch family, _, _ := strings.Cut(code, ":"); {
+	family, _, _ := strings.Cut(code, ":")
+	switch {
+	case code == "hook:PreToolUse":
+		return activity.HookAsked
 	case family == "rule":
 		return activity.AskRule
 	case family == "safetyCheck":
@@ -83,5 +115,5 @@ func (r *row) promptReason() activity.Reason {
 
 // refusedAtPrompt reports whether a denied event is the answer to a prompt.
 func (e event) refusedAtPrompt() bool {
-	return e.denial == denial.User || e.decided("reasonCode") == "hook:PermissionRequest"
+	return e.denial == denial.User || e.decided("reasonCode") == promptHook
 }

@@ -5,16 +5,15 @@ import (
 	"encoding/json"
 	"strings"
 
-	"permtui/model"
 	"permtui/model/denial"
 )
 
-// kinds is a set of kinds of event.
-type kinds uint8
+// eventKinds is a set of kinds of event.
+type eventKinds uint8
 
 const (
-	// called is the model's asking for a call, and started the moment that it may run. Reads have no started.
-	called kinds = 1 << iota
+	// called is the model's request for a call, and started the moment at which it may run. A read has no started.
+	called eventKinds = 1 << iota
 	started
 	// finished is the result of a call that was not denied, and denied that of one which was.
 	finished
@@ -22,40 +21,48 @@ const (
 	// modeSet is a row that names the permission mode, and named one with a title.
 	modeSet
 	named
+	// requested is a message that the person typed, and said is prose that the agent wrote.
+	requested
+	said
 )
 
-// event is one thing that a transcript records. It is valid only while a consumer takes it.
+// event is one thing that a transcript records. It is valid only during consumer.take.
 type event struct {
-	kind kinds
+	kind eventKinds
 	*row
 	// block is the call of a called event, and the result of a finished or denied one. Of a started one it has the id.
 	block
 	// denial is the kind of a denied event.
 	denial denial.Kind
-	from   *transcript
+	// words is the text of a requested or said event.
+	words string
+	from  *transcript
 }
 
 // consumer learns something from the events of one transcript, in their order. A transcript that is rewritten gets a
 // new one.
 type consumer interface {
 	// wants returns the kinds that matter now. Most lines then need not be decoded.
-	wants() kinds
+	wants() eventKinds
 	// take reports whether the event changed what the consumer knows.
 	take(e event) bool
 }
 
-// recent is a consumer that has no use for the calls and results of some lines, which their bytes give away.
-type recent interface{ outdated(line []byte) bool }
+// timeLimited is a consumer that ignores old calls and results, and can tell them without decoding a line.
+type timeLimited interface{ tooOld(line []byte) bool }
 
-// mayHold returns the kinds of event that a search of a line's bytes cannot rule out, among those that are wanted. Calls
-// are always looked for. A name must end in a bare quote, which text quoted inside a string does not have, and nothing
-// depends on the spacing or the order of keys.
-func mayHold(line []byte, wanted kinds) kinds {
+// mayHold returns the wanted kinds of event that a search of a line's bytes cannot rule out. It always looks for calls.
+// Each search text ends in an unescaped quote, which text inside a JSON string cannot have, and none depends on the
+// spacing or the order of keys.
+func mayHold(line []byte, wanted eventKinds) eventKinds {
 	may, failed := blocksIn(line)
 	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
 	// Most failures are those of commands that ran.
 	if failed && (has(`Kind"`) || has(`"reject"`) || has(deniedFile)) {
 		may |= denied
+	}
+	if may == called && wanted&said != 0 && has(`"text"`) {
+		may |= said
 	}
 	if may != 0 {
 		return may & (wanted | called)
@@ -69,13 +76,13 @@ func mayHold(line []byte, wanted kinds) kinds {
 }
 
 var marks = []struct {
-	kind kinds
+	kind eventKinds
 	text string
-}{{started, `-started"`}, {modeSet, `Mode"`}, {named, `Title"`}}
+}{{started, `-started"`}, {modeSet, `Mode"`}, {named, `Title"`}, {requested, `"user"`}, {said, `"assistant"`}}
 
 // blocksIn looks for "tool_use", "tool_result" and "is_error": true in one pass. It goes from underscore to underscore,
 // which is fast since they are rare.
-func blocksIn(line []byte) (may kinds, failed bool) {
+func blocksIn(line []byte) (may eventKinds, failed bool) {
 	for {
 		at := bytes.IndexByte(line, '_')
 		if at < 0 {
@@ -97,8 +104,9 @@ func startsWith(text []byte, prefix string) bool {
 }
 
 // events yields what a line records.
-func (t *transcript) events(line []byte, yield func(event)) {
+func (t *transcript) events(line []byte, at span, wanted eventKinds, yield func(event)) {
 	r := parseRow(line)
+	r.at = at
 	if r.mode != "" {
 		yield(event{kind: modeSet, row: &r, from: t})
 	}
@@ -108,35 +116,28 @@ func (t *transcript) events(line []byte, yield func(event)) {
 	case r.title != "":
 		yield(event{kind: named, row: &r, from: t})
 	}
+	if wanted&requested != 0 && t.agent == "" {
+		if words := r.request(); words != "" {
+			yield(event{kind: requested, row: &r, words: words, from: t})
+		}
+	}
+	if wanted&said != 0 && r.role == "assistant" {
+		if words := r.prose(); words != "" {
+			yield(event{kind: said, row: &r, words: words, from: t})
+		}
+	}
 	for _, call := range r.calls() {
 		yield(event{kind: called, row: &r, block: call, from: t})
 	}
 	results := r.results()
 	for _, result := range results {
-		// A row's fields speak of its failed results, should it hold several.
+		// If a row holds several results, its denial fields are about the failed ones.
 		if kind := r.kindOf(result); kind == "" || len(results) > 1 && !result.failed() {
 			yield(event{kind: finished, row: &r, block: result, from: t})
 		} else if json.Valid(line) {
 			yield(event{kind: denied, row: &r, block: result, denial: kind, from: t})
 		}
 	}
-}
-
-// call returns the whole call that an event is about, in the folder that hooks saw: an earlier call of the same turn
-// may have moved it.
-func (e event) call() (model.Call, bool) {
-	r, call := e.row, e.block
-	if e.kind != called {
-		r, call = e.from.findCall(e.id)
-	}
-	if !call.whole() {
-		return model.Call{}, false
-	}
-	cwd := e.cwd
-	if cwd == "" {
-		cwd = r.cwd
-	}
-	return model.Call{Tool: strings.Clone(call.tool), Input: json.RawMessage(call.input), Cwd: strings.Clone(cwd)}, true
 }
 
 // sessionID returns the id that the row gives its session, or else the one in the file's name.

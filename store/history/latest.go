@@ -30,12 +30,13 @@ func (s Source) LatestMode() model.Mode {
 // lastMode is the consumer that keeps the mode which a transcript names last.
 type lastMode struct{ mode model.Mode }
 
-func (l *lastMode) wants() kinds { return modeSet }
+func (l *lastMode) wants() eventKinds { return modeSet }
 
 func (l *lastMode) take(e event) bool {
 	mode, _ := model.ParseMode(e.mode) // A mode that is not known is empty.
+	before := l.mode
 	l.mode = cmp.Or(mode, l.mode)
-	return true
+	return l.mode != before
 }
 
 // NewestVersion returns the highest version of Claude Code, such as "2.1.358", at the ends of the latest transcripts.
@@ -72,14 +73,14 @@ func (s Source) Starts(ctx context.Context) ([]Start, error) {
 	err = parallel.Each(ctx, len(files), func(i int) {
 		file := files[i]
 		eachLine(file.main.path, 0, func(line []byte) bool {
-			file.main.start = strings.Clone(parseRow(line).cwd)
+			file.main.locate(line, s.holds)
 			return file.main.start == ""
 		})
 	})
 	var starts []Start
 	seen := map[string]bool{"": true}
 	for _, file := range files {
-		if path := file.main.start; !seen[path] && s.holds(path) {
+		if path := file.main.project; !seen[path] && !file.main.foreign {
 			seen[path], starts = true, append(starts, Start{path, file.written})
 		}
 	}

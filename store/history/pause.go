@@ -22,8 +22,3 @@ func (p *pause) count(e event) bool {
 	}
 	return false
 }
-
-// within returns the conversation's counts, in a session that has so many blocks in all.
-func (p *pause) within(blocks int) denial.Counts {
-	return denial.Counts{InARow: min(p.inARow, denial.PauseInARow), InTotal: blocks % denial.PauseInTotal}
-}

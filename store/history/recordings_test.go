@@ -75,7 +75,7 @@ func denialsIn(t testing.TB, text string) []denial.Denial {
 	t.Helper()
 	source := history.Source{ConfigDir: t.TempDir()}
 	historytest.New(t, source.ConfigDir, "one", project).Append(text)
-	return refresh(t, history.NewReader(source))
+	return refresh(t, deniedIn(source))
 }
 
 func TestRecordings(t *testing.T) {
@@ -130,7 +130,7 @@ func TestFoldersWithNonASCIINames(t *testing.T) {
 		s := historytest.New(t, source.ConfigDir, "one", source.Roots[0])
 		s.Path = filepath.Join(source.ConfigDir, "projects", name, "one.jsonl")
 		block(s, "a")
-		wantDenied(t, history.NewReader(source), "a")
+		wantDenied(t, deniedIn(source), "a")
 	}
 }
 
@@ -195,10 +195,10 @@ func FuzzTranscript(f *testing.F) {
 		s := historytest.New(t, source.ConfigDir, "one", project)
 		defer os.Remove(s.Path)
 		s.Append(text[:cut])
-		growing := history.NewReader(source)
+		growing := deniedIn(source)
 		refresh(t, growing)
 		s.Append(text[cut:])
-		got, want := refresh(t, growing), refresh(t, history.NewReader(source))
+		got, want := refresh(t, growing), refresh(t, deniedIn(source))
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("in two parts: %+v\nat once: %+v", got, want)
 		}

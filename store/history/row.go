@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"time"
+	"unique"
 
 	"github.com/tidwall/gjson"
 )
@@ -12,7 +13,10 @@ import (
 // is kept must be cloned.
 type row struct {
 	role, cwd, session, agent, timestamp, mode, version string
-	title, startedID                                    string
+	title, startedID, branch, movedTo                   string
+	// origin says who wrote a user row, and generated reports that Claude Code marks the row as its own.
+	origin    string
+	generated bool
 	// message is raw JSON.
 	message string
 
@@ -20,6 +24,9 @@ type row struct {
 	byPerson          bool
 	// decision and refusal are raw JSON objects.
 	decision, refusal string
+
+	// at is the place of the line, where the caller has set it.
+	at span
 }
 
 // parseRow never fails: a field that is absent, or of another type, is empty.
@@ -45,6 +52,14 @@ func parseRow(line []byte) row {
 			r.title = value.Str
 		case "toolUseId":
 			r.startedID = value.Str
+		case "gitBranch":
+			r.branch = value.Str
+		case "relocatedCwd":
+			r.movedTo = value.Str
+		case "origin":
+			r.origin = value.Get("kind").Str
+		case "isMeta", "isCompactSummary", "isSidechain":
+			r.generated = r.generated || value.Bool()
 		case "message":
 			r.message = value.Raw
 		case "toolDenialKind":
@@ -63,6 +78,9 @@ func parseRow(line []byte) row {
 	return r
 }
 
+// shared returns a copy of a text that many calls have in common, such as a tool's name.
+func shared(text string) string { return unique.Make(text).Value() }
+
 // time returns when the row was written, or the zero time.
 func (r *row) time() time.Time {
 	t, _ := time.Parse(time.RFC3339, r.timestamp)
@@ -79,6 +97,13 @@ type block struct {
 	tool, input string
 	// raw is a result's whole JSON, whose content is decoded only when it is needed.
 	raw string
+	at  place
+}
+
+// place is where a block is: its line, and its index among the calls or results of that line.
+type place struct {
+	span
+	index int
 }
 
 func (r *row) calls() []block {
@@ -101,6 +126,7 @@ func (r *row) blocks(role, kind string, parse func(gjson.Result) block) []block 
 	gjson.Get(r.message, "content").ForEach(func(_, item gjson.Result) bool {
 		if item.Get("type").Str == kind {
 			if b := parse(item); b.id != "" {
+				b.at = place{r.at, len(blocks)}
 				blocks = append(blocks, b)
 			}
 		}

@@ -6,175 +6,158 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"permtui/model"
+	"permtui/model/activity"
 	"permtui/model/denial"
 	"permtui/model/prompt"
 )
 
 // Session follows the calls of one session and its subagents. It is not safe for concurrent use.
 type Session struct {
-	// found is nil until the transcript is, which then is looked for by source and id.
-	found  *session
 	source Source
 	id     string
+	// found is nil until the transcript has been found.
+	found *session
 }
 
-// Session makes a Session that knows nothing until its first Refresh. Its transcript need not exist yet.
+// Session returns a Session that is empty until its first Refresh. Its transcript need not exist yet.
 func (s Source) Session(id string) *Session {
 	return &Session{source: Source{ConfigDir: s.ConfigDir}, id: id}
 }
 
-// SessionAt is Source.Session for a main transcript whose path is known, as it is to a hook.
-func SessionAt(path string) *Session {
-	found := newSession(filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), extension))
-	found.hasFolder = true
-	return &Session{found: found}
+// sessionAt returns the unread session whose main transcript is at path.
+func sessionAt(path string) *session {
+	s := newSession(filepath.Dir(path), strings.TrimSuffix(filepath.Base(path), extension))
+	s.hasFolder = true
+	return s
 }
 
-// Refresh reads what the transcripts have gained, and reports whether any answer may have changed.
+// Refresh reads what has been added to the transcripts, and reports whether any result may have changed.
 func (s *Session) Refresh() bool {
-	if s.found == nil && s.id == filepath.Base(s.id) {
-		folders, _ := s.source.folders() // What cannot be listed holds no session.
-		for _, folder := range folders {
-			path := filepath.Join(folder, s.id+extension)
-			if _, err := os.Stat(path); err == nil {
-				s.found = SessionAt(path).found
-			}
+	if s.found == nil || !exists(s.found.main.path) { // The command /cd moves a transcript.
+		s.find()
+	}
+	newConsumer := func() consumer {
+		log := newCallLog(s.source, Options{Context: true})
+		log.wholeInputs = callsInFlight
+		return log
+	}
+	return s.found != nil && s.found.read(s.source, newConsumer) != unchanged
+}
+
+// find looks for the session's transcript in the folders of all projects.
+func (s *Session) find() {
+	if s.id != filepath.Base(s.id) {
+		return
+	}
+	folders, _ := s.source.folders() // What cannot be listed holds no session.
+	for _, folder := range folders {
+		if path := filepath.Join(folder, s.id+extension); exists(path) {
+			s.found = sessionAt(path)
 		}
 	}
-	return s.found != nil && s.found.read(s.source, newStepLog) != unchanged
 }
 
-func (s *Session) logs() []*stepLog {
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func (s *Session) logs() sessionLogs {
 	if s.found == nil {
 		return nil
 	}
-	return slices.Collect(consumersOf[*stepLog](s.found))
+	return logsOf(s.found)
+}
+
+// Calls returns every call, pending ones too, in the order in which they were made. Only the latest calls of each
+// conversation have their whole input; the others are as with Options.Brief.
+func (s *Session) Calls() []*activity.Call { return s.latestCalls(0) }
+
+// latestCalls returns so many of the latest calls of each conversation, or all of them for 0, the oldest first.
+func (s *Session) latestCalls(most int) []*activity.Call {
+	var calls []*activity.Call
+	logs := s.logs()
+	for _, log := range logs {
+		logged := logs.callsOf(log, "")
+		if most > 0 {
+			logged = logged[max(len(logged)-most, 0):]
+		}
+		for _, c := range logged {
+			calls = append(calls, c.Call)
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b *activity.Call) int { return a.Made.Compare(b.Made) })
+	return calls
 }
 
 // Steps returns the latest calls of each conversation, ended or not, the oldest first.
 func (s *Session) Steps() []prompt.ToolUse {
 	var steps []prompt.ToolUse
-	logs := s.logs()
-	for _, log := range logs {
-		for _, step := range log.steps {
-			if step.Settled, step.Started = log.started[step.ID]; !step.Started {
-				step.Settled, step.Started = logs[0].started[step.ID]
-			}
-			ended := log.results[step.ID]
-			step.Outcome, step.ByHook, step.Settled = ended.outcome, ended.byHook, cmp.Or(step.Settled, ended.time)
-			steps = append(steps, step)
-		}
+	for _, c := range s.latestCalls(callsInFlight) {
+		steps = append(steps, prompt.ToolUse{
+			ID: c.ID, Call: c.Call, Subagent: c.Subagent, Time: c.Made, Started: !c.Started.IsZero(),
+			Outcome: outcomeOf(c), Settled: c.Time(), ByHook: c.ByHook,
+		})
 	}
-	slices.SortStableFunc(steps, func(a, b prompt.ToolUse) int { return a.Time.Compare(b.Time) })
 	return steps
 }
 
-// Open returns the calls that have neither started nor ended, the oldest first: those that a prompt can be about.
-func (s *Session) Open() []prompt.ToolUse {
-	return slices.DeleteFunc(
-		s.Steps(),
-		func(step prompt.ToolUse) bool { return step.Started || step.Outcome != denial.NoResult },
-	)
+func outcomeOf(c *activity.Call) denial.Outcome {
+	switch c.Outcome {
+	case activity.Pending, activity.Running:
+		return denial.NoResult
+	case activity.Denied:
+		return denial.Stopped
+	default:
+		return denial.Finished
+	}
 }
 
-// Outcome says what became of a call, however long ago.
+// Outcome says what became of a call, however long ago it was made.
 func (s *Session) Outcome(id string) denial.Outcome {
 	for _, log := range s.logs() {
-		if result, ended := log.results[id]; ended {
-			return result.outcome
+		for _, c := range slices.Backward(log.ended) {
+			if c.ID == id {
+				return outcomeOf(c.Call)
+			}
 		}
 	}
 	return denial.NoResult
 }
 
-// Name returns the title in the session's transcript. It is empty if there is none.
-func (s *Session) Name() string {
-	for _, log := range s.logs() {
-		return log.title.text
+// Context returns the person's last request, and the last words and the branch of a subagent, or for "" of the main
+// conversation.
+func (s *Session) Context(subagent string) denial.Context {
+	logs := s.logs()
+	if len(logs) == 0 {
+		return denial.Context{}
 	}
-	return ""
-}
-
-// Paths returns the transcripts that are known, for watching.
-func (s *Session) Paths() []string {
-	var paths []string
-	if s.found != nil {
-		for _, t := range s.found.transcripts() {
-			paths = append(paths, t.path)
+	context := denial.Context{Branch: logs[0].branch}
+	if requests := logs[0].requests; len(requests) > 0 {
+		context.Request = requests[len(requests)-1].Text
+	}
+	for _, t := range s.found.transcripts() {
+		if log, read := t.consumer.(*callLog); read && t.agent == subagent {
+			context.LastWords, context.Branch = log.lastWords, cmp.Or(log.branch, context.Branch)
 		}
 	}
-	return paths
+	return context
 }
 
 // Mode returns the permission mode that the session's transcript named last. It is empty if there is none.
 func (s *Session) Mode() model.Mode {
-	for _, log := range s.logs() {
-		return log.latest.mode
+	if logs := s.logs(); len(logs) > 0 {
+		return logs[0].latest.mode
 	}
 	return ""
 }
 
-// Counts says how near the main conversation has come to auto mode's pause.
+// Counts says how close the main conversation has come to auto mode's pause.
 func (s *Session) Counts() denial.Counts {
-	logs, blocks := s.logs(), 0
-	if len(logs) == 0 {
-		return denial.Counts{}
+	if logs := s.logs(); len(logs) > 0 {
+		return logs.counts(logs[0])
 	}
-	for _, log := range logs {
-		blocks += log.blocks
-	}
-	return logs[0].within(blocks)
-}
-
-// stepLog is the consumer of a Session. A call's start can be written before the call, or in the main transcript for
-// a subagent's, so the three are joined only when they are asked for.
-type stepLog struct {
-	steps   []prompt.ToolUse
-	started map[string]time.Time
-	results map[string]result
-	title   title
-	latest  lastMode
-	pause
-}
-
-type result struct {
-	outcome denial.Outcome
-	byHook  bool
-	time    time.Time
-}
-
-func newStepLog() consumer {
-	return &stepLog{started: map[string]time.Time{}, results: map[string]result{}}
-}
-
-func (l *stepLog) wants() kinds { return called | started | finished | denied | named | modeSet }
-
-func (l *stepLog) take(e event) bool {
-	id := strings.Clone(e.id)
-	switch e.kind {
-	case named:
-		return l.title.take(e)
-	case started:
-		l.started[id] = e.time()
-	case modeSet:
-		return l.latest.take(e)
-	case finished, denied:
-		ended := result{denial.Finished, e.decided("source") == "hook", e.time()}
-		if e.kind == denied {
-			ended.outcome = denial.Stopped
-		}
-		l.results[id] = ended
-		l.count(e)
-	case called:
-		call, whole := e.call()
-		if !whole || slices.ContainsFunc(l.steps, func(step prompt.ToolUse) bool { return step.ID == id }) {
-			return false
-		}
-		l.steps = slices.Delete(l.steps, 0, max(len(l.steps)+1-callsInFlight, 0))
-		l.steps = append(l.steps, prompt.ToolUse{ID: id, Call: call, Subagent: e.subagent(), Time: e.time()})
-	}
-	return true
+	return denial.Counts{}
 }

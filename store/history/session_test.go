@@ -21,8 +21,10 @@ func TestASessionsOpenCalls(t *testing.T) {
 		t.Helper()
 		followed.Refresh()
 		var got []string
-		for _, step := range followed.Open() {
-			got = append(got, step.Subagent+step.Call.Subject())
+		for _, step := range followed.Steps() {
+			if step.Open() {
+				got = append(got, step.Subagent+step.Call.Subject())
+			}
 		}
 		if !slices.Equal(got, commands) {
 			t.Errorf("open: got %q, want %q", got, commands)
@@ -52,8 +54,8 @@ func TestASessionsOpenCalls(t *testing.T) {
 	if want := []string{"true 1 false", "true 0 false", "false 2 true", "false 2 false"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if followed.Name() != "mine" || followed.Mode() != model.ModePlan || followed.Counts() != (denial.Counts{InTotal: 1}) {
-		t.Errorf("got %q, %q, %+v", followed.Name(), followed.Mode(), followed.Counts())
+	if followed.Calls()[0].SessionName != "mine" || followed.Mode() != model.ModePlan || followed.Counts() != (denial.Counts{InTotal: 1}) {
+		t.Errorf("got %q, %q, %+v", followed.Calls()[0].SessionName, followed.Mode(), followed.Counts())
 	}
 	if followed.Refresh() {
 		t.Error("nothing changed")
@@ -66,7 +68,7 @@ func TestAGrantedRetryLeavesTheCountInARow(t *testing.T) {
 	block(s, "a")
 	s.End(s.Call(bash("a")), historytest.RanByGrant)
 	block(s, "b")
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	if got := r.Counts(refresh(t, r)[0]); got != (denial.Counts{InARow: 2, InTotal: 2}) || r.Denials()[0].SessionName != "Deploy" {
 		t.Errorf("got %+v in %q", got, r.Denials()[0].SessionName)
 	}

@@ -19,7 +19,7 @@ type change int
 const (
 	unchanged change = iota
 	grown
-	// rewritten means that events which were handed on no longer stand.
+	// rewritten means that events which the consumer has taken are no longer in the file.
 	rewritten
 )
 
@@ -35,21 +35,23 @@ type transcript struct {
 	unreadable bool
 	// file is open during a read.
 	file *os.File
-	// start is the first folder that a row names, and foreign reports that it lies outside the project.
-	start   string
+	// start is the directory that the session started in, or has moved to in the lines read so far.
+	start string
+	// project is the directory that places the session in a project, and foreign reports that the source excludes it.
+	project string
 	foreign bool
 	// latestCalls holds the places of the latest lines that may hold a call, to be decoded when a result needs one.
 	latestCalls []span
 }
 
-// read hands the events that the file has gained to its consumer.
+// read gives the consumer the events that have been added to the file.
 func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consumer) change {
 	file, info, err := t.cursor.open(t.path)
 	if file == nil && err == nil {
 		return unchanged
 	}
 	changed := unchanged
-	if err != nil || !t.cursor.continues(file, info) {
+	if err != nil || !t.cursor.continues(file, info) || t.hasJustMoved() {
 		if t.cursor.offset > 0 && !t.foreign {
 			changed = rewritten
 		}
@@ -60,8 +62,7 @@ func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consum
 		t.file = file
 		err = t.cursor.read(file, info, func(line []byte, at span) bool {
 			if t.start == "" {
-				t.start = strings.Clone(parseRow(line).cwd)
-				t.foreign = t.start != "" && !holds(t.start)
+				t.locate(line, holds)
 			}
 			if !t.foreign && t.take(line, at) {
 				changed = max(changed, grown)
@@ -70,26 +71,41 @@ func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consum
 		})
 	}
 	if t.foreign {
-		t.consumer = newConsumer() // Rows before the first folder were handed on in good faith.
+		t.consumer = newConsumer() // Forget the rows that came before the first directory.
 	}
 	t.file, t.unreadable = nil, err != nil && !errors.Is(err, fs.ErrNotExist)
 	return changed
 }
 
+// locate sets the transcript's directories, if the line names one.
+func (t *transcript) locate(line []byte, holds func(cwd string) bool) {
+	r := parseRow(line)
+	t.start = strings.Clone(cmp.Or(r.cwd, r.movedTo))
+	if t.start != "" {
+		t.project = t.projectDir(t.start)
+		t.foreign = !holds(t.project)
+	}
+}
+
+// take gives the consumer the events of one line, and reports whether they changed it.
 func (t *transcript) take(line []byte, at span) (changed bool) {
 	wanted := t.consumer.wants()
 	may := mayHold(line, wanted)
+	if may == 0 {
+		t.start = cmp.Or(movedTo(line), t.start)
+	}
 	if may&called != 0 {
 		if len(t.latestCalls) == 2*callsInFlight {
 			t.latestCalls = slices.Delete(t.latestCalls, 0, callsInFlight)
 		}
 		t.latestCalls = append(t.latestCalls, at)
 	}
-	if r, ok := t.consumer.(recent); ok && may&(called|started|finished) != 0 && may&(modeSet|named) == 0 && r.outdated(line) {
+	aboutCalls := may&(called|started|finished) != 0 && may&(modeSet|named) == 0
+	if limited, ok := t.consumer.(timeLimited); ok && aboutCalls && limited.tooOld(line) {
 		return false
 	}
 	if may&wanted != 0 {
-		t.events(line, func(e event) {
+		t.events(line, at, may&wanted, func(e event) {
 			changed = e.kind&t.consumer.wants() != 0 && t.consumer.take(e) || changed
 		})
 	}
@@ -105,6 +121,7 @@ func (t *transcript) findCall(id string) (*row, block) {
 			continue
 		}
 		r := parseRow(trimMark(line))
+		r.at = at
 		for _, call := range r.calls() {
 			if call.id == id && call.whole() {
 				return &r, call

@@ -26,7 +26,7 @@ type Denials struct {
 
 // view is the denials of one project, or of all.
 type view struct {
-	reader *history.Reader
+	reader *history.Log
 	// last is what Denials last returned, so it is copied before it is changed.
 	last *Denials
 	// reviewedBy holds, by row key, the settings behind each of its reviews.

@@ -49,8 +49,8 @@ func New(p *store.Project) *Inbox {
 	return &Inbox{
 		home: p, source: source, projects: projects{machine: p.Machine},
 		ledger: ledger{dir}, waiters: waiters{dir}, requests: requests{dir},
-		project:  view{reader: history.NewReader(source)},
-		everyone: view{reader: history.NewReader(history.Source{ConfigDir: dir})},
+		project:  view{reader: history.NewLog(source, history.Options{DeniedOnly: true, Context: true})},
+		everyone: view{reader: history.NewLog(history.Source{ConfigDir: dir}, history.Options{DeniedOnly: true, Context: true})},
 		tracker:  prompt.Tracker{Places: p.Places()}, newFolders: map[string]time.Time{},
 	}
 }

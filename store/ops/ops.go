@@ -12,7 +12,8 @@ import (
 
 // Project offers the operations on one project. They do I/O, and are safe for concurrent use.
 type Project struct {
-	store *store.Project
+	store  *store.Project
+	recent recentCalls
 }
 
 // New returns the operations on a project.

@@ -96,7 +96,7 @@ func order(tool string, input object) string {
 // claude is the real Claude Code in a terminal. It is for use inside the jail.
 type claude struct {
 	*terminal
-	reader *history.Reader
+	reader *history.Log
 }
 
 func startClaude(t *testing.T, mode string) *claude { return startClaudeIn(t, jailProject, mode) }
@@ -108,7 +108,7 @@ func startClaudeIn(t *testing.T, dir, mode string) *claude {
 	t.Setenv("CLAUDE_CODE_DISABLE_TERMINAL_TITLE", "1")
 	c := &claude{
 		terminal: openTerminal(t, cmd),
-		reader:   history.NewReader(history.Source{ConfigDir: jailConfig}),
+		reader:   history.NewLog(history.Source{ConfigDir: jailConfig}, history.Options{DeniedOnly: true}),
 	}
 	until(t, "Claude Code has started", c.idle)
 	c.await("❯")

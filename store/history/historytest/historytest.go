@@ -29,6 +29,8 @@ type Session struct {
 	Time time.Time
 	// Version is that of Claude Code. It may be empty.
 	Version string
+	// Branch is the git branch. It is "main" at first.
+	Branch string
 	// LiveName names the session's file in place of its process number, so that one process can play several sessions.
 	LiveName string
 
@@ -42,7 +44,7 @@ type Session struct {
 // New starts a session in cwd.
 func New(reporter Reporter, configDir, id, cwd string) *Session {
 	path := filepath.Join(configDir, "projects", model.FolderName(cwd), id+".jsonl")
-	return &Session{ID: id, Cwd: cwd, Path: path, reporter: reporter, configDir: configDir}
+	return &Session{ID: id, Cwd: cwd, Path: path, Branch: "main", reporter: reporter, configDir: configDir}
 }
 
 // Subagent starts a subagent of the session.
@@ -57,6 +59,25 @@ func (s *Session) Subagent(agent string) *Session {
 func (s *Session) Prompt(mode model.Mode) {
 	s.mode = mode
 	s.message("user", "Carry on.", object{"permissionMode": mode})
+}
+
+// Request writes a message that the person typed, in the mode of the last Prompt.
+func (s *Session) Request(text string) {
+	s.message("user", text, object{"permissionMode": s.mode, "origin": object{"kind": "human"}})
+}
+
+// Say writes prose of the agent's.
+func (s *Session) Say(text string) {
+	s.message("assistant", []object{{"type": "text", "text": text}}, nil)
+}
+
+// Move does what the command /cd does: it moves the transcript to the folder for a directory, and records that.
+func (s *Session) Move(cwd string) {
+	path := filepath.Join(s.configDir, "projects", model.FolderName(cwd), s.ID+".jsonl")
+	s.check(os.MkdirAll(filepath.Dir(path), 0o700))
+	s.check(os.Rename(s.Path, path))
+	s.Cwd, s.Path = cwd, path
+	s.row(object{"type": "relocated", "relocatedCwd": cwd})
 }
 
 // Title writes the name that the model gives the session.
@@ -104,7 +125,7 @@ func (s *Session) message(role string, content any, fields object) {
 	message := object{"role": role, "content": content}
 	row := object{
 		"type": role, "message": message, "uuid": uuid(s.rows), "parentUuid": uuid(s.rows - 1), "promptId": uuid(0),
-		"isSidechain": s.agent != "", "entrypoint": "cli", "cwd": s.Cwd, "version": s.Version, "gitBranch": "main",
+		"isSidechain": s.agent != "", "entrypoint": "cli", "cwd": s.Cwd, "version": s.Version, "gitBranch": s.Branch,
 	}
 	if s.agent != "" {
 		row["agentId"] = s.agent

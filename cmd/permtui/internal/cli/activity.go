@@ -21,17 +21,17 @@ type activityReport struct {
 }
 
 type listedCall struct {
-	ID       string          `json:"id"`
-	Time     string          `json:"time"`
-	Session  string          `json:"session"`
-	Cwd      string          `json:"cwd"`
-	Tool     string          `json:"tool"`
-	Input    json.RawMessage `json:"input"`
-	By       activity.By     `json:"by"`
-	Subagent string          `json:"subagent,omitempty"`
-	Scope    model.Scope     `json:"scope,omitempty"`
-	Prompt   activity.Reason `json:"prompt,omitempty"`
-	Answer   activity.Answer `json:"answer,omitempty"`
+	ID       string            `json:"id"`
+	Time     string            `json:"time"`
+	Session  string            `json:"session"`
+	Cwd      string            `json:"cwd"`
+	Tool     string            `json:"tool"`
+	Input    json.RawMessage   `json:"input"`
+	By       activity.By       `json:"by"`
+	Subagent string            `json:"subagent,omitempty"`
+	Scope    model.Scope       `json:"scope,omitempty"`
+	Prompt   activity.Reason   `json:"prompt,omitempty"`
+	Answer   activity.Duration `json:"answer,omitempty"`
 	// Likely and LikelyRules come from today's settings, and are never fact.
 	Likely      activity.By `json:"likely,omitempty"`
 	LikelyRules []string    `json:"likelyRules,omitempty"`
@@ -71,7 +71,7 @@ the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
 		declare(cmd, "by", "only the calls with this cause", described(activity.Causes(), activity.By.Meaning))
 	must(cmd.RegisterFlagCompletionFunc("tool", cobra.FixedCompletions(model.Tools(), inOrder)))
 	cmd.RunE = a.withStore(func(cmd *cobra.Command, _ []string) (err error) {
-		now, options, period := time.Now(), history.ActivityOptions{Brief: !*asJSON}, "in the last 7 days"
+		now, options, period := time.Now(), history.Options{Brief: !*asJSON}, "in the last 7 days"
 		from := activity.WeekStart(now)
 		if cmd.Flags().Changed("since") {
 			if from, err = activity.ParseSince(*sinceText, now); err != nil {
@@ -86,7 +86,7 @@ the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
 		if *all {
 			source.Roots = nil
 		}
-		log, progress := history.NewActivity(source, options), a.errOut.Progress("Reading the transcripts")
+		log, progress := history.NewLog(source, options), a.errOut.Progress("Reading the transcripts")
 		_, err = log.Refresh(cmd.Context(), progress.Update)
 		if progress.Done(); err != nil {
 			return err
@@ -116,8 +116,8 @@ func newActivityReport(calls []*activity.Call, s activity.Summary, guesser *acti
 	report.Calls = output.Map(calls, func(c *activity.Call) listedCall {
 		guess := guesser.Guess(c)
 		listed := listedCall{
-			ID: c.ID, Time: c.Time.UTC().Format(asInTranscripts), Session: c.Session, Cwd: c.Cwd, Tool: c.Tool, Input: c.Input,
-			By: c.By, Subagent: c.Subagent, Scope: c.Scope, Prompt: c.Prompt, Answer: c.Answer,
+			ID: c.ID, Time: c.Time().UTC().Format(asInTranscripts), Session: c.Session, Cwd: c.Cwd, Tool: c.Tool, Input: c.Input,
+			By: c.By, Subagent: c.Subagent, Scope: c.Scope, Prompt: c.Prompt, Answer: c.Lasts,
 			LikelyRules: output.Map(guess.Rules, func(e model.Entry) string { return e.Text }),
 		}
 		if c.By == activity.Unknown {
@@ -141,7 +141,7 @@ func (a *app) printActivity(calls []*activity.Call, guesser *activity.Guesser) {
 		}
 		a.out.Line(
 			"%s  %s  %s  %s",
-			output.Faint(c.Time.Local().Format(time.DateTime)),
+			output.Faint(c.Time().Local().Format(time.DateTime)),
 			output.Info(fmt.Sprintf("%-16s", guess.Label(c))),
 			output.Strong(call),
 			output.Faint(note),

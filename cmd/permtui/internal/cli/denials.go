@@ -49,7 +49,7 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 		if *all {
 			source.Roots = nil
 		}
-		reader, progress := history.NewReader(source), a.errOut.Progress("Reading the transcripts")
+		reader, progress := history.NewLog(source, history.Options{DeniedOnly: true}), a.errOut.Progress("Reading the transcripts")
 		_, err := reader.Refresh(cmd.Context(), progress.Update)
 		progress.Done()
 		if err != nil {

@@ -81,7 +81,7 @@ func (l *log) makeRows() {
 				Style: look.Call(e.Tool),
 			},
 			{Text: session, Tone: theme.Faint},
-			{Text: look.Age(l.Now().Sub(e.Time)), Tone: theme.Faint},
+			{Text: look.Age(l.Now().Sub(e.Time())), Tone: theme.Faint},
 			{Text: e.guess.Label(e.Call), Tone: causeTone(e.By)},
 		}}
 	}
@@ -205,7 +205,7 @@ func (l *log) describe(e entry, d *text.Doc) {
 	if e.Subagent != "" {
 		subagent = ", from a subagent"
 	}
-	d.Say(theme.Faint, fmt.Sprintf("%s · %s%s · %s", e.Time.Local().Format("2 Jan 15:04:05"), e.SessionLabel(),
+	d.Say(theme.Faint, fmt.Sprintf("%s · %s%s · %s", e.Time().Local().Format("2 Jan 15:04:05"), e.SessionLabel(),
 		subagent, l.Settings.Places.Tilde(e.Cwd)))
 }
 

@@ -28,7 +28,7 @@ type reading struct {
 // reader follows the transcripts in the background. A reading that was abandoned may still be running.
 type reader struct {
 	mu      sync.Mutex
-	log     *history.Activity
+	log     *history.Log
 	guesser *calls.Guesser
 	asked   question
 	last    reading
@@ -42,7 +42,7 @@ func (r *reader) read(w ui.Work, q question, now time.Time) (reading, error) {
 		if q.all {
 			source.Roots = nil
 		}
-		r.log, r.asked = history.NewActivity(source, history.ActivityOptions{Brief: true}), question{all: q.all}
+		r.log, r.asked = history.NewLog(source, history.Options{Brief: true}), question{all: q.all}
 	}
 	if q.settings != r.asked.settings {
 		r.guesser = calls.NewGuesser(w.Ops.Disk(), w.Ops.SettingsAt)

@@ -27,11 +27,15 @@ func check(t testing.TB, err error) {
 	}
 }
 
-func refresh(t testing.TB, r *history.Reader) []denial.Denial {
+func refresh(t testing.TB, r *history.Log) []denial.Denial {
 	t.Helper()
 	_, err := r.Refresh(t.Context(), nil)
 	check(t, err)
 	return r.Denials()
+}
+
+func deniedIn(source history.Source) *history.Log {
+	return history.NewLog(source, history.Options{DeniedOnly: true, Context: true})
 }
 
 func bash(command string) model.Call { return model.NewCall("Bash", command) }
@@ -43,7 +47,7 @@ func start(t *testing.T) (history.Source, *historytest.Session) {
 	return source, historytest.New(t, source.ConfigDir, "one", project)
 }
 
-func wantDenied(t *testing.T, r *history.Reader, commands ...string) {
+func wantDenied(t *testing.T, r *history.Log, commands ...string) {
 	t.Helper()
 	var got []string
 	for _, d := range refresh(t, r) {
@@ -76,8 +80,8 @@ func TestASessionIsPlacedByItsFirstFolder(t *testing.T) {
 	block(neighbour, "neighbour")
 	block(neighbour.Subagent("a2"), "neighbour's subagent")
 
-	wantDenied(t, history.NewReader(source), "worktree", "below", "subagent", "moved away")
-	wantDenied(t, history.NewReader(history.Source{ConfigDir: source.ConfigDir}),
+	wantDenied(t, deniedIn(source), "worktree", "below", "subagent", "moved away")
+	wantDenied(t, deniedIn(history.Source{ConfigDir: source.ConfigDir}),
 		"neighbour's subagent", "neighbour", "worktree", "below", "subagent", "moved away")
 }
 
@@ -87,12 +91,12 @@ func TestAFolderNameThatWasCut(t *testing.T) {
 	s := historytest.New(t, source.ConfigDir, "one", root)
 	s.Path = filepath.Join(source.ConfigDir, "projects", model.FolderName(root)[:200]+"-1x2y3z", "one.jsonl")
 	block(s, "a")
-	wantDenied(t, history.NewReader(source), "a")
+	wantDenied(t, deniedIn(source), "a")
 }
 
 func TestFollowsATranscript(t *testing.T) {
 	source, s := start(t)
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	wantDenied(t, r)
 	block(s, "a")
 	first := read(t, s.Path)
@@ -120,7 +124,7 @@ func TestWhatWasReadIsNotReadAgain(t *testing.T) {
 	source, s := start(t)
 	block(s, "old")
 	s.Finish(s.Call(bash("ls")), strings.Repeat("x", 5000))
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	wantDenied(t, r, "old")
 	check(t, os.WriteFile(s.Path, []byte(strings.Replace(read(t, s.Path), "old", "odd", 1)), 0o600))
 	block(s, "new")
@@ -134,7 +138,7 @@ func TestOutputThatQuotesADenialIsNone(t *testing.T) {
 	id := s.Call(bash("mcp"))
 	s.Append(`{"type":"user","toolUseResult":{"toolDenialKind":"automode-blocked"},"message":{"content":[` +
 		`{"type":"tool_result","is_error":true,"tool_use_id":"` + id + `","content":"Exit code 1"}]}}` + "\n")
-	wantDenied(t, history.NewReader(source))
+	wantDenied(t, deniedIn(source))
 }
 
 func TestParallelCallsKeepTheirOwnResults(t *testing.T) {
@@ -150,14 +154,14 @@ func TestParallelCallsKeepTheirOwnResults(t *testing.T) {
 	s.Finish(ids[2], "")
 	s.Block(ids[39], "no")
 	s.Block("unknown", "no")
-	wantDenied(t, history.NewReader(source), "call 39", "call 0")
+	wantDenied(t, deniedIn(source), "call 39", "call 0")
 }
 
 func TestALineOverTheLimitIsSkippedAndCounted(t *testing.T) {
 	source, s := start(t)
 	block(s, "a")
 	s.Finish(s.Call(bash("large")), strings.Repeat("x", 1<<20))
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	check(t, os.Truncate(s.Path, 67<<20))
 	wantDenied(t, r, "a")
 	s.Append("its end\n")
@@ -170,7 +174,7 @@ func TestALineOverTheLimitIsSkippedAndCounted(t *testing.T) {
 
 func TestCounts(t *testing.T) {
 	source, s := start(t)
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	want := func(inARow, inTotal int) {
 		t.Helper()
 		if got := r.Counts(refresh(t, r)[0]); got != (denial.Counts{InARow: inARow, InTotal: inTotal}) {
@@ -196,7 +200,7 @@ func TestOutcome(t *testing.T) {
 	source, s := start(t)
 	block(s, "a")
 	ran, stopped := s.Call(bash("a")), s.Call(bash("a"))
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	refresh(t, r)
 	if got := r.Outcome(s.ID, ran); got != denial.NoResult {
 		t.Errorf("before its result: got %v", got)
@@ -223,7 +227,7 @@ func TestAmongManySessionsARunningOneIsSeenAtOnce(t *testing.T) {
 		check(t, os.Chtimes(filepath.Dir(s.Path), old, old))
 		sessions = append(sessions, s)
 	}
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	wantDenied(t, r)
 	var looked atomic.Int64
 	changed, err := r.Refresh(t.Context(), func(int, int) { looked.Add(1) })
@@ -243,7 +247,7 @@ func TestAmongManySessionsARunningOneIsSeenAtOnce(t *testing.T) {
 func TestACancelledRefreshLosesNothing(t *testing.T) {
 	source, s := start(t)
 	block(s, "a")
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	ctx, cancel := context.WithCancel(t.Context())
 	if _, err := r.Refresh(ctx, func(int, int) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

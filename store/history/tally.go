@@ -22,21 +22,22 @@ func (s Source) Calls(ctx context.Context, progress Progress) (model.History, Sk
 	return t.History(), t.Skipped(), err
 }
 
-// Tally follows the distinct calls of a Source. It is not safe for concurrent use.
+// Tally counts the distinct calls of a Source. Unlike a Log, it needs no memory for a repeated call. It is not safe
+// for concurrent use.
 type Tally struct {
 	follower
 	counts  *callCounts
 	history model.History
 }
 
-// NewTally makes a Tally that knows nothing until its first Refresh.
+// NewTally returns a Tally that is empty until its first Refresh.
 func NewTally(source Source) *Tally {
 	t := &Tally{counts: newCallCounts()}
 	t.follower = follower{source: source, newConsumer: func() consumer { return t.counts }}
 	return t
 }
 
-// Refresh reads what the transcripts have gained, and reports whether History may have changed.
+// Refresh reads what has been added to the transcripts, and reports whether History may have changed.
 func (t *Tally) Refresh(ctx context.Context, progress Progress) (bool, error) {
 	changed, err := t.refresh(ctx, progress)
 	if changed == rewritten {
@@ -60,16 +61,14 @@ type callCounts struct {
 	mu    sync.Mutex
 	calls []model.PastCall
 	index map[model.CallID]int
-	// names holds one copy of each tool's and folder's name.
-	names map[string]string
 	since time.Time
 }
 
 func newCallCounts() *callCounts {
-	return &callCounts{index: map[model.CallID]int{}, names: map[string]string{}}
+	return &callCounts{index: map[model.CallID]int{}}
 }
 
-func (c *callCounts) wants() kinds { return called | denied }
+func (c *callCounts) wants() eventKinds { return called | denied }
 
 func (c *callCounts) take(e event) bool {
 	r, call := e.row, e.block
@@ -92,7 +91,7 @@ func (c *callCounts) take(e event) bool {
 			return false
 		}
 		at = len(c.calls)
-		first := model.Call{Tool: c.name(call.tool), Input: json.RawMessage(input), Cwd: c.name(r.cwd)}
+		first := model.Call{Tool: shared(call.tool), Input: json.RawMessage(input), Cwd: shared(r.cwd)}
 		c.calls, c.index[id] = append(c.calls, model.PastCall{Call: first, Start: start}), at
 	}
 	past := &c.calls[at]
@@ -102,15 +101,6 @@ func (c *callCounts) take(e event) bool {
 	}
 	c.since = model.Earlier(c.since, when)
 	return true
-}
-
-func (c *callCounts) name(text string) string {
-	name, known := c.names[text]
-	if !known {
-		name = strings.Clone(text)
-		c.names[name] = name
-	}
-	return name
 }
 
 func (c *callCounts) history() model.History {

@@ -22,7 +22,7 @@ func TestOddFilesNeitherHangNorHideTheRest(t *testing.T) {
 	check(t, os.Mkdir(filepath.Join(dir, "folder.jsonl"), 0o700))
 	check(t, os.Symlink("gone", filepath.Join(dir, "dangling.jsonl")))
 	check(t, os.Symlink("loop.jsonl", filepath.Join(dir, "loop.jsonl")))
-	r := history.NewReader(source)
+	r := deniedIn(source)
 	wantDenied(t, r, "a")
 	if got := r.Skipped(); got != (history.Skipped{Files: 1}) {
 		t.Errorf("got %+v, want the loop alone", got)
