@@ -138,18 +138,15 @@ func (p Places) reanchor(e Entry, to Scope) string {
 // every scope. Nothing in it needs more escaping.
 func (p Places) PathPattern(path string) string {
 	escape := func(path string) string {
-		glob := pattern.EscapePath(filepath.ToSlash(path))
+		glob := pattern.EscapePath(p.System.ToSlash(path))
 		// A final space would be trimmed.
 		if rest, ok := strings.CutSuffix(glob, " "); ok {
 			glob = rest + "[ ]"
 		}
 		return pattern.Escape(glob)
 	}
-	if rel, ok := Below(p.Home, path); ok {
+	if rel, ok := p.System.Below(p.Home, path); ok {
 		return strings.TrimSuffix("~/"+escape(rel), "/.")
 	}
-	// Claude Code writes C:\Users as //c/Users.
-	volume := filepath.VolumeName(path)
-	drive := strings.ToLower(strings.TrimSuffix(volume, ":"))
-	return "//" + strings.TrimPrefix(drive+escape(path[len(volume):]), "/")
+	return "//" + strings.TrimPrefix(escape(p.System.Posix(path)), "/")
 }

@@ -42,7 +42,7 @@ func (s Standing) Meaning() string {
 	case Withheld:
 		return "Claude Code ignores this: its managed file has a broken list that should hold something back."
 	case Superseded:
-		return "Claude Code ignores this: a managed source of higher rank replaces the file."
+		return "Claude Code ignores this: another managed source takes precedence."
 	}
 	return s.kindMeaning()
 }
@@ -126,8 +126,10 @@ type File struct {
 	Repairable bool
 	// Tracked reports that git tracks a local file, which then waits for trust as the project file does.
 	Tracked bool
-	// Superseded reports that a managed source of higher rank replaces this one.
+	// Superseded reports that a managed source of higher rank replaces this one. A few keys still count.
 	Superseded bool
+	// Role is set by RankManaged.
+	Role ManagedRole
 	// HasKeys reports that the file holds a key, which makes a managed source outrank lower ones.
 	HasKeys bool
 	// AutoModeLine is the line of the file's autoMode key, or 0.

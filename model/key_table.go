@@ -25,6 +25,16 @@ const (
 	repositoryCannotLoosenIfLocked
 )
 
+// managedSources says which managed sources can set a key.
+type managedSources int
+
+const (
+	// mergedSources is the selected source, and with managedSourcesBehavior "merge" the lower administrators' too.
+	mergedSources managedSources = iota
+	selectedSource
+	everyAdminSource
+)
+
 // keyRow is all that permtui knows about a key, but for its shape, which is in internal/schema/settings.txt.
 type keyRow struct {
 	key Key
@@ -38,8 +48,9 @@ type keyRow struct {
 	// unset is what applies when no file sets the key. A boolean's default is false.
 	unset string
 	// strict is the value that restricts.
-	strict string
-	wins   precedence
+	strict  string
+	wins    precedence
+	sources managedSources
 	// ignoredIn holds the scopes in which Claude Code disregards ignoredValues, or any value if that is nil.
 	ignoredIn     []Scope
 	ignoredValues []string
@@ -54,7 +65,7 @@ type keyRow struct {
 var keyTable = []keyRow{
 	{
 		key: DefaultMode, paths: "permissions.defaultMode", kind: valueMode, group: GroupModes,
-		ifInvalid: string(ModeDefault), ownValueOnly: true,
+		ifInvalid: string(ModeDefault), ownValueOnly: true, sources: selectedSource,
 		ignoredIn: repositoryScopes, ignoredValues: []string{string(ModeAuto), string(ModeBypass)},
 		title: "Default mode", on: "Sessions start in auto on Pro, Max and Team plans, and in default otherwise.",
 	},
@@ -71,7 +82,7 @@ var keyTable = []keyRow{
 	},
 	{
 		key: AutoModeDuringPlan, kind: valueBool, group: GroupModes, unset: textTrue, strict: textFalse, wins: strictWins,
-		ifInvalid: textFalse,
+		ifInvalid: textFalse, sources: everyAdminSource,
 		ignoredIn: projectScope, title: "Auto mode while planning",
 		on: "In plan mode, the classifier decides commands.", off: "In plan mode, commands ask you.",
 	},
@@ -151,14 +162,16 @@ var keyTable = []keyRow{
 	},
 	{
 		key: ManagedDomainsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
-		title: "Only managed domains", on: "Drops the allowed domains of every other scope, and locks the sandbox.",
+		sources: everyAdminSource,
+		title:   "Only managed domains", on: "Drops the allowed domains of every other scope, and locks the sandbox.",
 	},
 	{
 		key: ManagedReadPathsOnly, kind: valueBool, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
-		title: "Only managed readable paths", on: "Drops the readable paths of every other scope.",
+		sources: everyAdminSource,
+		title:   "Only managed readable paths", on: "Drops the readable paths of every other scope.",
 	},
 	{
-		key: ManagedSourcesBehavior, kind: valueText, unset: "first-wins", ignoredIn: allButManaged,
+		key: ManagedSourcesBehavior, kind: valueText, unset: "first-wins", ignoredIn: allButManaged, sources: selectedSource,
 		title: "Managed sources", on: `With "merge" in the highest managed source, the lower ones count too.`,
 	},
 	{
@@ -177,7 +190,8 @@ var keyTable = []keyRow{
 	},
 	{
 		key: SandboxFilesystemOff, kind: valueBool, ignoredIn: repositoryScopes, ifInvalid: textFalse,
-		title: "No file limits in the sandbox", on: "The sandbox limits only the network.",
+		sources: everyAdminSource,
+		title:   "No file limits in the sandbox", on: "The sandbox limits only the network.",
 	},
 	{
 		key: SandboxCredentials, kind: valueText, unset: "standard", ignoredIn: repositoryScopes, ifInvalid: "standard",
@@ -191,18 +205,21 @@ var keyTable = []keyRow{
 	},
 	{key: Model, kind: valueText, title: "Model", on: "A model without auto mode turns auto into default."},
 	{
-		key: AutoMemoryDirectory, kind: valueText, ignoredIn: projectScope,
-		title: "Memory folder", on: "Claude writes Markdown files there freely.",
+		key: AutoMemoryDirectory, kind: valueText,
+		title: "Memory folder", on: "Claude reads every file there, and writes Markdown files, without asking.",
 	},
 	{key: PlansDirectory, kind: valueText, title: "Plans folder", on: "Claude writes its session's plan there freely."},
 	{
-		key: PolicyHelper, kind: valuePresent, ignoredIn: allButManaged,
+		key: PolicyHelper, kind: valuePresent, ignoredIn: allButManaged, sources: selectedSource,
 		title: "Policy program", on: "A program can replace the managed policy. permtui does not run it.",
 	},
 	{
 		key: StrictPluginOnly, kind: valueSurfaces, strict: textTrue, ignoredIn: allButManaged, ifInvalid: textTrue,
 		title: "Only from plugins", on: "Skills, agents, hooks or MCP servers count only from plugins and the policy.",
 	},
-	{key: Env, kind: valueMembers, title: "Environment variables", on: "Some change the mode, or switch hooks off."},
+	{
+		key: Env, kind: valueMembers, sources: everyAdminSource,
+		title: "Environment variables", on: "Some change the mode, or switch hooks off.",
+	},
 	{key: EnabledPlugins, kind: valueMembers, title: "Plugins", on: "A plugin's hooks can decide a call."},
 }

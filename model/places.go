@@ -2,7 +2,7 @@ package model
 
 import (
 	"fmt"
-	"path/filepath"
+	"runtime"
 	"strings"
 	"unicode/utf16"
 )
@@ -40,27 +40,30 @@ func (p Places) Anchor(s Scope) string {
 // Expand makes a path absolute as Claude Code does for an additional directory: "~" is the home folder, and a
 // relative path starts at Cwd.
 func (p Places) Expand(path string) string {
-	switch {
-	case path == "~" || strings.HasPrefix(path, "~/"):
-		return filepath.Join(p.Home, path[1:])
-	case filepath.IsAbs(path):
-		return filepath.Clean(path)
+	switch slashed := p.System.ToSlash(path); {
+	case path == "~" || strings.HasPrefix(slashed, "~/"):
+		return p.System.Join(p.Home, path[1:])
+	case p.System.IsAbs(path):
+		return p.System.Clean(path)
+	case strings.HasPrefix(slashed, "/"): // On Windows, \data is on the current drive.
+		drive, _ := p.System.cutVolume(p.Cwd)
+		return p.System.Clean(drive + slashed)
 	}
-	return filepath.Join(p.Cwd, path)
+	return p.System.Join(p.Cwd, path)
 }
 
 // Tilde writes a path below the home folder with a leading "~".
 func (p Places) Tilde(path string) string {
-	if rel, ok := Below(p.Home, path); ok && filepath.Dir(p.Home) != p.Home {
-		return filepath.Join("~", rel)
+	if rel, ok := p.System.Below(p.Home, path); ok && !p.System.IsRoot(p.Home) {
+		return p.System.Join("~", rel)
 	}
 	return path
 }
 
 // Short writes a path as briefly as stays clear: from Cwd if it is inside, and otherwise as Tilde does.
 func (p Places) Short(path string) string {
-	_, inConfig := Below(p.ConfigDir, path)
-	if rel, ok := Below(p.Cwd, path); ok && rel != "." && !inConfig && p.Cwd != filepath.Dir(p.Cwd) {
+	_, inConfig := p.System.Below(p.ConfigDir, path)
+	if rel, ok := p.System.Below(p.Cwd, path); ok && rel != "." && !inConfig && !p.System.IsRoot(p.Cwd) {
 		return rel
 	}
 	return p.Tilde(path)
@@ -74,11 +77,8 @@ func (p Places) Where(o Origin) string {
 	return fmt.Sprintf("%s:%d", p.Tilde(o.File), o.Line)
 }
 
-// Below returns path relative to dir, if path is dir or lies inside it. It compares text and resolves no symlink.
-func Below(dir, path string) (rel string, ok bool) {
-	rel, err := filepath.Rel(dir, path)
-	return rel, err == nil && dir != "" && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
-}
+// Below is System.Below for the system that the program runs on. Code that has Places uses their System instead.
+func Below(dir, path string) (rel string, ok bool) { return SystemOf(runtime.GOOS).Below(dir, path) }
 
 // FolderName returns what Claude Code calls its own folders for the sessions that start in dir. It cuts a name of over
 // 200 characters and adds a hash, which FolderName does not.

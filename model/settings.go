@@ -26,6 +26,7 @@ func NewSettings(places Places, trusted bool, files []File) *Settings {
 			f.Values[j].Standing = valueStanding(f, f.Values[j])
 		}
 	}
+	s.keepLocks()
 	for i := range s.Files {
 		f := &s.Files[i]
 		f.Entries = slices.Clone(f.Entries)
@@ -44,7 +45,7 @@ func NewSettings(places Places, trusted bool, files []File) *Settings {
 
 func valueStanding(f *File, v Value) Standing {
 	switch {
-	case f.Superseded:
+	case (f.Superseded || f.Role.rank > 0) && !lowerSourceSets(f, v):
 		return Superseded
 	case v.Key.IgnoredIn(f.Scope, v.Text):
 		return IgnoredHere
@@ -55,7 +56,7 @@ func valueStanding(f *File, v Value) Standing {
 // ListStanding says whether Claude Code uses what a file has, or would have, in a list.
 func (s *Settings) ListStanding(f *File, l List) Standing {
 	switch row := l.row(); {
-	case f.Superseded:
+	case f.Superseded && !s.joinsLockedList(f, l):
 		return Superseded
 	case l.IgnoredIn(f.Scope):
 		return IgnoredHere

@@ -154,6 +154,14 @@ func (s System) Public(p string) string {
 	return p
 }
 
+// Private undoes Public: on macOS, it returns /private/tmp/x for /tmp/x.
+func (s System) Private(p string) string {
+	if private := "/private" + p; len(systems[s].private) > 0 && s.Public(private) == p {
+		return private
+	}
+	return p
+}
+
 // Fold returns a name or a path in lower case if the system ignores case, and otherwise as it is.
 func (s System) Fold(name string) string {
 	if s.IgnoresCase() {
@@ -179,6 +187,12 @@ func (s System) Below(dir, p string) (rel string, ok bool) {
 		return rel, true
 	}
 	return s.cutFolder(s.Public(dir), s.Public(p))
+}
+
+// Contains reports whether p is dir or lies inside it. Both must be clean, which makes it faster than Below.
+func (s System) Contains(dir, p string) bool {
+	_, ok := s.cutFolder(s.Public(dir), s.Public(p))
+	return ok
 }
 
 // cutFolder is Below for clean paths, with no regard to links.

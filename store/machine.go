@@ -76,6 +76,7 @@ func NewMachine(o Options) (*Machine, error) {
 		lockWait: 15 * time.Second,
 	}
 	m.places.System = model.SystemOf(runtime.GOOS)
+	m.trust.System = m.places.System
 	if o.ManagedDir == "" {
 		m.policy = systemPolicy()
 		m.policy.remote = filepath.Join(m.places.ConfigDir, "remote-settings.json")

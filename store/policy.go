@@ -59,18 +59,8 @@ func (m *Machine) readPolicy() []model.File {
 	if _, err := os.ReadDir(dropIns.path); files.IsSystemError(err) && files.IsDir(dropIns.path) {
 		folder = append(folder, unreadable(dropIns, files.Cause(err)))
 	}
-	ranks = slices.Concat(ranks, readSystem(m.policy.system), [][]model.File{folder}, readSystem(m.policy.user))
-
-	var all []model.File
-	settled := false
-	for _, rank := range ranks {
-		for i := range rank {
-			rank[i].Superseded = settled && rank[i].Exists
-		}
-		settled = settled || slices.ContainsFunc(rank, func(f model.File) bool { return f.HasKeys })
-		all = slices.Concat(rank, all)
-	}
-	return all
+	admin := slices.Concat(ranks, readSystem(m.policy.system), [][]model.File{folder})
+	return model.RankManaged(admin, slices.Concat(readSystem(m.policy.user)...))
 }
 
 // readSystem gives each source that exists a rank of its own.

@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -13,8 +12,8 @@ type route struct {
 	moves int
 	// followed reports that Claude Code checks later paths from the new folder, and not from the first.
 	followed bool
-	// absolute reports a destination that is written out in full, without quotes.
-	absolute bool
+	// known reports a destination in the workspace that is written as an absolute path, without quotes.
+	known bool
 	// leaves reports a destination other than the working directory.
 	leaves bool
 }
@@ -29,13 +28,15 @@ func (e *Engine) move(r *route, req *request, i int) {
 	}
 	to := paths[0].Value
 	dir := e.absolute(e.withHome(to), r.dirs[len(r.dirs)-1])
-	r.leaves = r.leaves || dir != req.cwd || strings.Contains(to, "..") || strings.HasPrefix(to, "~")
-	r.absolute = filepath.IsAbs(paths[0].Raw)
+	r.leaves = r.leaves || !e.system.Same(dir, req.cwd) || strings.Contains(to, "..") || strings.HasPrefix(to, "~")
+	inside := e.inWorkspace([]string{dir})
+	r.known = inside && e.isAbsolute(paths[0].Raw)
 	// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
 	first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.stays })
-	anchored := filepath.IsAbs(to) || to == "." || strings.HasPrefix(to, "./")
-	r.followed = first && anchored && req.line.Chained && e.inWorkspace([]string{dir})
-	if r.dirs = append(slices.Clip(r.dirs), dir); r.followed {
+	anchored := e.isAbsolute(to) || to == "." || strings.HasPrefix(to, "./")
+	r.followed = first && anchored && req.line.Chained && inside
+	r.dirs = append(slices.Clip(r.dirs), dir)
+	if r.followed {
 		r.dirs = r.dirs[1:]
 	}
 }
@@ -58,7 +59,7 @@ func (e *Engine) limitAfterCd(req *request, r route) {
 		for k := range p.accesses {
 			if a := &p.accesses[k]; a.redirect {
 				a.problem, p.adrift = "The line changes folder, so where the output goes cannot be checked.", true
-			} else if a.relative && (!r.absolute || a.glob != "") && guardsReads(e.deny) {
+			} else if a.relative && (!r.known || a.glob != "") && guardsReads(e.deny) {
 				a.problem = "The line changes folder, so what this reads cannot be held against your Read deny rules."
 				p.adrift = true
 			}

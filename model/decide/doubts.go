@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
 
@@ -33,12 +34,19 @@ func (j *judgement) doubts(r ruling) []string {
 	if line := j.req.line; line != nil && linesMatter {
 		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && !j.deny.Empty()
 		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
-		onWindows := !strings.HasPrefix(s.Places.Cwd, "/")
-		add(onWindows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
+		add(j.system == model.Windows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
 			"On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
-	if r.verdict == model.VerdictDeny && (r.rule != nil || r.kinds != nil) {
-		return doubts // Neither a hook nor the sandbox lifts a deny rule.
+	if r.verdict == model.VerdictDeny && r.kinds != nil {
+		return doubts // No other hook lifts the denial of permtui's own.
+	}
+	if r.verdict == model.VerdictDeny && r.rule != nil {
+		// A deny rule gives way only to a hook that rewrites the call, and one for a whole tool not even to that.
+		for _, h := range j.hooks(verdict) {
+			add(h.Event == "PreToolUse" && r.rule.Kind != rule.Tool, "The PreToolUse hook at "+s.Places.Where(h.Origin)+
+				" may rewrite the call before the rules are matched.")
+		}
+		return doubts
 	}
 	add(r.free && j.auto, FreeDoubt)
 	if line := j.req.line; line != nil && r.kinds == nil {

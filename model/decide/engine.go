@@ -13,6 +13,7 @@ import (
 type Engine struct {
 	settings *model.Settings
 	disk     model.Disk
+	system   model.System
 
 	allow, ask, deny *rule.Set
 	kinds            kindLists
@@ -40,6 +41,7 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 	e := &Engine{
 		settings:    s,
 		disk:        disk,
+		system:      s.Places.System,
 		allow:       rule.NewSet(model.Allow, active),
 		ask:         rule.NewSet(model.Ask, active),
 		deny:        rule.NewSet(model.Deny, active),

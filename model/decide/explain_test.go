@@ -152,6 +152,9 @@ func TestDoubts(t *testing.T) {
 		{hook("PreToolUse", "", "/bin/permtui hook pre"), "ls", ""},
 		{hook("PreToolUse", "", "guard") + `, "disableAllHooks": true`, "ls", ""},
 		{hook("PreToolUse", "", "guard") + `, "permissions": {"deny": ["Bash"]}`, "ls", ""},
+		{hook("PreToolUse", "", "guard") + `, "permissions": {"deny": ["Bash(ls *)"]}`, "ls", "may rewrite the call"},
+		{hook("PreToolUse", "Edit", "guard") + `, "permissions": {"deny": ["Bash(ls *)"]}`, "ls", ""},
+		{hook("PermissionRequest", "", "guard") + `, "permissions": {"deny": ["Bash(ls *)"]}`, "ls", ""},
 		{hook("PermissionRequest", "", "guard"), "make", "PermissionRequest hook"},
 		{hook("PermissionRequest", "", "guard"), "ls", ""},
 		{hook("PostToolUse", "", "format"), "make", ""},
@@ -183,7 +186,7 @@ func TestDoubts(t *testing.T) {
 
 func TestAPathInABashLineIsInDoubtOnWindows(t *testing.T) {
 	s := modeltest.Parse(true, nil)
-	s.Places.Cwd = `C:\shop`
+	s.Places.System, s.Places.Cwd = model.Windows, `C:\shop`
 	for command, certain := range map[string]bool{"cat /c/data/notes": false, "make": true} {
 		if d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), model.ModeDefault); d.Certain != certain {
 			t.Errorf("%s: certain is %v, with the doubts %q", command, d.Certain, d.Doubts)

@@ -110,7 +110,7 @@ func (e *Engine) pathProbes(r *rule.Rule) []Exposure {
 	var found []Exposure
 	writes := !slices.Contains([]string{toolRead, "Grep", "Glob"}, r.Tool)
 	for _, f := range programs.SensitiveFiles() {
-		if path := places.Expand(filepath.FromSlash(f.Path)); within(start, path) && (writes || f.Effects == programs.Secrets) {
+		if path := places.Expand(filepath.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Effects == programs.Secrets) {
 			tool := r.Tool
 			if r.Kind == rule.Path && f.Effects == programs.Secrets { // An Edit rule allows reading too.
 				tool = toolRead

@@ -2,7 +2,6 @@ package decide_test
 
 import (
 	"encoding/json"
-	"runtime"
 	"slices"
 	"testing"
 
@@ -62,9 +61,6 @@ func explainUnder(t *testing.T, s *model.Settings, mode model.Mode, text string)
 
 func parseCall(t *testing.T, text string) model.Call {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the test machine has POSIX paths")
-	}
 	call, err := decide.ParseCall(text, places)
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,7 @@
 package decide
 
 import (
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
@@ -85,10 +85,10 @@ func (j *judgement) globMatches(a *access) (paths []string) {
 	if a.glob == "" || !a.reads {
 		return nil
 	}
-	dir, glob := filepath.Split(a.glob)
+	dir, glob := j.system.Split(a.glob)
 	for _, name := range j.disk.List(dir) {
-		if ok, _ := filepath.Match(glob, name); ok && (name[0] != '.' || glob[0] == '.') {
-			paths = append(paths, filepath.Join(dir, name))
+		if ok, _ := path.Match(glob, name); ok && (name[0] != '.' || glob[0] == '.') {
+			paths = append(paths, j.system.Join(dir, name))
 		}
 	}
 	return paths
@@ -98,7 +98,7 @@ func (j *judgement) globMatches(a *access) (paths []string) {
 func (j *judgement) walk(root string, budget *int, visit func(path string) bool) bool {
 	for queue := []string{root}; len(queue) > 0 && *budget > 0; queue = queue[1:] {
 		for _, name := range j.disk.List(queue[0]) {
-			path := filepath.Join(queue[0], name)
+			path := j.system.Join(queue[0], name)
 			if *budget--; name == ".git" || name == "node_modules" || j.disk.IsLink(path) {
 				continue
 			} else if j.disk.IsDir(path) {
@@ -113,7 +113,7 @@ func (j *judgement) walk(root string, budget *int, visit func(path string) bool)
 
 // sandboxHelp says in a sentence whether the sandbox keeps a command from a file that a rule denies.
 func (j *judgement) sandboxHelp(r *rule.Rule, path string) string {
-	hides := !r.Floats() || filepath.Dir(path) == j.settings.Places.Cwd
+	hides := !r.Floats() || j.system.Dir(path) == j.settings.Places.Cwd
 	switch anywhere := "Read(**/" + strings.TrimPrefix(r.Specifier, "./") + ")"; {
 	case hides && j.sandboxed():
 		return "The sandbox hides the file, so the read fails."

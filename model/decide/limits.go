@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,9 +72,13 @@ func (j *judgement) blockedFile() (ruling, bool) {
 }
 
 func (e *Engine) isSettingsFile(path string) bool {
-	name := strings.ToLower(filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path))
+	name := strings.ToLower(e.system.Base(e.system.Dir(path)) + "/" + e.system.Base(path))
 	return name == ".claude/settings.json" || name == ".claude/settings.local.json" ||
-		slices.ContainsFunc(e.settings.Files, func(f model.File) bool { return path == f.Path || path == f.RealPath })
+		slices.ContainsFunc(e.settings.Files, func(f model.File) bool { return e.isFile(f, path) })
+}
+
+func (e *Engine) isFile(f model.File, path string) bool {
+	return e.system.Same(path, f.Path) || f.RealPath != "" && e.system.Same(path, f.RealPath)
 }
 
 // blockedLine applies the read block to a command line. In the sandbox, which hides what is outside, it asks only about

@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,11 +63,11 @@ func (e *Engine) readLine(req *request) {
 	if r.moves > 0 {
 		e.limitAfterCd(req, r)
 	}
-	limitBeforeGit(req)
+	e.limitBeforeGit(req)
 }
 
 // limitBeforeGit marks the writes that could make the working directory look like a repository to the line's git.
-func limitBeforeGit(req *request) {
+func (e *Engine) limitBeforeGit(req *request) {
 	if len(req.parts) < 2 || !slices.ContainsFunc(req.parts, func(p part) bool { return p.Runs("git") }) {
 		return
 	}
@@ -76,7 +75,7 @@ func limitBeforeGit(req *request) {
 		p := &req.parts[i]
 		for _, a := range p.accesses {
 			for _, name := range []string{"HEAD", "objects", "refs", "hooks"} {
-				if a.writes && len(a.paths) > 0 && within(filepath.Join(req.cwd, name), a.paths[0]) {
+				if a.writes && len(a.paths) > 0 && e.system.Contains(e.system.Join(req.cwd, name), a.paths[0]) {
 					p.limit = "The line writes to " + name + " and runs git, which could take it for a repository's."
 				}
 			}
@@ -134,8 +133,9 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 		path = path[:strings.LastIndexByte(path[:glob], '/')+1]
 	}
 	path = strings.ReplaceAll(path, "\x00", "_")
-	a.relative = !filepath.IsAbs(path) && !strings.HasPrefix(path, "~")
+	a.relative = !e.isAbsolute(path) && !strings.HasPrefix(path, "~")
 	a.paths = e.folders.Spellings(e.absolute(path, dirs[0]))
+	e.markProtected(&a)
 	for _, dir := range dirs[1:] {
 		a.elsewhere = append(a.elsewhere, e.folders.Spellings(e.absolute(path, dir))...)
 	}

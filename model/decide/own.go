@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,23 +25,23 @@ func newOwnPaths(s *model.Settings) ownPaths {
 	p := s.Places
 	inConfig := func(names ...string) []string {
 		for i, name := range names {
-			names[i] = filepath.Join(p.ConfigDir, name)
+			names[i] = p.System.Join(p.ConfigDir, name)
 		}
 		return names
 	}
 	chosen := func(k model.Key, otherwise ...string) string {
-		return p.Expand(cmp.Or(s.Text(k), filepath.Join(p.ConfigDir, filepath.Join(otherwise...))))
+		return p.Expand(cmp.Or(s.Text(k), p.System.Join(p.ConfigDir, p.System.Join(otherwise...))))
 	}
 	own := ownPaths{
 		shared:       inConfig("tasks", "teams", "agent-memory"),
 		memory:       chosen(model.AutoMemoryDirectory, "projects", model.FolderName(p.Root), "memory"),
-		agentMemory:  append(inConfig("agent-memory"), filepath.Join(p.Cwd, ".claude", "agent-memory")),
+		agentMemory:  append(inConfig("agent-memory"), p.System.Join(p.Cwd, ".claude", "agent-memory")),
 		instructions: inConfig("CLAUDE.md", "skills", "agents", "plugins", "rules", "commands"),
 		plans:        chosen(model.PlansDirectory, "plans"),
 	}
-	own.project = append(inConfig(filepath.Join("projects", model.FolderName(p.Cwd))), own.memory)
+	own.project = append(inConfig(p.System.Join("projects", model.FolderName(p.Cwd))), own.memory)
 	if p.TempDir != "" {
-		own.project = append(own.project, filepath.Join(p.TempDir, model.FolderName(p.Cwd)))
+		own.project = append(own.project, p.System.Join(p.TempDir, model.FolderName(p.Cwd)))
 	}
 	return own
 }
@@ -64,6 +63,6 @@ func isMarkdown(a *access) bool { return len(a.paths) > 0 && strings.HasSuffix(a
 // inAny reports whether a path lies in one of the folders, and stays there once symlinks are resolved.
 func (e *Engine) inAny(paths, dirs []string) bool {
 	return len(paths) > 0 && slices.ContainsFunc(dirs, func(dir string) bool {
-		return within(dir, paths[0]) && within(e.disk.Resolve(dir), paths[len(paths)-1])
+		return e.system.Contains(dir, paths[0]) && e.system.Contains(e.disk.Resolve(dir), paths[len(paths)-1])
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
@@ -34,16 +34,16 @@ func ParseCall(text string, places model.Places) (model.Call, error) {
 		return toolCall(tool, rest, places)
 	case rest == "" && (strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")):
 		return model.NewCall(toolWebFetch, text), nil
-	case rest == "" && looksLikeFile(text):
+	case rest == "" && looksLikeFile(places.System, text):
 		return toolCall(toolRead, text, places)
 	}
 	return model.NewCall(toolBash, text), nil
 }
 
 // looksLikeFile tells a path to read from the name of a program or a script to run.
-func looksLikeFile(word string) bool {
-	dir, name := filepath.Split(word)
-	extension := filepath.Ext(name)
+func looksLikeFile(system model.System, word string) bool {
+	dir, name := path.Split(system.ToSlash(word))
+	extension := path.Ext(name)
 	runs := extension == ".sh" || extension == "" && (dir == "./" || strings.HasSuffix(dir, "bin/")) && name != ""
 	return !runs && strings.ContainsAny(word, `/.~\`) && !strings.ContainsAny(word, ";|&<>$`")
 }

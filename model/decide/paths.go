@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -24,6 +23,8 @@ type access struct {
 	relative bool
 	// glob is the absolute pattern of a path with a wildcard. The paths then hold its folder.
 	glob string
+	// protectedName is the name that makes a write's path protected. Read it through protected.
+	protectedName string
 	// problem says why Claude Code cannot check the path, as a sentence.
 	problem string
 }
@@ -78,29 +79,22 @@ func (e *Engine) allowingPaths(set *rule.Set, tool string, paths []string) []*ru
 	return found
 }
 
-func namesOf(path string) []string { return pattern.Names(rule.Posix(path)) }
+func namesOf(path string) []string { return pattern.Names(strings.ReplaceAll(path, `\`, "/")) }
 
 // inWorkspace reports whether every spelling of a path lies in the working directory or an additional one.
 func (e *Engine) inWorkspace(paths []string) bool {
 	for _, path := range paths {
-		if !slices.ContainsFunc(e.folders.Workspace, func(dir string) bool { return within(dir, path) }) {
+		if !slices.ContainsFunc(e.folders.Workspace, func(dir string) bool { return e.system.Contains(dir, path) }) {
 			return false
 		}
 	}
 	return true
 }
 
-// within reports whether a clean path is dir or lies inside it.
-func within(dir, path string) bool {
-	const separator = string(filepath.Separator)
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, separator))
-	return ok && (rest == "" || strings.HasPrefix(rest, separator))
-}
-
 // protectedName returns the folder or file name that makes a path protected, or "".
 // See https://code.claude.com/docs/en/permission-modes#protected-paths.
-func protectedName(path string) string {
-	names := namesOf(path)
+func (e *Engine) protectedName(path string) string {
+	names := pattern.Names(e.system.Posix(path))
 	for i, name := range names {
 		next := ""
 		if i+1 < len(names) {
@@ -136,17 +130,23 @@ func (e *Engine) Protected(r *rule.Rule) string {
 	if r.Kind != rule.Path || r.Tool != toolEdit || r.Path.Negated || strings.Contains(r.Specifier, "memory") {
 		return ""
 	}
-	return protectedName(filepath.Join(r.Start(&e.settings.Places), filepath.Join(r.Path.Segments...)))
+	return e.protectedName(e.system.Join(r.Start(&e.settings.Places), strings.Join(r.Path.Segments, "/")))
 }
 
-// protected returns the name that makes an access a write to a protected path, or "".
-func (a *access) protected() string {
+// markProtected notes whether an access writes to a protected path.
+func (e *Engine) markProtected(a *access) {
 	for _, path := range a.paths {
-		if a.writes && a.problem == "" {
-			if name := protectedName(path); name != "" {
-				return name
-			}
+		if a.writes && a.protectedName == "" {
+			a.protectedName = e.protectedName(path)
 		}
 	}
-	return ""
+}
+
+// protected returns the name that makes an access a write to a protected path, or "". Claude Code does not look at a
+// path that it cannot check.
+func (a *access) protected() string {
+	if a.problem != "" {
+		return ""
+	}
+	return a.protectedName
 }

@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"strings"
 
 	"permtui/model"
@@ -11,8 +10,9 @@ import (
 // pluginHooks returns the hooks of the enabled plugins, which no settings file shows.
 // See https://code.claude.com/docs/en/plugins-reference#hooks.
 func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
+	join := s.Places.System.Join
 	read := func(path ...string) *document.Node {
-		root, _ := document.JSON(disk.Read(filepath.Join(path...))) // Claude Code runs no hook from a broken file either.
+		root, _ := document.JSON(disk.Read(join(path...))) // Claude Code runs no hook from a broken file either.
 		return root
 	}
 	var hooks []model.Hook
@@ -31,9 +31,9 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 		if plugin.Text == "false" || s.PluginHooksOff(plugin.Scope) != nil {
 			continue
 		}
-		for _, dir := range pluginFolders(plugin.Name, filepath.Join(s.Places.ConfigDir, "plugins"), read) {
-			manifest := filepath.Join(dir, ".claude-plugin", "plugin.json")
-			declared, files := read(manifest).Find("hooks"), []string{filepath.Join("hooks", "hooks.json")}
+		for _, dir := range pluginFolders(plugin.Name, s.Places, read) {
+			manifest := join(dir, ".claude-plugin", "plugin.json")
+			declared, files := read(manifest).Find("hooks"), []string{"hooks/hooks.json"}
 			for _, n := range append([]*document.Node{declared}, declared.All()...) {
 				switch {
 				case n == nil || n != declared && declared.IsObject:
@@ -44,7 +44,7 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 				}
 			}
 			for _, file := range files {
-				collect(plugin.Scope, filepath.Join(dir, file), read(dir, file))
+				collect(plugin.Scope, join(dir, file), read(dir, file))
 			}
 		}
 	}
@@ -52,7 +52,8 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 }
 
 // pluginFolders returns where a plugin is installed, and where its marketplace has it, if that is a local folder.
-func pluginFolders(id, home string, read func(path ...string) *document.Node) []string {
+func pluginFolders(id string, places model.Places, read func(path ...string) *document.Node) []string {
+	home := places.System.Join(places.ConfigDir, "plugins")
 	var dirs []string
 	for _, install := range member(read(home, "installed_plugins.json").Find("plugins"), id).All() {
 		dirs = append(dirs, install.Find("installPath").String())
@@ -63,7 +64,7 @@ func pluginFolders(id, home string, read func(path ...string) *document.Node) []
 		dir := market.Find("installLocation").String()
 		for _, listed := range read(dir, ".claude-plugin", "marketplace.json").Find("plugins").All() {
 			if listed.Find("name").String() == name {
-				dirs = append(dirs, filepath.Join(dir, listed.Find("source").String()))
+				dirs = append(dirs, places.System.Join(dir, listed.Find("source").String()))
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -37,9 +36,6 @@ type recording struct {
 
 func readRecordings(t testing.TB, path string) []recording {
 	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the recordings have POSIX paths")
-	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)

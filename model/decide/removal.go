@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,10 +56,10 @@ func computedTarget(word shell.Word, recursive bool) string {
 }
 
 func (e *Engine) criticalTarget(target string, dirs []string) string {
-	dir, name := filepath.Split(strings.TrimRight(target, "/"))
+	dir, name := e.system.Split(strings.TrimRight(target, "/"))
 	everything := name != "" && strings.Trim(name, "*") == ""
 	if everything && (strings.HasSuffix(target, "/") || strings.Contains(dir, "*") ||
-		len(dirs) > 1 && !filepath.IsAbs(target) && !strings.HasPrefix(target, "~")) {
+		len(dirs) > 1 && !e.isAbsolute(target) && !strings.HasPrefix(target, "~")) {
 		return "whatever " + target + " turns out to be"
 	}
 	kept := append([]string{dirs[0]}, e.folders.Cwd()...)
@@ -68,14 +67,19 @@ func (e *Engine) criticalTarget(target string, dirs []string) string {
 		target, kept = dir, append(kept, e.folders.Workspace...)
 	}
 	path := e.absolute(target, dirs[0])
-	switch parent := filepath.Dir(path); {
+	switch {
 	case target == "" && !everything:
-	case parent == filepath.Dir(parent):
+	case e.isTopLevel(path):
 		return path + ", at the top of the file system"
-	case path == e.settings.Places.Home:
+	case e.system.Same(path, e.settings.Places.Home):
 		return "the home folder"
-	case slices.ContainsFunc(kept, func(dir string) bool { return within(path, dir) }):
+	case slices.ContainsFunc(kept, func(dir string) bool { return e.system.Contains(path, dir) }):
 		return "the working directory"
 	}
 	return ""
+}
+
+// isTopLevel reports the root of a file system or a folder directly in it. On macOS, /private/etc is /etc.
+func (e *Engine) isTopLevel(path string) bool {
+	return e.system.IsRoot(e.system.Dir(e.system.Public(path)))
 }

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -41,6 +40,7 @@ func (e *Engine) request(call model.Call) *request {
 	case toolEdit, toolWrite, "MultiEdit", "NotebookEdit":
 		paths := e.folders.Spellings(e.absolute(req.subject, req.cwd))
 		req.file = &access{paths: paths, writes: true, reads: req.tool != "NotebookEdit"}
+		e.markProtected(req.file)
 	case toolAgent:
 		req.subject = cmp.Or(req.subject, "general-purpose")
 	}
@@ -51,11 +51,11 @@ func (e *Engine) request(call model.Call) *request {
 func (e *Engine) globbed(req *request) string {
 	glob, _ := req.field("pattern")
 	fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
-	dir := filepath.FromSlash(fixed[:strings.LastIndexByte(fixed, '/')+1])
-	if filepath.IsAbs(dir) {
-		return filepath.Clean(dir)
+	dir, _ := e.system.Split(fixed)
+	if e.isAbsolute(dir) {
+		return e.absolute(dir, req.cwd)
 	}
-	return filepath.Join(e.absolute(req.subject, req.cwd), dir)
+	return e.system.Join(e.absolute(req.subject, req.cwd), dir)
 }
 
 // field returns the text of a string, number or boolean of the input.
@@ -73,7 +73,12 @@ func (r *request) label() string { return cmp.Or(r.subject, r.tool) }
 func (e *Engine) absolute(path, cwd string) string {
 	places := e.settings.Places
 	places.Cwd = cwd
-	return places.Expand(filepath.FromSlash(path))
+	return places.Expand(e.system.FromPosix(path))
+}
+
+// isAbsolute reports a path that does not depend on the current folder. On Windows, Git Bash's /c/Users is one.
+func (e *Engine) isAbsolute(path string) bool {
+	return strings.HasPrefix(path, "/") || e.system.IsAbs(path)
 }
 
 func isMCP(tool string) bool { return strings.HasPrefix(tool, model.MCPPrefix) }

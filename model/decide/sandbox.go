@@ -21,7 +21,7 @@ type exclusion struct {
 
 func newSandbox(s *model.Settings) sandbox {
 	// Native Windows has no sandbox.
-	box := sandbox{on: s.On(model.SandboxEnabled) && strings.HasPrefix(s.Places.Cwd, "/")}
+	box := sandbox{on: s.On(model.SandboxEnabled) && s.Places.System != model.Windows}
 	if !box.on {
 		return box
 	}

@@ -2,7 +2,6 @@ package decide
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,7 +22,7 @@ type skill struct {
 // findSkills returns the skills by name. The user's win over the project's, and a skill over a command.
 func findSkills(places model.Places, disk model.Disk) map[string]skill {
 	const deepest = 3
-	skills := map[string]skill{}
+	skills, join := map[string]skill{}, places.System.Join
 	read := func(name, file string) {
 		data := disk.Read(file)
 		front, err := document.FrontMatter(data)
@@ -45,19 +44,19 @@ func findSkills(places model.Places, disk model.Disk) map[string]skill {
 	commands = func(dir, prefix string) {
 		for _, entry := range disk.List(dir) {
 			if name, ok := strings.CutSuffix(entry, ".md"); ok {
-				read(prefix+name, filepath.Join(dir, entry))
+				read(prefix+name, join(dir, entry))
 			} else if strings.Count(prefix, ":") < deepest {
-				commands(filepath.Join(dir, entry), prefix+entry+":")
+				commands(join(dir, entry), prefix+entry+":")
 			}
 		}
 	}
-	homes := []string{filepath.Join(places.Root, ".claude"), filepath.Join(places.Cwd, ".claude"), places.ConfigDir}
+	homes := []string{join(places.Root, ".claude"), join(places.Cwd, ".claude"), places.ConfigDir}
 	for _, home := range homes {
-		commands(filepath.Join(home, "commands"), "")
+		commands(join(home, "commands"), "")
 	}
 	for _, home := range homes {
-		for _, name := range disk.List(filepath.Join(home, "skills")) {
-			read(name, filepath.Join(home, "skills", name, "SKILL.md"))
+		for _, name := range disk.List(join(home, "skills")) {
+			read(name, join(home, "skills", name, "SKILL.md"))
 		}
 	}
 	return skills
@@ -88,11 +87,8 @@ func (j *judgement) skillMisses(m *misses) {
 				Text:   n.Text,
 			}
 			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Text) {
-				m.say(
-					"While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + j.settings.Places.Where(
-						entry.Origin,
-					) + ").",
-				)
+				where := j.settings.Places.Where(entry.Origin)
+				m.say("While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + where + ").")
 				break
 			}
 		}

@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -50,14 +49,14 @@ func (e *Engine) writeWarning(a *access) string {
 	}
 	places := e.settings.Places
 	for _, path := range a.paths {
-		isFile := func(f model.File) bool { return path == f.Path || path == f.RealPath }
-		if slices.ContainsFunc(e.settings.Files, isFile) || settingsName.MatchString(filepath.ToSlash(path)) {
+		isFile := func(f model.File) bool { return e.isFile(f, path) }
+		if slices.ContainsFunc(e.settings.Files, isFile) || settingsName.MatchString(path) {
 			return "This changes the settings file " + places.Tilde(path) + ", which decides what Claude may do."
 		}
 	}
 	for _, path := range a.paths {
-		name := protectedName(path)
-		if _, own := model.Below(places.ConfigDir, path); own && name == "" {
+		name := e.protectedName(path)
+		if _, own := e.system.Below(places.ConfigDir, path); own && name == "" {
 			name = places.Tilde(places.ConfigDir)
 		}
 		if name != "" {

@@ -2,7 +2,6 @@ package meaning
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"permtui/model"
@@ -12,7 +11,7 @@ import (
 
 func pathRule(r *rule.Rule, places model.Places) string {
 	p, l, scope := r.Path.Path, r.List, r.Scope
-	files := paths(p, strings.HasSuffix(r.Specifier, "/**"), r.Start(&places), places)
+	files := paths(p, r.Start(&places), places)
 	text := fmt.Sprintf("%s %s %s.", verb(l), action(l, r.Tool), files)
 	if p.Negated {
 		text = fmt.Sprintf("Takes %s out of the earlier %s %s rules of this scope, unless they match a folder above.",
@@ -41,12 +40,12 @@ func action(l model.List, tool string) string {
 	return "changing"
 }
 
-// paths describes the files that a pattern matches below its start. Contents is true if it ends in "/**".
-func paths(p pattern.Path, contents bool, start string, places model.Places) string {
+// paths describes the files that a pattern matches below its start.
+func paths(p pattern.Path, start string, places model.Places) string {
 	fixed := p.Fixed()
-	place := places.Tilde(filepath.Join(start, filepath.Join(fixed...)))
+	place := places.Tilde(places.System.Join(start, strings.Join(fixed, "/")))
 	rest := p.Segments[len(fixed):]
-	folders := contents || p.DirOnly
+	folders := p.Contents || p.DirOnly
 	switch {
 	case len(rest) == 0 && folders, len(rest) == 1 && strings.Trim(rest[0], "*") == "":
 		return "everything in " + place

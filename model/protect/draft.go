@@ -9,7 +9,6 @@ import (
 	"permtui/model"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/programs"
-	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 	"permtui/model/secret"
 )
@@ -69,7 +68,7 @@ func pathRule(tool string, call model.Call, places *model.Places) string {
 			return specific(tool, start[1]+pattern.EscapePath(filepath.ToSlash(rest)))
 		}
 	}
-	return specific(tool, "/"+pattern.EscapePath(rule.Posix(path)))
+	return specific(tool, "/"+pattern.EscapePath(places.System.Posix(path)))
 }
 
 func lineCandidates(line string) []string {

@@ -13,7 +13,6 @@ import (
 	"permtui/model"
 	"permtui/model/expect"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/rule"
 )
 
 // data holds a file for each protection. Each of its lines starts with a word that says what follows:
@@ -189,7 +188,7 @@ func anchored(path string, places *model.Places) string {
 	if rest, ok := model.Below(places.Home, path); ok && rest != "." {
 		return pattern.Escape("~/" + pattern.EscapePath(filepath.ToSlash(rest)))
 	}
-	return pattern.Escape("/" + pattern.EscapePath(rule.Posix(path)))
+	return pattern.Escape("/" + pattern.EscapePath(places.System.Posix(path)))
 }
 
 // Spellings returns the spellings of all its harms.

@@ -31,13 +31,19 @@ const AnyFolders = "**"
 // See https://git-scm.com/docs/gitignore#_pattern_format.
 type Path struct {
 	Anchor Anchor
-	// Negated marks "!p", which undoes earlier patterns of the same list and scope.
+	// Negated marks "!p", which undoes earlier patterns of the same list and scope. It always starts at the working
+	// directory: "!/p" is p directly in it, and "!./p" and "!~/p" name folders called "." and "~".
 	Negated bool
 	// Segments holds the names below the anchor, as written. A pattern that matches at any depth starts with
 	// AnyFolders. A final "/**" is dropped, since a match on a folder covers all that is in it.
 	Segments []string
+	// Contents marks a final "/**".
+	Contents bool
 	// DirOnly marks a final slash: the pattern matches what is in the folder, and no file of that name.
 	DirOnly bool
+	// WindowsOnly marks a pattern that starts with ~\ and has backslashes between its names. It matches nothing on the
+	// other systems, which Covers leaves to its caller.
+	WindowsOnly bool
 
 	folded []string
 }
@@ -48,6 +54,9 @@ func NewPath(specifier string, restrictive bool) Path {
 	text := strings.TrimRight(Unescape(specifier), " ")
 	text, p.Negated = strings.CutPrefix(text, "!")
 	switch {
+	case p.Negated:
+	case strings.HasPrefix(text, `~\`):
+		p.Anchor, p.WindowsOnly, text = AtHome, true, strings.ReplaceAll(text[1:], `\`, "/")
 	case strings.HasPrefix(text, "//"):
 		p.Anchor, text = AtRoot, text[1:]
 	case strings.HasPrefix(text, "~/"):
@@ -57,13 +66,13 @@ func NewPath(specifier string, restrictive bool) Path {
 	default:
 		text = strings.TrimPrefix(text, "./")
 	}
-	text, contents := strings.CutSuffix(text, "/**")
+	text, p.Contents = strings.CutSuffix(text, "/**")
 	text, p.DirOnly = strings.CutSuffix(text, "/")
 	p.Segments = strings.FieldsFunc(text, func(r rune) bool { return r == '/' })
 	switch {
-	case len(p.Segments) == 0 && contents:
+	case len(p.Segments) == 0 && p.Contents:
 		p.Segments = []string{AnyFolders}
-	case len(p.Segments) == 1 && !strings.Contains(text, "/") && text != AnyFolders && (restrictive || !contents):
+	case len(p.Segments) == 1 && !strings.Contains(text, "/") && text != AnyFolders && (restrictive || !p.Contents):
 		p.Segments = []string{AnyFolders, text}
 	}
 	p.folded = make([]string, len(p.Segments))
@@ -153,7 +162,7 @@ func (p Path) match(names []string, orAbove bool) bool {
 	s, n, starS, starN := 0, 0, -1, 0
 	for n < len(names) {
 		switch {
-		case s == len(p.folded) && orAbove:
+		case s == len(p.folded) && (orAbove || p.folded[s-1] == AnyFolders):
 			return true
 		case s < len(p.folded) && p.folded[s] == AnyFolders && s < len(p.folded)-1:
 			starS, starN = s, n

@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ func sameEverywhere(wide, r *Rule) bool {
 	switch {
 	case movable(wide) != movable(r):
 		return false
+	case wide.Path.WindowsOnly && !r.Path.WindowsOnly:
+		return false
 	case wide.Path.Anchor == r.Path.Anchor:
 		return true
 	}
@@ -31,17 +32,17 @@ func sameEverywhere(wide, r *Rule) bool {
 
 // pathIncludes reports whether wide matches every path that r does, from where the two start in this project.
 func (c *Comparer) pathIncludes(wide, r *Rule) bool {
-	if wide.Path.Negated || r.Path.Negated || wide.Path.beforeNegation {
+	if wide.Path.Negated || r.Path.Negated || wide.Path.beforeNegation || !wide.Path.worksOn(c.Places.System) {
 		return false
 	}
 	from, to := wide.Start(&c.Places), r.Start(&c.Places)
 	var between []string
 	if from != to {
-		rel, ok := model.Below(from, to)
+		rel, ok := c.Places.System.Below(from, to)
 		if !ok {
 			return false
 		}
-		between = pattern.Names(filepath.ToSlash(rel))
+		between = pattern.Names(c.Places.System.ToSlash(rel))
 	}
 	if len(between) == 0 && slices.Equal(wide.Path.Segments, r.Path.Segments) && (!wide.Path.DirOnly || r.Path.DirOnly) {
 		return true
@@ -91,6 +92,6 @@ func (c *Comparer) leadsElsewhere(wide, r *Rule) bool {
 		return false
 	}
 	outer, inner := wide.fixedStart(&c.Places), r.fixedStart(&c.Places)
-	rel, ok := model.Below(outer, inner)
-	return !ok || c.Disk.Resolve(inner) != filepath.Join(c.Disk.Resolve(outer), rel)
+	rel, ok := c.Places.System.Below(outer, inner)
+	return !ok || c.Disk.Resolve(inner) != c.Places.System.Join(c.Disk.Resolve(outer), rel)
 }

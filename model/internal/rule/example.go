@@ -2,7 +2,6 @@ package rule
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -81,7 +80,7 @@ func anySubjects(tool string, places *model.Places) []string {
 	case field == "url":
 		return []string{"https://example.com/"}
 	case strings.HasSuffix(field, "path"):
-		return []string{filepath.Join(places.Home, filler), filepath.Join(places.Cwd, filler)}
+		return []string{places.System.Join(places.Home, filler), places.System.Join(places.Cwd, filler)}
 	}
 	return []string{filler}
 }
@@ -93,16 +92,19 @@ func (r *Rule) examplePaths(places *model.Places) []string {
 		path := r.Start(places)
 		for i, segment := range r.Path.Segments {
 			if segment == pattern.AnyFolders && i < len(r.Path.Segments)-1 {
-				path = filepath.Join(path, folders)
+				path = places.System.Join(path, folders)
 			} else {
-				path = filepath.Join(path, exampleName(segment))
+				path = places.System.Join(path, exampleName(segment))
 			}
 		}
+		if r.Path.Anchor == pattern.AtRoot {
+			path = places.System.FromPosix(places.System.ToSlash(path))
+		}
 		if !r.Path.DirOnly &&
-			(!strings.HasSuffix(r.Specifier, "/**") || len(r.Path.Fixed()) == 0 && r.Path.Covers([]string{filler})) {
+			(!r.Path.Contents || len(r.Path.Fixed()) == 0 && r.Path.Covers([]string{filler})) {
 			paths = append(paths, path)
 		} else {
-			paths = append(paths, filepath.Join(path, filler))
+			paths = append(paths, places.System.Join(path, filler))
 		}
 	}
 	return slices.Compact(paths)
@@ -132,16 +134,13 @@ func (c *Comparer) Overlap(a, b *Rule) (call model.Call, ok bool) {
 	candidates := slices.Concat(a.Examples(&c.Places), b.Examples(&c.Places))
 	switch {
 	case a.Kind == Command && b.Kind == Command:
-		candidates = append(
-			candidates,
-			calls(a.Tool, slices.Concat(joined(a.Command, b.Command), joined(b.Command, a.Command)))...)
+		commands := slices.Concat(joined(a.Command, b.Command), joined(b.Command, a.Command))
+		candidates = append(candidates, calls(a.Tool, commands)...)
 	case a.Kind == Path && b.Kind == Path:
 		for _, pair := range [][2]*Rule{{a, b}, {b, a}} {
 			inside := append([]string{pair[0].fixedStart(&c.Places)}, pair[1].Path.Segments[len(pair[1].Path.Fixed()):]...)
-			candidates = append(
-				candidates,
-				model.NewCall(a.Tool, filepath.Join(inside[0], exampleName(filepath.Join(inside[1:]...)))),
-			)
+			path := c.Places.System.Join(inside[0], exampleName(strings.Join(inside[1:], "/")))
+			candidates = append(candidates, model.NewCall(a.Tool, path))
 		}
 	}
 	i := slices.IndexFunc(candidates, func(call model.Call) bool { return c.fits(a, call) && c.fits(b, call) })
@@ -166,7 +165,7 @@ func (c *Comparer) fits(r *Rule, call model.Call) bool {
 	case r.Tool != call.Tool:
 		return false
 	case r.Kind == Path:
-		return r.Path.Covers((&target{path: subject}).below(r.Start(&c.Places)))
+		return r.Path.Covers(new(newTarget(c.Places.System, subject)).below(r.Start(&c.Places)))
 	case r.Tool == "Bash":
 		return r.Command.Match(subject)
 	default:

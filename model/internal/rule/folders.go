@@ -1,7 +1,6 @@
 package rule
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -20,11 +19,15 @@ type PathPattern struct {
 	linkOnce sync.Once
 }
 
+func (p *PathPattern) worksOn(system model.System) bool {
+	return !p.WindowsOnly || system == model.Windows
+}
+
 // Start returns the folder that an anchor names in a scope.
 func Start(anchor pattern.Anchor, scope model.Scope, places *model.Places) string {
 	switch anchor {
 	case pattern.AtRoot:
-		return string(filepath.Separator)
+		return places.System.Separator()
 	case pattern.AtHome:
 		return places.Home
 	case pattern.AtSettings:
@@ -40,12 +43,17 @@ type Folders struct {
 	places    model.Places
 	disk      model.Disk
 	anchors   map[string][]string
+	// links is MacOS where /var and its like are links into /private. Claude Code then takes both spellings for one.
+	links model.System
 }
 
 // NewFolders resolves the folders of the settings.
 func NewFolders(s *model.Settings, disk model.Disk) *Folders {
-	root := string(filepath.Separator)
-	f := &Folders{places: s.Places, disk: disk, anchors: map[string][]string{root: {root}}}
+	root := s.Places.System.Separator()
+	f := &Folders{places: s.Places, disk: disk, anchors: map[string][]string{root: {root}}, links: s.Places.System}
+	if f.links == model.Linux && disk.Resolve("/var") == "/private/var" {
+		f.links = model.MacOS
+	}
 	for _, dir := range []string{s.Places.Cwd, s.Places.Home, s.Places.ConfigDir, s.Places.FlagDir} {
 		if dir != "" {
 			f.anchors[dir] = f.Spellings(dir)
@@ -63,10 +71,10 @@ func NewFolders(s *model.Settings, disk model.Disk) *Folders {
 // Cwd returns the spellings of the working directory.
 func (f *Folders) Cwd() []string { return f.anchors[f.places.Cwd] }
 
-// Spellings returns a path, and what it resolves to if that differs.
+// Spellings returns a path, and what it resolves to if that differs. It writes /private/var as /var where they are one.
 func (f *Folders) Spellings(path string) []string {
-	path = filepath.Clean(path)
-	if resolved := f.disk.Resolve(path); resolved != path {
+	path = f.links.Public(f.places.System.Clean(path))
+	if resolved := f.links.Public(f.disk.Resolve(path)); !f.places.System.Same(resolved, path) {
 		return []string{path, resolved}
 	}
 	return []string{path}
@@ -74,7 +82,7 @@ func (f *Folders) Spellings(path string) []string {
 
 // Matches reports whether a pattern would match a path if it started at the anchor.
 func (f *Folders) Matches(p pattern.Path, anchor pattern.Anchor, scope model.Scope, path string) bool {
-	t := target{path: path}
+	t := newTarget(f.places.System, path)
 	return slices.ContainsFunc(f.anchors[Start(anchor, scope, &f.places)], func(start string) bool {
 		return p.Covers(t.below(start))
 	})
@@ -83,11 +91,12 @@ func (f *Folders) Matches(p pattern.Path, anchor pattern.Anchor, scope model.Sco
 // ForPath returns the Read or the Edit rules that match one spelling of a path.
 func (s *Set) ForPath(f *Folders, tool, path string) []*Rule {
 	var found []*Rule
-	t := target{path: path}
+	system := f.places.System
+	t, private := newTarget(system, path), newTarget(system, f.links.Private(path))
 	for _, r := range s.Specific(tool) {
-		if s.covers(f, r, &t) {
+		if s.covers(f, r, &t) || private.path != path && s.covers(f, r, &private) {
 			found = append(found, r)
-		} else if alias, ok := f.throughLink(r, path); ok && s.covers(f, r, &target{path: alias}) {
+		} else if alias, ok := f.throughLink(r, path); ok && s.covers(f, r, new(newTarget(system, alias))) {
 			found = append(found, r)
 		}
 	}
@@ -95,6 +104,9 @@ func (s *Set) ForPath(f *Folders, tool, path string) []*Rule {
 }
 
 func (s *Set) covers(f *Folders, r *Rule, t *target) bool {
+	if !r.Path.worksOn(f.places.System) {
+		return false
+	}
 	starts := f.Workspace
 	if r.Path.Anchor != pattern.AtCwd || !s.Restrictive() {
 		starts = f.anchors[Start(r.Path.Anchor, r.Scope, &f.places)]
@@ -131,8 +143,8 @@ func (f *Folders) throughLink(r *Rule, path string) (alias string, ok bool) {
 	if p.link[1] == "" {
 		return "", false
 	}
-	rest, ok := model.Below(p.link[1], path)
-	return filepath.Join(p.link[0], rest), ok
+	rest, ok := f.places.System.Below(p.link[1], path)
+	return f.places.System.Join(p.link[0], rest), ok
 }
 
 // Start returns the folder that a path rule starts at.
@@ -140,32 +152,27 @@ func (r *Rule) Start(places *model.Places) string { return Start(r.Path.Anchor, 
 
 // fixedStart returns the deepest path that holds all that a path rule matches.
 func (r *Rule) fixedStart(places *model.Places) string {
-	return filepath.Join(r.Start(places), filepath.Join(r.Path.Fixed()...))
+	return places.System.Join(r.Start(places), strings.Join(r.Path.Fixed(), "/"))
 }
 
 // target is a path, which remembers its names below the few folders that rules start at.
 type target struct {
+	system model.System
 	path   string
 	starts []string
 	names  [][]string
 }
 
+func newTarget(system model.System, path string) target { return target{system: system, path: path} }
+
 func (t *target) below(start string) []string {
 	if i := slices.Index(t.starts, start); i >= 0 {
 		return t.names[i]
 	}
-	names, prefix := pattern.Names(Posix(t.path)), pattern.Names(Posix(start))
+	names, prefix := pattern.Names(t.system.Posix(t.path)), pattern.Names(t.system.Posix(start))
 	if len(names) < len(prefix) || !slices.Equal(names[:len(prefix)], prefix) {
 		names, prefix = nil, nil
 	}
 	t.starts, t.names = append(t.starts, start), append(t.names, names[len(prefix):])
 	return names[len(prefix):]
-}
-
-// Posix writes a path as rules do: C:\Users is /c/Users.
-func Posix(path string) string {
-	if drive := filepath.VolumeName(path); strings.HasSuffix(drive, ":") {
-		path = "/" + strings.ToLower(drive[:1]) + path[len(drive):]
-	}
-	return filepath.ToSlash(path)
 }

@@ -32,7 +32,7 @@ func exactlyReadOnly(command string) bool {
 func flagsOf(command string) names {
 	switch command {
 	case "base64":
-		return `-d -i= -w# --decode --help --ignore-garbage --version --wrap#`
+		return `-D -b# -d -i= -w# --break# --decode --help --ignore-garbage --version --wrap#`
 	case "date":
 		return `-d= -I -R -r= -u --date= --debug --help --iso-8601= --reference= --rfc-3339= --rfc-email --universal
 			--utc --version`

@@ -10,10 +10,10 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 
+	"permtui/model"
 	"permtui/store/internal/files"
 )
 
@@ -21,6 +21,8 @@ import (
 type Record struct {
 	// File is the path of .claude.json.
 	File string
+	// System says which spellings name one folder, as c:/shop and C:\shop do on Windows.
+	System model.System
 
 	mu    sync.Mutex
 	stamp string
@@ -28,7 +30,9 @@ type Record struct {
 }
 
 type names struct {
-	folders map[string]bool
+	// folders maps each folder's System.Key to its first spelling, and trusted holds the keys of the trusted ones.
+	folders map[string]string
+	trusted map[string]bool
 	servers []string
 }
 
@@ -36,10 +40,10 @@ type names struct {
 func (r *Record) Servers() []string { return r.read().servers }
 
 // Accepted reports whether the folder is trusted.
-func (r *Record) Accepted(folder string) bool { return r.read().folders[folder] }
+func (r *Record) Accepted(folder string) bool { return r.read().trusted[r.System.Key(folder)] }
 
 // Folders returns the folders that Claude Code knows, trusted or not, in order.
-func (r *Record) Folders() []string { return slices.Sorted(maps.Keys(r.read().folders)) }
+func (r *Record) Folders() []string { return slices.Sorted(maps.Values(r.read().folders)) }
 
 func (r *Record) read() names {
 	r.mu.Lock()
@@ -49,7 +53,7 @@ func (r *Record) read() names {
 		f, err := files.Open(r.File)
 		if err == nil {
 			defer f.Close()
-			r.names = skim(f)
+			r.names = skim(f, r.System)
 		} else if files.IsSystemError(err) {
 			r.stamp = "" // The next call tries again.
 		}
@@ -58,9 +62,9 @@ func (r *Record) read() names {
 }
 
 // skim finds the names in a file. It checks no syntax.
-func skim(r io.Reader) names {
+func skim(r io.Reader, system model.System) names {
 	const servers = "mcpServers"
-	in, found := bufio.NewReaderSize(r, 64<<10), names{folders: map[string]bool{}}
+	in, found := bufio.NewReaderSize(r, 64<<10), names{folders: map[string]string{}, trusted: map[string]bool{}}
 	// path holds the key that each of the outermost open containers has reached. The first is unused.
 	var path [5]string
 	var literal []byte
@@ -79,7 +83,7 @@ func skim(r io.Reader) names {
 		case c == '}' || c == ']':
 			depth = max(depth-1, 0)
 		case c == 't' && depth == 3 && inProjects && path[3] == "hasTrustDialogAccepted":
-			found.folders[filepath.FromSlash(path[2])] = true
+			found.trusted[system.Key(path[2])] = true
 		case c != ':':
 		case depth == 2 && path[1] == servers, depth == 4 && inProjects && path[3] == servers:
 			found.servers = append(found.servers, unquote(literal))
@@ -87,7 +91,9 @@ func skim(r io.Reader) names {
 			path[depth] = unquote(literal)
 		case depth == 2 && inProjects:
 			path[2] = unquote(literal)
-			found.folders[filepath.FromSlash(path[2])] = false
+			if key := system.Key(path[2]); found.folders[key] == "" {
+				found.folders[key] = system.FromSlash(path[2])
+			}
 		}
 	}
 }

@@ -1,10 +1,13 @@
 package trust
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"permtui/model"
 )
 
 func TestSkim(t *testing.T) {
@@ -27,7 +30,7 @@ func TestSkim(t *testing.T) {
 		`]]}, "projects": true`:    false,
 		`{"projects": {"/é": {"ok`: false,
 	} {
-		if got := skim(strings.NewReader(text)).folders[filepath.FromSlash("/é")]; got != want {
+		if got := skim(strings.NewReader(text), model.Linux).trusted["/é"]; got != want {
 			t.Errorf("%.80s: got %v", text, got)
 		}
 	}
@@ -38,7 +41,7 @@ func BenchmarkSkim(b *testing.B) {
 	text := `{"projects": {` + strings.Repeat(project, 40_000) + `"/last": {"hasTrustDialogAccepted": true}}}`
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		if !skim(strings.NewReader(text)).folders[filepath.FromSlash("/last")] {
+		if !skim(strings.NewReader(text), model.Linux).trusted["/last"] {
 			b.Fatal("not found")
 		}
 	}
@@ -46,8 +49,23 @@ func BenchmarkSkim(b *testing.B) {
 
 func TestSkimKeepsOnlyTheNamesOfServers(t *testing.T) {
 	got := skim(strings.NewReader(`{"mcpServers": {"a": {"env": {"KEY": "secret"}}}, "other": {"mcpServers": {"x": 1}},
-		"projects": {"/p": {"mcpServers": {"b": {"headers": {"c": "d"}}}, "more": {"y": 1}}}}`))
+		"projects": {"/p": {"mcpServers": {"b": {"headers": {"c": "d"}}}, "more": {"y": 1}}}}`), model.Linux)
 	if want := []string{"a", "b"}; !slices.Equal(got.servers, want) {
 		t.Errorf("got %q, want %q", got.servers, want)
+	}
+}
+
+func TestSpellingsOfOneFolderShareItsTrust(t *testing.T) {
+	file := filepath.Join(t.TempDir(), ".claude.json")
+	text := `{"projects": {"c:/shop": {"hasTrustDialogAccepted": true}, "C:/shop": {"hasTrustDialogAccepted": false}}}`
+	if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	r := &Record{File: file, System: model.Windows}
+	if !r.Accepted(`C:\shop`) || r.Accepted(`D:\shop`) || !slices.Equal(r.Folders(), []string{`c:\shop`}) {
+		t.Errorf("got %+v", r.names)
+	}
+	if r := (&Record{File: file, System: model.Linux}); r.Accepted("C:/shop") {
+		t.Error("Linux ignores case")
 	}
 }
