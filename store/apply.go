@@ -12,7 +12,7 @@ import (
 // apply makes one edit. An edit that asks for what is already so does nothing.
 func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 	switch {
-	case d.root == nil && e.Op == model.OpRepair:
+	case d.root == nil && e.Op == model.OpRepair && !d.file.Unread:
 		return d.repair()
 	case d.root == nil:
 		return &model.VoidError{File: d.file}
@@ -31,7 +31,7 @@ func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 
 func (d *draft) repair() (err error) {
 	text, ok := repair(d.source, d.before)
-	if !ok || d.file.Unread {
+	if !ok {
 		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so mend it in an editor", d.path, d.file.Void)
 	}
 	d.root, err = jsontree.Parse(text)

@@ -31,6 +31,8 @@ func (m *Machine) Silences() ([]lint.Silence, error) {
 	data, err := files.Read(path, model.MaxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if files.IsSystemError(err) {
+		return nil, fmt.Errorf("permtui could not read %s: %w", path, err)
 	}
 	if err == nil {
 		data, err = model.Decode(data)

@@ -3,9 +3,11 @@
 package store
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -42,6 +44,7 @@ func TestALackOfFileDescriptorsIsNotBlamedOnAFile(t *testing.T) {
 	r := newRig(t)
 	r.Trust()
 	r.add(model.Deny, "A", model.User)
+	r.WriteFile(r.silencesPath(), "{}")
 	r = r.reopen(Options{})
 
 	var limit syscall.Rlimit
@@ -50,15 +53,18 @@ func TestALackOfFileDescriptorsIsNotBlamedOnAFile(t *testing.T) {
 	f := r.Load().File(model.User)
 	_, saveErr := r.Save(editing(addEdit(model.User, model.Deny, "B")))
 	_, logErr := r.Log()
+	_, silencesErr := r.Silences()
+	_, repairErr := r.Plan(f.Repair())
 	r.ok(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit))
 
 	if !f.Unread || strings.Contains(f.VoidMeaning(), "ignores") {
 		t.Errorf("the file is %+v", f)
 	}
-	r.wantError(saveErr, "too many open files")
-	r.wantError(logErr, "too many open files")
-	if text := saveErr.Error(); strings.Contains(text, "ignores") {
-		t.Errorf("the save says %q", text)
+	for _, err := range []error{saveErr, logErr, silencesErr, repairErr} {
+		r.wantError(err, "too many open files")
+		if blame := regexp.MustCompile(`ignores|invalid|mend |fix |delete`); blame.MatchString(err.Error()) {
+			t.Errorf("the file is blamed: %v", err)
+		}
 	}
 	if !r.Load().Trusted {
 		t.Error("the failed read of the trust record was remembered")
@@ -66,5 +72,23 @@ func TestALackOfFileDescriptorsIsNotBlamedOnAFile(t *testing.T) {
 	r.undo()
 	if _, err := os.Stat(r.Path(model.User)); err == nil {
 		t.Error("undo left the file")
+	}
+}
+
+func TestAChangeToMoreProjectsThanThereAreFileDescriptors(t *testing.T) {
+	const descriptors = 48
+	r := newRig(t)
+	var edits []model.Edit
+	for i := range descriptors {
+		path := localFile(filepath.Join(r.Home, fmt.Sprint("project", i)))
+		r.WriteFile(path, allowing("A"))
+		edits = append(edits, model.Edit{Op: model.OpRemove, Scope: model.Local, File: path, List: model.Allow, Text: "A"})
+	}
+	var limit syscall.Rlimit
+	r.ok(syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit))
+	r.ok(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &syscall.Rlimit{Cur: descriptors, Max: limit.Max}))
+	defer syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit)
+	if plan := r.save(editing(edits...), nil); len(plan.Files) != descriptors {
+		t.Errorf("%d files changed", len(plan.Files))
 	}
 }

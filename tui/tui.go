@@ -58,7 +58,7 @@ func Run(o Options) error {
 			DefaultScope: cmp.Or(o.DefaultScope, model.User), GrantLifetime: o.GrantLifetime, Bell: o.Bell, Version: o.Version,
 		},
 		Store: o.Store, Tab: o.Tab, Theme: o.Theme, Keys: o.Keys, Demo: o.Demo, Terminal: os.Stdout, Now: time.Now,
-		Live: true, Send: func(msg tea.Msg) { program.Send(msg) },
+		Clipboard: writeClipboard, Live: true, Send: func(msg tea.Msg) { program.Send(msg) },
 	})
 	if err != nil {
 		return err

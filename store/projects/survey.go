@@ -114,7 +114,11 @@ func (r Report) Trouble() string {
 	}
 	var voids []string
 	for _, f := range r.Own.Voids() {
-		voids = append(voids, fmt.Sprintf("%s is void: %v", filepath.Base(f.Path), f.Void))
+		state := "is invalid"
+		if f.Unread {
+			state = "was not read"
+		}
+		voids = append(voids, fmt.Sprintf("%s %s: %v", filepath.Base(f.Path), state, f.Void))
 	}
 	return strings.Join(voids, "; ")
 }

@@ -73,12 +73,13 @@ func (l *Locks) Claude(ctx context.Context, path string) error {
 }
 
 // guard takes the system's lock on a folder. A permtui marks its lock only while it holds this one, so whoever holds it
-// knows that a marked lock's maker is dead. Windows and some network file systems cannot lock a folder.
+// knows that a marked lock's maker is dead. Windows and some network file systems cannot lock a folder. Each such lock
+// keeps a file descriptor, so a change to very many projects goes without them for the rest.
 func (l *Locks) guard(ctx context.Context, dir string) bool {
 	if l.guarded == nil {
 		l.guarded = map[string]bool{}
 	}
-	if !l.guarded[dir] {
+	if !l.guarded[dir] && uint64(len(l.guarded)) < spareDescriptors() {
 		l.guarded[dir] = l.flock(ctx, flock.New(dir, flock.SetFlag(os.O_RDONLY))) == nil
 	}
 	return l.guarded[dir]

@@ -16,6 +16,13 @@ func Foreign(path string) bool {
 	return err == nil && int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid()
 }
 
+// spareDescriptors returns how many file descriptors may be kept open for locks: a quarter of the process's limit.
+func spareDescriptors() uint64 {
+	var limit syscall.Rlimit
+	_ = syscall.Getrlimit(syscall.RLIMIT_NOFILE, &limit) // An unknown limit spares none.
+	return uint64(limit.Cur) / 4                         //nolint:unconvert // Its type differs between systems.
+}
+
 func identity(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }
 
 func hardLinks(_ string, info fs.FileInfo) uint64 {

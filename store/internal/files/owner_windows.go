@@ -11,6 +11,9 @@ import (
 // Foreign is false: nothing that permtui does on Windows depends on a file's owner.
 func Foreign(string) bool { return false }
 
+// spareDescriptors is 0, since Windows cannot lock a folder.
+func spareDescriptors() uint64 { return 0 }
+
 func identity(fs.FileInfo) uint64 { return 0 }
 
 func hardLinks(path string, _ fs.FileInfo) uint64 {

@@ -59,6 +59,8 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 		}
 	case ui.SwitchProject:
 		return a.carryOut(a.switchTo(do.Folder))
+	case ui.Copy:
+		return a.carryOut(a.copyText(do))
 	case ui.EditFile:
 		return a.editFile(do)
 	case ui.StepAside:

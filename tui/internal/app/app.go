@@ -28,6 +28,8 @@ type Config struct {
 	// Terminal is what the screen is drawn on.
 	Terminal io.Writer
 	Now      func() time.Time
+	// Clipboard writes to the system's clipboard. It may be nil.
+	Clipboard func(text string) error
 	// Live has the screen follow files and the clock by itself. A test sends Changed and Tick in their place.
 	Live bool
 	// Send hands a message from background work to Update.

@@ -64,6 +64,8 @@ type (
 	Reload struct{}
 	// AwaitBuiltIn holds Then back until the reading of auto mode's built-in rules has ended.
 	AwaitBuiltIn struct{ Then Action }
+	// Copy puts Text on the clipboard. What names it in the message that follows, as in "the call".
+	Copy struct{ Text, What string }
 	// EditFile opens a file at a line in the user's editor.
 	EditFile model.Origin
 	// StepAside gives the terminal up while it runs.
@@ -97,6 +99,7 @@ func (SwitchProject) action() {}
 func (PreferScope) action()   {}
 func (Reload) action()        {}
 func (AwaitBuiltIn) action()  {}
+func (Copy) action()          {}
 func (EditFile) action()      {}
 func (StepAside) action()     {}
 func (Send) action()          {}

@@ -57,7 +57,7 @@ func (v *View) WriteVoids(d *text.Doc, l model.List) {
 func (v *View) VoidText(f model.File) string {
 	path := v.Settings.Places.Tilde(f.Path)
 	if f.Unread {
-		return fmt.Sprintf("%s is void here: %v. Its rules are missing from this screen.", path, f.Void)
+		return fmt.Sprintf("%s was not read: %v. Its rules are missing from this screen.", path, f.Void)
 	}
 	if f.StopsClaude() {
 		return fmt.Sprintf("%s is broken: %v. %s", path, f.Void, f.VoidMeaning())

@@ -87,6 +87,9 @@ func (a *app) configure(cmd *cobra.Command) (err error) {
 		a.out.DisableColor()
 		a.errOut.DisableColor()
 	}
+	for _, notice := range a.config.Notices {
+		a.warn("%s", notice)
+	}
 	a.options.Claude = a.config.ClaudePath
 	return nil
 }

@@ -48,6 +48,9 @@ first, with --dry-run.`,
 }
 
 func unrepairable(f model.File) error {
+	if f.Unread {
+		return &model.VoidError{File: f}
+	}
 	what, others := "that", ""
 	for _, fault := range f.AlsoVoid {
 		what, others = "all of that", others+"; "+fault.Error()

@@ -3,8 +3,6 @@ package inbox
 import (
 	"fmt"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"permtui/model/denial"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/ui"
@@ -51,8 +49,8 @@ func (t *tab) dismissBinding(r denial.Row) ui.Binding {
 func copyBinding(it item) ui.Binding {
 	return ui.Bind(keys.Copy, "copy", func() ui.Action {
 		if r := it.denial; r.Granted && !r.Running {
-			return ui.Steps{ui.Send(ansi.SetSystemClipboard(r.ResumeCommand())), ui.Done("Copied the resume command.")}
+			return ui.Copy{Text: r.ResumeCommand(), What: "the resume command"}
 		}
-		return ui.Steps{ui.Send(ansi.SetSystemClipboard(it.call().Subject())), ui.Done("Copied the call.")}
+		return ui.Copy{Text: it.call().Subject(), What: "the call"}
 	})
 }

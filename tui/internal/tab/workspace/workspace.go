@@ -151,6 +151,8 @@ func (t *tab) fileState(f *model.File) (string, theme.Tone) {
 	switch {
 	case f.Superseded:
 		return string(model.Superseded), theme.Faint
+	case f.Unread:
+		return "✗ not read: " + f.Void.Error(), theme.Bad
 	case f.StopsClaude():
 		return "✗ stops Claude Code: " + f.Void.Error(), theme.Bad
 	case f.Void != nil:
