@@ -1,40 +1,98 @@
 package inbox
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"slices"
 
 	"permtui/model"
+	"permtui/model/decide"
 	"permtui/model/denial"
 	"permtui/store"
+	"permtui/store/history"
 )
 
-const allowDecision = `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow",` +
-	`"permissionDecisionReason":"Approved once in permtui"}}`
+// PreHook is the PreToolUse hook. It enforces the kinds in the lists, and lets an approved call through once.
+type PreHook struct {
+	ConfigDir string
+	// Kinds holds the arguments of the hook's entry.
+	Kinds model.KindArgs
+	// ManagedDir and Settings are the values of --managed-dir and --settings, if the entry has them.
+	ManagedDir, Settings string
+	// SkipGrants leaves the grants alone.
+	SkipGrants bool
+}
 
-// Pre is the PreToolUse hook. If a grant stands for the call in input, it consumes the grant and returns the decision
-// to print. Otherwise the decision is empty, and Claude Code goes on as if there were no hook.
+// Pre returns the Answer of a hook that has no kinds.
 func Pre(configDir string, input io.Reader) (decision string, err error) {
-	in, key, err := readInput(input, "PreToolUse")
+	return PreHook{ConfigDir: configDir}.Answer(input)
+}
+
+// Answer returns the decision to print for the call in input. If it is empty, Claude Code goes on as if there were no
+// hook. A kind in Ask or Deny comes before a grant, which then stays unused.
+func (h PreHook) Answer(input io.Reader) (decision string, err error) {
+	in, key, err := readInput(input, model.EventPreToolUse)
 	if err != nil {
 		return "", err
 	}
-	err = ledger{configDir}.consume(key, in.CallID, func(rec denial.Record) bool {
+	answer, err := h.kindAnswer(in)
+	if err != nil {
+		return "", err
+	}
+	if stopped := answer.Verdict != "" && answer.Verdict != model.VerdictAllow; !stopped && !h.SkipGrants {
+		if err = h.useGrant(in, key); err == nil {
+			return preDecision(model.VerdictAllow, "Approved once in permtui"), nil
+		}
+	}
+	switch {
+	case answer.Verdict != "":
+		return preDecision(answer.Verdict, answer.Reason()), nil
+	case errors.Is(err, errNoGrant):
+		return "", nil
+	}
+	return "", err
+}
+
+func preDecision(verdict model.Verdict, reason string) string {
+	quoted, _ := json.Marshal(reason) // A string always has a JSON form.
+	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"` + string(verdict) +
+		`","permissionDecisionReason":` + string(quoted) + `}}`
+}
+
+// kindAnswer judges the call with the engine that "permtui why" uses, so the two cannot disagree.
+func (h PreHook) kindAnswer(in hookInput) (decide.KindAnswer, error) {
+	if len(h.Kinds) == 0 {
+		return decide.KindAnswer{}, nil
+	}
+	machine, err := store.NewMachine(store.Options{ManagedDir: h.ManagedDir, Settings: h.Settings})
+	if err != nil {
+		return decide.KindAnswer{}, err
+	}
+	// The input's folder follows each cd, and the variable names the one that the session started in.
+	settings := machine.SettingsAt(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd))
+	return decide.New(settings, machine.Disk()).HookAnswer(h.Kinds, in.call(), in.Mode), nil
+}
+
+// useGrant consumes the grant for a call. The error is errNoGrant if none stands.
+func (h PreHook) useGrant(in hookInput, key string) error {
+	err := ledger{h.ConfigDir}.consume(key, in.CallID, func(rec denial.Record) bool {
 		// Only the machine's settings can overrule a grant, so any folder serves as the project.
 		p, err := store.Open(store.Options{
-			ConfigDir: configDir, Project: configDir, ManagedDir: rec.Grounds.ManagedDir, Settings: rec.Grounds.SettingsFile,
+			ConfigDir: h.ConfigDir, Project: h.ConfigDir,
+			ManagedDir: rec.Grounds.ManagedDir, Settings: rec.Grounds.SettingsFile,
 		})
 		return err != nil || overruled(rec, p.Load())
 	})
-	if errors.Is(err, errNoGrant) {
-		return "", nil
-	} else if err != nil {
-		return "", err
+	if err != nil {
+		return err
 	}
-	waiters{configDir}.release(key)
-	return allowDecision, nil
+	waiters{h.ConfigDir}.release(key)
+	// Without this record, Activity only loses the name of who allowed the call.
+	_ = history.Source{ConfigDir: h.ConfigDir}.RecordAnswer(in.Session, in.CallID)
+	return nil
 }
 
 // overruled reports whether a hard deny or managed rule against a grant has appeared since it was made. A grant that

@@ -16,9 +16,11 @@ func newHookCmd() *cobra.Command {
 		Long: `Claude Code runs these once 'permtui hooks install' has added them to your
 settings. Each reads the hook's JSON on standard input.
 
-'hook pre' runs before every tool call. If you approved that exact call on the
-screen, it uses up the approval and answers "allow". In every other case,
-failures included, it prints nothing and exits with 0.
+'hook pre' runs before every tool call. Its arguments hold the kinds in your
+lists, as in --ask=@git, and it answers "deny", "ask" or "allow" by them. Unless
+a kind stops the call, it also answers "allow" once if you approved that exact
+call on the screen. In every other case, failures included, it prints nothing
+and exits with 0.
 
 'hook denied' runs when auto mode denies a call, and waits until its session
 ends. If you retry the call on the screen, it exits with 2, which wakes the

@@ -24,10 +24,11 @@ type listedHook struct {
 }
 
 func newHooksCmd(a *app) *cobra.Command {
-	return newParentCmd("hooks", "Install, check or remove the hooks that answering needs",
-		`Your answers reach Claude Code through three hooks in your user settings: one
-waits at a prompt, one waits after a denial and wakes the session, and one lets
-an approved call through once. Everything else in permtui works without them.`,
+	return newParentCmd("hooks", "Install, check or remove permtui's hooks",
+		`permtui has three hooks in your user settings. One waits at a prompt for your
+answer, and one waits after a denial and wakes the session. The third enforces
+the kinds in your lists, and lets an approved call through once. Everything else
+in permtui works without them.`,
 		newHooksInstallCmd(a), newHooksStatusCmd(a), newHooksUninstallCmd(a))
 }
 
@@ -35,8 +36,8 @@ func newHooksInstallCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Add the hooks to your user settings",
-		Long: `Add the hooks beside your own, or point them at this permtui. A session that is
-running picks them up.`,
+		Long: `Add the hooks beside your own, or point them at this permtui. The kinds in your
+lists stay. A session that is running picks them up.`,
 		Example: `  permtui hooks install --dry-run
   permtui hooks install`,
 		Args: takes(),
@@ -75,7 +76,10 @@ whether a setting switches them off. The exit status is 0 whatever their state.`
 		}
 		a.out.Line("Hooks: %s\n%s", style(status.Label), status.Advice)
 		a.out.Table("  ", output.Map(status.Each, func(h hooks.Hook) []output.Text {
-			state := map[bool]output.Text{true: output.Good("installed"), false: output.Warn("missing")}[h.Installed]
+			state := output.Warn("missing")
+			if h.Installed {
+				state = output.Good("installed")
+			}
 			return []output.Text{output.Plain("hook " + h.Name), state, output.Faint(h.Purpose)}
 		}))
 		return nil
@@ -88,9 +92,10 @@ func newHooksUninstallCmd(a *app) *cobra.Command {
 		Use:        "uninstall",
 		SuggestFor: []string{"remove"},
 		Short:      "Take the hooks out of your user settings",
-		Long:       "Take permtui's hooks out of your user settings. Your own hooks stay as they are.",
-		Example:    "  permtui hooks uninstall",
-		Args:       takes(),
+		Long: `Take permtui's hooks out of your user settings. The kinds in your lists, such as
+'@git', go with them. Your own hooks stay as they are.`,
+		Example: "  permtui hooks uninstall",
+		Args:    takes(),
 	}
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = a.unconfigured(func(_ *cobra.Command, _ []string, settings *model.Settings) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"permtui/cmd/permtui/internal/early"
+	"permtui/model"
 	"permtui/model/display"
 	"permtui/store/inbox"
 	"permtui/store/state"
@@ -55,12 +56,13 @@ func Find(args []string) (Request, bool) {
 	return Request{}, false
 }
 
-// understood reports whether the flags are only global ones, which mean nothing to a hook.
-func (h Request) understood(global *pflag.FlagSet) bool {
+// parseFlags reads the global flags, and reports whether there are no other arguments than those and the kinds.
+func (h Request) parseFlags(global *pflag.FlagSet, kinds model.KindArgs) (understood bool) {
 	flags := pflag.NewFlagSet(h.name, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.AddFlagSet(global)
-	return flags.Parse(h.flags) == nil && flags.NArg() == 0
+	others := slices.DeleteFunc(slices.Clone(h.flags), func(arg string) bool { return slices.Contains(kinds, arg) })
+	return flags.Parse(others) == nil && flags.NArg() == 0
 }
 
 // Run returns the exit status. Whatever goes wrong, that is 0 and nothing is printed: a hook must never be what
@@ -71,12 +73,22 @@ func (h Request) Run(global *pflag.FlagSet) (status int) {
 	// Under "claude -p" a waiting hook would hold up the run. The editor extensions' sessions go on, and can be woken.
 	unattended := h.name == Denied &&
 		!slices.Contains([]string{"cli", "claude-vscode"}, os.Getenv("CLAUDE_CODE_ENTRYPOINT"))
-	if err != nil || unattended || !h.understood(global) || !early.Piped() {
+	var kinds model.KindArgs
+	if h.name == Pre {
+		kinds = model.KindArgsAmong(h.flags)
+	}
+	// An argument from a later version may limit what a grant covers, but it must not switch the kinds off.
+	understood := h.parseFlags(global, kinds)
+	if err != nil || unattended || !understood && len(kinds) == 0 || !early.Piped() {
 		early.DiscardInput()
 		return 0
 	}
 	if h.name == Pre {
-		if decision, _ := inbox.Pre(configDir, os.Stdin); decision != "" {
+		pre := inbox.PreHook{
+			ConfigDir: configDir, Kinds: kinds, SkipGrants: !understood,
+			ManagedDir: global.Lookup("managed-dir").Value.String(), Settings: global.Lookup("settings").Value.String(),
+		}
+		if decision, _ := pre.Answer(os.Stdin); decision != "" {
 			fmt.Println(decision)
 		}
 		return 0
