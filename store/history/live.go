@@ -25,8 +25,7 @@ type Live struct {
 	Entrypoint string `json:"entrypoint,omitempty"`
 	Pane       string `json:"tmux,omitempty"`
 	Status     string `json:"status"`
-	// StartTime is when the process began, and StatusTime when the status last changed, in milliseconds since 1970.
-	StartTime  int64  `json:"startedAt,omitempty"`
+	// StatusTime is when the status last changed, in milliseconds since 1970.
 	StatusTime int64  `json:"statusUpdatedAt,omitempty"`
 	WaitingFor string `json:"waitingFor,omitempty"`
 	// Path is the file that says so.
@@ -40,7 +39,7 @@ func (l Live) Idle() bool { return l.Status == "idle" || l.Status == "" }
 func (l Live) Describe() prompt.Session {
 	s := prompt.Session{
 		ID: l.Session, Name: l.Name, Cwd: l.Cwd, Status: prompt.Busy, Pane: l.Pane, Entrypoint: l.Entrypoint, PID: l.PID,
-		Started: time.UnixMilli(l.StartTime),
+		Started: time.UnixMilli(l.StartedAt),
 	}
 	if l.StatusTime > 0 {
 		s.Since = time.UnixMilli(l.StatusTime)

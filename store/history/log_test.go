@@ -261,7 +261,10 @@ func TestLive(t *testing.T) {
 	historytest.New(t, source.ConfigDir, "crashed", project).RunIn(1<<30, "idle")
 	recorded := strings.Replace(read(t, "testdata/live-session.json"), `"procStart":"225687",`, "", 1)
 	recorded = strings.Replace(recorded, "1272", fmt.Sprint(os.Getppid()), 1)
+	reused := strings.Replace(strings.Replace(recorded, "1798220193638", "1500000000000", 1), "c947", "dead", 1)
+	recorded = strings.Replace(recorded, "1798220193638", fmt.Sprint(time.Now().UnixMilli()), 1)
 	dir := filepath.Join(source.ConfigDir, "sessions")
+	check(t, os.WriteFile(filepath.Join(dir, "reused.json"), []byte(reused), 0o600))
 	check(t, os.WriteFile(filepath.Join(dir, "recorded.json"), []byte(recorded), 0o600))
 	check(t, os.WriteFile(filepath.Join(dir, "other.key"), []byte(strings.Replace(recorded, "c947", "0000", 1)), 0o600))
 

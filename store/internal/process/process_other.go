@@ -2,7 +2,13 @@
 
 package process
 
-import "context"
+import (
+	"context"
+	"time"
+)
+
+// clockError allows for a clock that was set back between the start of a process and its noting the time.
+const clockError = 10 * time.Second
 
 func sleepWhileRunning(ctx context.Context, _ ID) { pause(ctx) }
 

@@ -1,13 +1,22 @@
 package process
 
-import "syscall"
+import (
+	"time"
 
-func inspect(pid int) (start string, running bool) {
-	handle, err := syscall.OpenProcess(syscall.SYNCHRONIZE, false, uint32(pid))
+	"golang.org/x/sys/windows"
+)
+
+func inspect(pid int) status {
+	handle, err := windows.OpenProcess(windows.SYNCHRONIZE|windows.PROCESS_QUERY_LIMITED_INFORMATION, false, uint32(pid))
 	if err != nil {
-		return "", false
+		return status{}
 	}
-	event, err := syscall.WaitForSingleObject(handle, 0)
-	_ = syscall.CloseHandle(handle) // Nothing was written through it.
-	return "", err == nil && event == syscall.WAIT_TIMEOUT
+	defer windows.CloseHandle(handle)
+	event, err := windows.WaitForSingleObject(handle, 0)
+	s := status{running: err == nil && event == uint32(windows.WAIT_TIMEOUT)}
+	var created, exited, kernel, user windows.Filetime
+	if windows.GetProcessTimes(handle, &created, &exited, &kernel, &user) == nil {
+		s.started = time.Unix(0, created.Nanoseconds())
+	}
+	return s
 }
