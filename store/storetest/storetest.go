@@ -134,8 +134,8 @@ func (e *Env) Symlink(target, link string) {
 	e.t.Helper()
 	e.check(os.MkdirAll(filepath.Dir(link), 0o755))
 	err := os.Symlink(target, link)
-	if err != nil && runtime.GOOS == "windows" {
-		e.t.Skip(err)
+	if _, missing := os.Lstat(link); runtime.GOOS == "windows" && missing != nil {
+		e.t.Skipf("Windows made no symlink (%v); Wine has none, and reports no error", err)
 	}
 	e.check(err)
 }
@@ -168,6 +168,17 @@ func (e *Env) FakeDefaults(rules model.AutoRules) string {
 	e.check(err)
 	return e.FakeClaude("cat <<'END'\n" + string(data) + "\nEND")
 }
+
+// SkipUnderWine skips a test that needs something which Windows has and Wine lacks.
+func SkipUnderWine(t testing.TB, lacks string) {
+	t.Helper()
+	if UnderWine {
+		t.Skip("Wine lacks " + lacks)
+	}
+}
+
+// UnderWine reports that .ci/windows runs the tests.
+var UnderWine = runtime.GOOS == "windows" && os.Getenv("WINEPREFIX") != ""
 
 func (e *Env) check(err error) {
 	e.t.Helper()
