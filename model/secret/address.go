@@ -63,13 +63,28 @@ func (s *scanner) pathKey(start int) bool {
 	case kindOf(strings.TrimSuffix(previous, "s")) != 0:
 		return s.hide(segment, func(text string) bool { return random(text) && generated(text) })
 	case s.address.grantsAccess:
-		return s.hide(segment, func(text string) bool { return isUUID(text) || isKeySegment(text, 16) })
+		return s.hide(segment, func(text string) bool {
+			return isUUID(text) || isKeySegment(text, 16) || hasMixedRun(text, 16)
+		})
 	case strings.HasSuffix(previous, "s") && len(previous) > 2 && !strings.Contains(previous, "."),
 		slices.Contains(beforeID, previous):
 		return false
 	}
-	return s.hide(segment, func(text string) bool { return !isUUID(text) && isKeySegment(text, 20) })
+	return s.hide(segment, func(text string) bool { return !isUUID(text) && (isKeySegment(text, 20) || isHexKey(text)) })
 }
+
+// hasMixedRun reports whether text has a long run of letters and digits, with some of each.
+func hasMixedRun(text string, shortest int) bool {
+	runs := strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	return !strings.Contains(text, ".") && slices.ContainsFunc(runs, func(run string) bool {
+		inner := strings.Trim(run, "0123456789") // A name may end in a version.
+		return len(run) >= shortest && inner != "" && (len(run)-len(inner) > 2 || strings.ContainsFunc(inner, unicode.IsDigit))
+	})
+}
+
+func isHex(text string) bool { return strings.Trim(text, "0123456789abcdefABCDEF") == "" }
+
+func isHexKey(text string) bool { return isHex(text) && hasMixedRun(text, 32) }
 
 func isUUID(text string) bool {
 	return len(text) == 36 && strings.Count(text, "-") == 4 && strings.Trim(text, "0123456789abcdefABCDEF-") == "" &&
@@ -123,12 +138,21 @@ func (s *scanner) login(start, end int) bool {
 	hasPort := s.has(hostEnd, ":") && s.skip(hostEnd+1, isDigit) > hostEnd+1 && !strings.HasPrefix(host, "sha")
 	switch {
 	case hasPort, s.has(at, "@tcp("), s.has(at, "@unix("), s.has(at, "@//"),
-		slash && (named || namesConnection(s.previous)):
+		slash && (named || namesConnection(s.previous) || namesDatabase(host)):
 		return s.hide(password, literal)
 	case slash && host != "" && isLetter(host[0]) && !strings.ContainsFunc(host[:min(2, len(host))], unicode.IsDigit):
 		return s.hide(password, func(text string) bool { return random(text) && text != strings.ToLower(text) })
 	}
 	return false
+}
+
+// namesDatabase tells a host such as "db", "salesdb.example.com" or "ORCL" from a package's version or branch.
+func namesDatabase(host string) bool {
+	const shortestCommit = 7
+	name, _, _ := strings.Cut(strings.ToLower(host), ".")
+	isCommit := len(name) >= shortestCommit && isHex(name)
+	name = strings.TrimRight(name, "0123456789")
+	return !isCommit && strings.HasSuffix(name, "db") || slices.Contains([]string{"database", "oracle", "orcl", "xe"}, name)
 }
 
 // namesConnection reports a word that a database login follows, as in DB_CONN=, jdbc:oracle:thin: or SQL's CONNECT.

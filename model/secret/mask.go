@@ -151,7 +151,9 @@ func (s *scanner) word(start, end int) {
 		s.named(word, start)
 	}
 	s.noteCommand(word, end)
-	s.previous = word
+	if isToolchain := s.previous == "cargo" && s.text[start-1] == '+'; !isToolchain {
+		s.previous = word
+	}
 }
 
 // noteCommand keeps what a word says of the command that it is in.
