@@ -2,38 +2,112 @@ package tidy
 
 import (
 	"slices"
-	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/lint"
+	"permtui/model/secret"
 	"permtui/model/usage"
 )
 
-// dead proposes the rules whose finding is mended by deleting them.
-func (p *Pass) dead() []Proposal {
-	var proposals []Proposal
-	movable := map[model.Entry]bool{}
-	for _, e := range p.movable() {
-		movable[e] = true
+// Step is one sort of proposal. Its value is the name that scripts see.
+type Step string
+
+// The steps. Kept is the rest: it has a proposal to drop each rule that stays, which says why it does.
+const (
+	Dangerous Step = "narrow"
+	Dead      Step = "dead"
+	Kinds     Step = "kinds"
+	Families  Step = "families"
+	Unused    Step = "unused"
+	Kept      Step = "kept"
+)
+
+type stepRow struct {
+	step Step
+	// byDefault is set if the step's proposals are taken unless the user says otherwise.
+	byDefault bool
+	// propose looks at the review's result so far.
+	propose        func(*Review) []Proposal
+	title, meaning string
+}
+
+func stepTable() []stepRow {
+	return []stepRow{
+		{Dangerous, true, (*Review).dangerous, "Drop dangerous rules",
+			"These let an agent run any code, destroy data, send it anywhere or read secrets. " +
+				"Narrow rules are written for the harmless calls that they have allowed."},
+		{Dead, true, (*Review).dead, "Drop dead and covered rules",
+			"These never match, or another rule already does their job."},
+		{Kinds, false, (*Review).kinds, "Replace rules with kinds",
+			"A kind allows calls by what they do, in every project, through permtui's hook. " +
+				"Unlike the rules that it replaces, it works only in default and acceptEdits mode."},
+		{Families, true, (*Review).families, "Merge one-off rules",
+			"One harmless wildcard takes the place of several rules."},
+		{Unused, false, (*Review).unused, "Drop unused rules",
+			"No past call matches these. Claude Code deletes old transcripts, so a rule may still be wanted."},
+		{Kept, false, (*Review).kept, "Drop the rest too",
+			"These stay unless you drop them. Each says why."},
 	}
-	for _, f := range lint.Check(p.Settings, p.disk) {
-		if f.Entry == nil || !movable[*f.Entry] || f.Fix == nil ||
-			!slices.Equal(f.Fix.Change.Edits, []model.Edit{f.Entry.Removal()}) {
-			continue
+}
+
+// Steps returns the steps in their order.
+func Steps() (steps []Step) {
+	for _, row := range stepTable() {
+		steps = append(steps, row.step)
+	}
+	return steps
+}
+
+func (s Step) row() stepRow { return stepTable()[slices.Index(Steps(), s)] }
+
+// Title says in a few words what taking the step does.
+func (s Step) Title() string { return s.row().title }
+
+// Meaning says in a sentence or two what the step's proposals have in common.
+func (s Step) Meaning() string { return s.row().meaning }
+
+// Merges reports whether each of the step's proposals is about what it adds, and not about one rule that it drops.
+func (s Step) Merges() bool { return s == Kinds || s == Families }
+
+// droppable returns the rules that a step may take out. Deleting a rule with a secret cannot be undone, so that is
+// left to its finding.
+func (r *Review) droppable() []model.Entry {
+	return slices.DeleteFunc(allowRules(r.result, r.File), holdsSecret)
+}
+
+func holdsSecret(e model.Entry) bool { return secret.Mask(e.Text) != e.Text }
+
+// firstFindings returns the first wanted finding of each rule that may be dropped.
+func (r *Review) firstFindings(wanted func(lint.Finding) bool) []lint.Finding {
+	open := map[model.Entry]bool{}
+	for _, e := range r.droppable() {
+		open[e] = true
+	}
+	var found []lint.Finding
+	for _, f := range lint.Check(r.result, r.Disk) {
+		if f.Entry != nil && open[*f.Entry] && wanted(f) {
+			open[*f.Entry] = false
+			found = append(found, f)
 		}
-		// Another project may have the tool, and a rule that only misses what it was meant for is for its author to mend.
-		if f.Fix.Safe || f.Code == lint.Fragment || f.Code == lint.Shadowed || f.Code == lint.Malformed ||
-			f.Code == lint.Inert {
-			movable[*f.Entry], proposals = false, append(
-				proposals,
-				Proposal{Drop: []model.Entry{*f.Entry}, Why: f.Short, needs: f.Fix.Change.Needs},
-			)
-		}
+	}
+	return found
+}
+
+// dead proposes the rules whose finding is fixed by deleting them. It leaves a rule for a tool that another project may
+// have, and one that only misses what it was meant for, which its author should correct.
+func (r *Review) dead() (proposals []Proposal) {
+	codes := []lint.Code{lint.Fragment, lint.Shadowed, lint.Malformed, lint.Inert}
+	for _, f := range r.firstFindings(func(f lint.Finding) bool {
+		deletes := f.Fix != nil && slices.Equal(f.Fix.Change.Edits, []model.Edit{f.Entry.Removal()})
+		return deletes && (f.Fix.Safe || slices.Contains(codes, f.Code))
+	}) {
+		proposals = append(proposals, Proposal{
+			Drop: []model.Entry{*f.Entry}, Why: f.Short, Detail: f.Message, needs: f.Fix.Change.Needs,
+		})
 	}
 	return proposals
 }
@@ -42,41 +116,52 @@ func (p *Pass) dead() []Proposal {
 func example(r *rule.Rule) string {
 	if r.Err != nil || r.Kind != rule.Command || r.Tool != "Bash" {
 		return ""
-	} else if stem, ok := r.Command.Stem(); ok {
+	}
+	if stem, ok := r.Command.Stem(); ok {
 		return stem
-	} else if r.Command.Kind == pattern.Exact {
+	}
+	if r.Command.Kind == pattern.Exact {
 		return r.Command.Literals[0]
 	}
 	return ""
 }
 
-// safe reports whether the pass may write a rule for a call.
-func safe(e *decide.Engine, text string, call model.Call) bool {
+// mayWrite reports whether the review may write a rule for a call.
+func mayWrite(e *decide.Engine, text string, call model.Call) bool {
 	return text != "" && e.Objection(text) == "" && e.MeantToStop(call) == nil
 }
 
+func (r *Review) comparer() rule.Comparer {
+	return rule.Comparer{Places: r.Settings.Places, Disk: r.Disk}
+}
+
 // families groups the rules that one harmless wildcard covers.
-func (p *Pass) families(engine *decide.Engine) []Proposal {
-	var proposals []Proposal
-	comparer, byRule := rule.Comparer{Places: p.Settings.Places, Disk: p.disk}, map[string]int{}
-	for _, e := range p.movable() {
-		r := rule.Compile(&e)
-		call := model.NewCall("Bash", example(r))
+func (r *Review) families() (proposals []Proposal) {
+	engine, comparer := decide.New(r.result, r.Disk), r.comparer()
+	byWildcard := map[string]int{}
+	for _, e := range r.droppable() {
+		member := rule.Compile(&e)
+		call := model.NewCall("Bash", example(member))
 		needs := engine.Needs(call)
 		if len(needs) != 1 || needs[0].Wide == "" {
 			continue
 		}
 		wide := rule.New(model.Allow, needs[0].Wide, e.Scope)
-		at, known := byRule[wide.Text]
+		at, known := byWildcard[wide.Text]
 		switch {
-		case !comparer.Replaces(wide, r) || wide.Text == e.Text || engine.Suspended(*wide.Entry) != "":
+		case !comparer.Replaces(wide, member) || wide.Text == e.Text || engine.Suspended(*wide.Entry) != "":
 		case known:
 			proposals[at].Drop = append(proposals[at].Drop, e)
-		case safe(engine, wide.Text, call):
-			byRule[wide.Text], proposals = len(proposals), append(proposals, Proposal{Drop: []model.Entry{e}, Add: []string{wide.Text}})
+		case mayWrite(engine, wide.Text, call):
+			byWildcard[wide.Text] = len(proposals)
+			proposals = append(proposals, Proposal{Drop: []model.Entry{e}, Add: []string{wide.Text}})
 		}
 	}
-	proposals = slices.DeleteFunc(proposals, func(family Proposal) bool { return len(family.Drop) < 2 })
+	return largestFirst(slices.DeleteFunc(proposals, func(family Proposal) bool { return len(family.Drop) < 2 }))
+}
+
+// largestFirst sorts proposals that each replace some rules, and says how many.
+func largestFirst(proposals []Proposal) []Proposal {
 	for i := range proposals {
 		proposals[i].Why = "replaces " + display.Count(len(proposals[i].Drop), "rule")
 	}
@@ -84,66 +169,60 @@ func (p *Pass) families(engine *decide.Engine) []Proposal {
 	return proposals
 }
 
-// narrowed replaces each dangerous rule with rules for the commands that it has let run, where those are few.
-func (p *Pass) narrowed(engine *decide.Engine) []Proposal {
-	const mostRules = 8
-	var proposals []Proposal
-	for _, e := range p.movable() {
-		r := rule.Compile(&e)
-		if r.Kind != rule.Command || r.Tool != "Bash" || r.Command.Kind == pattern.Exact {
-			continue
-		}
-		x := engine.Exposure(&e)
-		if !x.Plainly(programs.Grave) {
-			continue
-		}
-		if rules := p.usedOf(engine, r, mostRules+1); len(rules) > 0 && len(rules) <= mostRules {
-			proposals = append(proposals, Proposal{Drop: []model.Entry{e}, Add: rules, Why: "can " + x.Effects.Phrase()})
+// uses counts the past calls that each rule matches, as the review has left the rules so far.
+func (r *Review) uses() usage.Usage {
+	return new(usage.Counter).Count(r.result, r.Disk, r.Here, r.Elsewhere)
+}
+
+func (r *Review) unused() (proposals []Proposal) {
+	uses := r.uses()
+	for _, e := range r.droppable() {
+		use := uses.Of(e)
+		if use.Matches == 0 && !use.Since.IsZero() && holds(r.Settings, e) {
+			why := "no use since " + use.Since.Local().Format("2 Jan 2006")
+			proposals = append(proposals, Proposal{Drop: []model.Entry{e}, Why: why})
 		}
 	}
 	return proposals
 }
 
-// usedOf returns narrower rules for the past commands that a wide one matches, at most so many.
-func (p *Pass) usedOf(engine *decide.Engine, wide *rule.Rule, most int) []string {
-	var rules []string
-	comparer, program := rule.Comparer{Places: p.Settings.Places, Disk: p.disk}, pattern.FirstWord(wide.Command.Literals[0])
-	for _, past := range slices.Concat(p.here.Calls, p.elsewhere.Calls) {
-		if past.Tool != "Bash" || past.Denied == past.Count || !strings.Contains(string(past.Input), program) {
-			continue
-		}
-		for _, need := range engine.Needs(past.Call) {
-			for _, text := range []string{need.Wide, need.Exact} {
-				if text == "" || !comparer.Replaces(wide, rule.New(model.Allow, text, wide.Scope)) || text == wide.Text {
-					continue
-				}
-				if slices.Contains(rules, text) {
-					break
-				}
-				if safe(engine, text, model.NewCall("Bash", need.Command)) {
-					rules = append(rules, text)
-					break
-				}
+// kept says why each rule of the file stays that no earlier group lists.
+func (r *Review) kept() (proposals []Proposal) {
+	listed := map[string]bool{}
+	for _, g := range r.Groups {
+		for _, p := range g.Proposals {
+			for _, e := range p.Drop {
+				listed[e.Text] = listed[e.Text] || !p.Taken
 			}
 		}
-		if len(rules) >= most {
-			break
-		}
 	}
-	slices.Sort(rules)
-	return rules
-}
-
-func (p *Pass) unused() []Proposal {
-	var proposals []Proposal
-	uses := new(usage.Counter).Count(p.Settings, p.disk, p.here, p.elsewhere)
-	for _, e := range p.movable() {
-		if use := uses.Of(e); use.Matches == 0 && !use.Since.IsZero() && !slices.Contains(p.written, e.Text) {
-			proposals = append(
-				proposals,
-				Proposal{Drop: []model.Entry{e}, Why: "no use since " + use.Since.Local().Format("2 Jan 2006")},
-			)
+	findings := map[model.Entry]lint.Finding{}
+	for _, f := range r.firstFindings(func(f lint.Finding) bool {
+		return f.Severity != lint.Note || f.Code == lint.Broad
+	}) {
+		findings[*f.Entry] = f
+	}
+	engine, uses := decide.New(r.result, r.Disk), r.uses()
+	for _, e := range allowRules(r.result, r.File) {
+		if listed[e.Text] || !holds(r.Settings, e) {
+			continue
 		}
+		p := Proposal{Drop: []model.Entry{e}}
+		f, faulty := findings[e]
+		switch matches := uses.Of(e).Matches; {
+		case holdsSecret(e):
+			p.Why, p.Locked = "holds a secret", true
+			p.Detail = "Undo keeps no secrets, so it could not restore this rule. Delete it from its finding."
+		case faulty && f.Code == lint.Broad:
+			p.Why, p.Detail = "you silenced its finding", f.Message
+		case faulty:
+			p.Why, p.Detail = "needs your correction: "+f.Short, f.Message
+		case matches > 0:
+			p.Why = "used " + display.Count(matches, "time")
+		default:
+			p.Why, p.Detail = "no known harm; no history to judge by", whyNoKind(engine, e)
+		}
+		proposals = append(proposals, p)
 	}
 	return proposals
 }

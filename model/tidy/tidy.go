@@ -1,148 +1,220 @@
-// Package tidy shrinks the allow list of one settings file, step by step. No step allows anything harmful that was not
-// allowed before: it deletes rules, or writes ones that decide.Engine.Objection has passed.
+// Package tidy reviews the allow rules of one settings file, and proposes how to make them fewer and safer. It deletes
+// rules, writes only rules that decide.Engine.Objection has passed, and adds a kind only when it is told to.
 package tidy
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"permtui/model"
-	"permtui/model/decide"
 	"permtui/model/display"
-	"permtui/model/secret"
+	"permtui/model/lint"
 )
 
-// Step is one kind of clean-up. Its value is the name that scripts see.
-type Step string
-
-// The steps.
-const (
-	Dead     Step = "dead"
-	Families Step = "families"
-	Narrow   Step = "narrow"
-	Unused   Step = "unused"
-)
-
-// Steps returns the steps in their order.
-func Steps() []Step { return []Step{Dead, Families, Narrow, Unused} }
-
-// Title says what the step does.
-func (s Step) Title() string {
-	return map[Step]string{
-		Dead: "Drop the dead and the covered", Families: "Replace each family with one safe rule",
-		Narrow: "Narrow wide rules to what was used", Unused: "Drop what has not been used",
-	}[s]
-}
-
-// Default reports whether the step's proposals are taken unless the user says otherwise. That a rule was not used says
-// little about whether it is wanted.
-func (s Step) Default() bool { return s != Unused }
-
-// Proposal takes some rules out, and may put others in their place.
+// Proposal takes some rules out, and may put rules or kinds in their place.
 type Proposal struct {
 	Drop []model.Entry
 	Add  []string
-	// Why is a phrase.
-	Why string
+	// Why is a phrase, and Detail, if not empty, explains it in sentences.
+	Why, Detail string
+	// Taken reports that the proposal is part of the review's change.
+	Taken bool
+	// Locked reports that the proposal cannot be taken. It is there to say why its rule stays.
+	Locked bool
 	// needs holds the entries that make the dropping harmless.
 	needs []model.Entry
 }
 
-// Pass is a clean-up after some of its steps. It is not modified once made.
-type Pass struct {
-	// Settings are as the steps so far leave them.
-	Settings        *model.Settings
-	disk            model.Disk
-	here, elsewhere model.History
-	file            model.Origin
-	edits           []model.Edit
-	needs           []model.Entry
-	// before counts the file's allow rules at the start, and written holds those that the pass has added.
-	before  int
-	written []string
+// Key identifies a proposal within its step, from one version of a review to the next.
+func (p Proposal) Key() string {
+	if len(p.Drop) > 1 {
+		return strings.Join(p.Add, "\x00")
+	}
+	return fmt.Sprint(p.Drop[0].Text, "\x00", p.Drop[0].Nth)
+}
+
+// Group is the proposals of one step.
+type Group struct {
+	Step      Step
+	Proposals []Proposal
+	// Settings are as the earlier groups leave them.
+	Settings *model.Settings
+}
+
+// Taken returns the proposals that are taken.
+func (g Group) Taken() []Proposal {
+	return slices.DeleteFunc(slices.Clone(g.Proposals), func(p Proposal) bool { return !p.Taken })
+}
+
+// Open returns the proposals that can be taken.
+func (g Group) Open() []Proposal {
+	return slices.DeleteFunc(slices.Clone(g.Proposals), func(p Proposal) bool { return p.Locked })
+}
+
+// Input is what a review works from.
+type Input struct {
+	Settings *model.Settings
+	Disk     model.Disk
+	// File is the one of the settings' files that is reviewed.
+	File *model.File
+	// Here holds this project's calls. Those of the others, Elsewhere, count only for the user's file.
+	Here, Elsewhere model.History
+	// Silences keep a dangerous rule whose finding the user has silenced.
+	Silences []lint.Silence
+}
+
+// choice names a proposal, or with an empty key all those of a step.
+type choice struct {
+	step Step
+	key  string
+}
+
+// Review is the proposals for one file, with those that are taken. It is not modified once made.
+type Review struct {
+	Input
+	// Groups has a group for each step, in order. Each builds on what is taken of those before it.
+	Groups []Group
+	// chosen holds the choices that differ from the defaults.
+	chosen map[choice]bool
+	// result is the settings after all that is taken.
+	result *model.Settings
 }
 
 // Largest returns the writable file with the most allow rules.
 func Largest(s *model.Settings) *model.File {
 	largest := s.File(model.Local)
 	for i := range s.Files {
-		if f := &s.Files[i]; !f.Scope.ReadOnly() && len(allowed(f)) > len(allowed(largest)) {
+		f := &s.Files[i]
+		if !f.Scope.ReadOnly() && len(allowRules(s, f)) > len(allowRules(s, largest)) {
 			largest = f
 		}
 	}
 	return largest
 }
 
-func allowed(f *model.File) []model.Entry {
-	return slices.DeleteFunc(slices.Clone(f.Entries), func(e model.Entry) bool { return e.List != model.Allow })
+// allowRules returns the allow rules that some settings have in a file.
+func allowRules(s *model.Settings, f *model.File) []model.Entry {
+	return slices.DeleteFunc(s.Entries(model.Allow), func(e model.Entry) bool { return e.File != f.Path })
 }
 
-// Start begins a pass over one of the settings' files. The calls of other projects count only for the user's file.
-func Start(s *model.Settings, disk model.Disk, f *model.File, here, elsewhere model.History) *Pass {
-	if f.Scope.InRepository() {
-		elsewhere = model.History{}
+// New reviews a file, and takes the steps that are taken by default.
+func New(in Input) *Review {
+	if in.File.Scope.InRepository() {
+		in.Elsewhere = model.History{}
 	}
-	return &Pass{
-		Settings: s, disk: disk, here: here, elsewhere: elsewhere, file: model.Origin{Scope: f.Scope, File: f.Path}, before: len(allowed(f)),
+	r := &Review{Input: in, chosen: map[choice]bool{}, result: in.Settings}
+	r.proposeRemaining()
+	return r
+}
+
+// Take returns the review with one proposal of a step taken or left.
+func (r *Review) Take(step Step, p Proposal, taken bool) *Review {
+	chosen := maps.Clone(r.chosen)
+	chosen[choice{step, p.Key()}] = taken
+	return r.redoFrom(step, chosen)
+}
+
+// TakeAll returns the review with all the proposals of some steps taken or left. The steps are given in order.
+func (r *Review) TakeAll(taken bool, steps ...Step) *Review {
+	chosen := maps.Clone(r.chosen)
+	maps.DeleteFunc(chosen, func(c choice, _ bool) bool { return slices.Contains(steps, c.step) })
+	for _, step := range steps {
+		chosen[choice{step: step}] = taken
+	}
+	return r.redoFrom(steps[0], chosen)
+}
+
+// redoFrom applies new choices to a step's proposals, and works out the later steps again.
+func (r *Review) redoFrom(step Step, chosen map[choice]bool) *Review {
+	at := slices.Index(Steps(), step)
+	next := &Review{Input: r.Input, Groups: slices.Clone(r.Groups[:at]), chosen: chosen, result: r.Groups[at].Settings}
+	next.addGroup(step, slices.Clone(r.Groups[at].Proposals))
+	next.proposeRemaining()
+	return next
+}
+
+func (r *Review) proposeRemaining() {
+	for _, row := range stepTable()[len(r.Groups):] {
+		r.addGroup(row.step, row.propose(r))
 	}
 }
 
-// Rules returns the file's allow rules as they are now.
-func (p *Pass) Rules() []model.Entry {
-	return slices.DeleteFunc(p.Settings.Entries(model.Allow), func(e model.Entry) bool { return e.File != p.file.File })
-}
-
-// movable returns the rules that a step may take out. One with a secret is left to its finding, since deleting it cannot
-// be undone.
-func (p *Pass) movable() []model.Entry {
-	return slices.DeleteFunc(p.Rules(), func(e model.Entry) bool { return secret.Mask(e.Text) != e.Text })
-}
-
-// Propose returns what a step would do now.
-func (p *Pass) Propose(step Step) []Proposal {
-	switch step {
-	case Dead:
-		return p.dead()
-	case Families:
-		return p.families(decide.New(p.Settings, p.disk))
-	case Narrow:
-		return p.narrowed(decide.New(p.Settings, p.disk))
+func (r *Review) addGroup(step Step, proposals []Proposal) {
+	byDefault, ok := r.chosen[choice{step: step}]
+	if !ok {
+		byDefault = step.row().byDefault
 	}
-	return p.unused()
+	for i, p := range proposals {
+		taken, ok := r.chosen[choice{step, p.Key()}]
+		proposals[i].Taken = !p.Locked && (taken || !ok && byDefault)
+	}
+	group := Group{Step: step, Proposals: proposals, Settings: r.result}
+	r.Groups = append(r.Groups, group)
+	r.result = r.result.With(r.ChangeOf(group.Taken()))
 }
 
-// Edits returns the change that some proposals of one step make.
-func (p *Pass) Edits(chosen []Proposal) model.Change {
+// Group returns the group of a step.
+func (r *Review) Group(step Step) Group { return r.Groups[slices.Index(Steps(), step)] }
+
+// Counts returns how many allow rules the file has before and after the review's change.
+func (r *Review) Counts() (before, after int) {
+	return len(allowRules(r.Settings, r.File)), len(allowRules(r.result, r.File))
+}
+
+// AddedKinds returns the kinds that the review's change puts in Allow.
+func (r *Review) AddedKinds() []string {
+	var kinds []string
+	for _, e := range r.ChangeOf(r.Group(Kinds).Taken()).Edits {
+		if e.AddsKind() {
+			kinds = append(kinds, e.Text)
+		}
+	}
+	return kinds
+}
+
+// ChangeOf returns the change that some proposals of one group make to the group's settings.
+func (r *Review) ChangeOf(proposals []Proposal) model.Change {
 	var added []model.Edit
 	var removed []model.Entry
-	for _, proposal := range chosen {
-		for _, text := range proposal.Add {
-			added = append(
-				added,
-				model.Edit{Op: model.OpAdd, Scope: p.file.Scope, File: p.file.File, List: model.Allow, Text: text},
-			)
+	for _, p := range proposals {
+		for _, text := range p.Add {
+			edit := model.Edit{Op: model.OpAdd, Scope: r.File.Scope, File: r.File.Path, List: model.Allow, Text: text}
+			if edit.AddsKind() {
+				edit.Scope, edit.File = model.User, ""
+			}
+			if !slices.Contains(added, edit) {
+				added = append(added, edit)
+			}
 		}
-		removed = append(removed, proposal.Drop...)
+		removed = append(removed, p.Drop...)
 	}
 	return model.Change{Edits: append(added, model.Removals(removed)...)}
 }
 
-// With returns the pass after some proposals of one step.
-func (p *Pass) With(chosen []Proposal) *Pass {
-	next, change := *p, p.Edits(chosen)
-	next.Settings, next.edits = p.Settings.With(change), slices.Concat(p.edits, change.Edits)
-	for _, proposal := range chosen {
-		next.written, next.needs = slices.Concat(next.written, proposal.Add), slices.Concat(next.needs, proposal.needs)
+// Change returns all that is taken, as one step of undo.
+func (r *Review) Change() model.Change {
+	var change model.Change
+	for _, g := range r.Groups {
+		change.Edits = append(change.Edits, r.ChangeOf(g.Taken()).Edits...)
+		for _, p := range g.Taken() {
+			change.Needs = append(change.Needs, p.needs...)
+		}
 	}
-	return &next
+	// A rule that the review itself writes, or drops in a later group, cannot be required of the file.
+	change.Needs = slices.DeleteFunc(change.Needs, func(e model.Entry) bool {
+		return !holds(r.Settings, e) || !holds(r.result, e)
+	})
+	before, after := r.Counts()
+	change.Summary = fmt.Sprintf("Tidy %s settings from %s to %s",
+		r.File.Scope, display.Count(before, "allow rule"), display.Number(after))
+	if kinds := r.AddedKinds(); len(kinds) > 0 {
+		change.Summary += ", and allow " + strings.Join(kinds, ", ")
+	}
+	return change
 }
 
-// Change returns all the steps so far, as one step of undo.
-func (p *Pass) Change() model.Change {
-	// The user has seen a later step drop or replace these.
-	needs := slices.DeleteFunc(slices.Clone(p.needs), func(e model.Entry) bool {
-		return !slices.ContainsFunc(p.Settings.Find(e.List, e.Text), func(now model.Entry) bool { return now.File == e.File })
-	})
-	return model.Change{Edits: p.edits, Needs: needs, Summary: fmt.Sprintf("Tidy %s settings from %s to %s",
-		p.file.Scope, display.Count(p.before, "allow rule"), display.Number(len(p.Rules())))}
+func holds(s *model.Settings, e model.Entry) bool {
+	return slices.ContainsFunc(s.Find(e.List, e.Text), func(other model.Entry) bool { return other.File == e.File })
 }

@@ -11,57 +11,95 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/internal/modeltest"
-	"permtui/model/internal/programs"
+	"permtui/model/kind"
+	"permtui/model/lint"
 	"permtui/model/tidy"
 )
 
-func run(s *model.Settings, past model.History, steps ...tidy.Step) *tidy.Pass {
-	pass := tidy.Start(s, modeltest.Disk{}, tidy.Largest(s), past, model.History{})
-	for _, step := range steps {
-		pass = pass.With(pass.Propose(step))
-	}
-	return pass
-}
-
-func TestEachStep(t *testing.T) {
+// input has some allow rules in the local file, and one past call for each command.
+func input(rules []string, commands ...string) tidy.Input {
 	var entries []string
-	for rule := range strings.SplitSeq("Bash(done) ‖ Bash(make lint) ‖ Bash(make lint) ‖ Bash(go test ./a) ‖ Bash(go test -race ./b:*) ‖ "+
-		"Bash(rm -rf a) ‖ Bash(rm -rf b) ‖ Bash(docker *) ‖ Bash(TOKEN=hunter22 make old)", " ‖ ") {
+	for _, rule := range rules {
 		entries = append(entries, "local allow "+rule)
 	}
-	past := model.History{Since: time.Now().Add(-time.Hour)}
-	for _, command := range []string{"docker ps -a", "docker logs web | tail", "docker compose down", "go test ./a", "make lint", "rm -rf a"} {
-		past.Total, past.Calls = past.Total+1, append(
-			past.Calls,
-			model.PastCall{Call: model.NewCall("Bash", command), Count: 1},
-		)
+	in := inputOf(modeltest.Settings(entries...))
+	for _, command := range commands {
+		in.Here.Since = time.Now().Add(-time.Hour)
+		in.Here.Total++
+		in.Here.Calls = append(in.Here.Calls, model.PastCall{Call: model.NewCall("Bash", command), Count: 1})
 	}
-	s := modeltest.Settings(entries...)
-	for n, want := range [][2]string{
-		{"", "Bash(done)"}, {"Bash(go test *)", "Bash(go test ./a)"}, {"Bash(docker logs *)", "Bash(docker *)"}, {"", "Bash(rm -rf b)"},
-	} {
-		after := s.With(run(s, past, tidy.Steps()[:n+1]...).Change())
-		before := s.With(run(s, past, tidy.Steps()[:n]...).Change())
-		has := func(s *model.Settings, text string) bool { return len(s.Find(model.Allow, text)) > 0 }
-		if want[0] != "" && !has(after, want[0]) || has(after, want[1]) || !has(before, want[1]) {
-			t.Errorf("after step %d the rules are %v", n+1, after.Entries(model.Allow))
-		}
-		engine := decide.New(after, modeltest.Disk{})
-		for _, call := range past.Calls {
-			if engine.Judge(call.Call, model.ModeDefault) != model.VerdictAllow {
-				t.Errorf("after step %d, %s no longer runs", n+1, call)
-			}
-		}
-		if !has(after, "Bash(TOKEN=hunter22 make old)") || has(after, "Bash(rm *)") {
-			t.Errorf("step %d took a secret, or widened a removal", n+1)
-		}
+	return in
+}
+
+func inputOf(s *model.Settings) tidy.Input {
+	return tidy.Input{Settings: s, Disk: modeltest.Disk{}, File: tidy.Largest(s)}
+}
+
+func result(r *tidy.Review) *model.Settings { return r.Settings.With(r.Change()) }
+
+func wantRules(t *testing.T, r *tidy.Review, want ...string) {
+	t.Helper()
+	var got []string
+	for _, e := range result(r).Entries(model.Allow) {
+		got = append(got, e.Text)
+	}
+	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		t.Errorf("the review leaves %q, want %q", got, want)
 	}
 }
 
-// The files are other people's, and so are not in the repository. With -v, this prints how far each shrinks.
-func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
+func TestEachGroup(t *testing.T) {
+	const withSecret = "Bash(TOKEN=hunter22 make old)"
+	in := input([]string{
+		"Bash(done)", "Bash(make lint)", "Bash(make lint)", "Bash(go test ./a)", "Bash(go test -race ./b:*)",
+		"Bash(./old.sh)", "Bash(docker *)", "Bash(sudo bash -c *)", withSecret,
+	}, "docker compose logs web | tail", "go test ./a", "make lint")
+	review := tidy.New(in)
+	stay := []string{"Bash(make lint)", "Bash(go test *)", "Bash(docker compose logs *)", withSecret}
+	wantRules(t, review, append(stay, "Bash(./old.sh)")...)
+	wantRules(t, review.TakeAll(true, tidy.Unused), stay...)
+	wantRules(t, review.TakeAll(true, tidy.Unused, tidy.Kept), stay[1:]...)
+	if kinds := result(review).AllKinds(); len(kinds) > 0 {
+		t.Errorf("the review adds %v unasked", kinds)
+	}
+	if review.Settings.Unmet(review.Change()) != nil {
+		t.Errorf("the change needs %v", review.Change().Needs)
+	}
+}
+
+func TestADangerousRuleThatIsLeftKeepsItsNarrowRules(t *testing.T) {
+	review := tidy.New(input([]string{"Bash(docker *)", "Bash(docker compose logs *)", "Bash(python3 *)"}))
+	wantRules(t, review, "Bash(docker compose logs *)")
+	docker := review.Group(tidy.Dangerous).Proposals[0]
+	wantRules(t, review.Take(tidy.Dangerous, docker, false), "Bash(docker *)", "Bash(docker compose logs *)")
+}
+
+func TestAKeptRuleSaysWhy(t *testing.T) {
+	in := input([]string{"Bash(python3 *)", "Bash(./up.sh)", "Bash(TOKEN=hunter22 make old)"}, "./up.sh", "python3 x.py")
+	in.Silences = []lint.Silence{{Code: lint.Broad}}
+	var reasons []string
+	for _, p := range tidy.New(in).Group(tidy.Kept).Proposals {
+		reasons = append(reasons, p.Why)
+	}
+	if want := []string{"you silenced its finding", "used 1 time", "holds a secret"}; !slices.Equal(reasons, want) {
+		t.Errorf("the reasons are %q, want %q", reasons, want)
+	}
+}
+
+func TestDroppingACoveredRuleNeedsItsCover(t *testing.T) {
+	in := input([]string{"Bash(make lint)", "Bash(make lint *)"})
+	change := tidy.New(in).Change()
+	if in.Settings.Unmet(change) != nil || modeltest.Settings("local allow Bash(make lint)").Unmet(change) == nil {
+		t.Errorf("the change needs %v", change.Needs)
+	}
+}
+
+// largestPublicFiles reads other people's files, which are not in the repository.
+func largestPublicFiles(t *testing.T) (all []*model.Settings) {
 	paths, _ := filepath.Glob("../../../shared/data/settings/*.json")
-	var all []*model.Settings
+	if len(paths) == 0 {
+		t.Skip("the public settings files are absent")
+	}
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		if err != nil {
@@ -69,30 +107,31 @@ func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
 		}
 		all = append(all, modeltest.Parse(true, map[model.Scope]string{model.Local: string(data)}))
 	}
-	if len(all) == 0 {
-		t.Skip("the public settings files are absent")
-	}
-	slices.SortFunc(
-		all,
-		func(a, b *model.Settings) int { return len(b.Entries(model.Allow)) - len(a.Entries(model.Allow)) },
-	)
-	for _, s := range all[:min(len(all), 5)] {
-		change := run(s, model.History{}, tidy.Steps()...).Change()
-		t.Log(change.Summary)
-		both := decide.Compare(decide.New(s, modeltest.Disk{}), decide.New(s.With(change), modeltest.Disk{}))
-		for _, h := range programs.Examples() {
-			was, is := both.Judge(model.NewCall("Bash", h.Command), model.ModeDefault)
-			if is == model.VerdictAllow && was != is && !h.Side {
-				t.Errorf("%q runs after the pass", h.Command)
-			}
-		}
-	}
+	slices.SortFunc(all, func(a, b *model.Settings) int {
+		return len(b.Entries(model.Allow)) - len(a.Entries(model.Allow))
+	})
+	return all[:min(len(all), 5)]
 }
 
-func TestDroppingACoveredRuleNeedsItsCover(t *testing.T) {
-	s := modeltest.Settings("local allow Bash(make lint)", "local allow Bash(make lint *)")
-	change := run(s, model.History{}, tidy.Dead).Change()
-	if s.Unmet(change) != nil || modeltest.Settings("local allow Bash(make lint)").Unmet(change) == nil {
-		t.Errorf("the change needs %v", change.Needs)
+// With -v, this prints how far each file shrinks.
+func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
+	for _, s := range largestPublicFiles(t) {
+		review := tidy.New(inputOf(s))
+		withKinds := review.TakeAll(true, tidy.Kinds)
+		t.Logf("%s. Or: %s", review.Change().Summary, withKinds.Change().Summary)
+		for _, f := range lint.Check(result(review), modeltest.Disk{}) {
+			if f.Code == lint.Broad && f.List == model.Allow && !strings.Contains(f.Rule, "•") {
+				t.Errorf("%s stays, which %s", f.Rule, f.Short)
+			}
+		}
+		both := decide.Compare(decide.New(s, modeltest.Disk{}), decide.New(result(withKinds), modeltest.Disk{}))
+		for _, protection := range kind.Protections() {
+			for _, harm := range protection.Harms() {
+				was, is := both.Judge(model.NewCall("Bash", harm.Example()), model.ModeDefault)
+				if is == model.VerdictAllow && was != is {
+					t.Errorf("%q runs after the review", harm.Example())
+				}
+			}
+		}
 	}
 }

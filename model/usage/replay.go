@@ -77,6 +77,9 @@ func noVerdicts() map[model.Verdict]int {
 	return map[model.Verdict]int{model.VerdictAllow: 0, model.VerdictAsk: 0, model.VerdictDeny: 0, model.VerdictClassifier: 0}
 }
 
+// PromptChange returns how many more calls would prompt. It is negative if fewer would.
+func (i Impact) PromptChange() int { return i.After[model.VerdictAsk] - i.Before[model.VerdictAsk] }
+
 // Summary says what would change, as in "38 past calls would no longer prompt; 2 that ran would be denied".
 func (i Impact) Summary() string {
 	switch {

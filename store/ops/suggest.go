@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,10 +11,13 @@ import (
 	"permtui/store/projects"
 )
 
-// Suggestions is what would have spared the most prompts.
+// Suggestions is what would have spared the most prompts. Kinds and rules are alternatives: a call may count for both.
 type Suggestions struct {
-	// Rules holds allow rules, the best first.
-	Rules []SuggestedRule
+	// Kinds holds everyday kinds and Rules allow rules, the best of each first.
+	Kinds, Rules []Suggestion
+	// AcceptEdits is set if edits are most of the prompts that the kinds would leave, and sessions do not start in
+	// that mode already.
+	AcceptEdits *Suggestion
 	// Calls counts the past calls that were looked at, and Since is the time of the oldest.
 	Calls int
 	Since time.Time
@@ -23,11 +25,31 @@ type Suggestions struct {
 	Gaps []error
 }
 
-// SuggestedRule is an allow rule that would have spared prompts.
-type SuggestedRule struct {
+// AcceptEditsMeaning says why Suggestions.AcceptEdits is proposed, and what it would allow.
+const AcceptEditsMeaning = "Edits are most of the prompts that the kinds would leave. In acceptEdits mode, Claude " +
+	"changes the project's files without asking, so it can change the code that an allowed test or build then runs."
+
+// Suggestion is a kind, a rule or a mode that would have spared prompts.
+type Suggestion struct {
 	usage.Suggestion
 	// Folders names the projects whose calls it would have spared, if all projects were asked for.
 	Folders []string
+}
+
+// projectSuggestions is what one project's history gives. folder is empty unless all projects were asked for.
+type projectSuggestions struct {
+	folder   string
+	rules    []usage.Suggestion
+	everyday usage.Everyday
+}
+
+func (p *Project) suggestFor(folder string, s *model.Settings, h model.History, mode model.Mode) projectSuggestions {
+	disk := p.Disk()
+	found := projectSuggestions{folder, usage.Suggest(s, disk, h, mode), usage.SuggestEveryday(s, disk, h, mode)}
+	if s.StartMode(model.ModeDefault).Mode != model.ModeDefault {
+		found.everyday.Edits = usage.Suggestion{}
+	}
+	return found
 }
 
 // Suggest finds what would have spared the most prompts in a mode: in this project, or in all of them, each judged by
@@ -36,40 +58,52 @@ func (p *Project) Suggest(
 	ctx context.Context, s *model.Settings, past Past, mode model.Mode, all bool,
 ) (Suggestions, error) {
 	if !all {
-		found := Suggestions{Calls: past.Here.Total, Since: past.Here.Since}
-		for _, rule := range usage.Suggest(s, p.Disk(), past.Here, mode) {
-			found.Rules = append(found.Rules, SuggestedRule{Suggestion: rule})
-		}
-		return found, nil
+		return combine(past.Here, p.suggestFor("", s, past.Here, mode)), nil
 	}
 	calls := past.Here.Plus(past.Elsewhere)
 	folders, gaps := p.readableProjects(ctx)
 	histories := projects.SplitHistory(folders, calls)
-	each := make([][]usage.Suggestion, len(folders))
+	each := make([]projectSuggestions, len(folders))
 	err := parallel.Each(ctx, len(folders), func(i int) {
 		if other := folders[i].Project; other != nil && histories[i].Total > 0 {
-			each[i] = usage.Suggest(other.Peek(), other.Disk(), histories[i], mode)
+			each[i] = p.suggestFor(folders[i].Path, other.Peek(), histories[i], mode)
 		}
 	})
-	found := Suggestions{Calls: calls.Total, Since: calls.Since, Gaps: gaps}
-	for i, rules := range each {
-		for _, rule := range rules {
-			found.addRule(rule, folders[i].Path)
-		}
-	}
-	slices.SortStableFunc(found.Rules, func(a, b SuggestedRule) int { return cmp.Compare(b.Calls, a.Calls) })
+	found := combine(calls, each...)
+	found.Gaps = gaps
 	return found, err
 }
 
-// addRule lists a rule once, however many projects need it.
-func (s *Suggestions) addRule(rule usage.Suggestion, folder string) {
-	i := slices.IndexFunc(s.Rules, func(known SuggestedRule) bool { return known.Rule == rule.Rule })
-	if i < 0 {
-		s.Rules = append(s.Rules, SuggestedRule{rule, []string{folder}})
-		return
+func combine(calls model.History, each ...projectSuggestions) Suggestions {
+	found := Suggestions{Calls: calls.Total, Since: calls.Since}
+	var edits usage.Everyday
+	for _, project := range each {
+		found.Rules = merge(found.Rules, project.rules, project.folder)
+		found.Kinds = merge(found.Kinds, project.everyday.Kinds, project.folder)
+		edits.Edits.Add(project.everyday.Edits)
+		edits.Remaining += project.everyday.Remaining
 	}
-	known := &s.Rules[i]
-	known.Calls += rule.Calls
-	known.Folders = append(known.Folders, folder)
-	known.With = slices.Compact(slices.Sorted(slices.Values(slices.Concat(known.With, rule.With))))
+	if edits.MostlyEdits() {
+		found.AcceptEdits = &Suggestion{Suggestion: edits.Edits}
+		found.AcceptEdits.Rule = string(model.ModeAcceptEdits)
+	}
+	return found
+}
+
+// merge lists each suggestion once, however many projects need it, and keeps the best first.
+func merge(known []Suggestion, more []usage.Suggestion, folder string) []Suggestion {
+	for _, s := range more {
+		i := slices.IndexFunc(known, func(k Suggestion) bool { return k.Rule == s.Rule })
+		if i < 0 {
+			i = len(known)
+			known = append(known, Suggestion{Suggestion: s})
+		} else {
+			known[i].Add(s)
+		}
+		if folder != "" {
+			known[i].Folders = append(known[i].Folders, folder)
+		}
+	}
+	slices.SortStableFunc(known, func(a, b Suggestion) int { return b.Calls - a.Calls })
+	return known
 }

@@ -37,7 +37,8 @@ func TestUntrustedTextStaysVisible(t *testing.T) {
 
 func TestRandomKeysAndSizes(t *testing.T) {
 	names := strings.Fields(`up down down down j k home end pgup pgdown left right tab shift+tab enter enter esc esc esc
-		space 1 2 3 4 5 6 a e d m o s b c r v x f F A h t p u y y n / ? J K ctrl+j ctrl+r ctrl+w backspace 漢 ( ) * Bash(`)
+		space 1 2 3 4 5 6 a e d m o s b c r v x f F A h t p u y y n / ? J K ctrl+j ctrl+r ctrl+w backspace 漢 ( ) * Bash(
+		P L T ctrl+o ctrl+t ctrl+x`)
 	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		u := troubled(t).Open("")

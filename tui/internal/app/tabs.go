@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/activity"
 	"permtui/tui/internal/dialog/everywhere"
 	"permtui/tui/internal/dialog/problems"
 	"permtui/tui/internal/dialog/try"
-	"permtui/tui/internal/dialog/undo"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/tab/auto"
 	"permtui/tui/internal/tab/inbox"
@@ -69,7 +69,7 @@ func openers(v *ui.View) []ui.Binding {
 	}
 	return []ui.Binding{
 		open(keys.Try, "try", try.New),
-		ui.Give(keys.Undo, "undo", undo.Ask(v)),
+		ui.Give(keys.Undo, "undo", dialog.AskToUndo(v)),
 		open(keys.Problems, "problems", problems.New),
 		open(keys.Projects, "projects", everywhere.Projects),
 		open(keys.Activity, "activity", activity.New),

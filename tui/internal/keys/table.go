@@ -71,7 +71,8 @@ const (
 	Tidy         Action = "tidy"
 	Toggle       Action = "take-or-leave"
 	ToggleAll    Action = "take-all"
-	StepBack     Action = "previous-step"
+	Unfold       Action = "unfold-group"
+	FoldUp       Action = "previous-step"
 	Override     Action = "override"
 
 	DraftAsk  Action = "draft-ask"
@@ -199,9 +200,10 @@ func table() []group {
 			{Silence, InProblems, standard, "x", "Silence, or bring back"},
 			{AskClaude, InCritique, standard, "C", "Run Claude Code's own critique"},
 			{SayOnce, InProjects, yielding, "m", "Move every copy to user settings"},
-			{Toggle, InTidy, yielding, "space", "Take a proposal, or leave it"},
+			{Toggle, InTidy, yielding, "space", "Take a group or a rule, or leave it"},
 			{ToggleAll, InTidy, yielding, "*", "Take or leave them all"},
-			{StepBack, InTidy, yielding, "left", "Previous step"},
+			{Unfold, InTidy, yielding, "right", "List the rules of a group"},
+			{FoldUp, InTidy, yielding, "left", "Back to the groups"},
 			{ChangedCall, InField | InQuestion | InPicker, standard, "ctrl+r", "Past calls that would change"},
 			{Yes, InQuestion, fixed, "y Y as y", "Answer yes"},
 			{No, InQuestion, fixed, "n N as n", "Answer no"},

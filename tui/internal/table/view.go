@@ -134,7 +134,7 @@ func (t *Table[T]) Size(mostWidth, mostHeight int) (width, height int) {
 	whole := *t
 	whole.width, whole.height, whole.layout = width, mostHeight, nil
 	l := whole.arrange()
-	height = len(t.shown) + 1 + len(l.detail)
+	height = len(t.shown) + 2 + len(l.detail) // An empty line and a rule stand between the two.
 	if l.sideBySide {
 		height = max(len(t.shown), len(l.detail))
 	} else if len(t.rows) == 0 {

@@ -16,10 +16,25 @@ import (
 )
 
 type suggestReport struct {
-	Suggestions []suggestion `json:"suggestions"`
-	Mode        model.Mode   `json:"mode"`
-	Calls       int          `json:"calls"`
-	Since       time.Time    `json:"since,omitzero"`
+	// Kinds and AcceptEdits stand apart from Suggestions, so that a script which adds all of those adds no kind.
+	Kinds       []suggestedKind `json:"kinds"`
+	AcceptEdits *suggestedMode  `json:"acceptEdits,omitempty"`
+	Suggestions []suggestion    `json:"suggestions"`
+	Mode        model.Mode      `json:"mode"`
+	Calls       int             `json:"calls"`
+	Since       time.Time       `json:"since,omitzero"`
+}
+
+type suggestedKind struct {
+	// Kind and With hold names without their "@".
+	Kind     string   `json:"kind"`
+	Calls    int      `json:"calls"`
+	Examples []string `json:"examples"`
+	With     []string `json:"with,omitempty"`
+}
+
+type suggestedMode struct {
+	Calls int `json:"calls"`
 }
 
 type suggestion struct {
@@ -35,10 +50,11 @@ type suggestion struct {
 func newSuggestCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "suggest",
-		Short: "Find the allow rules that would spare the most prompts",
-		Long: `Read the project's transcripts, and print the few narrow allow rules that would
-have spared the most prompts. No suggestion is broad or destructive, undoes a
-deny or ask rule, or covers calls that were often denied. Nothing is added.
+		Short: "Find the kinds and allow rules that would spare the most prompts",
+		Long: `Read the project's transcripts, and print what would have spared the most
+prompts: first the everyday kinds, then acceptEdits mode if edits are most of
+the rest, then a few narrow allow rules. No rule is broad or destructive, undoes
+a deny or ask rule, or covers calls that were often denied. Nothing is added.
 
 With --all, do so for every project, each by its own settings.`,
 		Example: `  permtui suggest
@@ -59,24 +75,33 @@ With --all, do so for every project, each by its own settings.`,
 			return err
 		}
 		a.warnOfGaps(found.Gaps)
-		report := suggestReport{
-			Suggestions: output.Map(found.Rules, newSuggestion), Mode: mode, Calls: found.Calls, Since: found.Since,
-		}
 		if *asJSON {
-			return a.out.JSON(report)
+			return a.out.JSON(newSuggestReport(found, mode))
 		}
-		a.printSuggestions(report.Suggestions)
+		a.printSuggestions(found)
 		a.errOut.Line("%s", describeHistory(model.History{Total: found.Calls, Since: found.Since}, string(mode)+" mode"))
-		if len(report.Suggestions) > 0 {
-			a.errOut.Line("To take one, run 'permtui add allow RULE'.")
-		}
+		a.printHowToTake(found)
 		a.pointToProjects(*all)
 		return nil
 	})
 	return cmd
 }
 
-func newSuggestion(s ops.SuggestedRule) suggestion {
+func newSuggestReport(found ops.Suggestions, mode model.Mode) suggestReport {
+	report := suggestReport{
+		Suggestions: output.Map(found.Rules, newSuggestion), Mode: mode, Calls: found.Calls, Since: found.Since,
+	}
+	bare := func(entry string) string { return strings.TrimPrefix(entry, "@") }
+	report.Kinds = output.Map(found.Kinds, func(s ops.Suggestion) suggestedKind {
+		return suggestedKind{bare(s.Rule), s.Calls, s.Examples, output.Map(s.With, bare)}
+	})
+	if found.AcceptEdits != nil {
+		report.AcceptEdits = &suggestedMode{found.AcceptEdits.Calls}
+	}
+	return report
+}
+
+func newSuggestion(s ops.Suggestion) suggestion {
 	item := suggestion{Rule: s.Rule, Calls: s.Calls, Examples: s.Examples, With: s.With}
 	if len(s.Folders) == 1 {
 		item.Project = s.Folders[0]
@@ -86,25 +111,51 @@ func newSuggestion(s ops.SuggestedRule) suggestion {
 	return item
 }
 
-func (a *app) printSuggestions(suggestions []suggestion) {
-	if len(suggestions) == 0 {
+func (a *app) printSuggestions(found ops.Suggestions) {
+	for _, s := range found.Kinds {
+		a.printSuggestion(s, model.KindMeaning(model.Allow, s.Rule))
+	}
+	if found.AcceptEdits != nil {
+		a.printSuggestion(*found.AcceptEdits, ops.AcceptEditsMeaning)
+	}
+	for _, s := range found.Rules {
+		a.printSuggestion(s, "")
+	}
+	if len(found.Rules) == 0 {
 		a.errOut.Line("No rule to suggest.")
 	}
-	for _, s := range suggestions {
-		together := ""
-		if s.Project != "" {
-			together = " in " + a.store.Places().Tilde(s.Project)
-		} else if s.Projects != nil {
-			together = " in " + display.Count(len(s.Projects), "project")
-		}
-		if len(s.With) > 0 {
-			together += ", together with " + strings.Join(s.With, " and ")
-		}
-		a.out.Line("%s  %s%s", output.Strong(s.Rule), output.Good(display.Count(s.Calls, "call")), together)
-		for _, example := range s.Examples {
-			a.out.Line("  %s", output.Faint(brief(example)))
-		}
-		a.out.Line("")
+}
+
+func (a *app) printSuggestion(s ops.Suggestion, meaning string) {
+	together := ""
+	if len(s.Folders) == 1 {
+		together = " in " + a.store.Places().Tilde(s.Folders[0])
+	} else if len(s.Folders) > 1 {
+		together = " in " + display.Count(len(s.Folders), "project")
+	}
+	if len(s.With) > 0 {
+		together += ", together with " + strings.Join(s.With, " and ")
+	}
+	a.out.Line("%s  %s%s", output.Strong(s.Rule), output.Good(display.Count(s.Calls, "call")), together)
+	if meaning != "" {
+		a.out.Line("  %s", meaning)
+	}
+	for _, example := range s.Examples {
+		a.out.Line("  %s", output.Faint(brief(example)))
+	}
+	a.out.Line("")
+}
+
+func (a *app) printHowToTake(found ops.Suggestions) {
+	if len(found.Kinds) > 0 {
+		a.errOut.Line("To take a kind, run \"permtui add allow '%s'\". A call may count for a kind and for a rule.",
+			found.Kinds[0].Rule)
+	}
+	if found.AcceptEdits != nil {
+		a.errOut.Line("To start sessions in that mode, run 'permtui set defaultMode acceptEdits'.")
+	}
+	if len(found.Rules) > 0 {
+		a.errOut.Line("To take a rule, run 'permtui add allow RULE'.")
 	}
 }
 

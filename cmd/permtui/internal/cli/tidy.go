@@ -7,8 +7,9 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/model/tidy"
-	"permtui/model/usage"
 	"permtui/store/ops"
 )
 
@@ -17,6 +18,9 @@ type tidyReport struct {
 	Before int          `json:"before"`
 	After  int          `json:"after"`
 	Steps  []tidiedStep `json:"steps"`
+	// Kinds stands apart from Steps, since the command never takes its proposals.
+	Kinds []tidiedProposal `json:"kinds"`
+	Kept  []keptRule       `json:"kept"`
 }
 
 type tidiedStep struct {
@@ -33,18 +37,24 @@ type tidiedProposal struct {
 	Why  string   `json:"why"`
 }
 
+type keptRule struct {
+	Rule string `json:"rule"`
+	Why  string `json:"why"`
+}
+
 func newTidyCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:        "tidy",
 		SuggestFor: []string{"clean", "cleanup", "prune"},
 		Short:      "Shrink a pile of allow rules",
-		Long: `Go through the allow rules of one file: drop the dead and the covered, replace
-each family of one-off rules with one safe rule, narrow a wide rule to what was
-really used, and offer to drop what has not been used. Each step shows its
-effect on past calls.
+		Long: `Review the allow rules of one file. Drop the dangerous ones, and write narrow
+rules for the harmless calls that they allowed. Drop what is dead or covered,
+and merge one-off rules. Each group shows its effect on past calls, and each
+rule that stays says why.
 
-Nothing is saved without --apply, and then all is one step of undo. To choose
-rule by rule, press T on the Allow tab.`,
+Nothing is saved without --apply, and then all is one step of undo. The command
+shows what kinds would replace, but adds none. To take those, or to choose rule
+by rule, press T on the Allow tab.`,
 		Example: `  permtui tidy
   permtui tidy --scope local --drop-unused --apply`,
 		Args: takes(),
@@ -54,28 +64,29 @@ rule by rule, press T on the Allow tab.`,
 	apply := cmd.Flags().Bool("apply", false, "save the result")
 	dropUnused := cmd.Flags().Bool("drop-unused", false, "also drop the rules that no past call matches")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
-		file := tidy.Largest(settings)
-		if *scope != "" {
-			file = settings.File(*scope)
-		}
-		if file.Void != nil {
-			return &model.VoidError{File: *file}
-		}
-		report, change, err := a.tidy(cmd, settings, file, *dropUnused)
-		switch {
-		case err != nil:
+		review, err := a.review(cmd, settings, *scope)
+		if err != nil {
 			return err
-		case *asJSON && *apply:
-			if _, err := a.carryOut(change, *dryRun); err != nil {
-				return err
-			}
-			fallthrough
-		case *asJSON:
-			return a.out.JSON(report)
 		}
-		a.printTidy(report)
+		if *dropUnused {
+			review = review.TakeAll(true, tidy.Unused)
+		}
+		effects, err := a.ops.ReplayTidy(cmd.Context(), review)
+		if err != nil {
+			return err
+		}
+		change := review.Change()
+		if *asJSON {
+			if *apply {
+				if _, err := a.carryOut(change, *dryRun); err != nil {
+					return err
+				}
+			}
+			return a.out.JSON(newTidyReport(review, effects, *dropUnused))
+		}
+		a.out.Batch(func() { a.printTidy(review, effects) })
 		if *apply || *dryRun || len(change.Edits) == 0 {
-			return a.apply(change, *dryRun, settings.Places.Short(file.Path)+" is tidy")
+			return a.apply(change, *dryRun, settings.Places.Short(review.File.Path)+" is tidy")
 		}
 		a.errOut.Line("%s: to do that, add --apply.", change.Summary)
 		return nil
@@ -83,59 +94,90 @@ rule by rule, press T on the Allow tab.`,
 	return cmd
 }
 
-func (a *app) tidy(cmd *cobra.Command, s *model.Settings, file *model.File, dropUnused bool) (tidyReport, model.Change, error) {
-	var elsewhere model.History
-	here, err := a.pastCalls(cmd.Context(), a.transcripts())
-	if err == nil && !file.Scope.InRepository() {
-		elsewhere, err = a.pastCalls(cmd.Context(), a.transcripts().Elsewhere())
+// review reviews the file of a scope, or with "" the largest.
+func (a *app) review(cmd *cobra.Command, settings *model.Settings, scope model.Scope) (*tidy.Review, error) {
+	var named *model.File
+	file := tidy.Largest(settings)
+	if scope != "" {
+		named = settings.File(scope)
+		file = named
 	}
-	pass := tidy.Start(s, a.store.Disk(), file, here, elsewhere)
-	report := tidyReport{File: file.Path, Before: len(pass.Rules())}
-	for _, step := range tidy.Steps() {
-		proposals := pass.Propose(step)
-		var impact usage.Impact
-		if err == nil {
-			impact, err = a.ops.Replay(cmd.Context(), pass.Settings, pass.Edits(proposals), ops.Past{Here: here, Elsewhere: elsewhere}, model.ModeDefault)
-		}
-		taken := step.Default() || dropUnused
-		report.Steps = append(
-			report.Steps,
-			tidiedStep{step, taken, output.Map(proposals, func(p tidy.Proposal) tidiedProposal {
-				return tidiedProposal{
-					output.Map(p.Drop, func(e model.Entry) string { return e.Text }),
-					append([]string{}, p.Add...),
-					p.Why,
-				}
-			}), impact.Summary()},
-		)
-		if taken {
-			pass = pass.With(proposals)
-		}
+	past, err := a.past(cmd.Context(), !file.Scope.InRepository())
+	if err != nil {
+		return nil, err
 	}
-	report.After = len(pass.Rules())
-	return report, pass.Change(), err
+	review, err := a.ops.Tidy(settings, named, past)
+	if err == nil {
+		a.warnOfVoids(settings)
+	}
+	return review, err
 }
 
-func (a *app) printTidy(report tidyReport) {
-	for _, step := range report.Steps {
-		if len(step.Proposals) == 0 {
+func newTidyReport(review *tidy.Review, effects ops.TidyEffects, dropUnused bool) tidyReport {
+	report := tidyReport{File: review.File.Path}
+	report.Before, report.After = review.Counts()
+	// Scripts may rely on this order.
+	for _, step := range []tidy.Step{tidy.Dead, tidy.Families, tidy.Dangerous, tidy.Unused} {
+		report.Steps = append(report.Steps, tidiedStep{
+			Step: step, Taken: step != tidy.Unused || dropUnused, Effect: effects.ByStep[step].Summary(),
+			Proposals: output.Map(review.Group(step).Proposals, newTidiedProposal),
+		})
+	}
+	report.Kinds = output.Map(review.Group(tidy.Kinds).Proposals, newTidiedProposal)
+	report.Kept = output.Map(review.Group(tidy.Kept).Proposals, func(p tidy.Proposal) keptRule {
+		return keptRule{secret.Mask(p.Drop[0].Text), p.Why}
+	})
+	return report
+}
+
+func newTidiedProposal(p tidy.Proposal) tidiedProposal {
+	dropped := output.Map(p.Drop, func(e model.Entry) string { return e.Text })
+	return tidiedProposal{Drop: dropped, Add: append([]string{}, p.Add...), Why: p.Why}
+}
+
+func (a *app) printTidy(review *tidy.Review, effects ops.TidyEffects) {
+	howToTake := map[tidy.Step]string{
+		tidy.Kinds: " (only with T on the Allow tab)", tidy.Unused: " (only with --drop-unused)",
+	}
+	for _, g := range review.Groups {
+		if len(g.Proposals) == 0 {
 			continue
 		}
-		title := step.Step.Title()
-		if !step.Taken {
-			title += " (only with --drop-unused)"
+		if g.Step == tidy.Kept {
+			a.printKept(g.Proposals)
+			continue
+		}
+		title := g.Step.Title()
+		if len(g.Taken()) == 0 {
+			title += howToTake[g.Step]
 		}
 		a.out.Line("%s", output.Strong(title))
-		for _, p := range step.Proposals {
-			if len(p.Add) == 0 {
-				a.out.Line("  %s %s  %s", output.Bad("-"), p.Drop[0], output.Faint(p.Why))
-				continue
-			}
-			a.out.Line("  %s %s  %s", output.Good("+"), strings.Join(p.Add, ", "), output.Faint(p.Why))
-			for _, text := range p.Drop {
-				a.out.Line("    %s %s", output.Bad("-"), text)
-			}
+		for _, p := range g.Proposals {
+			a.printProposal(g.Step, p)
 		}
-		a.out.Line("  %s, in default mode.\n", step.Effect)
+		a.out.Line("  %s, in default mode.\n", effects.ByStep[g.Step].Summary())
 	}
+}
+
+func (a *app) printProposal(step tidy.Step, p tidy.Proposal) {
+	if !step.Merges() {
+		a.out.Line("  %s %s  %s", output.Bad("-"), p.Drop[0].Text, output.Faint(p.Why))
+		for _, text := range p.Add {
+			a.out.Line("    %s %s", output.Good("+"), text)
+		}
+		return
+	}
+	a.out.Line("  %s %s  %s", output.Good("+"), strings.Join(p.Add, ", "), output.Faint(p.Why))
+	for _, e := range p.Drop {
+		a.out.Line("    %s %s", output.Bad("-"), e.Text)
+	}
+}
+
+// printKept lists the rules that stay, each with its reason.
+func (a *app) printKept(kept []tidy.Proposal) {
+	a.out.Line("%s", output.Strong("Keep "+display.Count(len(kept), "rule")))
+	for _, p := range kept {
+		a.out.Line("    %s  %s", secret.Mask(p.Drop[0].Text), output.Faint(p.Why))
+	}
+	a.out.Line("")
 }

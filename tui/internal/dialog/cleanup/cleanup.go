@@ -1,16 +1,16 @@
-// Package cleanup is the dialog that tidies a pile of allow rules, one step at a time.
+// Package cleanup is the dialog that reviews a pile of allow rules.
 package cleanup
 
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/secret"
 	"permtui/model/tidy"
-	"permtui/model/usage"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -20,157 +20,237 @@ import (
 	"permtui/tui/internal/ui"
 )
 
+const reviewing = "Looking through the rules…"
+
+// item is what a row stands for: a proposal, or without one its whole group.
+type item struct {
+	step     tidy.Step
+	proposal *tidy.Proposal
+}
+
 type cleanup struct {
 	*ui.View
-	*table.Table[int]
-	file model.File
-	// stages holds the steps that have been reached. The last is on screen.
-	stages []*stage
-	effect ui.Task[usage.Impact]
+	*table.Table[item]
+	review  *tidy.Review
+	effects ui.Task[ops.TidyEffects]
+	// replayed is the review that the effects are, or will be, those of.
+	replayed *tidy.Review
 }
 
-// stage is one step, with what the user has chosen of it.
-type stage struct {
-	step      tidy.Step
-	pass      *tidy.Pass
-	proposals []tidy.Proposal
-	taken     []bool
-}
-
-func newStage(pass *tidy.Pass, step tidy.Step) *stage {
-	proposals := pass.Propose(step)
-	return &stage{step, pass, proposals, slices.Repeat([]bool{step.Default()}, len(proposals))}
-}
-
-func (s *stage) chosen() (chosen []tidy.Proposal) {
-	for i, p := range s.proposals {
-		if s.taken[i] {
-			chosen = append(chosen, p)
-		}
-	}
-	return chosen
-}
-
-// Open begins a pass over the file of an entry, or without one over the file with the most allow rules.
+// Open reviews the file of an entry, or without one the file with the most allow rules.
 func Open(v *ui.View, selected *model.Entry) ui.Action {
-	file := *tidy.Largest(v.Settings)
-	for _, f := range v.Settings.Files {
-		if selected != nil && f.Path == selected.File && !f.Scope.ReadOnly() {
-			file = f
-		}
-	}
 	if !v.ElsewhereRead {
 		return ui.Warn("The history is still being read. Try again in a moment.")
 	}
-	c := &cleanup{View: v, file: file}
-	c.Table = table.New(v, table.Content[int]{
-		Columns: []table.Column{{Title: "Rule"}, {Title: "Why"}}, Banner: c.banner, Detail: c.describe,
-		Empty: func(d *text.Doc) { d.Flag(theme.Good, "Nothing to do in this step.") },
+	s, past := v.Settings, v.Past()
+	var file *model.File
+	for i, f := range s.Files {
+		if selected != nil && !selected.IsKind && f.Path == selected.File && !f.Scope.ReadOnly() {
+			file = &s.Files[i]
+		}
+	}
+	c := &cleanup{View: v}
+	c.Table = table.New(v, table.Content[item]{
+		Columns: []table.Column{{}, {}}, Banner: c.banner, Detail: c.describe,
+		Empty: func(d *text.Doc) { d.Say(theme.Plain, "This file has no allow rules.") },
 	})
-	s, here, elsewhere := v.Settings, v.History, v.Elsewhere
-	return ui.Await("Looking through the rules…", func(w ui.Work) (*stage, error) {
-		return newStage(tidy.Start(s, w.Ops.Disk(), &file, here, elsewhere), tidy.Dead), nil
-	}, func(first *stage) ui.Action {
-		c.stages = []*stage{first}
+	return ui.Await(reviewing, func(w ui.Work) (*tidy.Review, error) {
+		return w.Ops.Tidy(s, file, past)
+	}, func(review *tidy.Review) ui.Action {
+		c.review = review
 		return ui.Open{Dialog: c}
 	})
 }
 
-func (c *cleanup) stage() *stage { return c.stages[len(c.stages)-1] }
-
 func (c *cleanup) Refresh() ui.Action {
-	s := c.stage()
-	rows := make([]table.Row[int], len(s.proposals))
-	for i, p := range s.proposals {
-		box, subject := text.In(theme.Faint, "[ ] "), p.Drop[0].Text
-		if s.taken[i] {
-			box = text.In(theme.Good, "[x] ")
-		}
-		if s.step == tidy.Families {
-			subject = p.Add[0]
-		}
-		rows[i] = table.Row[int]{Key: string(s.step) + strconv.Itoa(i), Item: i, Cells: []table.Cell{
-			table.Of(append([]text.Span{box}, look.Rule(subject)...)...), {Text: p.Why, Tone: theme.Faint},
-		}}
+	review := c.review
+	if c.replayed == review {
+		return nil
 	}
-	c.SetRows(rows)
-	change, past := s.pass.Edits(s.chosen()), c.Past()
-	return c.effect.Start(func(w ui.Work) (usage.Impact, error) {
-		return w.Ops.Replay(w, s.pass.Settings, change, past, model.ModeDefault)
+	c.replayed = review
+	c.effects.Reset()
+	c.listRows()
+	return c.effects.Start(func(w ui.Work) (ops.TidyEffects, error) {
+		return w.Ops.ReplayTidy(w, review)
 	}, func() ui.Action {
-		c.SetRows(rows)
+		c.listRows()
 		return nil
 	})
 }
 
+func (c *cleanup) listRows() {
+	var rows []table.Row[item]
+	for _, g := range c.review.Groups {
+		if len(g.Proposals) == 0 {
+			continue
+		}
+		members := make([]table.Row[item], len(g.Proposals))
+		for i := range g.Proposals {
+			members[i] = proposalRow(g.Step, &g.Proposals[i])
+		}
+		rows = append(rows, table.Fold(c.groupRow(g), members)...)
+	}
+	c.SetRows(rows)
+}
+
+// checkbox shows whether all, some or none of a number of proposals are taken.
+func checkbox(taken, all int) text.Span {
+	switch taken {
+	case 0:
+		return text.In(theme.Faint, "○ ")
+	case all:
+		return text.In(theme.Good, "● ")
+	}
+	return text.In(theme.Good, "◐ ")
+}
+
+func (c *cleanup) groupRow(g tidy.Group) table.Row[item] {
+	taken, open := g.Taken(), g.Open()
+	summary := display.Count(droppedBy(g.Proposals), "rule")
+	if len(taken) > 0 && len(taken) < len(open) {
+		summary = display.Number(droppedBy(taken)) + " of " + summary
+	}
+	if change := c.effects.Value.ByStep[g.Step].PromptChange(); change > 0 {
+		summary += ", " + display.Count(change, "prompt") + " more"
+	} else if change < 0 {
+		summary += ", " + display.Count(-change, "prompt") + " fewer"
+	}
+	return table.Row[item]{Key: string(g.Step), Item: item{step: g.Step}, Command: true, Cells: []table.Cell{
+		table.Of(checkbox(len(taken), len(open)), text.In(theme.Strong, g.Step.Title())), {Text: summary},
+	}}
+}
+
+func droppedBy(proposals []tidy.Proposal) (rules int) {
+	for _, p := range proposals {
+		rules += len(p.Drop)
+	}
+	return rules
+}
+
+func proposalRow(step tidy.Step, p *tidy.Proposal) table.Row[item] {
+	box := checkbox(0, 1)
+	if p.Taken {
+		box = checkbox(1, 1)
+	}
+	subject, why := secret.Mask(p.Drop[0].Text), p.Why
+	if step.Merges() {
+		subject = strings.Join(p.Add, " and ")
+	}
+	return table.Row[item]{Key: string(step) + p.Key(), Item: item{step, p}, Cells: []table.Cell{
+		table.Of(append([]text.Span{box}, look.Rule(subject)...)...), {Text: why, Tone: theme.Faint},
+	}}
+}
+
 func (c *cleanup) Bindings() []ui.Binding {
-	s := c.stage()
-	i, selected := c.Selected()
+	it, selected := c.Selected()
+	toggle := ui.Bind(keys.Toggle, "take or leave", func() ui.Action { return c.toggle(it) }).If(selected)
+	if it.proposal != nil && it.proposal.Locked {
+		toggle = toggle.Refuse(it.proposal.Detail)
+	}
 	return c.With(
-		ui.Bind(keys.Choose, "review", c.next).LabelIf(len(c.stages) < len(tidy.Steps()), "next step"),
-		ui.Adjust(c, keys.Toggle, "take or leave", func() { s.taken[i] = !s.taken[i] }).If(selected),
-		ui.Adjust(c, keys.ToggleAll, "all", func() { s.taken = slices.Repeat([]bool{slices.Contains(s.taken, false)}, len(s.taken)) }).If(selected),
-		ui.Adjust(c, keys.StepBack, "previous", func() { c.stages = c.stages[:len(c.stages)-1] }).If(len(c.stages) > 1),
+		toggle,
+		c.FoldBinding(keys.Unfold),
+		ui.Bind(keys.Choose, "save…", c.askToSave),
+		ui.Bind(keys.ToggleAll, "all", c.toggleAll).If(selected),
+		ui.Bind(keys.FoldUp, "", func() ui.Action {
+			c.Select(string(it.step))
+			c.SetUnfolded(string(it.step), false)
+			return nil
+		}).If(selected),
 	)
 }
 
-func (c *cleanup) next() ui.Action {
-	s, reached := c.stage(), len(c.stages)
-	chosen := s.chosen()
-	if reached < len(tidy.Steps()) {
-		return ui.Await("Looking through the rules…", func(ui.Work) (*stage, error) {
-			return newStage(s.pass.With(chosen), tidy.Steps()[reached]), nil
-		}, func(next *stage) ui.Action {
-			c.stages = append(c.stages, next)
-			c.ClearFilter()
-			refreshed := c.Refresh()
-			c.Select(string(next.step) + "0")
-			return refreshed
-		})
+func (c *cleanup) toggle(it item) ui.Action {
+	review := c.review
+	if p := it.proposal; p != nil {
+		return c.revise(func() *tidy.Review { return review.Take(it.step, *p, !p.Taken) })
 	}
-	change := s.pass.With(chosen).Change()
+	return c.revise(func() *tidy.Review { return review.TakeAll(!isTaken(review.Group(it.step)), it.step) })
+}
+
+// toggleAll takes or leaves every group but that of the rules which stay.
+func (c *cleanup) toggleAll() ui.Action {
+	review := c.review
+	steps := slices.DeleteFunc(tidy.Steps(), func(step tidy.Step) bool { return step == tidy.Kept })
+	someLeft := slices.ContainsFunc(steps, func(step tidy.Step) bool { return !isTaken(review.Group(step)) })
+	return c.revise(func() *tidy.Review { return review.TakeAll(someLeft, steps...) })
+}
+
+func isTaken(g tidy.Group) bool { return len(g.Taken()) == len(g.Open()) }
+
+// revise replaces the review in the background, since a choice changes what the later groups hold.
+func (c *cleanup) revise(revised func() *tidy.Review) ui.Action {
+	return ui.Await(reviewing, func(ui.Work) (*tidy.Review, error) {
+		return revised(), nil
+	}, func(review *tidy.Review) ui.Action {
+		c.review = review
+		return c.Refresh()
+	})
+}
+
+func (c *cleanup) askToSave() ui.Action {
+	change, kinds := c.review.Change(), c.review.AddedKinds()
 	if len(change.Edits) == 0 {
 		return ui.Steps{ui.Close{}, ui.Tell("Nothing to change.")}
 	}
 	return ui.Open{Dialog: dialog.AskToSave(c.View, "Save the clean-up?", dialog.Ready(change), func(d *text.Doc) {
 		d.Say(theme.Strong, change.Summary+", as one step of undo.")
+		for _, name := range kinds {
+			d.Item(theme.Accent, name+" ", theme.Plain, model.KindMeaning(model.Allow, name))
+		}
 	}, ui.Close{})}
 }
 
 func (c *cleanup) Draw(width, height int) ui.Frame {
-	return c.Table.Draw(width, height).Titled(fmt.Sprintf("Tidy %s · step %d of %d", c.Settings.Places.Short(c.file.Path), len(c.stages), len(tidy.Steps())))
+	return c.Table.Draw(width, height).Titled("Tidy " + c.Settings.Places.Short(c.review.File.Path))
 }
 
 func (c *cleanup) banner(d *text.Doc) {
-	s, change := c.stage(), 0
-	for _, p := range s.chosen() {
-		change += len(p.Add) - len(p.Drop)
+	before, after := c.review.Counts()
+	result := fmt.Sprintf("%s → %s", display.Number(before), display.Count(after, "rule"))
+	if kinds := c.review.AddedKinds(); len(kinds) > 0 {
+		result += " and " + display.Count(len(kinds), "kind")
 	}
-	now := len(s.pass.Rules())
-	d.Spans(
-		text.In(theme.Strong, s.step.Title()),
-		text.In(theme.Faint, fmt.Sprintf("  %s → %s", display.Number(now), display.Count(now+change, "rule"))),
-	)
-	if c.effect.Running {
-		d.Say(theme.Faint, "↺ Replaying the history…")
+	d.Say(theme.Strong, result)
+	c.writeEffect(d, c.effects.Value.Whole.Summary())
+	c.WriteVoids(d, model.Allow)
+}
+
+func (c *cleanup) writeEffect(d *text.Doc, summary string) {
+	if c.effects.Ready {
+		d.Item(theme.Faint, "↺ ", theme.Plain, summary+", in default mode.")
 	} else {
-		d.Item(theme.Faint, "↺ ", theme.Plain, c.effect.Value.Summary()+", in default mode.")
+		d.Say(theme.Faint, "↺ Replaying the history…")
 	}
 }
 
-func (c *cleanup) describe(i int, d *text.Doc) {
-	p := c.stage().proposals[i]
-	for _, rule := range p.Add {
+func (c *cleanup) describe(it item, d *text.Doc) {
+	if it.proposal == nil {
+		c.describeGroup(c.review.Group(it.step), d)
+		return
+	}
+	if it.proposal.Detail != "" {
+		d.Say(theme.Plain, it.proposal.Detail)
+	}
+	for _, rule := range it.proposal.Add {
 		d.Hang([]text.Span{text.In(theme.Good, "+ ")}, look.Rule(rule)...)
 	}
-	for _, e := range p.Drop {
-		d.Hang([]text.Span{text.In(theme.Bad, "- ")}, look.Rule(e.Text)...)
+	for _, e := range it.proposal.Drop {
+		d.Hang([]text.Span{text.In(theme.Bad, "- ")}, look.Rule(secret.Mask(e.Text))...)
 	}
-	if c.stage().step == tidy.Narrow {
-		d.Gap()
-		d.Say(
-			theme.Faint,
-			"The wide rule "+p.Why+". These cover what it let run: "+strings.ToLower(display.Count(len(p.Add), "rule"))+".",
-		)
+}
+
+func (c *cleanup) describeGroup(g tidy.Group, d *text.Doc) {
+	const mostShown = 5
+	d.Say(theme.Plain, g.Step.Meaning())
+	if effect := c.effects.Value.ByStep[g.Step]; effect.Calls > 0 {
+		c.writeEffect(d, effect.Summary())
+	}
+	for i := range g.Proposals[:min(len(g.Proposals), mostShown)] {
+		cells := proposalRow(g.Step, &g.Proposals[i]).Cells
+		d.Row(append(cells[0].Style(""), text.In(theme.Faint, "  "+cells[1].Text))...)
+	}
+	if rest := len(g.Proposals) - mostShown; rest > 0 {
+		d.Say(theme.Faint, fmt.Sprintf("and %s more: %s lists them", display.Number(rest), c.Keys.Key(keys.Unfold)))
 	}
 }

@@ -7,12 +7,27 @@ import (
 	"permtui/tui/internal/uitest"
 )
 
+const pile = `{"permissions": {"allow": [
+	"Bash(done)", "Bash(go test ./a)", "Bash(go test ./b)", "Bash(docker *)", "Bash(./old.sh)"
+]}}`
+
 func TestAPileIsTidiedInOneStepOfUndo(t *testing.T) {
-	const pile = `{"permissions": {"allow": ["Bash(done)", "Bash(go test ./a)", "Bash(go test ./b)", "Bash(docker *)", "Bash(make old)"]}}`
 	u := uitest.New(t).With(model.Local, pile).Ran("docker compose logs web", 2).Ran("go test ./c", 3).Open("allow").Wait()
-	u.Press("T").Sees("step 1 of 4", "[x] Bash(done)", "5 → 4 rules")
-	u.Press("enter").Sees("[x] Bash(go test *)", "3 past calls would no longer prompt")
-	u.Press("enter").Sees("Bash(docker *)", "+ Bash(docker compose logs *)")
-	u.Press("enter").Sees("[ ] Bash(make old)").Press("space enter").Sees("from 5 allow rules to 2").Press("y")
-	u.ListIs(model.Local, model.Allow, "Bash(go test *)", "Bash(docker compose logs *)").Press("u y").FileIs(model.Local, pile)
+	u.Press("T").Sees("5 → 3 rules", "3 past calls would no longer prompt", "▸ [+] ● Drop dangerous rules 1 rule")
+	u.Sees("● Merge one-off rules 2 rules, 3 prompts fewer", "○ Drop unused rules 1 rule")
+	u.Press("right down").Sees("▸ ● Bash(docker *) can ", "+ Bash(docker compose logs *)")
+	u.Press("left end space").Sees("5 → 2 rules", "● Drop unused rules")
+	u.Press("enter").Sees("from 5 allow rules to 2").Press("y")
+	u.ListIs(model.Local, model.Allow, "Bash(docker compose logs *)", "Bash(go test *)").Press("u y").FileIs(model.Local, pile)
+}
+
+func TestOneRuleOfAGroupIsLeft(t *testing.T) {
+	u := uitest.New(t).With(model.Local, `{"permissions": {"allow": ["Bash(sh *)", "Bash(python3 *)"]}}`).Open("allow")
+	u.Press("T right down space").Sees("◐ Drop dangerous rules 1 of 2 rules").Press("enter y")
+	u.ListIs(model.Local, model.Allow, "Bash(sh *)")
+}
+
+func TestAnInvalidFileIsNotCalledTidy(t *testing.T) {
+	u := uitest.New(t).With(model.Project, `{"permissions": {"allow": ["Bash(sh *)"],}}`).Open("allow")
+	u.Press("T").Sees("settings.json", "line 1").Lacks("Tidy .claude")
 }

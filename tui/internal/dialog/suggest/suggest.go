@@ -1,4 +1,4 @@
-// Package suggest is the dialog of the allow rules that would remove the most prompts.
+// Package suggest is the dialog of the kinds, the mode and the allow rules that would remove the most prompts.
 package suggest
 
 import (
@@ -9,6 +9,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/meaning"
 	"permtui/store/ops"
+	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -18,9 +19,23 @@ import (
 	"permtui/tui/internal/ui"
 )
 
+// section is the part of the list that a suggestion stands in.
+type section int
+
+const (
+	kinds section = iota
+	mode
+	rules
+)
+
+type item struct {
+	ops.Suggestion
+	section section
+}
+
 type suggestions struct {
 	*ui.View
-	*table.Table[ops.SuggestedRule]
+	*table.Table[item]
 	finding ui.Task[ops.Suggestions]
 	// all reports that the suggestions are those of every project.
 	all bool
@@ -29,9 +44,9 @@ type suggestions struct {
 // New makes the dialog.
 func New(v *ui.View) ui.Dialog {
 	s := &suggestions{View: v}
-	s.Table = table.New(v, table.Content[ops.SuggestedRule]{
-		Columns: []table.Column{{Title: "Rule"}, {Title: "Effect"}},
-		Banner:  s.banner, Detail: s.describe, Empty: s.empty, DetailShare: 45,
+	s.Table = table.New(v, table.Content[item]{
+		Columns: []table.Column{{}, {}},
+		Banner:  s.banner, Detail: s.describe, Empty: s.empty, DetailShare: 40,
 	})
 	return s
 }
@@ -44,65 +59,109 @@ func (s *suggestions) Refresh() ui.Action {
 	return s.finding.Start(func(w ui.Work) (ops.Suggestions, error) {
 		return w.Ops.Suggest(w, settings, past, model.ModeDefault, all)
 	}, func() ui.Action {
-		var rows []table.Row[ops.SuggestedRule]
-		for _, found := range s.finding.Value.Rules {
-			bar := text.Pad(look.Bar(found.Calls, s.finding.Value.Rules[0].Calls, 8), 8)
-			rows = append(rows, table.Row[ops.SuggestedRule]{Key: found.Rule, Item: found, Cells: []table.Cell{
-				{Text: found.Rule, Style: look.Rule},
-				table.Of(text.In(theme.Good, bar), text.In(theme.Plain, " "+display.Count(found.Calls, "prompt")+" fewer")),
-			}})
-		}
-		s.SetRows(rows)
+		s.SetRows(rows(s.finding.Value))
 		return nil
 	})
 }
 
-func (s *suggestions) Bindings() []ui.Binding {
-	found, selected := s.Selected()
-	return s.With(ui.Bind(keys.Choose, "add…", func() ui.Action {
-		scope := s.Options.DefaultScope
-		if s.all {
-			scope = model.User
+func rows(found ops.Suggestions) (rows []table.Row[item]) {
+	const barWidth = 8
+	sections := [][]ops.Suggestion{kinds: found.Kinds, mode: nil, rules: found.Rules}
+	if found.AcceptEdits != nil {
+		sections[mode] = []ops.Suggestion{*found.AcceptEdits}
+	}
+	titles := []string{kinds: "By what a call does", mode: "Mode", rules: "Rules"}
+	if len(found.Kinds) > 0 {
+		titles[rules] = "Or by rules"
+	}
+	most := 0
+	for _, members := range sections {
+		if len(members) > 0 {
+			most = max(most, members[0].Calls)
 		}
-		return ui.Open{Dialog: editor.New(s.View, model.Allow, found.Rule, scope)}
-	}).If(selected), ui.Bind(keys.EveryProject, "all projects", func() ui.Action {
-		s.all = !s.all
-		return s.Refresh()
-	}).LabelIf(s.all, "this project"))
+	}
+	for i, members := range sections {
+		if len(members) > 0 {
+			rows = append(rows, table.Section[item](titles[i]))
+		}
+		for _, s := range members {
+			bar := text.In(theme.Good, text.Pad(look.Bar(s.Calls, most, barWidth), barWidth))
+			rows = append(rows, table.Row[item]{Key: s.Rule, Item: item{s, section(i)}, Cells: []table.Cell{
+				{Text: s.Rule, Style: look.Rule},
+				table.Of(bar, text.In(theme.Plain, " "+display.Count(s.Calls, "prompt")+" fewer")),
+			}})
+		}
+	}
+	return rows
+}
+
+func (s *suggestions) Bindings() []ui.Binding {
+	it, selected := s.Selected()
+	take := ui.Bind(keys.Choose, "add…", func() ui.Action { return s.take(it) })
+	everyProject := ui.Adjust(s, keys.EveryProject, "all projects", func() { s.all = !s.all })
+	return s.With(take.If(selected).LabelIf(it.section == mode, "set…"), everyProject.LabelIf(s.all, "this project"))
+}
+
+func (s *suggestions) scope() model.Scope {
+	if s.all {
+		return model.User
+	}
+	return s.Options.DefaultScope
+}
+
+func (s *suggestions) take(it item) ui.Action {
+	switch it.section {
+	case kinds:
+		names := strings.Join(append([]string{it.Rule}, it.With...), " ")
+		return ui.Open{Dialog: editor.New(s.View, model.Allow, names, model.User)}
+	case mode:
+		scope := s.scope()
+		build := func() (model.Change, error) { return s.Settings.Set(model.DefaultMode, it.Rule, scope) }
+		return dialog.Confirm(s.View, "Start sessions in "+it.Rule+" mode?", build, func(d *text.Doc) {
+			d.Say(theme.Plain, s.meaning(it))
+		})
+	}
+	return ui.Open{Dialog: editor.New(s.View, model.Allow, it.Rule, s.scope())}
 }
 
 func (s *suggestions) Draw(width, height int) ui.Frame {
 	title := "Suggestions"
 	if s.all {
-		title = "Suggestions for every project"
+		title += " for every project"
 	}
 	return s.Table.Draw(width, height).Titled(title)
 }
 
 func (s *suggestions) banner(d *text.Doc) {
-	total, since := s.History.Total, s.History.Since
-	if s.all {
-		both := model.History{Total: total, Since: since}.Plus(model.History{Total: s.Elsewhere.Total, Since: s.Elsewhere.Since})
-		total, since = both.Total, both.Since
-	}
-	if total > 0 {
+	if found := s.finding.Value; found.Calls > 0 {
 		d.Say(theme.Faint, fmt.Sprintf("From %s in the last %s, judged in default mode.",
-			display.Count(total, "call"), display.Span(s.Now().Sub(since))))
+			display.Count(found.Calls, "call"), display.Span(s.Now().Sub(found.Since))))
 	}
 }
 
-func (s *suggestions) describe(suggestion ops.SuggestedRule, d *text.Doc) {
-	d.Say(theme.Plain, meaning.Of(model.Allow, suggestion.Rule, s.Options.DefaultScope, s.Settings.Places))
-	if len(suggestion.With) > 0 {
-		d.Flag(theme.Faint, "These calls also need "+strings.Join(suggestion.With, " and ")+".")
+func (s *suggestions) meaning(it item) string {
+	switch it.section {
+	case kinds:
+		return model.KindMeaning(model.Allow, it.Rule)
+	case mode:
+		return ops.AcceptEditsMeaning
 	}
-	for _, folder := range suggestion.Folders {
-		d.Say(theme.Faint, "Needed in "+s.Settings.Places.Tilde(folder))
+	return meaning.Of(model.Allow, it.Rule, s.scope(), s.Settings.Places)
+}
+
+func (s *suggestions) describe(it item, d *text.Doc) {
+	d.Say(theme.Plain, s.meaning(it))
+	if len(it.With) > 0 {
+		d.Flag(theme.Faint, "Some of these calls also need "+strings.Join(it.With, " and ")+".")
 	}
 	d.Gap()
 	d.Say(theme.Faint, "For example:")
-	for _, example := range suggestion.Examples {
+	for _, example := range it.Examples {
 		d.Add("  " + text.Cut(example, d.Width-2))
+	}
+	d.Gap()
+	for _, folder := range it.Folders {
+		d.Say(theme.Faint, "Needed in "+s.Settings.Places.Tilde(folder))
 	}
 }
 
@@ -110,10 +169,10 @@ func (s *suggestions) empty(d *text.Doc) {
 	switch {
 	case !s.finding.Ready:
 		d.Say(theme.Faint, "Reading the history…")
-	case s.History.Total == 0:
+	case s.finding.Value.Calls == 0:
 		d.Say(theme.Plain,
 			"Suggestions come from the calls that Claude Code has made in this project, and there are none yet.")
 	default:
-		d.Say(theme.Plain, "No narrow, safe rule would remove any more prompts.")
+		d.Say(theme.Plain, "No kind, and no narrow and safe rule, would remove any more prompts.")
 	}
 }

@@ -81,7 +81,7 @@ func TestUsageOrderImpactAndSuggestions(t *testing.T) {
 	u.Press("ctrl+r").Sees("3× allow → deny make test").Press("esc").Sees("› Bash(make *)").Press("esc")
 
 	u.Press("2 s").Sees("cargo check", "12 prompts fewer").Press("enter").Sees("12 past calls would skip the classifier")
-	if u.Press("enter").Sees("No narrow"); !strings.Contains(u.Read(model.User), "Bash(cargo check") {
+	if u.Press("enter").Sees("no narrow and safe rule"); !strings.Contains(u.Read(model.User), "Bash(cargo check") {
 		t.Fatalf("the suggestion was not saved:\n%s", u.Read(model.User))
 	}
 }

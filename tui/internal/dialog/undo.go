@@ -1,18 +1,16 @@
-// Package undo is the question that takes back the last change.
-package undo
+package dialog
 
 import (
 	"errors"
 
 	"permtui/store"
-	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
 
-// Ask shows what undo would revert, and asks.
-func Ask(v *ui.View) ui.Action {
+// AskToUndo shows what undo would revert, and asks.
+func AskToUndo(v *ui.View) ui.Action {
 	return ui.Job{Label: "Reading the journal…", Run: func(w ui.Work) ui.Later {
 		plan, err := w.Ops.PlanUndo()
 		return func() ui.Action {
@@ -21,20 +19,20 @@ func Ask(v *ui.View) ui.Action {
 			} else if err != nil {
 				return ui.Fail(err)
 			}
-			return ui.Open{Dialog: question(v, plan)}
+			return ui.Open{Dialog: undoQuestion(v, plan)}
 		}
 	}}
 }
 
-func question(v *ui.View, plan store.Plan) ui.Dialog {
+func undoQuestion(v *ui.View, plan store.Plan) ui.Dialog {
 	title := "Undo this change?"
 	if plan.Stuck {
 		title = "This change cannot be undone. Step past it?"
 	}
-	return dialog.Ask(v, title, func(d *text.Doc) {
+	return Ask(v, title, func(d *text.Doc) {
 		d.Say(theme.Strong, plan.Summary)
-		dialog.WriteNotes(d, plan.Notes)
-		dialog.WriteDiffs(v, d, plan)
+		WriteNotes(d, plan.Notes)
+		WriteDiffs(v, d, plan)
 	}, ui.Write{
 		Run:  func(w ui.Work) (store.Plan, error) { return w.Ops.Undo(plan.ID) },
 		Then: func(store.Plan) ui.Action { return ui.Steps{ui.Close{}, ui.Done("Undone: " + plan.Summary)} },

@@ -1,0 +1,30 @@
+package suggest_test
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"permtui/model"
+	"permtui/store/history/historytest"
+	"permtui/tui/internal/uitest"
+)
+
+func TestASuggestedRuleIsAdded(t *testing.T) {
+	u := uitest.New(t).Ran("go test ./a", 2).Ran("go test ./b", 1).Ran("rm -rf src", 5).Open("allow").Press("s")
+	u.Sees("From 8 calls", "Bash(go test *)", "3 prompts fewer").Lacks("rm -rf")
+	u.Press("end enter enter").ListIs(model.User, model.Allow, "Bash(go test *)").Lacks("prompts fewer")
+}
+
+func TestAcceptEditsIsSuggestedWhereEditsAreMostPrompts(t *testing.T) {
+	u := uitest.New(t).Ran("./up.sh", 1)
+	for _, name := range []string{"a.go", "b.go", "c.go"} {
+		u.Made(model.NewCall("Edit", filepath.Join(u.Project, name)), time.Hour, historytest.Result{})
+	}
+	u.Open("allow").Press("s").Sees("▸ acceptEdits", "3 prompts fewer")
+	u.Press("enter").Sees(`"defaultMode": "acceptEdits"`).Press("y").Lacks("prompts fewer")
+}
+
+func TestWithoutAHistoryItSaysSo(t *testing.T) {
+	uitest.New(t).Open("allow").Press("s").Sees("there are none yet")
+}
