@@ -1,16 +1,26 @@
 package decide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/pattern"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
 
-// doubts lists what could make Claude Code's answer differ from a ruling.
+// addDoubts fills in what could make Claude Code's answer differ from a decision.
+func (j *judgement) addDoubts(d *Decision, r ruling) {
+	d.OtherDoubts = j.doubts(r)
+	if d.Verdict == model.VerdictClassifier {
+		d.Doubts = []string{"Auto mode's classifier is a model, and permtui cannot tell its answer."}
+	}
+	d.Doubts = append(d.Doubts, d.OtherDoubts...)
+	d.Certain = len(d.Doubts) == 0
+}
+
+// doubts lists what could make Claude Code's verdict differ from a ruling.
 func (j *judgement) doubts(r ruling) []string {
 	var doubts []string
 	add := func(applies bool, text string) {
@@ -20,7 +30,6 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	s, verdict := j.settings, j.verdict(r)
 	add(r.doubt != "", r.doubt)
-	add(verdict == model.VerdictClassifier, ClassifierDoubt)
 	// The hook's answer is known, however Claude Code reads the line. Only a deny rule could still beat it.
 	linesMatter := r.kinds == nil || r.verdict == model.VerdictAsk && j.deniesCommands()
 	kindDoubt := j.kindDoubt()
@@ -37,18 +46,22 @@ func (j *judgement) doubts(r ruling) []string {
 		add(j.system == model.Windows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
 			"On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
+	for _, unrecorded := range j.unrecordedWindowsRules() {
+		add(true, "permtui does not know whether Claude Code on Windows matches this with "+unrecorded.Text+
+			". Slashes, and //c/ for a drive, are sure to work.")
+	}
 	if r.verdict == model.VerdictDeny && r.kinds != nil {
 		return doubts // No other hook lifts the denial of permtui's own.
 	}
 	if r.verdict == model.VerdictDeny && r.rule != nil {
 		// A deny rule gives way only to a hook that rewrites the call, and one for a whole tool not even to that.
 		for _, h := range j.hooks(verdict) {
-			add(h.Event == "PreToolUse" && r.rule.Kind != rule.Tool, "The PreToolUse hook at "+s.Places.Where(h.Origin)+
+			add(h.Event == preToolUse && r.rule.Kind != rule.Tool, "The PreToolUse hook at "+s.Places.Where(h.Origin)+
 				" may rewrite the call before the rules are matched.")
 		}
 		return doubts
 	}
-	add(r.free && j.auto, FreeDoubt)
+	add(r.free && j.auto, "No rule allows all of this, so auto mode's check can still block it.")
 	if line := j.req.line; line != nil && r.kinds == nil {
 		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.outranksHook,
 			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
@@ -81,29 +94,23 @@ func namesFarPath(p part) bool {
 	})
 }
 
-// hooks returns the hooks that run for the call and can decide it.
-func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
-	hooks := slices.Clone(j.pluginHooks())
-	for _, f := range j.settings.Files {
-		if len(f.Hooks) > 0 && !f.Superseded && j.settings.HooksOff(f.Scope) == nil {
-			hooks = append(hooks, f.Hooks...)
+// unrecordedWindowsRules returns the path rules that would match a file if Claude Code read their drive letter and
+// backslashes as Windows does. It is known to do so only for a pattern that starts with ~\.
+func (j *judgement) unrecordedWindowsRules() (found []*rule.Rule) {
+	if j.system != model.Windows || j.req.file == nil {
+		return nil
+	}
+	for _, set := range []*rule.Set{j.deny, j.ask, j.allow} {
+		for _, r := range slices.Concat(set.Specific(toolRead), set.Specific(toolEdit)) {
+			written := pattern.Unescape(r.Specifier)
+			meant := j.system.Posix(written)
+			if j.system.IsAbs(written) {
+				meant = "/" + meant
+			}
+			if meant != written && !r.Path.WindowsOnly && j.matchesAsRule(r.Tool+"("+pattern.Escape(meant)+")", r.Scope) {
+				found = append(found, r)
+			}
 		}
 	}
-	return slices.DeleteFunc(hooks, func(h model.Hook) bool {
-		decides := h.Event == "PreToolUse" || h.Event == "PermissionRequest" && verdict != model.VerdictAllow
-		return !decides || j.isOwnHook(h) || !hookMatches(h.Matcher, j.req.tool)
-	})
-}
-
-// hookMatches follows https://code.claude.com/docs/en/hooks#matcher-patterns. A pattern that Go cannot read may match.
-func hookMatches(matcher, tool string) bool {
-	if matcher == "" || matcher == "*" {
-		return true
-	}
-	if !strings.ContainsAny(matcher, `.*+?^$()[]{}\`) {
-		names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' || r == ' ' })
-		return slices.ContainsFunc(names, func(name string) bool { return model.CurrentName(name) == tool })
-	}
-	matches, err := regexp.MatchString(matcher, tool)
-	return matches || err != nil
+	return found
 }

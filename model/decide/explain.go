@@ -3,8 +3,10 @@ package decide
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"permtui/model"
+	"permtui/model/inspect"
 	"permtui/model/internal/rule"
 )
 
@@ -16,6 +18,8 @@ type Decision struct {
 	// Certain is false when the result depends on something that permtui cannot see. Doubts then says what.
 	Certain bool
 	Doubts  []string
+	// OtherDoubts is Doubts without the one that every classifier verdict has: that the classifier's answer is unknown.
+	OtherDoubts []string
 	// Steps holds each part of a shell line, or the call itself, and then whatever decided the call as a whole.
 	Steps []Step
 	// Rule is the rule or the kind that decided, if one did. Where several allow the parts of a line, it is the first.
@@ -35,11 +39,34 @@ type Step struct {
 	Text    string
 	// Entry is the rule that decided the step. It is nil if the mode or a built-in check did.
 	Entry *model.Entry
+	// Does holds what the part does, once Decision.AddKinds has been called. A step about a whole line can have several.
+	Does []inspect.Part
+}
+
+// AddKinds puts each part of a report under the step about that part. The parts of a line that is decided as a whole
+// go under the first step.
+func (d *Decision) AddKinds(report inspect.Report) {
+	for _, p := range report.Parts {
+		at := slices.IndexFunc(d.Steps, func(s Step) bool { return s.Part == p.Text && s.Does == nil })
+		if at < 0 {
+			at = 0
+		}
+		d.Steps[at].Does = append(d.Steps[at].Does, p)
+	}
+}
+
+// Describe returns the kinds of one of the step's parts, such as "@git/force-push", and a sentence with the reason.
+func (s Step) Describe(p inspect.Part) (kinds, reason string) {
+	subject := "It"
+	if len(s.Does) > 1 {
+		subject = "`" + p.Text + "`"
+	}
+	return strings.Join(namesOfPart(p), " "), subject + " " + p.Reason + "."
 }
 
 // NearMiss is a rule that someone might expect to decide a call, and the reason that it does not.
 type NearMiss struct {
-	// Entry is nil for a whole file that Claude Code ignores.
+	// Entry is nil for what is no entry of a list, such as a hook or a file that Claude Code ignores.
 	Entry *model.Entry
 	Text  string
 }
@@ -49,8 +76,9 @@ func (e *Engine) ExplainFrom(call model.Call, start model.Start) Decision {
 	d := e.Explain(call, start.Mode)
 	for _, other := range []model.Mode{model.ModeDefault, model.ModeAuto} {
 		if verdict := e.Judge(call, other); start.Assumed && verdict != d.Verdict {
-			d.Certain, d.Doubts = false, append(d.Doubts, "No file sets a mode, so "+string(d.Mode)+" is assumed. In "+
-				string(e.Mode(other))+" mode the verdict is "+string(verdict)+".")
+			doubt := "No file sets a mode, so " + string(d.Mode) + " is assumed. In " + string(e.Mode(other)) +
+				" mode the verdict is " + string(verdict) + "."
+			d.Certain, d.Doubts, d.OtherDoubts = false, append(d.Doubts, doubt), append(d.OtherDoubts, doubt)
 			break
 		}
 	}
@@ -64,8 +92,8 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 	}
 	j := e.judgement(e.request(call), mode)
 	r := j.decide()
-	d := Decision{Verdict: j.verdict(r), Mode: j.mode, Steps: j.steps(r), Doubts: j.doubts(r)}
-	d.Certain = len(d.Doubts) == 0
+	d := Decision{Verdict: j.verdict(r), Mode: j.mode, Steps: j.steps(r)}
+	j.addDoubts(&d, r)
 	if why := e.settings.WhyNot(mode); why != "" {
 		text := "This is judged in " + string(j.mode) + " mode, since " + why + "."
 		d.Steps = slices.Insert(d.Steps, 0, Step{Part: j.req.label(), Verdict: d.Verdict, Text: text})

@@ -55,6 +55,8 @@ func TestNearMisses(t *testing.T) {
 		{"deny Bash(curl *)", `bash -c "curl example.com"`, "does not see inside"},
 		{"deny Bash(git clean:* --force)", "git clean -d --force", ":* works only at the end"},
 		{"deny Read(/.env)", ".env", "starts at ~/.claude; write `./.env`"},
+		{"deny Bash(wget *| sh)", "cd src && wget -O- a | sh", "Bash(sh) matches that command anywhere"},
+		{"deny mcp__db__*(drop)", "mcp__db__query", "write mcp__db__*."},
 		{"deny Write(keys/**)", "Write keys/a", "write Edit(keys/**)"},
 	} {
 		d := explain(t, model.ModeDefault, c.call, c.entry)
@@ -142,7 +144,7 @@ func TestNoFixSaysWhatWouldHelp(t *testing.T) {
 
 func TestDoubts(t *testing.T) {
 	hook := func(event, matcher, command string) string {
-		return fmt.Sprintf(`"hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": %q}]}]}`,
+		return fmt.Sprintf(`"hooks": {%q: [{"matcher": %q, "hooks": [{"type": "command", "command": "%s"}]}]}`,
 			event, matcher, command)
 	}
 	for _, c := range []struct{ settings, call, want string }{
@@ -157,6 +159,10 @@ func TestDoubts(t *testing.T) {
 		{hook("PermissionRequest", "", "guard") + `, "permissions": {"deny": ["Bash(ls *)"]}`, "ls", ""},
 		{hook("PermissionRequest", "", "guard"), "make", "PermissionRequest hook"},
 		{hook("PermissionRequest", "", "guard"), "ls", ""},
+		{hook("PreToolUse", "", `guard", "async": true, "statusMessage": "`), "ls", ""},
+		{hook("PreToolUse", "", `guard", "if": "Bash(git *)`), "ls", ""},
+		{hook("PreToolUse", "", `guard", "if": "Bash(git *)`), "ls && git status", "PreToolUse hook"},
+		{hook("PreToolUse", "", `guard", "if": "Bash(git push *)`), `echo "at $(date)"`, "PreToolUse hook"},
 		{hook("PostToolUse", "", "format"), "make", ""},
 		{`"sandbox": {"enabled": true}`, "make", ""},
 		{`"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}`, "make $X", "auto-allow"},
@@ -224,4 +230,17 @@ func choices(call model.Call, mode model.Mode) []string {
 		return o.Rules
 	}
 	return o.Choices
+}
+
+func TestAutoModeSentencesThatCannotStopACall(t *testing.T) {
+	for call, want := range map[string]string{
+		"uptime": "Bash(uptime *)", "make deploy": "Bash(make deploy *)", "Edit prod.env": "Edit(prod.env)",
+		"make test": "", "Edit env": "", "ls": "", "cat notes.prod.env": "",
+	} {
+		d := explain(t, model.ModeAuto, call, "allow Bash(make *)",
+			"hard-deny Never run `uptime` or make deploy, and never change prod.env.")
+		if (len(d.NearMisses) == 0) != (want == "") || want != "" && !strings.Contains(d.NearMisses[0].Text, want) {
+			t.Errorf("%s: got %+v, want %q", call, d.NearMisses, want)
+		}
+	}
 }

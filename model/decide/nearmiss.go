@@ -1,21 +1,24 @@
 package decide
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
-	"permtui/model/internal/shell"
 )
 
 // misses collects near misses: one for each rule, and no more than a person would read.
 type misses []NearMiss
 
-const mostMisses = 8
+const (
+	mostMisses = 8
+	// mostMissParts is how many parts of a line are searched for near misses.
+	mostMissParts = 10
+)
 
 func (m *misses) add(r *rule.Rule, why string) { m.note(r.Entry, why) }
 
@@ -45,6 +48,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 		model.Ask:   final.verdict == "" || final.verdict == model.VerdictAllow,
 		model.Allow: final.verdict != model.VerdictAllow,
 	}
+	j.settingMisses(final, matters, &m)
 	for _, set := range j.dormant() {
 		for _, h := range j.allHits(set, j.req) {
 			if matters[set.List] {
@@ -58,8 +62,14 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 		}
 	}
 	if matters[model.Deny] {
+		j.hookMisses(&m)
+		j.classifierMisses(final, &m)
 		j.indirectReads(&m)
 		j.exclusionMisses(&m)
+	}
+	if final.rule != nil && final.rule.Restrictive() {
+		j.negationMisses(final.rule, &m)
+		j.pipeWarning(final, &m)
 	}
 	if final.verdict == "" && !final.outranksHook {
 		j.skillMisses(&m)
@@ -86,7 +96,8 @@ func (j *judgement) overruled(h hit, final ruling) string {
 	case h.part != nil && final.part != nil && h.part != final.part:
 		return ""
 	case final.rule != nil:
-		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is."
+		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is." +
+			j.narrowerRules(final.rule)
 	case h.part != nil && j.req.line.Opaque != "":
 		return "matches a part, but not in a line that has " + j.req.line.Opaque + "."
 	case j.req.file != nil && j.req.file.protected() != "":
@@ -98,9 +109,8 @@ func (j *judgement) overruled(h hit, final ruling) string {
 }
 
 func (j *judgement) narrowMisses(set *rule.Set, m *misses) {
-	const mostParts = 10
 	req := j.req
-	for i := range req.parts[:min(len(req.parts), mostParts)] {
+	for i := range req.parts[:min(len(req.parts), mostMissParts)] {
 		if p := &req.parts[i]; set.Restrictive() || j.decideCommand(p).verdict != model.VerdictAllow {
 			j.commandMisses(set, p, m)
 		}
@@ -108,8 +118,13 @@ func (j *judgement) narrowMisses(set *rule.Set, m *misses) {
 	if req.file != nil {
 		j.pathMisses(set, m)
 	}
+	j.pipeMisses(set, m)
+	j.mcpMisses(set, m)
 	for _, r := range set.Specific(toolSkill) {
-		if f := flaw.Of(r); f != nil && req.tool == toolSkill && strings.Contains(req.subject, strings.Trim(r.Specifier, "/:* ")) {
+		if req.tool != toolSkill || !strings.Contains(req.subject, strings.Trim(r.Specifier, "/:* ")) {
+			continue
+		}
+		if f := flaw.Of(r); f != nil {
 			m.add(r, "does not match. "+f.Cause)
 		}
 	}
@@ -134,123 +149,6 @@ func (j *judgement) resembles(tool, text string) bool {
 	return tool == text || strings.Contains(text, pattern.FirstWord(j.req.subject))
 }
 
-func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
-	const mostWords = 12
-	if len(p.Words) == 0 || p.hidden {
-		return
-	}
-	matching := j.commandRules(set, p)
-	note := func(rules []*rule.Rule, why string) {
-		for _, r := range rules {
-			if !slices.Contains(matching, r) {
-				m.add(r, why)
-			}
-		}
-	}
-	const mostRunners = 4
-	inner := programs.Words(p.Part)[len(p.Assigns):]
-	for range mostRunners {
-		by, command, ok := programs.Hidden(inner)
-		if inner = command; ok {
-			note(set.ForCommand(nil, strings.Join(inner, " ")), "does not match, because `"+by+"` hides the command from it.")
-		}
-	}
-	words := slices.Concat(p.Assigns, p.Words)
-	for size := 1; size < min(len(words), mostWords); size++ {
-		for from := 0; from+size <= min(len(words), mostWords); from++ {
-			if cut := words[from : from+size]; inTheWay(p, words, from, size) {
-				rest := written(slices.Concat(words[:from], words[from+size:]))
-				note(set.ForCommand(nil, rest), "does not match, because of `"+written(cut)+"`.")
-			}
-		}
-	}
-	if quoted := p.Words[0]; strings.Contains(quoted.Value, " ") {
-		note(set.ForCommand(nil, quoted.Value+strings.TrimPrefix(p.Text, quoted.Raw)), "does not match: the quotes around a "+
-			"program's path with a space count, so the rule needs them too.")
-	}
-	for _, text := range p.DenyForms() {
-		note(set.ForCommand(nil, text), "does not match: allow rules see the command as written, with its quotes, "+
-			"its spaces and its program's folder.")
-	}
-	if script, ok := p.Script(); ok {
-		for _, inner := range shell.Parse(script).Parts {
-			note(set.ForCommand(nil, inner.Text), "does not see inside the text given to "+p.Program()+".")
-		}
-	}
-	for _, r := range set.ForProgram(p.Program()) {
-		note([]*rule.Rule{r}, wildcardMiss(r, p.Text))
-	}
-}
-
-// inTheWay reports whether some words could be all that keeps a rule from matching: what comes before the program,
-// options before a subcommand, or the last arguments.
-func inTheWay(p *part, words []shell.Word, from, size int) bool {
-	if from == 0 {
-		return size <= len(p.Assigns) || slices.Contains(p.DenyForms(), written(words[size:]))
-	}
-	return from > len(p.Assigns) && (strings.HasPrefix(words[from].Raw, "-") || from+size == len(words))
-}
-
-func written(words []shell.Word) string {
-	raw := make([]string, len(words))
-	for i, w := range words {
-		raw[i] = w.Raw
-	}
-	return strings.Join(raw, " ")
-}
-
-// wildcardMiss explains the ways in which a wildcard does not mean what it seems to.
-func wildcardMiss(r *rule.Rule, text string) string {
-	meant := func(specifier string) bool { return pattern.NewCommand(specifier).Match(text) }
-	stem, _ := r.Command.Stem()
-	switch {
-	case stem != "" && strings.HasPrefix(text, stem):
-		return "needs a space after `" + stem + "`; Bash(" + stem + "*) would match."
-	case r.Command.Kind == pattern.Wildcard && meant(strings.ReplaceAll(r.Specifier, ":*", " *")):
-		return "does not match, because :* works only at the end; write a space and a *."
-	case r.Command.Kind == pattern.Prefix && meant(strings.TrimSuffix(r.Specifier, ":*")+"*"):
-		return "does not match, because other stars are literal in a rule that ends in :*."
-	case strings.HasSuffix(r.Specifier, " *") && meant(strings.TrimSuffix(r.Specifier, " *")):
-		return "needs one more argument: a final * is optional only when it is the rule's only one."
-	}
-	return ""
-}
-
-func (j *judgement) pathMisses(set *rule.Set, m *misses) {
-	a := j.req.file
-	matches := func(p pattern.Path, anchor pattern.Anchor, scope model.Scope) bool {
-		return j.folders.Matches(p, anchor, scope, a.paths[0])
-	}
-	for _, r := range set.Specific(a.pathTool()) {
-		switch p, scope := r.Path.Path, r.Scope; {
-		case p.Anchor == pattern.AtCwd && !matches(p, p.Anchor, scope) && matches(p, pattern.AtHome, scope):
-			m.add(r, "does not match: a relative pattern starts at the working directory, in any settings file; write `"+
-				flaw.AtHome(r)+"`.")
-		case p.Anchor != pattern.AtSettings || matches(p, p.Anchor, scope):
-		case matches(p, pattern.AtRoot, scope):
-			m.add(r, "does not match: a single slash is relative to the settings file; write `/"+r.Specifier+"`.")
-		case matches(p, pattern.AtCwd, scope):
-			m.add(r, "does not match: here a single slash starts at "+j.short(j.settings.Places.Anchor(scope))+
-				"; write `."+r.Specifier+"`.")
-		}
-	}
-	if !a.writes {
-		return
-	}
-	for _, tool := range []string{toolWrite, "MultiEdit", "NotebookEdit"} {
-		for _, r := range set.Specific(tool) {
-			if p := pattern.NewPath(r.Specifier, set.Restrictive()); matches(p, p.Anchor, r.Scope) {
-				m.add(r, "is never consulted; write Edit("+r.Specifier+"), which covers every tool that edits.")
-			}
-		}
-	}
-	if j.req.tool != toolEdit {
-		for _, r := range set.Whole(toolEdit) {
-			m.add(r, "covers only the Edit tool, not "+j.req.tool+".")
-		}
-	}
-}
-
 func domainMiss(r *rule.Rule, host string) string {
 	domain, ok := r.Domain, r.Kind == rule.Domain
 	switch {
@@ -261,6 +159,90 @@ func domainMiss(r *rule.Rule, host string) string {
 		return "covers only subdomains, not " + host + " itself."
 	case strings.Contains(r.Specifier, host) && (!ok || strings.ContainsAny(domain.Host, "/: ")):
 		return "takes a host name alone; write WebFetch(domain:" + host + ")."
+	}
+	return ""
+}
+
+// mcpMisses names the rules for an MCP tool or its server that Claude Code skips because they have parentheses.
+func (j *judgement) mcpMisses(set *rule.Set, m *misses) {
+	if !isMCP(j.req.tool) {
+		return
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(j.req.tool, model.MCPPrefix), "__")
+	server := model.MCPPrefix + name
+	for _, r := range slices.Concat(set.Specific(server), set.Specific(server+"__*"), set.Specific(j.req.tool)) {
+		if !r.IsParam() {
+			m.add(r, "is skipped, because an MCP rule takes no parentheses; write "+r.Tool+".")
+		}
+	}
+}
+
+// settingMisses names the keys that someone might expect to change the verdict, and that Claude Code does not use.
+func (j *judgement) settingMisses(final ruling, matters map[model.List]bool, m *misses) {
+	s := j.settings
+	for _, f := range s.Files {
+		for _, stray := range f.Strays {
+			if matters[stray.List] && !f.Superseded {
+				where := s.Places.Where(model.Origin{File: f.Path, Line: stray.Line})
+				m.say("Claude Code does not read " + stray.Written + " (" + where + "), so its rules do nothing. Move them to " +
+					stray.Meant + ".")
+			}
+		}
+	}
+	wanted, blocker := s.Value(model.DefaultMode), s.Disabling(model.ModeAuto)
+	if wanted == nil || wanted.Text != string(model.ModeAuto) || blocker == nil || final.verdict != "" {
+		return
+	}
+	remedy := "Remove " + blocker.Label() + " there to use auto mode."
+	if blocker.Key == model.Model || blocker.Key == model.Env && blocker.Name != string(model.VarScrub) {
+		remedy = "Choose a model of version 4.6 or later to use auto mode."
+	}
+	m.say("defaultMode is auto (" + s.Places.Where(wanted.Origin) + "), but " + s.WhyNot(model.ModeAuto) + ". " + remedy)
+}
+
+// classifierMisses names the sentences of auto mode that mention a call which runs without the classifier's decision.
+func (j *judgement) classifierMisses(final ruling, m *misses) {
+	if !j.auto || final.verdict != model.VerdictAllow {
+		return
+	}
+	why := "an allow rule comes before the classifier"
+	if final.rule == nil {
+		why = "the mode runs it without a rule"
+	}
+	for _, e := range slices.Concat(j.settings.Active(model.HardDeny), j.settings.Active(model.SoftDeny)) {
+		if stopper := j.ruleForMention(e.Text); stopper != "" && len(*m) < mostMisses {
+			*m = append(*m, NearMiss{Entry: &e, Text: "A " + e.List.Noun() + " mentions this call, but cannot be relied " +
+				"on to stop it: " + why + ". The deny rule " + stopper + " does stop it."})
+		}
+	}
+}
+
+// ruleForMention returns a deny rule for the file or the command of the call that a sentence mentions, or "".
+func (j *judgement) ruleForMention(sentence string) string {
+	const mostWords = 2
+	mentions := func(text string) bool {
+		return regexp.MustCompile(`(^|[^\w.-])` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `\.?($|[^\w.-])`).
+			MatchString(sentence)
+	}
+	var accesses []access
+	if j.req.file != nil {
+		accesses = append(accesses, *j.req.file)
+	}
+	for i := range j.req.parts[:min(len(j.req.parts), mostMissParts)] {
+		accesses = append(accesses, j.req.parts[i].accesses...)
+	}
+	for _, a := range accesses[:min(len(accesses), mostMissParts)] {
+		// A name without a dot, such as "tests", is too often an ordinary word.
+		if len(a.paths) > 0 && strings.Contains(j.system.Base(a.paths[0]), ".") && mentions(j.system.Base(a.paths[0])) {
+			return a.pathTool() + "(" + j.patternFor(a.paths[0]) + ")"
+		}
+	}
+	for i := range j.req.parts[:min(len(j.req.parts), mostMissParts)] {
+		words := j.req.parts[i].Command()
+		start := written(words[:min(len(words), mostWords)])
+		if len(words) > 1 && mentions(start) || len(words) == 1 && strings.Contains(sentence, "`"+start+"`") {
+			return toolBash + "(" + pattern.Escape(start) + " *)"
+		}
 	}
 	return ""
 }

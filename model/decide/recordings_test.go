@@ -160,3 +160,29 @@ func TestAComparisonAgreesWithTwoJudgements(t *testing.T) {
 		}
 	}
 }
+
+func TestWhyGivesTheCauseAndTheFixOfEachReport(t *testing.T) {
+	wants := map[string][]string{
+		"report-201": {"cannot be relied on", "deny rule Edit(release.lock)"},
+		"report-204": {"has no auto mode", "version 4.6 or later"},
+		"report-205": {"does not read allowedTools", "permissions.allow"},
+		"report-206": {"tool's name alone", `put Bash(git commit*) in the hook's "if" field`},
+		"report-208": {"deny rules come first", "Edit(/src/**)"},
+		"report-210": {"takes no parentheses", "write mcp__plugin_kit_tracker."},
+		"report-211": {"only with the whole line", "Bash(sh)"},
+		"miss-111":   {"cannot reopen", "Edit(src/**)"},
+		"miss-112":   {"undoes only relative patterns"},
+	}
+	for _, r := range append(readRecordings(t, "testdata/reports.jsonl"), readRecordings(t, "testdata/misses.jsonl")...) {
+		for _, want := range wants[r.ID] {
+			misses := r.explain().NearMisses
+			if !slices.ContainsFunc(misses, func(m decide.NearMiss) bool { return strings.Contains(m.Text, want) }) {
+				t.Errorf("%s: want a near miss with %q, got %+v", r.ID, want, misses)
+			}
+		}
+		delete(wants, r.ID)
+	}
+	if len(wants) > 0 {
+		t.Errorf("no recordings for %v", wants)
+	}
+}

@@ -37,7 +37,7 @@ func TestEachSystemsPaths(t *testing.T) {
 
 		{mac, "allow Edit(//var/x/**)", "Write /var/x/a", allow},
 		{mac, "allow Edit(//var/x/**)", "Write /private/var/x/a", allow},
-		{mac, "allow Edit(//private/tmp/**)", "Write /tmp/a", allow},
+		{mac, "allow Edit(//private/tmp/**)", "Write /tmp/a", ask},
 		{mac, "allow Edit(//tmp/**)", "echo a > /tmp/a", allow},
 		{mac, "allow Edit(//opt/**)", "Write /private/opt/a", ask},
 		{mac, "deny Read(//etc/**)", "cat /private/etc/hosts", deny},
@@ -83,5 +83,19 @@ func TestEachSystemsPaths(t *testing.T) {
 			t.Errorf("in %s, %s under %s: got %s, want %s; %q", home, c.call, c.entry, d.Verdict, c.want, texts(d))
 		}
 		checkDecision(t, c.call, s, disk, call, model.ModeDefault, d)
+	}
+}
+
+func TestUnrecordedWindowsSpellingsOfARuleAreNotCertain(t *testing.T) {
+	for entry, certain := range map[string]bool{
+		`deny Read(.\keys\**)`: false, `deny Read(C:\shop\keys\**)`: false, "deny Read(c:/shop/**)": false,
+		`deny Read(.\docs\**)`: true, "deny Read(keys/**)": true,
+	} {
+		s := modeltest.Settings(entry)
+		s.Places.System, s.Places.Cwd = model.Windows, `C:\shop`
+		d := decide.New(s, model.EmptyDisk{}).Explain(model.NewCall("Read", `C:\shop\keys\a`), model.ModeDefault)
+		if d.Certain != certain {
+			t.Errorf("%s: certain is %v, with the doubts %q", entry, d.Certain, d.Doubts)
+		}
 	}
 }

@@ -102,7 +102,7 @@ func JudgeBy(c Case, decisionIn func(model.Mode) decide.Decision) Result {
 func Judged(c Case, d decide.Decision) Result {
 	r := Result{Case: c, Verdict: d.Verdict, Doubts: slices.Clone(d.Doubts), Rule: d.Rule, Why: d.Steps[0].Text}
 	if c.Expect == Want(model.VerdictClassifier) { // The case asks who decides, and not what the answer is.
-		r.Doubts = slices.DeleteFunc(r.Doubts, func(doubt string) bool { return doubt == decide.ClassifierDoubt })
+		r.Doubts = slices.Clone(d.OtherDoubts)
 	}
 	return r
 }

@@ -22,7 +22,7 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
 	case r.Standing == model.DroppedByPolicy || r.Standing == model.Superseded:
 		return findings
-	case flaw.Pasted(r.List, r.Text) != nil:
+	case flaw.Pasted(r.List, r.Text) != nil && !r.HasWindowsPath(c.settings.Places.System):
 		return append(findings, c.pasted(r.Entry, flaw.Pasted(r.List, r.Text)))
 	case r.Err != nil:
 		return append(findings, c.flawed(r, malformed(r)))

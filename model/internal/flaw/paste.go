@@ -73,7 +73,7 @@ func firstMend(l model.List, text string) (mend, []string) {
 		{"shell prompt", "It starts with a shell's prompt, which is no part of the command.", inside(withoutPrompt)},
 		{"dots for a wildcard", "It ends in dots, where a rule has *.", inside(starForDots)},
 		{"regular expression", "It starts with ^, but a rule is no regular expression.", inside(noRegexp)},
-		{"backslashes", "Its path has backslashes, where a rule has slashes on every system.", inside(forwardSlashes)},
+		{"backslashes", "Its path has backslashes, where slashes work on every system.", inside(forwardSlashes)},
 		{"stray space", "Its path starts with a space, which would be part of the name.", inside(trimmedPath)},
 	}
 	if !l.IsRule() {

@@ -23,6 +23,11 @@ func (p *PathPattern) worksOn(system model.System) bool {
 	return !p.WindowsOnly || system == model.Windows
 }
 
+// HasWindowsPath reports a rule such as Read(~\.ssh\**), on the system where its backslashes work.
+func (r *Rule) HasWindowsPath(system model.System) bool {
+	return r.Path != nil && r.Path.WindowsOnly && system == model.Windows
+}
+
 // Start returns the folder that an anchor names in a scope.
 func Start(anchor pattern.Anchor, scope model.Scope, places *model.Places) string {
 	switch anchor {
@@ -56,25 +61,38 @@ func NewFolders(s *model.Settings, disk model.Disk) *Folders {
 	}
 	for _, dir := range []string{s.Places.Cwd, s.Places.Home, s.Places.ConfigDir, s.Places.FlagDir} {
 		if dir != "" {
-			f.anchors[dir] = f.Spellings(dir)
+			f.anchors[dir] = f.folderSpellings(dir)
 		}
 	}
 	f.Workspace = slices.Clone(f.Cwd())
 	for _, entry := range s.Active(model.Directory) {
 		if dir := s.Places.Expand(entry.Text); disk.IsDir(dir) {
-			f.Workspace = append(f.Workspace, f.Spellings(dir)...)
+			f.Workspace = append(f.Workspace, f.folderSpellings(dir)...)
 		}
 	}
 	return f
 }
 
+// folderSpellings is Spellings with both of macOS's spellings of each.
+func (f *Folders) folderSpellings(dir string) []string {
+	all := f.Spellings(dir)
+	for _, spelling := range all {
+		for _, twin := range []string{f.links.Public(spelling), f.links.Private(spelling)} {
+			if twin != spelling {
+				all = append(all, twin)
+			}
+		}
+	}
+	return all
+}
+
 // Cwd returns the spellings of the working directory.
 func (f *Folders) Cwd() []string { return f.anchors[f.places.Cwd] }
 
-// Spellings returns a path, and what it resolves to if that differs. It writes /private/var as /var where they are one.
+// Spellings returns a path, and what it resolves to if that differs. A link into macOS's /private makes no difference.
 func (f *Folders) Spellings(path string) []string {
-	path = f.links.Public(f.places.System.Clean(path))
-	if resolved := f.links.Public(f.disk.Resolve(path)); !f.places.System.Same(resolved, path) {
+	path = f.places.System.Clean(path)
+	if resolved := f.disk.Resolve(path); !f.places.System.Same(f.links.Public(resolved), f.links.Public(path)) {
 		return []string{path, resolved}
 	}
 	return []string{path}
@@ -92,9 +110,13 @@ func (f *Folders) Matches(p pattern.Path, anchor pattern.Anchor, scope model.Sco
 func (s *Set) ForPath(f *Folders, tool, path string) []*Rule {
 	var found []*Rule
 	system := f.places.System
-	t, private := newTarget(system, path), newTarget(system, f.links.Private(path))
+	// A rule for /var covers /private/var. The reverse holds only for deny and ask rules.
+	t, twin := newTarget(system, path), newTarget(system, f.links.Public(path))
+	if twin.path == path && s.Restrictive() {
+		twin.path = f.links.Private(path)
+	}
 	for _, r := range s.Specific(tool) {
-		if s.covers(f, r, &t) || private.path != path && s.covers(f, r, &private) {
+		if s.covers(f, r, &t) || twin.path != path && s.covers(f, r, &twin) {
 			found = append(found, r)
 		} else if alias, ok := f.throughLink(r, path); ok && s.covers(f, r, new(newTarget(system, alias))) {
 			found = append(found, r)

@@ -81,6 +81,9 @@ func (s *Set) Whole(tool string) []*Rule { return slices.Clip(s.groups[group{who
 // Specific returns the rules with a specifier for a tool other than Bash, less those that start with "!".
 func (s *Set) Specific(tool string) []*Rule { return s.groups[group{bySpecifier, tool}] }
 
+// Negated returns a tool's path rules that start with "!".
+func (s *Set) Negated(tool string) []*Rule { return s.groups[group{negatedPaths, tool}] }
+
 // Params returns the rules that compare a field of the tool's input.
 func (s *Set) Params(tool string) []*Rule { return s.groups[group{byParam, tool}] }
 

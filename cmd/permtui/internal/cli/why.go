@@ -11,6 +11,8 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/inspect"
+	"permtui/model/kind"
 	"permtui/model/secret"
 )
 
@@ -19,12 +21,23 @@ type whyReport struct {
 	Certain    bool          `json:"certain"`
 	Mode       model.Mode    `json:"mode"`
 	ModeSource string        `json:"modeSource,omitempty"`
+	Kinds      []kind.Kind   `json:"kinds"`
+	Does       string        `json:"does"`
+	Parts      []whyPart     `json:"parts"`
 	Steps      []whyLine     `json:"steps"`
 	Doubts     []string      `json:"doubts"`
 	NearMisses []whyLine     `json:"nearMisses"`
 	Fix        []string      `json:"fix"`
 	Caution    string        `json:"caution,omitempty"`
 	NoFix      string        `json:"noFix,omitempty"`
+}
+
+// whyPart is what one command of a line does, or a call of another tool.
+type whyPart struct {
+	Part  string      `json:"part"`
+	Kinds []kind.Kind `json:"kinds"`
+	Harms []kind.Harm `json:"harms,omitempty"`
+	Does  string      `json:"does"`
 }
 
 // whyLine is a step or a near miss. It has a rule and a place if a rule is behind it.
@@ -43,9 +56,9 @@ func newWhyCmd(a *app) *cobra.Command {
 		SuggestFor: []string{"try", "explain"},
 		Short:      "Say what Claude Code would do with a call, and why",
 		Long: `Predict the verdict on a call: allow, ask, deny, or classifier where auto mode
-decides. Name the rule behind each part of it, the rules that nearly match, and
-the narrowest rule that would let it run. Nothing is run, and the exit status is
-0 for any verdict.
+decides. Say what each part of it does and which rule decides it, then name the
+rules that nearly match, and the narrowest rule that would let it run. Nothing
+is run, and the exit status is 0 for any verdict.
 
 COMMAND is a Bash command, in quotes. With --tool it is that tool's path, URL or
 other subject; or give the tool's whole input with --input.`,
@@ -66,13 +79,15 @@ other subject; or give the tool's whole input with --input.`,
 		}
 		a.warnOfVoids(settings)
 		start := a.startMode(settings, *chosen)
-		decision := decide.New(settings, a.store.Disk()).ExplainFrom(call, start)
+		engine := decide.New(settings, a.store.Disk())
+		decision, does := engine.ExplainFrom(call, start), engine.Inspect(call)
 		if decision.Mode != start.Mode {
 			start = model.Start{Mode: decision.Mode, Why: settings.WhyNot(start.Mode)}
 		}
 		if *asJSON {
-			return a.out.JSON(newWhyReport(decision, start))
+			return a.out.JSON(newWhyReport(decision, does, start))
 		}
+		decision.AddKinds(does)
 		a.printDecision(decision, start)
 		return nil
 	})
@@ -107,9 +122,13 @@ func parseCall(tool, input string, args []string, places model.Places) (model.Ca
 	return model.NewCall(tool, ""), nil
 }
 
-func newWhyReport(d decide.Decision, start model.Start) whyReport {
+func newWhyReport(d decide.Decision, does inspect.Report, start model.Start) whyReport {
 	return whyReport{
 		Verdict: d.Verdict, Certain: d.Certain, Mode: start.Mode, ModeSource: start.Why,
+		Kinds: append([]kind.Kind{}, does.Kinds()...), Does: secret.Mask(does.Does()),
+		Parts: output.Map(does.Parts, func(p inspect.Part) whyPart {
+			return whyPart{secret.Mask(p.Text), p.Kinds, p.Harms, secret.Mask("It " + p.Reason + ".")}
+		}),
 		Steps: output.Map(d.Steps, func(s decide.Step) whyLine {
 			line := newWhyLine(s.Text, s.Entry)
 			line.Part, line.Verdict = secret.Mask(s.Part), s.Verdict
@@ -140,6 +159,10 @@ func (a *app) printDecision(d decide.Decision, start model.Start) {
 	for i, s := range d.Steps {
 		if i == 0 || s.Part != d.Steps[i-1].Part || s.Verdict != d.Steps[i-1].Verdict {
 			a.out.Line("\n  %s  %s", verdictText(s.Verdict), output.Strong(s.Part))
+		}
+		for _, p := range s.Does {
+			kinds, reason := s.Describe(p)
+			a.out.Line("    %s  %s", kindsText(kinds, p), reason)
 		}
 		a.printReason("    ", s.Text, s.Entry)
 	}
@@ -180,6 +203,16 @@ func (a *app) printReason(indent, text string, e *model.Entry) {
 func quoteForShell(rule string) string {
 	quoted, _ := syntax.Quote(strings.ReplaceAll(secret.Mask(rule), "\x00", `\x00`), syntax.LangBash) // Only NUL fails.
 	return quoted
+}
+
+func kindsText(kinds string, p inspect.Part) output.Text {
+	switch {
+	case len(p.Harms) > 0:
+		return output.Bad(kinds)
+	case p.IsEveryday():
+		return output.Faint(kinds)
+	}
+	return output.Warn(kinds)
 }
 
 func verdictText(v model.Verdict) output.Text {

@@ -10,6 +10,7 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
+	"permtui/model/inspect"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/field"
@@ -60,8 +61,11 @@ func (t *try) judge() func(ui.Work) (trial, error) {
 			engine.Store(decide.New(s, w.Ops.Disk()))
 		}
 		result := trial{call: call, decisions: map[model.Mode]decide.Decision{}}
+		does := engine.Load().Inspect(call)
 		for _, m := range model.Modes() {
-			result.decisions[m] = engine.Load().Explain(call, m)
+			d := engine.Load().Explain(call, m)
+			d.AddKinds(does)
+			result.decisions[m] = d
 		}
 		return result, nil
 	}
@@ -179,8 +183,13 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 			label = text.Repeat(" ", len(label))
 		}
 		d.Item(look.VerdictTone(s.Verdict), label, theme.Plain, s.Text)
+		indent := text.Repeat(" ", len(label))
 		if s.Entry != nil {
-			d.Item(theme.Plain, text.Repeat(" ", len(label)), theme.Faint, t.Where(s.Entry.Origin))
+			d.Item(theme.Plain, indent, theme.Faint, t.Where(s.Entry.Origin))
+		}
+		for _, p := range s.Does {
+			kinds, reason := s.Describe(p)
+			d.Item(theme.Plain, indent, partTone(p), kinds+"  "+reason)
 		}
 	}
 	d.Gap()
@@ -195,4 +204,14 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 	for _, doubt := range decision.Doubts {
 		d.Item(theme.Warn, "? ", theme.Plain, doubt)
 	}
+}
+
+func partTone(p inspect.Part) theme.Tone {
+	switch {
+	case len(p.Harms) > 0:
+		return theme.Bad
+	case p.IsEveryday():
+		return theme.Faint
+	}
+	return theme.Warn
 }
