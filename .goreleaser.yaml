@@ -25,7 +25,7 @@ archives:
       - { goos: windows, formats: [zip] }
     files:
       - README.md
-      - docs/**/*
+      - docs
       - { src: build/completions/*, dst: completions, strip_parent: true }
       - { src: build/man/*, dst: man, strip_parent: true }
 

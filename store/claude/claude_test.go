@@ -65,7 +65,7 @@ func TestAFailingClaude(t *testing.T) {
 		"echo 'unknown command' >&2; exit 3": "unknown command (exit status 3)",
 		"echo Welcome":                       "did not print the rules",
 		"echo '{}'":                          "did not print the rules",
-		"exec cat /dev/zero":                 "failed",
+		"while printf '%9999s'; do :; done":  "failed",
 	} {
 		env.FakeClaude(script)
 		_, err := r.Defaults(t.Context())

@@ -149,16 +149,20 @@ func (e *Env) Trust() {
 		`{"projects": {`+string(key)+`: {"hasTrustDialogAccepted": true}}}`)
 }
 
-// FakeClaude puts a claude on PATH that runs a shell script, and returns its path. It skips the test on Windows.
+// FakeClaude puts a claude on PATH that runs a shell script, and returns its path.
 func (e *Env) FakeClaude(script string) string {
 	e.t.Helper()
-	if runtime.GOOS == "windows" {
-		e.t.Skip("the fake claude is a shell script")
-	}
 	path := filepath.Join(e.Bin, "claude")
 	e.WriteFile(path, "#!/bin/sh\n"+script+"\n")
-	e.check(os.Chmod(path, 0o755))
-	return path
+	return e.MakeExecutable(path)
+}
+
+// MakeExecutable is the function of that name, and fails the test on an error.
+func (e *Env) MakeExecutable(script string) string {
+	e.t.Helper()
+	program, err := MakeExecutable(script)
+	e.check(err)
+	return program
 }
 
 // FakeDefaults installs a fake claude that prints these built-in auto mode rules, and returns its path.

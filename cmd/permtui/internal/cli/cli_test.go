@@ -41,6 +41,7 @@ func TestScripts(t *testing.T) {
 			"empty":   emptyFolder,
 			"session": session,
 			"expand":  expand,
+			"program": program,
 		},
 	})
 }
@@ -59,6 +60,12 @@ func session(ts *testscript.TestScript, _ bool, args []string) {
 func expand(ts *testscript.TestScript, _ bool, args []string) {
 	text := strings.ReplaceAll(ts.ReadFile(args[0]), "$HOME", filepath.ToSlash(ts.Getenv("HOME")))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
+}
+
+// program is the script command "program FILE", which makes a shell script executable.
+func program(ts *testscript.TestScript, _ bool, args []string) {
+	_, err := storetest.MakeExecutable(ts.MkAbs(args[0]))
+	ts.Check(err)
 }
 
 type scriptReporter struct{ *testscript.TestScript }
@@ -87,6 +94,7 @@ func setUpScript(env *testscript.Env) error {
 		"HOME": home, "USERPROFILE": home,
 		"CLAUDE_CONFIG_DIR": filepath.Join(home, ".claude"),
 		"XDG_CONFIG_HOME":   filepath.Join(home, ".config"),
+		"AppData":           filepath.Join(home, ".config"),
 		"PATH":              withPermtui + string(filepath.ListSeparator) + filepath.Join(home, "bin"),
 		managedVariable:     filepath.Join(home, "managed"),
 	} {

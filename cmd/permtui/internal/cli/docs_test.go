@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"go.yaml.in/yaml/v3"
 
 	"permtui/model/lint"
 )
@@ -101,6 +103,20 @@ func TestDocsLinksLeadSomewhereAndExamplesParse(t *testing.T) {
 			if err := parseExample(example[1]); err != nil {
 				t.Errorf("%s: %s: %v", page, example[1], err)
 			}
+		}
+	}
+}
+
+func TestDocsThatTheREADMELinksToAreInTheReleaseArchives(t *testing.T) {
+	var release struct{ Archives []struct{ Files []yaml.Node } }
+	if err := yaml.Unmarshal([]byte(readPage(t, repository+"/.goreleaser.yaml")), &release); err != nil {
+		t.Fatal(err)
+	}
+	readme := readPage(t, repository+"/README.md")
+	for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(readme, -1) {
+		holds := func(file yaml.Node) bool { return strings.HasPrefix(link[1]+"/", file.Value+"/") }
+		if !slices.ContainsFunc(release.Archives[0].Files, holds) {
+			t.Errorf("the archives lack %s", link[1])
 		}
 	}
 }
