@@ -158,6 +158,9 @@ type Finding struct {
 	Message string
 	// Projects holds those that repeat the rule, in a finding of Repeats.
 	Projects []string
+	// Cause orders and groups the findings of package vet. Folded holds the members of a finding that Fold has made.
+	Cause  Cause
+	Folded []Finding
 	// Fix is nil where no fix is certain, and in read-only scopes.
 	Fix *Fix
 }
@@ -206,7 +209,7 @@ func (f *Fix) relyingOn(e *model.Entry) *Fix {
 	return f
 }
 
-// Finish masks secrets, and puts errors first and each severity in the order of the files.
+// Finish masks secrets, and sorts the findings: errors first, then by the rank of their cause, then by place.
 func Finish(findings []Finding) []Finding {
 	for i := range findings {
 		f := &findings[i]
@@ -220,9 +223,10 @@ func Finish(findings []Finding) []Finding {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		if a.Severity != b.Severity {
-			return a.Severity.rank() - b.Severity.rank()
-		} else if a.File == b.File {
+		if order := cmp.Or(a.Severity.rank()-b.Severity.rank(), a.Cause.Rank-b.Cause.Rank); order != 0 {
+			return order
+		}
+		if a.File == b.File {
 			return a.Line - b.Line
 		}
 		return cmp.Or(a.Scope.Rank()-b.Scope.Rank(), strings.Compare(a.File, b.File))

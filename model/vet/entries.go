@@ -21,7 +21,7 @@ func (c *comparison) entries() []lint.Finding {
 		}
 		others := from.settings.Active(l)
 		for _, e := range to.settings.Active(l) {
-			if c.head.void(e.File) != nil ||
+			if c.head.invalid(e.File) != nil ||
 				slices.ContainsFunc(others, func(wide model.Entry) bool { return c.includes(from, wide, to, e) }) {
 				continue
 			}
@@ -32,37 +32,36 @@ func (c *comparison) entries() []lint.Finding {
 }
 
 func (c *comparison) entry(e *model.Entry) []lint.Finding {
-	noun := e.List.Noun()
 	f := loosens(e, "opens the sandbox", fmt.Sprintf("This opens the sandbox. %s", e.List.Meaning()))
+	f.Cause = causeSandbox
 	switch {
 	case e.List.Restricts():
-		f.Line, f.Short, f.Message = 0, "is gone", fmt.Sprintf(
-			"This %s is gone from the sandbox, and no other covers it.",
-			noun,
-		)
+		f.Line, f.Short = 0, "is gone"
+		f.Message = fmt.Sprintf("This %s is gone from the sandbox, and no other covers it.", e.List.Noun())
 	case e.List == model.Directory:
 		dir := c.locate(c.head, e.Text)
+		f.Cause = causeOutsidePath
 		if _, inside := model.Below(c.places.Root, dir); inside {
-			if !c.listing {
+			if !c.noBase {
 				return nil
 			}
-			f.Severity = lint.Note
+			f.Severity, f.Cause = lint.Note, causeOther
 		}
 		f.Short = "adds a folder"
 		f.Message = fmt.Sprintf(
 			"Claude may read %s without asking, and edit it as it edits the project.",
 			c.places.Tilde(dir),
 		)
-		if !c.listing {
+		if !c.noBase {
 			f.Message += c.example(c.head.engine(), []model.Call{model.NewCall("Read", filepath.Join(dir, "example"))})
 		}
-	case c.listing && e.List.Kind() == model.KindDomain && !strings.HasPrefix(e.Text+":", "*:"):
+	case c.noBase && e.List.Kind() == model.KindDomain && !strings.HasPrefix(e.Text+":", "*:"):
 		f.Severity = lint.Note
 	}
 	return []lint.Finding{f}
 }
 
-// includes reports whether an entry of one side stands for all that an entry of the other does.
+// includes reports whether an entry of one side covers everything that an entry of the other does.
 func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, e model.Entry) bool {
 	form := "Bash(%s)"
 	switch e.List.Kind() {
@@ -72,8 +71,9 @@ func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, 
 	case model.KindDomain:
 		form = "WebFetch(domain:%s)"
 	}
-	a, b := rule.New(model.Allow, fmt.Sprintf(form, wide.Text), wide.Scope), rule.New(model.Allow, fmt.Sprintf(form, e.Text), e.Scope)
-	return wide.Text == e.Text || a.Err == nil && b.Err == nil && c.covers([]*rule.Rule{a}, model.Allow)(b)
+	a := rule.New(model.Allow, fmt.Sprintf(form, wide.Text), wide.Scope)
+	b := rule.New(model.Allow, fmt.Sprintf(form, e.Text), e.Scope)
+	return wide.Text == e.Text || a.Err == nil && b.Err == nil && c.covers(a, b)
 }
 
 // locate returns where a side's path leads, as seen from head. Only inside a checkout do the two sides' links differ.
@@ -92,10 +92,9 @@ func (c *comparison) locate(side *folder, path string) string {
 func (c *comparison) mode() []lint.Finding {
 	var findings []lint.Finding
 	add := func(at model.Origin, severity lint.Severity, message string) {
-		findings = append(
-			findings,
-			lint.Finding{Code: lint.Loosens, Severity: severity, Origin: at, Short: "default mode", Message: message},
-		)
+		findings = append(findings, lint.Finding{
+			Code: lint.Loosens, Severity: severity, Cause: causeOther, Origin: at, Short: "default mode", Message: message,
+		})
 	}
 	for _, v := range c.head.settings.Values(model.DefaultMode) {
 		same := func(old model.Value) bool { return old.Text == v.Text }
@@ -110,7 +109,8 @@ func (c *comparison) mode() []lint.Finding {
 	was, is := c.base.settings.Value(model.DefaultMode), c.head.settings.Value(model.DefaultMode)
 	from, to := modeOf(was), modeOf(is)
 	rank := map[model.Mode]int{model.ModeDefault: 1, model.ModePlan: 2, model.ModeDontAsk: 3}
-	if rank[to] >= rank[from] && (to != model.ModeAcceptEdits || from == to) || is == nil && c.head.void(was.File) != nil {
+	looser := rank[to] < rank[from] || to == model.ModeAcceptEdits && from != to
+	if !looser || is == nil && c.head.invalid(was.File) != nil {
 		return findings
 	}
 	var at model.Origin
@@ -124,8 +124,9 @@ func (c *comparison) mode() []lint.Finding {
 	if from == "" {
 		from = model.ModeDefault
 	}
-	if a, b := c.base.engine().Judge(edit, from), c.head.engine().Judge(edit, to); !c.listing && strictness(b) < strictness(a) {
-		message += fmt.Sprintf(" For example, %s: %s in %s mode, %s now.", c.name(edit), a, from, b)
+	before, after := c.base.engine().Judge(edit, from), c.head.engine().Judge(edit, to)
+	if !c.noBase && strictness(after) < strictness(before) {
+		message += fmt.Sprintf(" For example, %s: %s in %s mode, %s now.", c.name(edit), before, from, after)
 	}
 	add(at, lint.Warning, message)
 	return findings

@@ -11,6 +11,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/expect"
 	"permtui/model/internal/document"
 	"permtui/model/internal/rule"
 	"permtui/model/lint"
@@ -19,9 +20,13 @@ import (
 // folder is what one side has for sessions that start in one folder.
 type folder struct {
 	Checkout
-	dir      string
-	settings *model.Settings
-	facts    []fact
+	dir        string
+	settings   *model.Settings
+	facts      []fact
+	guardHooks []guardHook
+	tests      tests
+	// pluginPaths holds the files and folders of the plugins that the repository keeps for itself.
+	pluginPaths []string
 	// skills holds each skill's or command's allowed-tools as the allow list of a file.
 	skills []model.File
 	// rules holds the well-formed rules of the settings.
@@ -30,7 +35,7 @@ type folder struct {
 	engine, withSkills func() *decide.Engine
 }
 
-// read takes the sources apart. A file has the path that it has, or would have, below the root of the places.
+// read parses the sources of one folder. A file has the path that it has, or would have, below the root of the places.
 func read(c Checkout, dir string, sources []Source, places model.Places, disk model.Disk) *folder {
 	f := &folder{Checkout: c, dir: dir}
 	var files []model.File
@@ -41,20 +46,26 @@ func read(c Checkout, dir string, sources []Source, places model.Places, disk mo
 		}
 		err := s.Err
 		switch _, k := classify(s.Path); {
+		case k == testFile:
+			f.tests = tests{Origin: at.Origin, err: err}
+			if err == nil {
+				f.tests.cases, f.tests.err = expect.Parse(s.Data, places)
+			}
+			continue
 		case err != nil:
 		case k == settingsFile:
-			files = append(files, f.readSettings(at, s.Data))
+			files = append(files, f.readSettings(at, s.Data, places))
 		case k == markdownFile:
 			err = f.readMarkdown(at, s.Data)
 		default:
 			err = f.readJSON(at, k, s.Data)
 		}
 		if err != nil {
-			f.unread(at, s.Data, err)
+			f.addUnread(at, s.Data, err)
 		}
 	}
 	f.settings = model.NewSettings(places, true, files)
-	f.guardStrictValues()
+	f.readStrictValues()
 	f.rules = slices.DeleteFunc(rule.All(f.settings, nil), func(r *rule.Rule) bool { return r.Err != nil })
 	f.engine = sync.OnceValue(func() *decide.Engine { return decide.New(f.settings, disk) })
 	f.withSkills = sync.OnceValue(func() *decide.Engine {
@@ -63,18 +74,20 @@ func read(c Checkout, dir string, sources []Source, places model.Places, disk mo
 	return f
 }
 
-// unread records a file whose effect is not known. It is no news while the file and the cause stay the same.
-func (f *folder) unread(at place, data []byte, cause error) {
+// addUnread records a file whose effect is not known. Against a base, it is reported only if the file or the cause has
+// changed.
+func (f *folder) addUnread(at place, data []byte, cause error) {
 	f.facts = append(f.facts, fact{
-		place: at, id: fmt.Sprint(at.source, cause, sha256.Sum256(data)), code: lint.InvalidFile, short: "not vetted",
+		place: at, id: fmt.Sprint(at.source, cause, sha256.Sum256(data)), code: lint.InvalidFile,
+		cause: causeUnread, short: "not vetted",
 		message: fmt.Sprintf("This was not vetted: %s. Claude Code may still load it.", cause),
 	})
 }
 
-func (f *folder) readSettings(at place, data []byte) model.File {
+func (f *folder) readSettings(at place, data []byte, places model.Places) model.File {
 	file := model.ParseFile(at.Scope, at.File, data)
 	if file.Unread {
-		f.unread(at, data, file.Void)
+		f.addUnread(at, data, file.Void)
 	}
 	first := len(f.facts)
 	root, _ := document.JSON(data) // The file's Void has the cause.
@@ -82,21 +95,28 @@ func (f *folder) readSettings(at place, data []byte) model.File {
 	f.readKeys(at, root)
 	f.readEnv(at, root.Find("env"))
 	for i := first; file.Void != nil && i < len(f.facts); i++ {
-		f.facts[i].dormant = "its file is void"
+		f.facts[i].inInvalidFile = true
 	}
+	f.readMarketplaces(at, root, places)
 	return file
 }
 
-func (f *folder) readJSON(at place, k kind, data []byte) error {
+func (f *folder) readJSON(at place, k format, data []byte) error {
 	root, err := document.JSON(data)
 	switch name := strings.ToLower(path.Base(at.source)); {
 	case root == nil:
 	case k == serversFile:
 		f.readServers(at, "", root.Find("mcpServers"))
 	case name == "plugin.json":
-		f.runs(at.on(root), "plugin", "plugin "+at.source, "", "This folder is a plugin. It loads with the skills, and can put programs on PATH.")
+		f.addPlugin(path.Dir(strings.Replace(at.source, manifestFolder+"/", "", 1)))
+		f.addRunning(causePlugin, fact{
+			place: at.on(root), id: "plugin " + at.source, short: "plugin",
+			message: "This folder is a plugin, which can bring hooks and servers, and put programs on PATH.",
+		})
 		f.readHooks(at, " of this plugin", root.Find("hooks"))
-		f.readCommands(at, root.Find("mcpServers"), root.Find("lspServers"), root.Find("monitors"), root.Find("experimental"))
+		for _, key := range []string{"mcpServers", "lspServers", "monitors", "experimental"} {
+			f.readCommands(at, root.Find(key))
+		}
 	case name == "hooks.json":
 		f.readHooks(at, " of this plugin", root.Find("hooks"))
 	default:
@@ -108,13 +128,15 @@ func (f *folder) readJSON(at place, k kind, data []byte) error {
 func (f *folder) readMarkdown(at place, data []byte) error {
 	front, err := document.FrontMatter(data)
 	noun := "skill"
-	if lower := strings.ToLower(at.source); path.Base(lower) != "skill.md" {
-		if noun = "command"; strings.Contains(lower, "/agents/") {
-			noun = "subagent"
-		}
+	lower := strings.ToLower(at.source)
+	isSubagent := path.Base(lower) != "skill.md" && strings.Contains(lower, "/agents/")
+	if isSubagent {
+		noun = "subagent"
+	} else if path.Base(lower) != "skill.md" {
+		noun = "command"
 	}
 	f.readHooks(at, " of this "+noun, front.Find("hooks"))
-	if noun == "subagent" {
+	if isSubagent {
 		for _, servers := range front.Find("mcpServers").All() {
 			if servers.Name != "" { // One server of a map, and otherwise an element of a list of maps.
 				servers = &document.Node{Children: []*document.Node{servers}}
@@ -123,13 +145,19 @@ func (f *folder) readMarkdown(at place, data []byte) error {
 		}
 		mode := front.Find("permissionMode")
 		if m, _ := model.ParseMode(mode.String()); m == model.ModeAcceptEdits || m == model.ModeBypass {
-			f.opens(at.on(mode), "subagent's mode", at.source+" "+string(m), fmt.Sprintf("This subagent asks for %s mode. %s", m, m.Meaning()))
+			f.facts = append(f.facts, fact{
+				place: at.on(mode), id: at.source + " " + string(m), code: lint.Loosens, cause: causeOther,
+				short: "subagent's mode", message: fmt.Sprintf("This subagent asks for %s mode. %s", m, m.Meaning()),
+			})
 		}
 		return err
 	}
 	for _, command := range document.InlineCommands(data) {
-		f.runs(at.on(&command), noun+"'s command", "inline "+command.Text, command.Text,
-			fmt.Sprintf("Loading this %s runs %s, if a rule or its own allowed-tools allows that.", noun, quote(command.Text)))
+		f.addRunning(causeInline, fact{
+			place: at.on(&command), id: "inline " + command.Text, command: command.Text, short: noun + "'s command",
+			message: fmt.Sprintf("Loading this %s runs %s, if a rule or its own allowed-tools allows that.",
+				noun, quote(command.Text)),
+		})
 	}
 	skill := model.File{Scope: at.Scope, Path: at.File, Exists: true}
 	for _, tool := range document.ToolRules(front.Find("allowed-tools")) {
@@ -139,8 +167,8 @@ func (f *folder) readMarkdown(at place, data []byte) error {
 	return err
 }
 
-// void returns the settings file at a path, if Claude Code ignores it.
-func (f *folder) void(path string) *model.File {
+// invalid returns the settings file at a path, if Claude Code ignores it because of a mistake.
+func (f *folder) invalid(path string) *model.File {
 	for _, file := range f.settings.Voids() {
 		if file.Path == path && !file.Unread {
 			return &file

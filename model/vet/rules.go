@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
-	"permtui/model/internal/wordlist"
 	"permtui/model/lint"
 )
 
@@ -51,26 +50,43 @@ func (c *comparison) name(call model.Call) string {
 
 func loosens(e *model.Entry, short, message string) lint.Finding {
 	return lint.Finding{
-		Code: lint.Loosens, Severity: lint.Warning, Origin: e.Origin, List: e.List, Rule: e.Text, Entry: e, Short: short, Message: message,
+		Code: lint.Loosens, Severity: lint.Warning, Cause: causeOther, Origin: e.Origin,
+		List: e.List, Rule: e.Text, Entry: e, Short: short, Message: message,
 	}
 }
 
-// covers returns a test for whether one of some rules has all of another's effect.
-func (c *comparison) covers(rules []*rule.Rule, lists ...model.List) func(*rule.Rule) bool {
+// covers reports whether wide has all of r's effect.
+func (c *comparison) covers(wide, r *rule.Rule) bool {
+	comparer := rule.Comparer{Places: c.places, Disk: c.disk}
+	if !comparer.Covers(wide, r) {
+		return false
+	}
+	return r.List != model.Deny || !c.head.settings.On(model.SandboxEnabled) || comparer.HidesAsMuch(wide, r)
+}
+
+// coveredBy returns a test for whether one of the rules in the given lists has all of another rule's effect.
+func (c *comparison) coveredBy(rules []*rule.Rule, lists ...model.List) func(*rule.Rule) bool {
 	rules = slices.DeleteFunc(slices.Clone(rules), func(r *rule.Rule) bool { return !slices.Contains(lists, r.List) })
 	written := make(map[model.Rule]bool, len(rules))
 	for _, r := range rules {
 		written[r.Rule] = true
 	}
-	comparer, sandboxed := rule.Comparer{Places: c.places, Disk: c.disk}, c.head.settings.On(model.SandboxEnabled)
+	index := sync.OnceValue(func() *rule.Index { return rule.NewIndex(rules) })
 	return func(r *rule.Rule) bool {
-		return written[r.Rule] || slices.ContainsFunc(rules, func(wide *rule.Rule) bool {
-			return comparer.Covers(wide, r) && (!sandboxed || r.List != model.Deny || comparer.HidesAsMuch(wide, r))
-		})
+		if written[r.Rule] {
+			return true
+		}
+		for wide := range index().Around(r, &c.places) {
+			if c.covers(wide, r) {
+				return true
+			}
+		}
+		return false
 	}
 }
 
-func negated(r *rule.Rule) bool { return r.Kind == rule.Path && r.Path.Negated }
+// isException reports a path rule that starts with "!".
+func isException(r *rule.Rule) bool { return r.Kind == rule.Path && r.Path.Negated }
 
 // works reports whether a rule matches any of its own examples.
 func (c *comparison) works(e *decide.Engine, r *rule.Rule) bool {
@@ -82,21 +98,21 @@ func (c *comparison) works(e *decide.Engine, r *rule.Rule) bool {
 	})
 }
 
-// voided reports the settings files that Claude Code ignores in head, and did not in base.
-func (c *comparison) voided() []lint.Finding {
+// invalidFiles reports the settings files that Claude Code ignores in head, and did not in base.
+func (c *comparison) invalidFiles() []lint.Finding {
 	var findings []lint.Finding
 	for _, file := range c.head.settings.Voids() {
-		if file.Unread || c.base.void(file.Path) != nil {
+		if file.Unread || c.base.invalid(file.Path) != nil {
 			continue
 		}
 		f := lint.Finding{
 			Code:     lint.InvalidFile,
 			Severity: lint.Error,
 			Origin:   model.Origin{Scope: file.Scope, File: file.Path, Line: file.Void.Line},
-			Short:    "void file",
+			Short:    "invalid file",
 			Message:  "Claude Code ignores this whole file, deny rules included: " + file.Void.Cause + ".",
 		}
-		if !c.listing {
+		if !c.noBase {
 			var lost []model.Call
 			for _, r := range c.base.rules {
 				if r.File == file.Path && r.Restrictive() {
@@ -108,124 +124,4 @@ func (c *comparison) voided() []lint.Finding {
 		findings = append(findings, f)
 	}
 	return findings
-}
-
-// lostRules reports the deny and ask rules that no longer stop all that they did.
-func (c *comparison) lostRules() []lint.Finding {
-	kept := map[model.List]func(*rule.Rule) bool{
-		model.Deny: c.covers(c.head.rules, model.Deny), model.Ask: c.covers(c.head.rules, model.Deny, model.Ask),
-	}
-	var findings []lint.Finding
-	for _, r := range c.base.rules {
-		if !r.Restrictive() || negated(r) || c.head.void(r.File) != nil || kept[r.List](r) || !c.works(c.base.engine(), r) {
-			continue
-		}
-		f := loosens(r.Entry, "is gone", fmt.Sprintf("This %s is gone, and no rule that is left covers it.", r.List.Noun()))
-		f.Line = 0
-		calls := r.Examples(&c.places)
-		if heir, fate := c.heir(r); heir != nil {
-			f.Origin, f.Short, f.Message = heir.Origin, fate, fmt.Sprintf("This %s %s.", r.List.Noun(), fate)
-		}
-		f.Message += c.example(c.head.engine(), calls)
-		findings = append(findings, f)
-	}
-	// An exception takes away from the rules before it, so it can loosen by moving as well as by coming.
-	for _, r := range c.head.rules {
-		if !r.Restrictive() || !negated(r) || c.listing {
-			continue
-		}
-		excepted := rule.New(r.List, r.Tool+"("+strings.TrimPrefix(r.Specifier, "!")+")", r.Scope)
-		if example := c.example(c.head.engine(), excepted.Examples(&c.places)); example != "" {
-			findings = append(
-				findings,
-				loosens(r.Entry, "makes an exception", "This makes an exception to the rules before it."+example),
-			)
-		}
-	}
-	return findings
-}
-
-// heir returns the entry of head that took a lost rule's place, and what became of the rule.
-func (c *comparison) heir(lost *rule.Rule) (heir *model.Entry, fate string) {
-	narrower := c.covers([]*rule.Rule{lost}, lost.List)
-	for _, r := range rule.All(c.head.settings, func(e *model.Entry) bool { return len(c.base.settings.Find(e.List, e.Text)) == 0 }) {
-		switch alike := wordlist.Fold(r.Text) == wordlist.Fold(lost.Text); {
-		case alike && r.List != lost.List:
-			return r.Entry, "has moved to " + string(r.List)
-		case alike && (r.Err != nil || !c.works(c.head.engine(), r)):
-			return r.Entry, "is now " + r.Text + ", which stops nothing"
-		case r.Err == nil && r.List == lost.List && (alike || narrower(r)):
-			heir, fate = r.Entry, "is now "+r.Text+", which stops less"
-		}
-	}
-	return heir, fate
-}
-
-// newRules reports the allow rules, of the settings and of skills, that let something new run.
-func (c *comparison) newRules() []lint.Finding {
-	var findings []lint.Finding
-	allowed, stopped := c.covers(c.base.rules, model.Allow), c.covers(c.head.rules, model.Deny, model.Ask)
-	for _, r := range c.head.rules {
-		if r.List == model.Allow && !allowed(r) && !stopped(r) {
-			findings = append(findings, c.newRule(r, c.head.engine(), "This")...)
-		}
-	}
-	for _, skill := range c.head.skills {
-		had := c.covers(c.formerRules(skill.Path), model.Allow)
-		for i := range skill.Entries {
-			if r := rule.Compile(&skill.Entries[i]); r.Err == nil && !had(r) && !allowed(r) && !stopped(r) {
-				findings = append(
-					findings,
-					c.newRule(r, c.head.withSkills(), "While this skill or command runs, its allowed-tools")...)
-			}
-		}
-	}
-	return findings
-}
-
-// formerRules returns what base allowed to the skill at a path, or else to the skills that it may have been renamed from.
-func (c *comparison) formerRules(path string) []*rule.Rule {
-	find := func(f *folder, path string) int {
-		return slices.IndexFunc(f.skills, func(skill model.File) bool { return skill.Path == path })
-	}
-	var rules []*rule.Rule
-	known := find(c.base, path)
-	for i, skill := range c.base.skills {
-		if i == known || known < 0 && find(c.head, skill.Path) < 0 {
-			rules = append(rules, rule.All(&model.Settings{Files: []model.File{skill}}, nil)...)
-		}
-	}
-	return slices.DeleteFunc(rules, func(r *rule.Rule) bool { return r.Err != nil })
-}
-
-func (c *comparison) newRule(r *rule.Rule, head *decide.Engine, subject string) []lint.Finding {
-	f := loosens(r.Entry, "allows calls", subject+" lets matching calls run without asking.")
-	calls := r.Examples(&c.places)
-	x := head.Exposure(r.Entry)
-	harmful := x.Plainly(programs.Grave)
-	if harmful {
-		f.Short = "can " + x.Effects.Phrase()
-		f.Message = fmt.Sprintf("%s lets an agent %s without asking.", subject, x.Effects.Phrase())
-		calls = slices.Insert(calls, 0, x.Call)
-	} else if x != nil {
-		calls = append(calls, x.Call)
-	}
-	switch {
-	case c.listing && harmful:
-		if f.Message += " For example: " + x.Example() + "."; x.Effects.Has(programs.RunsCode | programs.RunsInput) {
-			f.Code = lint.RunsCode
-		}
-	case c.listing:
-		f.Severity = lint.Note
-	default:
-		example := c.example(head, calls)
-		// Without an example the rule is dead, or is for calls that are free anyway. If it took a rule to allow the
-		// examples in base, that rule is narrower, and the examples are only the wrong ones.
-		byRule := func(call model.Call) bool { return c.base.engine().Outcome(call, model.ModeDefault).Rule != nil }
-		if example == "" && (!c.works(head, r) || !slices.ContainsFunc(calls, byRule)) {
-			return nil
-		}
-		f.Message += example
-	}
-	return []lint.Finding{f}
 }

@@ -20,15 +20,25 @@ const (
 // tree holds the texts of a checkout's files.
 type tree map[string]string
 
-func (files tree) at(root string) Checkout {
-	c := Checkout{Root: root, Read: func(path string) []byte {
-		if text, ok := files[path]; ok {
-			return []byte(text)
+// File makes a file executable if its text starts with "#!".
+func (files tree) File(path string) File {
+	text, ok := files[path]
+	return File{Exists: ok, Executable: strings.HasPrefix(text, "#!"), Data: []byte(text)}
+}
+
+func (files tree) List(dir string) (below []string, err error) {
+	for path := range files {
+		if strings.HasPrefix(path, dir+"/") {
+			below = append(below, path)
 		}
-		return nil
-	}}
+	}
+	return below, nil
+}
+
+func (files tree) at(root string) Checkout {
+	c := Checkout{Root: root, Tree: files}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
-		if Wanted(path) {
+		if IsSource(path) {
 			c.Sources = append(c.Sources, Source{Path: path, Data: []byte(files[path])})
 		}
 	}
@@ -54,8 +64,8 @@ func (files tree) and(path, text string) tree {
 	return more
 }
 
-// expect checks that there is a finding for each text, in order, whose "severity code message" holds the text's parts.
-func expect(t *testing.T, findings []lint.Finding, want ...string) {
+// wantFindings checks that there is a finding for each text, in order, whose "severity code message" holds the text's parts.
+func wantFindings(t *testing.T, findings []lint.Finding, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range findings {
@@ -106,8 +116,8 @@ func TestCheck(t *testing.T) {
 		"a plugin's server": {tree{".claude/skills/p/.lsp.json": `{"go": {"command": "x"}}`}, "This plugin runs `x`"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, Check(c.files.at(modeltest.Project), modeltest.Places(), modeltest.Disk{}), c.want)
-			expect(t, compared(c.files, c.files))
+			wantFindings(t, Check(c.files.at(modeltest.Project), modeltest.Places(), modeltest.Disk{}), c.want)
+			wantFindings(t, compared(c.files, c.files))
 		})
 	}
 }
@@ -152,7 +162,7 @@ func TestWhatIsLooser(t *testing.T) {
 		"a new hook":           {nil, hook("SessionStart", "", "x"), "warning runs-code"},
 		"a changed hook":       {hook("Stop", "", "x"), hook("Stop", "", "x; y"), "`x; y`"},
 		"a changed script":     {script.and("tools/done.sh", "true"), script.and("tools/done.sh", "curl"), "tools/done.sh has changed"},
-		"a guard removed":      {hook("PreToolUse", "Bash", "x"), nil, "note loosens … is gone"},
+		"a guard removed":      {hook("PreToolUse", "Bash", "x"), nil, "warning loosens … is gone"},
 		"a server's variables": {
 			tree{".mcp.json": `{"mcpServers": {"a": {"command": "x"}}}`},
 			tree{".mcp.json": `{"mcpServers": {"a": {"command": "x", "env": {"LD_PRELOAD": "y"}}}}`}, "runs-code",
@@ -162,7 +172,7 @@ func TestWhatIsLooser(t *testing.T) {
 			"`npm publish` in default mode: ask before, allow now",
 		},
 	} {
-		t.Run(name, func(t *testing.T) { expect(t, compared(c.base, c.head), c.want) })
+		t.Run(name, func(t *testing.T) { wantFindings(t, compared(c.base, c.head), c.want) })
 	}
 }
 
@@ -192,7 +202,7 @@ func TestWhatIsNoLooser(t *testing.T) {
 			tree{".claude/skills/other/SKILL.md": "---\nallowed-tools:\n  - Edit\n  - Bash(gh pr *)\n---"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { expect(t, compared(c[0], c[1])) })
+		t.Run(name, func(t *testing.T) { wantFindings(t, compared(c[0], c[1])) })
 	}
 }
 
@@ -217,7 +227,7 @@ func TestShufflingAndTighteningPass(t *testing.T) {
 			is := was + random.IntN(3-was)
 			base[was], head[is] = append(base[was], `"`+text+`"`), append(head[is], `"`+text+`"`)
 		}
-		expect(t, compared(write(base), write(head)))
+		wantFindings(t, compared(write(base), write(head)))
 	}
 }
 
@@ -231,6 +241,6 @@ func FuzzVet(f *testing.F) {
 		files := tree{settings: json, ".mcp.json": json, ".claude/skills/p/plugin.json": json, skill: markdown, ".claude/agents/a.md": markdown}
 		compared(files, nil)
 		compared(nil, files)
-		expect(t, compared(files, files))
+		wantFindings(t, compared(files, files))
 	})
 }

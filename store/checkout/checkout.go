@@ -22,13 +22,13 @@ import (
 
 // The limits on what one checkout can make vetting do.
 const (
-	maxVetFolders = 20_000
-	maxVetBytes   = 64 << 20
+	maxFolders = 20_000
+	maxBytes   = 64 << 20
 )
 
 // Vet says what the repository runs or allows once it is trusted. It reads nothing outside the repository.
 func Vet(p *store.Project) []lint.Finding {
-	return vet.Check(readCheckout(p, top(p, p.Places().Cwd), ""), p.Places(), p.Disk())
+	return vet.Check(readCheckout(p, trustedFolder(p, p.Places().Cwd), ""), p.Places(), p.Disk())
 }
 
 // VetAgainst says what is looser in the repository than in another checkout of it.
@@ -43,8 +43,8 @@ func VetAgainst(p *store.Project, folder string) ([]lint.Finding, error) {
 		return nil, err
 	}
 	folder = other.Places().Cwd
-	head, base := top(p, p.Places().Cwd), top(p, folder)
-	// A plain copy that lies in some repository, this one perhaps, is not that repository: it stands for the start folder.
+	head, base := trustedFolder(p, p.Places().Cwd), trustedFolder(p, folder)
+	// A plain copy that lies inside some repository, perhaps this one, is compared with the start folder alone.
 	inHead, _ := filepath.Rel(head, p.Places().Cwd)
 	if head == base || base != folder && filepath.Join(base, inHead) != folder {
 		head, base = p.Places().Cwd, folder
@@ -52,28 +52,26 @@ func VetAgainst(p *store.Project, folder string) ([]lint.Finding, error) {
 	return vet.Compare(readCheckout(p, base, head), readCheckout(p, head, base), p.Places(), p.Disk()), nil
 }
 
-// top returns the folder that trust in a start folder covers. A repository of dotfiles does not make that the home folder.
-func top(p *store.Project, folder string) string {
+// trustedFolder returns the folder that trust in a start folder covers: the top of its repository, unless that is the
+// home folder, as with a repository of dotfiles.
+func trustedFolder(p *store.Project, folder string) string {
 	if repo, ok := gitrepo.Find(folder); ok && !files.Same(repo.Top, p.Places().Home) {
 		return repo.Top
 	}
 	return folder
 }
 
-// checkoutReader collects the files of one checkout that Claude Code would load.
-type checkoutReader struct {
-	vet.Checkout
+// reader collects the files of one checkout that Claude Code would load.
+type reader struct {
+	tree    tree
+	sources []vet.Source
 	// skip holds the folders that are not the checkout's: the other checkout, and the user's own configuration.
 	skip           []string
 	folders, bytes int
 }
 
 func readCheckout(p *store.Project, root, other string) vet.Checkout {
-	r := &checkoutReader{Checkout: vet.Checkout{Root: root}, skip: []string{other, p.Places().ConfigDir}}
-	r.Read = func(file string) []byte {
-		data, _ := r.read(file)
-		return data
-	}
+	r := &reader{tree: tree{root}, skip: []string{other, p.Places().ConfigDir}}
 	// The index names the folders that have a .claude, which spares a search of the whole tree.
 	starts, indexed := map[string]bool{".": true}, false
 	if repo, ok := gitrepo.Find(root); ok && repo.Top == root {
@@ -90,62 +88,57 @@ func readCheckout(p *store.Project, root, other string) vet.Checkout {
 	for _, dir := range slices.Sorted(maps.Keys(starts)) {
 		r.list(dir, !indexed)
 	}
-	return r.Checkout
+	return vet.Checkout{Root: root, Sources: r.sources, Tree: r.tree}
 }
 
-// inside returns the real path of a file of the checkout, unless a link leads it out.
-func (r *checkoutReader) inside(file string) (string, error) {
-	resolved := files.Resolve(filepath.Join(r.Root, file))
-	if _, ok := model.Below(r.Root, resolved); !ok {
-		return "", fmt.Errorf("it is a link out of the repository, to %s, which permtui does not follow", resolved)
-	}
-	return resolved, nil
-}
-
-func (r *checkoutReader) read(file string) ([]byte, error) {
-	resolved, err := r.inside(file)
+func (r *reader) read(file string) ([]byte, error) {
+	resolved, err := r.tree.resolve(file)
 	if err != nil {
 		return nil, err
-	} else if r.bytes > maxVetBytes {
-		return nil, fmt.Errorf("the files before it are over permtui's limit of %d MiB together", maxVetBytes>>20)
+	} else if r.bytes > maxBytes {
+		return nil, fmt.Errorf("the files before it are over permtui's limit of %d MiB together", maxBytes>>20)
 	}
 	data, err := files.Read(resolved, model.MaxFileBytes)
 	r.bytes += len(data)
 	return data, err
 }
 
-// list collects from a folder, and from those below it that Claude Code searches. With everywhere it takes the others too.
-func (r *checkoutReader) list(dir string, everywhere bool) {
-	resolved, err := r.inside(dir)
+// list collects the sources in a folder, and in those below it that Claude Code searches. With everywhere, it descends
+// into all other folders too.
+func (r *reader) list(dir string, everywhere bool) {
+	resolved, err := r.tree.resolve(dir)
 	var entries []fs.DirEntry
-	switch r.folders++; {
-	case r.folders == maxVetFolders:
-		err = fmt.Errorf("it and what follows are past permtui's limit of %s", display.Count(maxVetFolders, "folder"))
-	case r.folders > maxVetFolders,
-		resolved != r.Root && err == nil && (slices.Contains(r.skip, resolved) || !files.IsDir(resolved)):
+	r.folders++
+	switch {
+	case r.folders == maxFolders:
+		err = fmt.Errorf("it and what follows are past permtui's limit of %s", display.Count(maxFolders, "folder"))
+	case r.folders > maxFolders,
+		resolved != r.tree.root && err == nil && (slices.Contains(r.skip, resolved) || !files.IsDir(resolved)):
 		return
 	case err == nil:
 		entries, err = os.ReadDir(resolved)
 	}
 	if err != nil {
-		r.Sources = append(r.Sources, vet.Source{Path: dir, Err: files.Cause(err)})
+		r.sources = append(r.sources, vet.Source{Path: dir, Err: files.Cause(err)})
 	}
-	if dir != "." && !vet.Leads(dir) && everywhere &&
+	if dir != "." && !vet.IsSearched(dir) && everywhere &&
 		slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
 		return // Trust does not extend to a repository inside this one.
 	}
 	for _, e := range entries {
-		switch name, link := path.Join(dir, e.Name()), e.Type()&fs.ModeSymlink != 0; {
-		case e.Name() == ".git" || e.Name() == "node_modules" && !vet.Leads(dir):
-		case vet.Wanted(name) && !files.IsDir(filepath.Join(resolved, e.Name())):
+		name, link := path.Join(dir, e.Name()), e.Type()&fs.ModeSymlink != 0
+		switch {
+		case e.Name() == ".git" || e.Name() == "node_modules" && !vet.IsSearched(dir):
+		case vet.IsSource(name) && !files.IsDir(filepath.Join(resolved, e.Name())):
 			if data, err := r.read(name); !errors.Is(err, fs.ErrNotExist) {
-				r.Sources = append(r.Sources, vet.Source{Path: name, Data: data, Err: err})
+				r.sources = append(r.sources, vet.Source{Path: name, Data: data, Err: err})
 			}
-		case link && vet.Leads(name):
-			if _, circles := model.Below(files.Resolve(filepath.Join(resolved, e.Name())), resolved); !circles || r.leadsOut(name) {
+		case link && vet.IsSearched(name):
+			_, isCycle := model.Below(files.Resolve(filepath.Join(resolved, e.Name())), resolved)
+			if !isCycle || r.leadsOut(name) {
 				r.list(name, false)
 			}
-		case e.IsDir() && vet.Leads(name):
+		case e.IsDir() && vet.IsSearched(name):
 			r.list(name, false)
 		case e.IsDir() && everywhere:
 			r.list(name, true)
@@ -153,7 +146,7 @@ func (r *checkoutReader) list(dir string, everywhere bool) {
 	}
 }
 
-func (r *checkoutReader) leadsOut(file string) bool {
-	_, err := r.inside(file)
+func (r *reader) leadsOut(file string) bool {
+	_, err := r.tree.resolve(file)
 	return err != nil
 }

@@ -42,7 +42,7 @@ account.`,
 		if err != nil {
 			a.warn("your rules are not compared with the built-in ones: %s", err)
 		}
-		findings, silenced := a.sift(lint.Critique(settings, defaults), *ignored)
+		findings, silenced := a.applySilences(lint.Critique(settings, defaults), *ignored)
 		return a.conclude(
 			findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced},
 			format{json: *asJSON},

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -33,6 +34,12 @@ type reportedFinding struct {
 	// Project is the one that the file belongs to, and Projects are those that repeat a rule. Both need --all.
 	Project  string   `json:"project,omitempty"`
 	Projects []string `json:"projects,omitempty"`
+	// Folded holds the findings of one cause that this one stands for. Message then names some of them too.
+	Folded []reportedFinding `json:"folded,omitempty"`
+
+	// heading and lines are Message in the parts that the text report prints on separate lines.
+	heading string
+	lines   []string
 }
 
 type reportedFix struct {
@@ -41,9 +48,38 @@ type reportedFix struct {
 }
 
 func reportFinding(f lint.Finding) reportedFinding {
-	reported := reportedFinding{Code: f.Code, Severity: f.Severity, List: f.List, Rule: f.Rule, place: place(f.Origin), Message: f.Message}
+	reported := reportedFinding{
+		Code: f.Code, Severity: f.Severity, List: f.List, Rule: f.Rule, place: place(f.Origin), Message: f.Message,
+	}
 	if f.Fix != nil {
 		reported.Fix = &reportedFix{f.Fix.Summary, f.Fix.Safe}
+	}
+	return reported
+}
+
+// reportFolded is reportFinding for a finding that lint.Fold may have made.
+func reportFolded(f lint.Finding, places model.Places) reportedFinding {
+	reported := reportFinding(f)
+	members, more := f.Listed()
+	for _, member := range members {
+		line := member.Message
+		if member.Rule != "" && (f.Severity == lint.Note || !f.Cause.ListAll) {
+			line = member.Rule
+		} else if member.Rule != "" {
+			line = member.Rule + ": " + line
+		}
+		where := fmt.Sprintf("line %d", member.Line)
+		if member.File != f.File {
+			where = fmt.Sprintf("%s:%d", places.Short(member.File), member.Line)
+		}
+		reported.lines = append(reported.lines, where+": "+line)
+	}
+	if more > 0 {
+		reported.lines = append(reported.lines, fmt.Sprintf("and %s more, which --json lists", display.Number(more)))
+	}
+	if len(members) > 0 {
+		reported.Folded, reported.heading = output.Map(f.Folded, reportFinding), f.Message
+		reported.Message += "\n" + strings.Join(reported.lines, "\n")
 	}
 	return reported
 }
@@ -76,8 +112,8 @@ func completeCodes(*cobra.Command, []string, string) ([]cobra.Completion, cobra.
 	return described(lint.Codes(), lint.Code.Meaning), inOrder
 }
 
-// sift returns the findings to show, and how many the user's lasting silences hide.
-func (a *app) sift(findings []lint.Finding, ignored codeList) (shown []lint.Finding, silenced int) {
+// applySilences returns the findings to show, and how many the user's lasting silences hide.
+func (a *app) applySilences(findings []lint.Finding, ignored codeList) (shown []lint.Finding, silenced int) {
 	found := a.ops.ApplySilences(findings, ignored)
 	a.warnOfSilences(found.SilenceErr)
 	return found.Shown, len(found.Silenced)
@@ -113,7 +149,10 @@ func (a *app) printFindings(report findingsReport) {
 		if f.Rule != "" {
 			a.out.Line("  %s %s", f.List, output.Strong(f.Rule))
 		}
-		a.out.Line("  %s", f.Message)
+		a.out.Line("  %s", cmp.Or(f.heading, f.Message))
+		for _, line := range f.lines {
+			a.out.Line("    %s", line)
+		}
 		if f.Fix != nil && f.Fix.Automatic {
 			a.out.Line("  %s %s", output.Good("Safe fix:"), f.Fix.Summary)
 		} else if f.Fix != nil {
@@ -150,7 +189,8 @@ func (a *app) printTally(report findingsReport) {
 	if offered > 0 {
 		a.errOut.Line("An offered fix may change a verdict, so it is your choice: run 'permtui' and open %s.", problems)
 	}
-	if slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Code == lint.Repeated && f.Fix != nil }) {
+	canMove := func(f reportedFinding) bool { return f.Code == lint.Repeated && f.Fix != nil }
+	if slices.ContainsFunc(report.Findings, canMove) {
 		a.errOut.Line("To say a repeated rule once, run 'permtui move LIST TEXT --to user --all'.")
 	}
 }

@@ -15,10 +15,12 @@ func newVetCmd(a *app) *cobra.Command {
 		Long: `List what the repository runs or allows once it is trusted: allow rules and
 directories, hooks, helper commands, environment variables, MCP servers,
 plugins, and what its skills, commands and subagents bring. vet runs nothing,
-writes nothing, and follows no link out of the repository.
+writes nothing, and follows no link out of the repository. What runs code or
+leaves the project comes first, and findings of one cause are reported as one.
 
-With --base it reports only what is looser than in another checkout, by meaning.
-Tightening, reordering and respelling pass.
+With --base it reports only what is looser than in another checkout, by meaning:
+also a hook or permission test that is removed or weakened, and a change to a
+file that a hook or plugin may run. Tightening, reordering and respelling pass.
 
 The exit status is 1 if there is an error or a warning; notes do not count.`,
 		Example: `  permtui --project ~/Downloads/some-repo vet
@@ -37,8 +39,12 @@ The exit status is 1 if there is an error or a warning; notes do not count.`,
 		} else if findings, err = a.ops.VetAgainst(*base); err != nil {
 			return err
 		}
-		findings, silenced := a.sift(findings, *ignored)
-		return a.conclude(findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced}, *as)
+		findings, silenced := a.applySilences(findings, *ignored)
+		if *base == "" { // Against a base, each change keeps its own line and example for the review.
+			findings = lint.Fold(findings)
+		}
+		reported := output.Map(findings, func(f lint.Finding) reportedFinding { return reportFolded(f, a.store.Places()) })
+		return a.conclude(findingsReport{Findings: reported, Silenced: silenced}, *as)
 	})
 	return cmd
 }
