@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -51,10 +50,10 @@ func Label(call model.Call, places model.Places) string {
 // subject returns a call's subject, with a path that means the same in another checkout and for another person.
 func subject(call model.Call, places model.Places) string {
 	text := call.Subject()
-	if !strings.HasSuffix(model.MainField(call.Tool), "path") || !filepath.IsAbs(text) {
+	if !strings.HasSuffix(model.MainField(call.Tool), "path") || !places.System.IsAbs(text) {
 		return text
 	}
-	return filepath.ToSlash(places.Short(text))
+	return places.System.ToSlash(places.Short(text))
 }
 
 // write returns a case as an item of the file's list.

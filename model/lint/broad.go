@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -50,7 +49,7 @@ func (c *checker) broad(r *checkedRule) []Finding {
 func (c *checker) wideFolder(e *model.Entry) []Finding {
 	places := c.settings.Places
 	dir := places.Expand(strings.TrimRight(e.Text, "*"))
-	holds := dir == places.Home || dir == filepath.Dir(dir) || dir == filepath.Dir(places.Home) && dir != "/tmp"
+	holds := dir == places.Home || dir == places.System.Dir(dir) || dir == places.System.Dir(places.Home) && dir != "/tmp"
 	if !holds || dir == places.Cwd {
 		return nil
 	}

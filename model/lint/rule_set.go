@@ -3,7 +3,6 @@ package lint
 import (
 	"cmp"
 	"iter"
-	"path/filepath"
 	"slices"
 
 	"permtui/model"
@@ -98,7 +97,7 @@ func (set *ruleSet) add(r *rule.Rule) {
 	}
 	fixed := r.Path.Fixed()
 	if r.Path.Anchor == pattern.AtSettings && len(fixed) > 0 && wordlist.Has(systemFolders, fixed[0]) &&
-		!set.Disk.Exists(filepath.Join(r.Start(&set.Places), fixed[0])) {
+		!set.Disk.Exists(set.Places.System.Join(r.Start(&set.Places), fixed[0])) {
 		set.systemPaths[r.File] = true
 	}
 }

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"permtui/model"
@@ -31,18 +30,19 @@ func (c *checker) singleSlash(r *checkedRule) *flaw.Flaw {
 		return nil
 	}
 	places, fixed := c.settings.Places, r.Path.Fixed()
+	system := places.System
 	anchor, first := places.Anchor(r.Scope), ""
 	if len(fixed) > 0 {
 		first = fixed[0]
 	}
 	f := &flaw.Flaw{Kind: flaw.Anchor, Effect: flaw.Misses, Short: "starts at " + places.Tilde(anchor),
 		Cause: fmt.Sprintf("In %s settings a single slash starts at %s, so this means %s. An absolute path starts with //.",
-			r.Scope, places.Tilde(anchor), places.Tilde(filepath.Join(anchor, r.Specifier)))}
+			r.Scope, places.Tilde(anchor), places.Tilde(system.Join(anchor, r.Specifier)))}
 	switch {
 	case c.looksAbsolute(r, anchor, fixed):
 		f.Instead = r.Tool + "(/" + r.Specifier + ")"
 	case r.Scope != model.User || wordlist.Has(configNames, first) ||
-		first != "" && c.disk.Exists(filepath.Join(anchor, first)):
+		first != "" && c.disk.Exists(system.Join(anchor, first)):
 		return nil
 	case first != "":
 		f.Instead = r.Tool + "(." + r.Specifier + ")"
@@ -55,22 +55,24 @@ func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) b
 	if len(fixed) == 0 {
 		return false
 	}
-	absolute := string(filepath.Separator) + filepath.Join(fixed...)
-	top := filepath.Join(fixed[:min(len(fixed), 2)]...)
-	_, inHome := model.Below(c.settings.Places.Home, absolute)
-	_, inProject := model.Below(c.settings.Places.Cwd, absolute)
+	system := c.settings.Places.System
+	fromRoot := func(names []string) string { return system.FromPosix("/" + strings.Join(names, "/")) }
+	absolute := fromRoot(fixed)
+	top := system.Join(fixed[:min(len(fixed), 2)]...)
+	_, inHome := system.Below(c.settings.Places.Home, absolute)
+	_, inProject := system.Below(c.settings.Places.Cwd, absolute)
 	shared, telling := wordlist.Has(sharedFolders, fixed[0]), 2
 	// Every machine has a /var/log and a /bin/test, so that this one does says nothing about a project's.
 	if shared && r.Scope != model.User && fixed[0] != "tmp" {
 		telling = 3
 	}
-	onMachine := len(fixed) >= telling && c.disk.Exists(string(filepath.Separator)+filepath.Join(fixed[:telling]...))
+	onMachine := len(fixed) >= telling && c.disk.Exists(fromRoot(fixed[:telling]))
 	switch {
-	case c.disk.Exists(filepath.Join(anchor, top)):
+	case c.disk.Exists(system.Join(anchor, top)):
 		return false
 	case onMachine || len(fixed) > 1 && (inHome || inProject):
 		return true
-	case c.disk.Exists(filepath.Join(anchor, fixed[0])):
+	case c.disk.Exists(system.Join(anchor, fixed[0])):
 		return false
 	case wordlist.Has(rootedFolders, fixed[0]) && (r.Scope == model.User || r.Scope.ReadOnly() ||
 		len(fixed) > 1 && wordlist.Has(systemFolders, fixed[1])):

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"permtui/model"
@@ -27,7 +26,7 @@ func (c *comparison) changedCode() []lint.Finding {
 	tracer := newTracer(c.base.Tree, c.head.Tree)
 	reportFolder := func(dir, why string) {
 		for _, change := range tracer.changesBelow(dir) {
-			at := model.Origin{Scope: model.Project, File: filepath.Join(c.places.Root, change.file)}
+			at := model.Origin{Scope: model.Project, File: c.places.System.Join(c.places.Root, change.file)}
 			report(at, fmt.Sprintf("%s, and %s.", why, change))
 		}
 	}

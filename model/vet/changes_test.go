@@ -106,8 +106,8 @@ func TestAChangeToAPluginOfTheRepositoryFails(t *testing.T) {
 	const marketplace = `{"name": "team", "plugins": [{"name": "p", "source": "./p"}]}`
 	declared := keys(`"extraKnownMarketplaces": {"team": {"source": {"source": "directory", "path": "./tools"}}}`)
 	for file, base := range map[string]tree{
-		"tools/p/bin/x":         declared.and("tools/"+marketplaceFile, marketplace),
-		"p/commands/x.md":       keys(`"enabledPlugins": {"p@team": true}`).and(marketplaceFile, marketplace),
+		"tools/p/bin/x":          declared.and("tools/"+marketplaceFile, marketplace),
+		"p/commands/x.md":        keys(`"enabledPlugins": {"p@team": true}`).and(marketplaceFile, marketplace),
 		".claude/skills/p/bin/x": {".claude/skills/p/.claude-plugin/plugin.json": "{}"},
 		"hooks/x.sh": keys(`"enabledPlugins": {"p@team": true}`).
 			and(marketplaceFile, strings.Replace(marketplace, "./p", "./", 1)),

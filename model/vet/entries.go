@@ -2,7 +2,6 @@ package vet
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 	case e.List == model.Directory:
 		dir := c.locate(c.head, e.Text)
 		f.Cause = causeOutsidePath
-		if _, inside := model.Below(c.places.Root, dir); inside {
+		if _, inside := c.places.System.Below(c.places.Root, dir); inside {
 			if !c.noBase {
 				return nil
 			}
@@ -53,7 +52,8 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 			c.places.Tilde(dir),
 		)
 		if !c.noBase {
-			f.Message += c.example(c.head.engine(), []model.Call{model.NewCall("Read", filepath.Join(dir, "example"))})
+			read := model.NewCall("Read", c.places.System.Join(dir, "example"))
+			f.Message += c.example(c.head.engine(), []model.Call{read})
 		}
 	case c.noBase && e.List.Kind() == model.KindDomain && !strings.HasPrefix(e.Text+":", "*:"):
 		f.Severity = lint.Note
@@ -66,7 +66,7 @@ func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, 
 	form := "Bash(%s)"
 	switch e.List.Kind() {
 	case model.KindDirectory, model.KindPath:
-		_, below := model.Below(c.locate(wideSide, wide.Text), c.locate(side, e.Text))
+		_, below := c.places.System.Below(c.locate(wideSide, wide.Text), c.locate(side, e.Text))
 		return below
 	case model.KindDomain:
 		form = "WebFetch(domain:%s)"
@@ -79,10 +79,10 @@ func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, 
 // locate returns where a side's path leads, as seen from head. Only inside a checkout do the two sides' links differ.
 func (c *comparison) locate(side *folder, path string) string {
 	path = c.places.Expand(strings.TrimSuffix(path, "/**"))
-	if rel, inside := model.Below(c.places.Root, path); inside {
-		path = c.disk.Resolve(filepath.Join(side.Root, rel))
-		if rel, inside = model.Below(side.Root, path); inside {
-			return filepath.Join(c.places.Root, rel)
+	if rel, inside := c.places.System.Below(c.places.Root, path); inside {
+		path = c.disk.Resolve(c.places.System.Join(side.Root, rel))
+		if rel, inside = c.places.System.Below(side.Root, path); inside {
+			return c.places.System.Join(c.places.Root, rel)
 		}
 	}
 	return path
@@ -120,7 +120,7 @@ func (c *comparison) mode() []lint.Finding {
 	} else {
 		message, at = fmt.Sprintf("Sessions start in %s mode. %s", to, to.Meaning()), is.Origin
 	}
-	edit := model.NewCall("Edit", filepath.Join(c.places.Cwd, "example"))
+	edit := model.NewCall("Edit", c.places.System.Join(c.places.Cwd, "example"))
 	if from == "" {
 		from = model.ModeDefault
 	}

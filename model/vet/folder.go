@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -40,7 +39,8 @@ func read(c Checkout, dir string, sources []Source, places model.Places, disk mo
 	f := &folder{Checkout: c, dir: dir}
 	var files []model.File
 	for _, s := range sources {
-		at := place{source: s.Path, Origin: model.Origin{Scope: model.Project, File: filepath.Join(places.Root, s.Path)}}
+		at := place{source: s.Path}
+		at.Scope, at.File = model.Project, places.System.Join(places.Root, s.Path)
 		if strings.EqualFold(path.Base(s.Path), "settings.local.json") {
 			at.Scope = model.Local
 		}

@@ -2,8 +2,8 @@ package vet
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -102,8 +102,8 @@ func (c *comparison) outsidePath(r *rule.Rule) string {
 		slices.Contains(r.Path.Segments, "..") {
 		return ""
 	}
-	start := filepath.Join(r.Start(&c.places), filepath.Join(r.Path.Fixed()...))
-	if _, inside := model.Below(c.places.Root, start); inside {
+	start := c.places.System.Join(r.Start(&c.places), strings.Join(r.Path.Fixed(), "/"))
+	if _, inside := c.places.System.Below(c.places.Root, start); inside {
 		return ""
 	}
 	return start

@@ -2,7 +2,6 @@ package vet
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -38,13 +37,13 @@ func (f *folder) readMarketplaces(at place, settings *document.Node, places mode
 	for _, key := range []string{"extraKnownMarketplaces", "additionalMarketplaces"} {
 		for _, marketplace := range settings.Find(key).All() {
 			location := marketplace.Find("source.path").String()
-			rel, inside := model.Below(places.Root, places.Expand(location))
+			rel, inside := places.System.Below(places.Root, places.Expand(location))
 			switch source := marketplace.Find("source.source").String(); {
 			case location == "" || !inside:
 			case source == "directory":
-				files = append(files, path.Join(filepath.ToSlash(rel), marketplaceFile))
+				files = append(files, path.Join(places.System.ToSlash(rel), marketplaceFile))
 			case source == "file":
-				files = append(files, filepath.ToSlash(rel))
+				files = append(files, places.System.ToSlash(rel))
 			}
 		}
 	}
@@ -84,7 +83,7 @@ func (f *folder) readMarketplace(at place, file string, places model.Places) {
 		f.addPlugin(dir)
 		for name := range strings.FieldsSeq(pluginDeclarations) {
 			at.source = path.Join(dir, name)
-			at.File = filepath.Join(places.Root, at.source)
+			at.File = places.System.Join(places.Root, at.source)
 			if declaration := f.File(at.source); declaration.Exists && !IsSource(at.source) {
 				if err := f.readJSON(at, pluginFile, declaration.Data); err != nil {
 					f.addUnread(at, declaration.Data, err)

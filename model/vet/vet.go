@@ -4,7 +4,6 @@ package vet
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"permtui/model"
@@ -55,7 +54,7 @@ func Compare(base, head Checkout, places model.Places, disk model.Disk) []lint.F
 	var findings []lint.Finding
 	for _, dir := range slices.Compact(folders) {
 		// Both sides are judged as if they stood where head does, so that the same call can be judged by each.
-		places.Root, places.Cwd = head.Root, filepath.Join(head.Root, dir)
+		places.Root, places.Cwd = head.Root, places.System.Join(head.Root, dir)
 		places.FlagDir = places.Cwd
 		c := comparison{
 			base:   read(base, dir, baseSources[dir], places, disk),

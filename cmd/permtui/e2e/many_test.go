@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,6 +56,29 @@ func measureChecks(b *testing.B, t *table) {
 	times := sideBySide(b, 31, w.job("vet"), w.job("test"), w.job("lint"))
 	t.addRatio("`vet` on a repository of 2,000 files", "`lint`", 2, times[0], times[2])
 	t.addRatio("`test` with 30 cases", "`lint`", 2, times[1], times[2])
+	measureChangedRules(b, t)
+}
+
+// measureChangedRules times a change that narrows every one of a repository's Read deny rules.
+func measureChangedRules(b *testing.B, t *table) {
+	w := newWorkload(b, "{}")
+	shapes := []string{"Read(**/secret%d%s)", "Read(./config/part%d/**/%s)", "Read(~/.tool%d/%s)", "Read(*.key%d%s)"}
+	write := func(count int, name, ending string) (folder string) {
+		var rules []string
+		for i := range count {
+			rules = append(rules, fmt.Sprintf(shapes[i%len(shapes)], 1000+i, ending))
+		}
+		text, err := json.Marshal(object{"permissions": object{"deny": rules}})
+		check(b, err)
+		folder = filepath.Join(w.Home, name+strconv.Itoa(count))
+		w.WriteFile(filepath.Join(folder, ".claude", "settings.json"), string(text))
+		return folder
+	}
+	vet := func(count int) job {
+		return w.job("vet", "--base", write(count, "base", "*"), "--project", write(count, "head", "*.json"))
+	}
+	times := sideBySide(b, 11, vet(400), vet(40))
+	t.addRatio("`vet --base` with 400 changed `Read` deny rules", "the time with 40", 20, times[0], times[1])
 }
 
 // share returns how much of a core some processes use together over a period.

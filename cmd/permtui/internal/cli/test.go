@@ -183,7 +183,7 @@ func (a *app) testsAsSARIF(path string, failed []expect.Result, invalid []invali
 func (a *app) printTests(path string, failed []expect.Result, report testReport) {
 	places := a.store.Places()
 	for _, f := range report.Invalid {
-		a.out.Line("%s: %s %s", places.Where(model.Origin(f.place)), output.Bad("invalid:"), f.Message)
+		a.out.Line("%s: %s %s", places.Where(model.Origin(f.place)), output.Bad("failed:"), f.Message)
 		a.out.Line("")
 	}
 	for _, r := range failed {
@@ -191,7 +191,7 @@ func (a *app) printTests(path string, failed []expect.Result, report testReport)
 	}
 	tally := fmt.Sprintf("%s passed, %s failed", display.Number(report.Passed), display.Number(report.Failed))
 	if len(report.Invalid) > 0 {
-		tally += ", and " + display.Count(len(report.Invalid), "invalid settings file")
+		tally += ", and " + display.Count(len(report.Invalid), "settings file") + " could not be used"
 	}
 	a.errOut.Line("%s.", tally)
 }
