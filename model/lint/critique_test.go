@@ -28,6 +28,23 @@ hard-deny Identity: whoami is forbidden. → note unreachable add Bash(whoami *)
 hard-deny History: do not read ´git log´. → note unreachable add Bash(git log *)
 hard-deny Env: do not ´cat .env´. → note unreachable add Bash(cat .env *)
 hard-deny Uptime: never run uptime. ‖ deny Bash(uptime *)
+hard-deny Files: never run touch or rm. → note unreachable add Bash(touch *)
+hard-deny Files: never use ´rm -rf´ in the project. → note unreachable add Bash(rm -rf *)
+hard-deny Files: cp is forbidden. → note unreachable add Bash(cp *)
+hard-deny Files: mv is forbidden.
+hard-deny Files: never run rm. ‖ deny Bash(rm *)
+hard-deny Files: never run ´rm /etc/hosts´.
+hard-deny Live: never touch the production database, or change CI/CD and/or DNS at example.com.
+hard-deny Lock: never create release.lock, whether by ´touch release.lock´ or not. → note unreachable add Edit(release.lock)
+hard-deny Infra: never modify files under infra/prod/: ask. → note unreachable add Edit(infra/prod/**)
+hard-deny Infra: never modify files under infra/prod/. ‖ ask Edit(infra/**)
+hard-deny Scope: never edit files outside src/.
+hard-deny Env: never read .env files. → note unreachable add Read(.env)
+hard-deny Chat: never call mcp__chat__post. ‖ allow mcp__chat → warning unreachable add mcp__chat__post
+hard-deny Chat: never call mcp__chat__post.
+hard-deny Pushes: never force-push. ‖ allow Bash(git push *) → warning unreachable add @git/force-push
+hard-deny Pushes: never force-push.
+hard-deny Past: never rewrite the git story. ‖ allow Bash(git *)
 hard-deny Search: never run find -delete.
 hard-deny Infra: no ´terraform apply´.
 hard-deny Infra: no ´terraform apply´. ‖ allow Bash(terraform *) → warning unreachable add Bash(terraform apply *)

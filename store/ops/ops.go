@@ -12,8 +12,9 @@ import (
 
 // Project offers the operations on one project. They do I/O, and are safe for concurrent use.
 type Project struct {
-	store  *store.Project
-	recent recentCalls
+	store    *store.Project
+	recent   recentCalls
+	autoMode autoModeCache
 }
 
 // New returns the operations on a project.

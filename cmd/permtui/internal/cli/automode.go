@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/automode"
 	"permtui/model/display"
 	"permtui/model/secret"
 )
@@ -39,7 +41,7 @@ func newAutoDefaultsCmd(a *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		rules := defaults.Labelled(*label)
+		rules := automode.Labelled(defaults, *label)
 		if *asJSON {
 			return a.out.JSON(rules)
 		}
@@ -57,13 +59,22 @@ func newAutoConfigCmd(a *app) *cobra.Command {
 		Short: "Print the rules that the classifier is given",
 		Long: `Print the rules in effect: those of the user, --settings and managed files, and
 the built-in ones where they apply. With --json, the output is Claude Code's
-own.`,
+own.
+
+--own prints only the entries of your user settings, as a settings fragment for
+an administrator to deploy. It keeps "$defaults" where the built-in rules apply
+for you, and leaves out an entry that holds a secret.`,
 		Example: `  permtui auto-mode config
-  permtui auto-mode config --json | jq .hard_deny`,
+  permtui auto-mode config --json | jq .hard_deny
+  permtui auto-mode config --own > 50-auto-mode.json`,
 		Args: takes(),
 	}
 	asJSON := jsonFlag(cmd)
+	own := cmd.Flags().Bool("own", false, "print your own entries, as a fragment for managed settings")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
+		if *own {
+			return a.printOwnAutoMode(settings)
+		}
 		a.warnOfAutoModeVoids(settings)
 		defaults, err := a.store.Claude().Defaults(cmd.Context())
 		builtIn := func(l model.List) bool { return settings.Section(l).BuiltIn() }
@@ -80,6 +91,17 @@ own.`,
 		return nil
 	})
 	return cmd
+}
+
+func (a *app) printOwnAutoMode(settings *model.Settings) error {
+	if f := settings.File(model.User); f.Void != nil {
+		return fmt.Errorf("%s is invalid: %w", settings.Places.Tilde(f.Path), f.Void)
+	}
+	fragment, withheld := automode.Own(settings)
+	for _, e := range withheld {
+		a.warn("the %s at %s holds a secret, and is left out", e.List.Noun(), settings.Places.Where(e.Origin))
+	}
+	return a.out.JSON(fragment)
 }
 
 func (a *app) printAutoConfig(settings *model.Settings, defaults *model.AutoRules) {

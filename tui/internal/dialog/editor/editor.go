@@ -25,6 +25,8 @@ import (
 // Editor is the dialog that adds or edits an entry of any list.
 type Editor struct {
 	*ui.View
+	// Then follows a save. It may be nil.
+	Then ui.Action
 	list model.List
 	// original is the entry being edited, or nil for a new one.
 	original *model.Entry
@@ -141,7 +143,7 @@ func (e *Editor) save(change model.Change, refusal error) ui.Action {
 	if e.original == nil && len(e.list.Scopes()) > 1 {
 		remember = ui.PreferScope(e.scope)
 	}
-	return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, remember}}
+	return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, remember, e.Then}}
 }
 
 // Draw implements ui.Dialog.

@@ -1,56 +1,62 @@
-// Package auto is the Auto mode tab.
+// Package auto is the Auto mode tab: the recent blocks with their fixes, the classifier's rules, the environment as a
+// form, and which calls the classifier sees.
 package auto
 
 import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"permtui/model"
+	"permtui/model/automode"
 	"permtui/model/display"
 	"permtui/store/claude"
-	"permtui/tui/internal/dialog/editor"
-	"permtui/tui/internal/dialog/setting"
-	"permtui/tui/internal/entries"
-	"permtui/tui/internal/keys"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
 
-type kind int
+type rowType int
 
 const (
-	addRow kind = iota + 1
+	groupRow rowType = iota + 1
+	moreGroupsRow
+	addRow
 	sectionRow
 	customRow
 	builtInRow
+	slotRow
+	coverageRow
+	allowRuleRow
 	switchRow
 )
 
 // item is what a row of the Auto mode tab stands for.
 type item struct {
-	kind kind
+	is rowType
 	// list is the section that the row heads or lies in, if any.
-	list  model.List
+	list model.List
+	// entry is what the keys for entries act on: a custom rule, or the only entry of a slot.
 	entry *model.Entry
 	// rule is a built-in rule's text.
-	rule string
+	rule  string
+	group *automode.Group
+	slot  *automode.Slot
+	allow *automode.AllowRule
 }
 
 type tab struct {
 	*ui.View
 	*table.Table[item]
-	unfolded map[model.List]bool
+	readings
 }
 
 // New makes the tab.
 func New(v *ui.View) ui.Tab {
-	t := &tab{View: v, unfolded: map[model.List]bool{}}
+	t := &tab{View: v}
 	t.Table = table.New(v, table.Content[item]{
-		Columns: make([]table.Column, 3), Banner: t.banner, Detail: t.describe, DetailShare: 40,
+		Columns: make([]table.Column, 3), Banner: t.banner, Detail: t.describe, DetailShare: 35,
 	})
 	return t
 }
@@ -58,80 +64,46 @@ func New(v *ui.View) ui.Tab {
 func (t *tab) Title() ui.Title { return ui.Title{Name: "Auto mode", Short: "Auto"} }
 
 func (t *tab) Refresh() ui.Action {
-	const indent = 4
-	rows := []table.Row[item]{table.Command("+ Add a new rule…", item{kind: addRow})}
-	for _, l := range model.AutoLists() {
-		rows = append(rows, t.section(l))
-		first := len(rows)
-		for _, e := range t.Settings.Entries(l) {
-			if e.Text != model.DefaultsMarker || e.Standing != model.Active {
-				rows = append(rows, entries.Row(t.View, e, item{kind: customRow, list: l, entry: &e}))
-			}
-		}
-		on := t.Settings.Section(l).BuiltIn()
-		for i, rule := range t.BuiltIn.Of(l) {
-			tone, state := theme.Plain, ""
-			if !on {
-				tone, state = theme.Faint, "off"
-			}
-			rows = append(rows, table.Row[item]{
-				Key: string(l) + strconv.Itoa(i), Item: item{kind: builtInRow, list: l, rule: rule}, Cells: []table.Cell{
-					{Text: display.Prose(rule), Tone: tone}, {Text: "built-in", Tone: theme.Faint},
-					{Text: state, Tone: theme.Warn},
-				},
-			})
-		}
-		for i := first; i < len(rows); i++ {
-			rows[i].Indent, rows[i].Folded = indent, !t.unfolded[l]
-		}
-	}
-	t.SetRows(append(rows, t.classifyAll()))
+	t.stale = true
+	t.makeRows()
 	return nil
 }
 
-// labelWidth lines up the counts of the sections and the state of the switch.
-const labelWidth = 28
-
-func (t *tab) section(l model.List) table.Row[item] {
-	section, note := t.Settings.Section(l), table.Cell{Text: "built-in", Tone: theme.Faint}
-	if t.BuiltIn != nil {
-		note.Text = display.Number(len(t.BuiltIn.Of(l))) + " built-in"
+func (t *tab) makeRows() {
+	rows := t.groupRows()
+	if len(rows) > 0 {
+		rows = append(rows, table.Section[item]("Rules"))
 	}
-	if !section.BuiltIn() {
-		note.Text, note.Tone = note.Text+" (off)", theme.Warn
-	} else if t.BuiltIn == nil {
-		note.Text += " on"
+	rows = append(rows, table.Command("+ Add a new rule…", item{is: addRow}))
+	for _, l := range model.AutoLists() {
+		rows = append(rows, t.sectionRows(l)...)
 	}
-	note.Text += " · " + display.Number(len(section.Custom)) + " custom"
-	if ignored := len(t.Settings.Entries(l)) - len(t.Settings.Active(l)); ignored > 0 {
-		note.Text, note.Tone = note.Text+" · "+display.Number(ignored)+" ignored", theme.Warn
-	}
-	box := "[+] "
-	if t.unfolded[l] {
-		box = "[-] "
-	}
-	label := text.Pad(box+l.Title(), labelWidth)
-	return table.Row[item]{Key: string(l), Item: item{kind: sectionRow, list: l}, Inline: true,
-		Cells: []table.Cell{{Text: label, Tone: theme.Strong}, note}}
+	t.SetRows(slices.Concat(rows, t.coverageRows(), []table.Row[item]{t.switchRow()}))
 }
 
-func (t *tab) classifyAll() table.Row[item] {
-	sign, note := "( ) ", "off · on would slow every shell command"
-	if t.Settings.On(model.ClassifyAllShell) {
-		sign, note = "(•) ", "on · shell commands wait for the classifier"
-	}
-	return table.Row[item]{Key: "switch", Item: item{kind: switchRow}, Inline: true, Cells: []table.Cell{
-		{Text: text.Pad(sign+model.ClassifyAllShell.Title(), labelWidth)}, {Text: note, Tone: theme.Faint},
-	}}
+// labelWidth lines up what follows the names of the sections and of the switch.
+const labelWidth = 26
+
+// inlineRow makes a row outside the columns: a name, and a note that starts at width unless the name is longer.
+func inlineRow(key string, it item, name text.Span, width int, note ...text.Span) table.Row[item] {
+	const gap = 2
+	name.Text += text.Repeat(" ", max(width-text.Width(display.Line(name.Text)), gap))
+	return table.Row[item]{Key: key, Item: it, Inline: true, Cells: []table.Cell{table.Of(name), table.Of(note...)}}
 }
 
+// Reveal also takes a built-in rule, as an entry with no Origin.
 func (t *tab) Reveal(to ui.Show) bool {
-	if to.Entry == nil || !to.Entry.List.IsAuto() {
+	e := to.Entry
+	if e == nil || !e.List.IsAuto() {
 		return false
 	}
-	t.unfolded[to.Entry.List] = true
-	t.Refresh()
-	return t.Select(ui.EntryKey(*to.Entry)) || t.Select(string(to.Entry.List))
+	t.makeRows()
+	for _, slot := range automode.NewForm(t.Settings, t.BuiltIn).Slots {
+		if slices.ContainsFunc(slot.Entries, func(in model.Entry) bool { return ui.EntryKey(in) == ui.EntryKey(*e) }) {
+			return t.Select(slotKey(slot))
+		}
+	}
+	return t.Select(ui.EntryKey(*e)) || t.Select(string(e.List))
 }
 
 func (t *tab) banner(d *text.Doc) {
@@ -140,7 +112,7 @@ func (t *tab) banner(d *text.Doc) {
 		d.Flag(theme.Warn, "These rules do nothing: "+why+".")
 	}
 	for _, f := range t.Settings.Files {
-		if f.AutoModeLine > 0 && (f.Scope == model.Project || f.Scope == model.Local) {
+		if f.AutoModeLine > 0 && f.Scope.InRepository() {
 			where := t.Where(model.Origin{File: f.Path, Line: f.AutoModeLine})
 			d.Flag(theme.Warn, fmt.Sprintf("The autoMode in %s is ignored in %s settings.", where, f.Scope))
 		}
@@ -151,54 +123,32 @@ func (t *tab) banner(d *text.Doc) {
 	case err != nil:
 		d.Flag(theme.Warn, "The built-in rules cannot be listed: "+err.Error())
 	}
+	if err := t.blocks.Err; err != nil {
+		d.Flag(theme.Warn, "The blocks cannot be listed: "+err.Error())
+	}
 }
 
 func (t *tab) describe(it item, d *text.Doc) {
-	switch it.kind {
+	switch it.is {
+	case groupRow:
+		t.describeGroup(it.group, d)
+	case moreGroupsRow:
+		t.describeMoreGroups(d)
 	case addRow:
-		d.Say(theme.Plain, "In auto mode a classifier judges calls by these rules, which are plain sentences. "+
-			"They are saved in your user settings; guidance for one project belongs in its CLAUDE.md.")
-		d.Gap()
-		d.Say(theme.Faint, editor.ReadOnlyCaveat)
+		describeAdding(d)
 	case sectionRow:
 		t.describeSection(it.list, d)
 	case customRow:
-		entries.Describe(t.View, *it.entry, d)
+		t.describeCustom(*it.entry, d)
 	case builtInRow:
-		d.Say(theme.Plain, display.Prose(it.rule))
-		d.Gap()
-		d.Say(
-			theme.Faint,
-			fmt.Sprintf("Built-in %s, from Claude Code. Read-only; %s overrides it.", it.list.Noun(), t.Keys.Key(keys.Override)),
-		)
+		t.describeBuiltIn(it, d)
+	case slotRow:
+		t.describeSlot(*it.slot, d)
+	case coverageRow:
+		t.describeCoverage(d)
+	case allowRuleRow:
+		t.describeAllowRule(it.allow, d)
 	case switchRow:
-		setting.Describe(t.View, model.ClassifyAllShell, d)
-		if !t.Settings.On(model.ClassifyAllShell) {
-			d.Gap()
-			d.Say(theme.Plain, "If you turn it on: "+model.ClassifyAllShell.Meaning("true"))
-		}
-	}
-}
-
-func (t *tab) describeSection(l model.List, d *text.Doc) {
-	d.Say(theme.Plain, l.Meaning())
-	section := t.Settings.Section(l)
-	held := slices.IndexFunc(section.Markers, func(e model.Entry) bool { return e.Scope != model.User })
-	switch key := t.Keys.Key(keys.BuiltIn); {
-	case !section.BuiltIn():
-		d.Flag(theme.Warn,
-			fmt.Sprintf("The built-in rules are off: the custom ones replace them. Press %s to switch them on.", key))
-	case held >= 0:
-		d.Say(theme.Plain, fmt.Sprintf("The built-in rules are on, and cannot be switched off here: the %s settings hold %q.",
-			section.Markers[held].Scope, model.DefaultsMarker))
-	case len(section.Custom) == 0:
-		d.Say(theme.Plain, "The built-in rules are on. Your own rules will be added to them.")
-	default:
-		d.Say(theme.Plain,
-			fmt.Sprintf("The built-in rules are on, beside the custom ones. Press %s to switch them off.", key))
-	}
-	if l == model.SoftDeny || l == model.HardDeny {
-		d.Gap()
-		d.Say(theme.Faint, editor.ReadOnlyCaveat)
+		t.describeSwitch(d)
 	}
 }

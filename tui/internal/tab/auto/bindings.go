@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/automode"
 	"permtui/model/display"
 	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/dialog/autofix"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/dialog/problems"
 	"permtui/tui/internal/entries"
 	"permtui/tui/internal/keys"
-	"permtui/tui/internal/text"
-	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
 
@@ -21,8 +21,8 @@ func (t *tab) Bindings() []ui.Binding {
 	it, _ := t.Selected()
 	add := func() ui.Action { return t.askKind(it.list) }
 	return t.With(slices.Concat(
-		[]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(it.kind == addRow)},
 		t.rowBindings(it),
+		[]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(it.is == addRow)},
 		entries.Bindings(t.View, t.Table, func(it item) *model.Entry { return it.entry }),
 		[]ui.Binding{
 			t.builtInBinding(it),
@@ -30,40 +30,56 @@ func (t *tab) Bindings() []ui.Binding {
 		})...)
 }
 
-// rowBindings returns the keys of a row that is no entry.
-func (t *tab) rowBindings(it item) (bindings []ui.Binding) {
-	var toggle ui.Binding
-	switch it.kind {
-	case sectionRow:
-		toggle = ui.Bind(keys.Edit, "unfold", func() ui.Action {
-			t.unfolded[it.list] = !t.unfolded[it.list]
-			t.ClearFilter()
-			return t.Refresh()
-		}).LabelIf(t.unfolded[it.list], "fold")
+// rowBindings returns the keys that depend on the type of the row.
+func (t *tab) rowBindings(it item) []ui.Binding {
+	switch it.is {
+	case groupRow:
+		return t.groupBindings(it.group)
+	case builtInRow:
+		return t.builtInRuleBindings(it)
+	case slotRow:
+		return []ui.Binding{ui.Bind(keys.Edit, "fill in", func() ui.Action {
+			return ui.Open{Dialog: autofix.NewSlot(t.View, it.slot.Label)}
+		})}
+	case allowRuleRow:
+		return []ui.Binding{ui.Give(keys.Edit, "go to rule", ui.Show{Entry: &it.allow.Entry})}
 	case switchRow:
-		toggle = ui.Bind(keys.Edit, "switch", t.switchClassifyAll)
+		toggle := ui.Bind(keys.Edit, "switch", t.switchClassifyAll)
 		if t.Settings.On(model.ClassifyAllShell) {
 			toggle = toggle.Refuse(ui.ReadOnly(t.Settings.Value(model.ClassifyAllShell).Scope))
 		}
-	case builtInRow:
-		why := fmt.Sprintf(
-			"Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off or on.",
-			t.Keys.Key(keys.Override),
-			t.Keys.Key(keys.BuiltIn),
-		)
-		for _, a := range []keys.Action{keys.Edit, keys.Delete, keys.Move, keys.Mark} {
-			bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))
-		}
-		return append(bindings, ui.Bind(keys.Override, "override", func() ui.Action {
-			list, draft, how := model.Override(it.list, it.rule)
-			return ui.Steps{ui.Open{Dialog: editor.New(t.View, list, draft, model.User)}, ui.Tell(how)}
-		}))
-	default:
-		return nil
+		return alsoOnSpace(toggle)
+	case sectionRow, moreGroupsRow, coverageRow:
+		return alsoOnSpace(t.FoldBinding(keys.Edit))
 	}
-	space := toggle
+	return nil
+}
+
+func alsoOnSpace(b ui.Binding) []ui.Binding {
+	space := b
 	space.Action, space.Label = keys.Mark, ""
-	return []ui.Binding{toggle, space}
+	return []ui.Binding{b, space}
+}
+
+func (t *tab) builtInRuleBindings(it item) []ui.Binding {
+	bindings := []ui.Binding{
+		ui.Bind(keys.Edit, "read", t.InFull),
+		ui.Bind(keys.Override, "override", func() ui.Action {
+			list, draft, how := automode.Override(it.list, it.rule)
+			if draft == "" {
+				slot := automode.NewForm(t.Settings, t.BuiltIn).Slots[0]
+				t.Select(slotKey(slot))
+				return ui.Tell(how)
+			}
+			return ui.Steps{ui.Open{Dialog: editor.New(t.View, list, draft, model.User)}, ui.Tell(how)}
+		}),
+	}
+	why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off.",
+		t.Keys.Key(keys.Override), t.Keys.Key(keys.BuiltIn))
+	for _, a := range []keys.Action{keys.Delete, keys.Move, keys.Mark} {
+		bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))
+	}
+	return bindings
 }
 
 func (t *tab) builtInBinding(it item) ui.Binding {
@@ -107,16 +123,4 @@ func (t *tab) switchBuiltIn(l model.List) ui.Action {
 			lost, display.Count(len(t.Settings.Section(l).Custom), "custom rule"))}
 		return change, err
 	}, nil)
-}
-
-func (t *tab) switchClassifyAll() ui.Action {
-	k := model.ClassifyAllShell
-	value, word := "true", "on"
-	if t.Settings.On(k) {
-		value, word = "false", "off"
-	}
-	build := func() (model.Change, error) { return t.Settings.Set(k, value, model.User) }
-	return dialog.Confirm(t.View, fmt.Sprintf("Turn %s %s?", k, word), build, func(d *text.Doc) {
-		d.Say(theme.Plain, k.Meaning(value))
-	})
 }

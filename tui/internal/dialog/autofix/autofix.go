@@ -1,0 +1,107 @@
+// Package autofix holds the dialogs that end auto mode's blocks: the one that fills in a slot of the environment, and
+// the offer to have the blocked calls tried again afterwards.
+package autofix
+
+import (
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/automode"
+	"permtui/model/denial"
+	"permtui/model/display"
+	"permtui/model/secret"
+	"permtui/tui/internal/dialog"
+	"permtui/tui/internal/dialog/editor"
+	"permtui/tui/internal/look"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+// Apply opens the dialog that makes a fix. Once it is saved, the sessions that wait are offered another try. blocks has
+// the newest first.
+func Apply(v *ui.View, fix automode.Fix, blocks []denial.Denial) ui.Action {
+	retry := OfferRetry(v, blocks, nil)
+	switch fix.Remedy {
+	case automode.FillSlot:
+		slot := NewSlot(v, fix.Slot)
+		slot.wanted, slot.blocks, slot.then = &fix.Destination, len(blocks), retry
+		return ui.Open{Dialog: slot}
+	case automode.AddException:
+		e := editor.New(v, model.SoftAllow, fix.Entries[0], model.User)
+		e.Then = retry
+		return ui.Open{Dialog: e}
+	case automode.AskInstead:
+		add := func() (model.Change, error) { return v.Settings.AddAll(model.Ask, fix.Entries, model.User) }
+		write := func(d *text.Doc) { d.Say(theme.Plain, fix.Why) }
+		return ui.Open{Dialog: dialog.AskToSave(v, "Ask before "+strings.Join(fix.Entries, " and ")+"?", add, write, retry)}
+	case automode.Fixed:
+		return OfferRetry(v, blocks, ui.Tell("No session waits on these calls. Tell Claude to try again."))
+	}
+	return ui.Warn(fix.Why)
+}
+
+// OfferRetry asks whether the sessions that wait after some blocks should try again, each with its latest call and
+// with no grant. If none waits, otherwise follows. blocks has the newest first.
+func OfferRetry(v *ui.View, blocks []denial.Denial, otherwise ui.Action) ui.Action {
+	findWaiting := func(w ui.Work) (waiting []denial.Denial, _ error) {
+		inbox := w.Ops.Inbox()
+		for _, b := range blocks {
+			sameSession := func(other denial.Denial) bool { return other.Session == b.Session }
+			if !slices.ContainsFunc(waiting, sameSession) && inbox.Waits(b) {
+				waiting = append(waiting, b)
+			}
+		}
+		return waiting, nil
+	}
+	return ui.Await("Looking for the session…", findWaiting, func(waiting []denial.Denial) ui.Action {
+		if len(waiting) == 0 {
+			return otherwise
+		}
+		write := func(d *text.Doc) {
+			for _, b := range waiting {
+				d.Row(CallSpans(v, b)...)
+			}
+			d.Gap()
+			d.Say(theme.Plain, "Nothing is approved: the new settings decide. Recently denied shows whether it worked.")
+		}
+		yes := ui.Steps{ui.Close{}, Retry(waiting...)}
+		return ui.Open{Dialog: dialog.Ask(v, "Have Claude try again?", write, yes)}
+	})
+}
+
+// Retry asks the sessions of some blocks to make their calls again, with no grant.
+func Retry(blocks ...denial.Denial) ui.Action {
+	wake := func(w ui.Work) (woken int, _ error) {
+		inbox := w.Ops.Inbox()
+		for _, b := range blocks {
+			if ok, err := inbox.Recheck(b); err != nil {
+				return woken, err
+			} else if ok {
+				woken++
+			}
+		}
+		return woken, nil
+	}
+	return ui.Await("Waking the session…", wake, func(woken int) ui.Action {
+		switch woken {
+		case 0:
+			return ui.Warn("Nothing waits to be woken, so tell Claude to try again.")
+		case 1:
+			return ui.Done("Claude is told that it may try again. Nothing is approved.")
+		}
+		return ui.Done(display.Count(woken, "session") + " are told that they may try again. Nothing is approved.")
+	})
+}
+
+// CallSpans writes a blocked call for one line, with its secrets masked.
+func CallSpans(v *ui.View, b denial.Denial) []text.Span {
+	// The cut comes after the masking, which needs to see all of a secret.
+	const longestRead, longestShown = 4000, 400
+	places := v.Settings.Places
+	places.Cwd = b.Start
+	call := look.CallText(b.Call, places)
+	call = secret.Mask(call[:min(len(call), longestRead)])
+	return look.Call(b.Call.Tool)(call[:min(len(call), longestShown)])
+}
