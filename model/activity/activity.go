@@ -1,5 +1,5 @@
-// Package activity describes the calls that ran, and what let each one run. It keeps what a transcript records apart
-// from what today's rules make likely.
+// Package activity describes the calls that sessions made, and what let each one run. It keeps what a transcript
+// records (Call) apart from what permtui works out today (Explanation), and sums up a period (Summary, Digest).
 package activity
 
 import (
@@ -112,43 +112,17 @@ func ParseBy(name string) (By, error) {
 			return by, nil
 		}
 	}
-	return "", fmt.Errorf("unknown source %q; use person, rule, read-only, mode, classifier, hook or unknown", name)
+	return "", fmt.Errorf("unknown cause %q; use person, rule, read-only, mode, classifier, hook or unknown", name)
 }
 
 // Meaning says in a phrase which calls have the cause.
 func (b By) Meaning() string {
 	return map[By]string{
-		Person: "you, at a prompt", Rule: "an allow rule", ReadOnly: "reading, which needs no rule",
-		Mode: "the permission mode", Classifier: "auto mode's classifier", Hook: "a hook, such as permtui's",
+		Person: "you, in the session or in permtui", Rule: "an allow rule", ReadOnly: "reading, which needs no rule",
+		Mode: "the permission mode", Classifier: "auto mode's classifier", Hook: "a hook, or a kind in Allow",
 		Unknown: "the transcript does not say",
 	}[b]
 }
 
-// Filter chooses among the calls that ran. An empty field takes any.
-type Filter struct {
-	// Session is the start of a session's id, or its whole name.
-	Session, Tool string
-	By            By
-}
-
-// Takes reports whether a call ran, and passes the filter. Letter case does not count.
-func (f Filter) Takes(c *Call) bool {
-	return c.Ran() && (f.By == "" || f.By == c.By) &&
-		(f.Tool == "" || strings.EqualFold(model.CurrentName(f.Tool), model.CurrentName(c.Tool))) &&
-		(strings.EqualFold(f.Session, c.Session[:min(len(f.Session), len(c.Session))]) ||
-			strings.EqualFold(f.Session, c.SessionName))
-}
-
-// Of returns the calls that the filter takes.
-func (f Filter) Of(calls []*Call) []*Call {
-	return slices.DeleteFunc(slices.Clone(calls), func(c *Call) bool { return !f.Takes(c) })
-}
-
-// SessionLabel returns the session's name, or else the start of its id.
-func (c *Call) SessionLabel() string {
-	const idLength = 8
-	if c.SessionName != "" {
-		return c.SessionName
-	}
-	return c.Session[:min(idLength, len(c.Session))]
-}
+// SessionLabel returns the name of the call's session, or else the start of its id.
+func (c *Call) SessionLabel() string { return Session{ID: c.Session, Name: c.SessionName}.Label() }

@@ -19,9 +19,11 @@ type Record struct {
 	Lasts Duration
 	// ByHook reports that a hook gave the decision. If By is Person, it passed on an answer given in permtui.
 	ByHook bool
+	// AllowedKinds names the kinds for which permtui's hook allowed the call, as in "@read, @build".
+	AllowedKinds string
 }
 
-// The places for rules that are no settings file.
+// The scopes of rules that are in no settings file.
 const (
 	SessionScope     model.Scope = "session"
 	CommandLineScope model.Scope = "command line"
@@ -79,6 +81,12 @@ func (c *Call) Detail() string {
 }
 
 func (c *Call) cause() string {
+	if c.Denial != nil {
+		if c.By == Person {
+			return "You refused it in permtui."
+		}
+		return "It did not run: " + c.Denial.Kind.Label() + "."
+	}
 	switch c.By {
 	case Person:
 		if c.ByHook {
@@ -98,6 +106,9 @@ func (c *Call) cause() string {
 	case Classifier:
 		return "Auto mode let it run."
 	case Hook:
+		if c.AllowedKinds != "" {
+			return "permtui's hook let it run, because Allow had " + c.AllowedKinds + "."
+		}
 		if c.Prompt != "" {
 			return "A hook answered its prompt."
 		}

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"sort"
 	"time"
 )
@@ -16,6 +17,12 @@ type Session struct {
 	LastWords string
 	// WaitingSince is when the prompt opened at which the session waits now. It is zero if there is none.
 	WaitingSince time.Time
+}
+
+// Label returns the session's name, or else the start of its id.
+func (s Session) Label() string {
+	const idLength = 8
+	return cmp.Or(s.Name, s.ID[:min(idLength, len(s.ID))])
 }
 
 // Request is a message that the person typed. A long one is cut.

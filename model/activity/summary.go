@@ -1,7 +1,6 @@
 package activity
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,23 +15,15 @@ import (
 	"permtui/model/secret"
 )
 
-// Summary says how often the user was asked in a period, and for what.
+// Summary says how often the user was asked in a period, and for what. Set Since, and then Add the calls.
 type Summary struct {
 	Since time.Time
 	// Calls counts those that ran. Asked counts the prompts, of which Refused were answered with no.
 	Calls, Asked, Refused int
 	// Unrecorded counts the calls of which the transcript does not say whether they asked.
 	Unrecorded int
-	// Days holds each day of the period, the oldest first.
-	Days []Day
-	// Topics and Reasons count the prompts by what they were for and why they opened, and Causes the calls by their By.
-	Topics, Reasons, Causes []Share
-}
-
-// Day is the activity of one local day, which starts at Start.
-type Day struct {
-	Start        time.Time
-	Calls, Asked int
+	// Topics counts the prompts by the Topic of their call.
+	Topics map[string]int
 }
 
 // Share is how many things have one name.
@@ -58,43 +49,27 @@ func dayStart(t time.Time, days int) time.Time {
 	return time.Date(t.Year(), t.Month(), t.Day()+days, 0, 0, 0, 0, t.Location())
 }
 
-// Summarise counts the calls from since until now. Its days are those of now's time zone, and at most a year's.
-func Summarise(calls []*Call, since, now time.Time) Summary {
-	const mostDays = 366
-	s := Summary{Since: since}
-	for len(s.Days) < mostDays && (s.Days == nil || s.Days[0].Start.After(since)) {
-		s.Days = slices.Insert(s.Days, 0, Day{Start: dayStart(now, -len(s.Days))})
+// Add counts a call, unless it is from before the period or was denied without a prompt.
+func (s *Summary) Add(c *Call) {
+	switch {
+	case c.Time().Before(s.Since):
+		return
+	case c.Ran():
+		s.Calls++
+	case c.Refused():
+		s.Refused++
+	default:
+		return
 	}
-	topics, reasons, causes := map[string]int{}, map[string]int{}, map[string]int{}
-	for _, c := range calls {
-		if c.Time().Before(since) || !c.Ran() && !c.Refused() {
-			continue
+	if c.Prompt != "" {
+		if s.Topics == nil {
+			s.Topics = map[string]int{}
 		}
-		after, _ := slices.BinarySearchFunc(
-			s.Days,
-			c.Time(),
-			func(d Day, t time.Time) int { return cmp.Or(d.Start.Compare(t), -1) },
-		)
-		day := &Day{}
-		if after > 0 {
-			day = &s.Days[after-1]
-		}
-		if c.Refused() {
-			s.Refused++
-		} else {
-			s.Calls, day.Calls = s.Calls+1, day.Calls+1
-			causes[string(c.By)]++
-		}
-		if c.Prompt != "" {
-			s.Asked, day.Asked = s.Asked+1, day.Asked+1
-			topics[Topic(c.Call)]++
-			reasons[string(c.Prompt)]++
-		} else if c.By == Unknown && c.Gap == Unrecorded {
-			s.Unrecorded++
-		}
+		s.Asked++
+		s.Topics[Topic(c.Call)]++
+	} else if c.By == Unknown && c.Gap == Unrecorded {
+		s.Unrecorded++
 	}
-	s.Topics, s.Reasons, s.Causes = Shares(topics), Shares(reasons), Shares(causes)
-	return s
 }
 
 // Topic says what a call is for, in words that calls like it share: "git push", "WebFetch example.com" or "Edit". It
@@ -130,7 +105,7 @@ func commandTopic(words []shell.Word) string {
 	return topic
 }
 
-// Headline answers how often the user was asked, as in "Asked 12 times in the last 7 days, for 340 calls that ran".
+// Headline answers how often the user was asked, as in "Asked 12 times in the last 7 days; 340 calls ran.".
 // period says when, as in "in the last 7 days".
 func (s Summary) Headline(period string) string {
 	asked := "Asked " + display.Count(s.Asked, "time")
@@ -155,10 +130,11 @@ func (s Summary) Caveat() string {
 	return "For " + display.Count(s.Unrecorded, "call") + " the transcript does not say whether you were asked."
 }
 
-// Mostly names the commonest topics, as in "git push 9, Edit 4". It is empty if there was no prompt.
+// Mostly names the commonest topics, as in "git push ×9, Edit ×4". It is empty if there was no prompt.
 func (s Summary) Mostly(most int) string {
 	var parts []string
-	for _, t := range s.Topics[:min(most, len(s.Topics))] {
+	topics := Shares(s.Topics)
+	for _, t := range topics[:min(most, len(topics))] {
 		parts = append(parts, t.Name+" ×"+display.Number(t.Count))
 	}
 	return strings.Join(parts, ", ")

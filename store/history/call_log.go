@@ -27,6 +27,8 @@ type callLog struct {
 	// started holds the start times that no ended call has claimed. A start can be written before its call, or in the
 	// main transcript for a subagent's call, so sessionLogs.callsOf joins the two.
 	started map[string]time.Time
+	// ownAllows holds the open calls that permtui's hook has allowed, with the kinds that it named. A grant names none.
+	ownAllows map[string]string
 
 	title     title
 	latest    lastMode
@@ -44,7 +46,10 @@ type loggedCall struct {
 }
 
 func newCallLog(source Source, o Options) *callLog {
-	l := &callLog{Options: o, source: source, open: map[string]loggedCall{}, started: map[string]time.Time{}}
+	l := &callLog{
+		Options: o, source: source,
+		open: map[string]loggedCall{}, started: map[string]time.Time{}, ownAllows: map[string]string{},
+	}
 	if !o.Since.IsZero() {
 		l.sinceText = o.Since.UTC().AppendFormat(nil, "2006-01-02T15:04:05")
 	}
@@ -54,7 +59,7 @@ func newCallLog(source Source, o Options) *callLog {
 func (l *callLog) wants() eventKinds {
 	wanted := denied | named
 	if !l.DeniedOnly {
-		wanted |= called | started | finished | modeSet
+		wanted |= called | started | finished | modeSet | hookAllowed
 	}
 	if l.pause.inARow > 0 {
 		wanted |= finished
@@ -84,7 +89,9 @@ func (l *callLog) tooOld(line []byte) bool {
 }
 
 func (l *callLog) take(e event) bool {
-	if e.branch != "" && e.branch != l.branch {
+	if e.branch == "HEAD" { // No branch is checked out, or there is no repository.
+		l.branch = ""
+	} else if e.branch != "" && e.branch != l.branch {
 		l.branch = strings.Clone(e.branch)
 	}
 	switch e.kind {
@@ -98,6 +105,9 @@ func (l *callLog) take(e event) bool {
 		l.lastWords = excerpt(e.words)
 	case started:
 		l.started[strings.Clone(e.id)] = e.time()
+	case hookAllowed:
+		l.ownAllows[strings.Clone(e.id)] = kindsIn(e.words)
+		return false
 	case called:
 		return l.begin(e)
 	case finished, denied:
@@ -151,6 +161,8 @@ func (l *callLog) readCall(e event) (loggedCall, bool) {
 func (l *callLog) end(e event) bool {
 	logged, wasOpen := l.open[e.id]
 	began := l.started[e.id]
+	kinds, ownAllow := l.ownAllows[e.id]
+	delete(l.ownAllows, e.id)
 	delete(l.open, e.id)
 	delete(l.started, e.id)
 	if !wasOpen || e.kind == denied {
@@ -164,7 +176,10 @@ func (l *callLog) end(e event) bool {
 	c := *logged.Call
 	c.Started, c.Ended, c.Outcome = began, e.time(), e.outcome(!began.IsZero())
 	c.Record = e.record(&c)
-	if c.ByHook && l.source.answered(c.Session, c.ID) {
+	ownAllow = ownAllow && c.By == activity.Hook && c.Prompt == ""
+	if ownAllow && kinds != "" {
+		c.AllowedKinds = kinds
+	} else if ownAllow || c.ByHook && l.source.answered(c.Session, c.ID) {
 		c.By = activity.Person
 	}
 	if e.kind == denied {

@@ -3,9 +3,12 @@ package history
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"permtui/model"
 	"permtui/model/activity"
 	"permtui/model/denial"
+	"permtui/model/kind"
 )
 
 var scopes = map[string]model.Scope{
@@ -43,6 +46,30 @@ func (e event) record(c *activity.Call) activity.Record {
 	}
 	record.ByHook = e.decided("source") == "hook"
 	return record
+}
+
+// ownHookAllow returns the call that the row shows permtui's PreToolUse hook to have allowed, and the hook's reason. The
+// id is empty for any other row.
+func (r *row) ownHookAllow() (id, reason string) {
+	run := gjson.Parse(r.attachment)
+	output := gjson.Get(run.Get("stdout").Str, "hookSpecificOutput")
+	reason = output.Get("permissionDecisionReason").Str
+	if output.Get("permissionDecision").Str != "allow" || !strings.Contains(reason, "permtui") ||
+		!strings.Contains(run.Get("command").Str, " hook "+model.OwnHookName(model.EventPreToolUse)) {
+		return "", ""
+	}
+	return run.Get("toolUseID").Str, reason
+}
+
+// kindsIn returns the everyday kinds that a hook's reason names, as in "@read, @build".
+func kindsIn(reason string) string {
+	var names []string
+	for _, k := range kind.Everyday() {
+		if strings.Contains(reason, k.Entry()) {
+			names = append(names, k.Entry())
+		}
+	}
+	return shared(strings.Join(names, ", "))
 }
 
 // acceptance reads a permission decision that let a call run.

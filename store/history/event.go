@@ -9,7 +9,7 @@ import (
 )
 
 // eventKinds is a set of kinds of event.
-type eventKinds uint8
+type eventKinds uint16
 
 const (
 	// called is the model's request for a call, and started the moment at which it may run. A read has no started.
@@ -24,6 +24,8 @@ const (
 	// requested is a message that the person typed, and said is prose that the agent wrote.
 	requested
 	said
+	// hookAllowed is the output of permtui's own PreToolUse hook, when it has allowed a call.
+	hookAllowed
 )
 
 // event is one thing that a transcript records. It is valid only during consumer.take.
@@ -34,7 +36,7 @@ type event struct {
 	block
 	// denial is the kind of a denied event.
 	denial denial.Kind
-	// words is the text of a requested or said event.
+	// words is the text of a requested or said event, and the reason of a hookAllowed one.
 	words string
 	from  *transcript
 }
@@ -78,7 +80,10 @@ func mayHold(line []byte, wanted eventKinds) eventKinds {
 var marks = []struct {
 	kind eventKinds
 	text string
-}{{started, `-started"`}, {modeSet, `Mode"`}, {named, `Title"`}, {requested, `"user"`}, {said, `"assistant"`}}
+}{
+	{started, `-started"`}, {modeSet, `Mode"`}, {named, `Title"`}, {requested, `"user"`},
+	{requested, `"queued_command"`}, {said, `"assistant"`}, {hookAllowed, `"hook_success"`},
+}
 
 // blocksIn looks for "tool_use", "tool_result" and "is_error": true in one pass. It goes from underscore to underscore,
 // which is fast since they are rare.
@@ -124,6 +129,11 @@ func (t *transcript) events(line []byte, at span, wanted eventKinds, yield func(
 	if wanted&said != 0 && r.role == "assistant" {
 		if words := r.prose(); words != "" {
 			yield(event{kind: said, row: &r, words: words, from: t})
+		}
+	}
+	if wanted&hookAllowed != 0 {
+		if id, reason := r.ownHookAllow(); id != "" {
+			yield(event{kind: hookAllowed, row: &r, block: block{id: id}, words: reason, from: t})
 		}
 	}
 	for _, call := range r.calls() {

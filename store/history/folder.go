@@ -103,11 +103,11 @@ func consumersOf[C consumer](s *session) iter.Seq[C] {
 
 // read hands on what the session's transcripts have gained, if the session belongs to the source.
 func (s *session) read(source Source, newConsumer func() consumer) change {
-	changed := s.main.read(source.holds, newConsumer)
+	changed := s.main.read(source.Holds, newConsumer)
 	if !s.hasFolder || s.main.foreign {
 		return changed
 	}
-	holds := source.holds
+	holds := source.Holds
 	if s.main.start != "" {
 		holds = func(string) bool { return true } // A subagent may work anywhere.
 	}

@@ -19,9 +19,9 @@ const latestPerRefresh, othersPerRefresh = 16, 96
 type follower struct {
 	source      Source
 	newConsumer func() consumer
-	// once reports that there will be no second refresh, so that nothing need be kept for it.
-	once bool
-	// since, unless it is zero, spares the reading of transcripts that were last written before it.
+	// afterRead, if set, is given each session that a refresh has read. It is called from several goroutines.
+	afterRead func(*session)
+	// since, unless it is zero, skips the transcripts that were last written before it.
 	since time.Time
 
 	listing listing
@@ -29,12 +29,12 @@ type follower struct {
 	// sessions holds the sessions of all folders, with those written last in front.
 	sessions []*session
 	turn     int
-	// untold is the change that a cancelled refresh could not report.
-	untold change
-	live   map[string]Live
+	// unreported is the change that a cancelled refresh could not report.
+	unreported change
+	live       map[string]Live
 }
 
-// refresh reads what the transcripts have gained, each from where it left off.
+// refresh reads what has been added to each transcript since the last refresh.
 func (f *follower) refresh(ctx context.Context, progress Progress) (change, error) {
 	f.live = f.source.Live()
 	if err := f.list(); err != nil {
@@ -47,24 +47,24 @@ func (f *follower) refresh(ctx context.Context, progress Progress) (change, erro
 		if progress != nil {
 			defer func() { progress(int(done.Add(1)), len(due)) }()
 		}
-		if s.due = false; !f.since.IsZero() && s.endedBefore(f.since) {
+		s.due = false
+		if !f.since.IsZero() && s.endedBefore(f.since) {
 			return
 		}
 		s.changed = s.read(f.source, f.newConsumer)
-		if f.once {
-			for _, t := range s.transcripts() {
-				t.latestCalls = nil
-			}
+		if f.afterRead != nil {
+			f.afterRead(s)
 		}
 	})
 	for _, s := range due {
-		f.untold, s.changed = max(f.untold, s.changed), unchanged
+		f.unreported, s.changed = max(f.unreported, s.changed), unchanged
 	}
 	if err != nil {
 		return unchanged, err
 	}
-	changed := f.untold
-	if f.untold = unchanged; changed != unchanged {
+	changed := f.unreported
+	f.unreported = unchanged
+	if changed != unchanged {
 		slices.SortStableFunc(f.sessions, func(a, b *session) int { return b.modified().Compare(a.modified()) })
 	}
 	return changed, nil
@@ -72,7 +72,7 @@ func (f *follower) refresh(ctx context.Context, progress Progress) (change, erro
 
 // forget makes the next refresh read everything again, for new consumers.
 func (f *follower) forget() {
-	f.listing, f.folders, f.sessions, f.untold = listing{}, nil, nil, grown
+	f.listing, f.folders, f.sessions, f.unreported = listing{}, nil, nil, grown
 }
 
 // list brings the folders and sessions up to date, and marks the sessions of the folders that changed as due.
@@ -102,13 +102,13 @@ func (f *follower) list() error {
 	for _, folder := range f.folders {
 		for _, s := range folder.sessions {
 			if !gone[s] {
-				f.sessions, f.untold = append(f.sessions, s), max(f.untold, grown)
+				f.sessions, f.unreported = append(f.sessions, s), max(f.unreported, grown)
 			}
 			delete(gone, s)
 		}
 	}
 	if len(gone) > 0 {
-		f.sessions, f.untold = slices.DeleteFunc(f.sessions, func(s *session) bool { return gone[s] }), rewritten
+		f.sessions, f.unreported = slices.DeleteFunc(f.sessions, func(s *session) bool { return gone[s] }), rewritten
 	}
 	return nil
 }

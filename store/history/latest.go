@@ -17,7 +17,7 @@ import (
 func (s Source) LatestMode() model.Mode {
 	files, _ := s.newestFirst() // Transcripts that cannot be listed say nothing.
 	for _, file := range files {
-		file.main.read(s.holds, func() consumer { return &lastMode{} })
+		file.main.read(s.Holds, func() consumer { return &lastMode{} })
 		for last := range consumersOf[*lastMode](file.session) {
 			if last.mode != "" && file.main.start != "" {
 				return last.mode
@@ -73,7 +73,7 @@ func (s Source) Starts(ctx context.Context) ([]Start, error) {
 	err = parallel.Each(ctx, len(files), func(i int) {
 		file := files[i]
 		eachLine(file.main.path, 0, func(line []byte) bool {
-			file.main.locate(line, s.holds)
+			file.main.locate(line, s.Holds)
 			return file.main.start == ""
 		})
 	})

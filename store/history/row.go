@@ -17,8 +17,8 @@ type row struct {
 	// origin says who wrote a user row, and generated reports that Claude Code marks the row as its own.
 	origin    string
 	generated bool
-	// message is raw JSON.
-	message string
+	// message and attachment are raw JSON.
+	message, attachment string
 
 	denialKind, ended string
 	byPerson          bool
@@ -62,6 +62,8 @@ func parseRow(line []byte) row {
 			r.generated = r.generated || value.Bool()
 		case "message":
 			r.message = value.Raw
+		case "attachment":
+			r.attachment = value.Raw
 		case "toolDenialKind":
 			r.denialKind = value.Str
 		case "toolCallEnded":

@@ -82,8 +82,8 @@ func stem(name string) string {
 	return strings.ToLower(strings.ReplaceAll(name[:min(len(name), safeLength)], "-", ""))
 }
 
-// holds reports whether a session that started in cwd is one of the source's.
-func (s Source) holds(cwd string) bool {
+// Holds reports whether a session that started in cwd is one of the source's.
+func (s Source) Holds(cwd string) bool {
 	return s.inverted != (len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
 		_, below := model.Below(root, cwd)
 		return below

@@ -17,7 +17,11 @@ import (
 // Calls reads every transcript of the project once, and returns its distinct calls.
 func (s Source) Calls(ctx context.Context, progress Progress) (model.History, Skipped, error) {
 	t := NewTally(s)
-	t.once = true
+	t.afterRead = func(read *session) { // There will be no second refresh.
+		for _, transcript := range read.transcripts() {
+			transcript.latestCalls = nil
+		}
+	}
 	_, err := t.Refresh(ctx, progress)
 	return t.History(), t.Skipped(), err
 }

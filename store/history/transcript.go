@@ -100,7 +100,7 @@ func (t *transcript) take(line []byte, at span) (changed bool) {
 		}
 		t.latestCalls = append(t.latestCalls, at)
 	}
-	aboutCalls := may&(called|started|finished) != 0 && may&(modeSet|named) == 0
+	aboutCalls := may&(called|started|finished|hookAllowed) != 0 && may&(modeSet|named) == 0
 	if limited, ok := t.consumer.(timeLimited); ok && aboutCalls && limited.tooOld(line) {
 		return false
 	}

@@ -22,8 +22,9 @@ func (t *title) take(e event) bool {
 }
 
 // prose returns the text of the row's message, without its calls, results and thinking.
-func (r *row) prose() string {
-	content := gjson.Get(r.message, "content")
+func (r *row) prose() string { return proseOf(gjson.Get(r.message, "content")) }
+
+func proseOf(content gjson.Result) string {
 	if !content.IsArray() {
 		return strings.TrimSpace(content.Str)
 	}
@@ -40,10 +41,15 @@ func (r *row) prose() string {
 // request returns what the person typed, or "" if the row is not the person's. Claude Code also writes user rows of
 // its own: for a hook's output, a finished task, a summary and a subagent's instructions.
 func (r *row) request() string {
-	if r.role != "user" || r.generated || r.origin != "" && r.origin != "human" {
+	text, origin := "", r.origin
+	if queued := gjson.Parse(r.attachment); queued.Get("commandMode").Str == "prompt" { // Typed during a turn.
+		text, origin = proseOf(queued.Get("prompt")), queued.Get("origin.kind").Str
+	} else if r.role == "user" {
+		text = r.prose()
+	}
+	if r.generated || origin != "" && origin != "human" {
 		return ""
 	}
-	text := r.prose()
 	if strings.HasPrefix(text, "<command-message>") { // A skill or a custom command, which the model carries out.
 		return strings.TrimSpace(element(text, "command-name") + " " + element(text, "command-args"))
 	}

@@ -80,6 +80,8 @@ const (
 	ByCause   Action = "by-cause"
 	BySession Action = "by-session"
 	ByTool    Action = "by-tool"
+	Window    Action = "time-window"
+	RiskyOnly Action = "risky-only"
 )
 
 // The actions whose keys are fixed.
@@ -221,6 +223,8 @@ func table() []group {
 			{AddTest, InField, yielding, "ctrl+t", "Add a tried call to the tests"},
 		}},
 		{"Activity", []row{
+			{Window, InActivity, yielding, "w", "The next time window"},
+			{RiskyOnly, InActivity, yielding, "r", "Only risky calls, or all"},
 			{DraftAsk, InActivity, yielding, "a", "Draft an ask rule"},
 			{DraftDeny, InActivity, yielding, "d", "Draft a deny rule"},
 			{ByCause, InActivity, yielding, "c", "Only the next cause"},

@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,28 +14,27 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/activity"
-	"permtui/model/secret"
-	"permtui/store/history"
+	"permtui/model/kind"
+	"permtui/store/ops"
 )
 
-type activityReport struct {
-	Calls   []listedCall    `json:"calls"`
-	Summary activitySummary `json:"summary"`
-}
-
 type listedCall struct {
-	ID       string            `json:"id"`
-	Time     string            `json:"time"`
-	Session  string            `json:"session"`
-	Cwd      string            `json:"cwd"`
-	Tool     string            `json:"tool"`
-	Input    json.RawMessage   `json:"input"`
-	By       activity.By       `json:"by"`
+	ID      string          `json:"id"`
+	Time    string          `json:"time"`
+	Session string          `json:"session"`
+	Cwd     string          `json:"cwd"`
+	Tool    string          `json:"tool"`
+	Input   json.RawMessage `json:"input"`
+	Kinds   []kind.Kind     `json:"kinds"`
+	Failed  bool            `json:"failed"`
+	By      activity.By     `json:"by"`
+	// ByKinds names the kinds in Allow for which permtui's hook let the call run.
+	ByKinds  []string          `json:"byKinds,omitempty"`
 	Subagent string            `json:"subagent,omitempty"`
 	Scope    model.Scope       `json:"scope,omitempty"`
 	Prompt   activity.Reason   `json:"prompt,omitempty"`
 	Answer   activity.Duration `json:"answer,omitempty"`
-	// Likely and LikelyRules come from today's settings, and are never fact.
+	// Likely and LikelyRules come from today's settings, and may be wrong.
 	Likely      activity.By `json:"likely,omitempty"`
 	LikelyRules []string    `json:"likelyRules,omitempty"`
 }
@@ -50,103 +52,127 @@ func newActivityCmd(a *app) *cobra.Command {
 		Use:        "activity",
 		SuggestFor: []string{"history", "calls"},
 		Short:      "Print what the agents ran, and what let each call run",
-		Long: `Print the calls that ran in this project, the newest first, each with its cause
-as the transcript records it: person, rule, read-only, mode, classifier, hook or
-unknown. Where the record is silent, today's rules give a likely cause.
+		Long: `Print the calls that ran in this project, the newest first, each with its kinds
+and with its cause as the transcript records it: person, rule, read-only, mode,
+classifier, hook or unknown. Where the transcript does not say, today's rules
+give a likely cause. --by person includes the calls that you likely allowed.
 
 The summary says how often you were asked, and for what: since TIME, or else in
 the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
-		Example: `  permtui activity --since 1h
-  permtui activity --all --by classifier --tool Bash
+		Example: `  permtui activity --all --since 12h --risky
+  permtui activity --kind outward --by classifier
   permtui activity --summary`,
 		Args: takes(),
 	}
-	asJSON, all := jsonFlag(cmd), allFlag(cmd, "read the sessions of every project")
+	asJSON, all, mask := jsonFlag(cmd), allFlag(cmd, "read the sessions of every project"), revealFlag(cmd)
 	sinceText := cmd.Flags().String("since", "", "only the calls since `TIME`")
 	onlySummary := cmd.Flags().Bool("summary", false, "print only the summary")
-	var filter activity.Filter
-	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session with this `NAME`, or whose id starts so")
-	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only the calls of the tool `NAME`")
-	by := (&choice[activity.By]{kind: "SOURCE", parse: activity.ParseBy}).
-		declare(cmd, "by", "only the calls with this cause", described(activity.Causes(), activity.By.Meaning))
-	must(cmd.RegisterFlagCompletionFunc("tool", cobra.FixedCompletions(model.Tools(), inOrder)))
+	filter := activityFilterFlags(cmd)
 	cmd.RunE = a.withStore(func(cmd *cobra.Command, _ []string) (err error) {
-		now, options, period := time.Now(), history.Options{Brief: !*asJSON}, "in the last 7 days"
-		from := activity.WeekStart(now)
+		q := ops.ActivityQuery{Filter: filter(), All: *all, SummarySince: activity.WeekStart(time.Now())}
+		period := "in the last 7 days"
 		if cmd.Flags().Changed("since") {
-			if from, err = activity.ParseSince(*sinceText, now); err != nil {
+			if q.Since, err = activity.ParseSince(*sinceText, time.Now()); err != nil {
 				return usagef("--since: %w", err)
 			}
-			period = "since " + from.Local().Format("2006-01-02 15:04")
+			q.SummarySince, period = q.Since, "since "+q.Since.Local().Format("2006-01-02 15:04")
 		}
-		if cmd.Flags().Changed("since") || *onlySummary {
-			options.Since = from
+		list := a.out.JSONList("calls")
+		var show func(activity.Row) error
+		switch {
+		case *onlySummary:
+			q.Since = q.SummarySince
+		case *asJSON:
+			show = func(r activity.Row) error { return list.Add(listCall(r, mask)) }
+		default:
+			show = func(r activity.Row) error { return a.printCall(r, mask) }
 		}
-		source := a.transcripts()
-		if *all {
-			source.Roots = nil
-		}
-		log, progress := history.NewLog(source, options), a.errOut.Progress("Reading the transcripts")
-		_, err = log.Refresh(cmd.Context(), progress.Update)
-		if progress.Done(); err != nil {
+		a.out.Reveal(mask.reveal)
+		s, err := a.readActivity(cmd.Context(), q, show)
+		if err != nil {
 			return err
 		}
-		a.warnOfSkipped(log.Skipped())
-		filter.By = *by
-		calls, summary := filter.Of(log.Calls()), activity.Summarise(log.Calls(), from, now)
-		if *onlySummary {
-			calls = nil
-		}
-		guesser := activity.NewGuesser(a.store.Disk(), a.store.SettingsAt)
 		if *asJSON {
-			return a.out.JSON(newActivityReport(calls, summary, guesser))
+			topics := map[string]int{}
+			maps.Copy(topics, s.Topics)
+			return list.End("summary", activitySummary{s.Since, s.Calls, s.Asked, s.Refused, topics})
 		}
-		a.out.Batch(func() { a.printActivity(calls, guesser) })
-		a.printSummary(summary, period, *onlySummary)
+		a.printSummary(s, period, *onlySummary)
 		return nil
 	})
 	return cmd
 }
 
-func newActivityReport(calls []*activity.Call, s activity.Summary, guesser *activity.Guesser) activityReport {
-	report := activityReport{Summary: activitySummary{s.Since, s.Calls, s.Asked, s.Refused, map[string]int{}}}
-	for _, topic := range s.Topics {
-		report.Summary.For[topic.Name] = topic.Count
+// activityFilterFlags declares the flags that choose calls, and returns a function that reads them.
+func activityFilterFlags(cmd *cobra.Command) func() activity.Filter {
+	var filter activity.Filter
+	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session with this `NAME`, or whose id starts with it")
+	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only the calls of the tool `NAME`")
+	must(cmd.RegisterFlagCompletionFunc("tool", cobra.FixedCompletions(model.Tools(), inOrder)))
+	cmd.Flags().BoolVar(&filter.Risky, "risky", false, "only the calls that have a protection's kind")
+	by := (&choice[activity.By]{kind: "SOURCE", parse: activity.ParseBy}).
+		declare(cmd, "by", "only the calls with this cause", described(activity.Causes(), activity.By.Meaning))
+	kindName := (&choice[string]{kind: "NAME", parse: activity.ParseKind}).
+		declare(cmd, "kind", "only the calls of this kind, or with this harm", described(kind.All(), kind.Kind.Title))
+	return func() activity.Filter {
+		filter.By, filter.Kind = *by, *kindName
+		return filter
 	}
-	report.Calls = output.Map(calls, func(c *activity.Call) listedCall {
-		guess := guesser.Guess(c)
-		listed := listedCall{
-			ID: c.ID, Time: c.Time().UTC().Format(asInTranscripts), Session: c.Session, Cwd: c.Cwd, Tool: c.Tool, Input: c.Input,
-			By: c.By, Subagent: c.Subagent, Scope: c.Scope, Prompt: c.Prompt, Answer: c.Lasts,
-			LikelyRules: output.Map(guess.Rules, func(e model.Entry) string { return e.Text }),
-		}
-		if c.By == activity.Unknown {
-			listed.Likely = guess.By
-		}
-		return listed
-	})
-	return report
 }
 
-func (a *app) printActivity(calls []*activity.Call, guesser *activity.Guesser) {
-	const longest = 300
-	for _, c := range calls {
-		guess, call := guesser.Guess(c), secret.Mask(c.String())
-		if first, _, more := strings.Cut(call, "\n"); more || len(first) > longest {
-			call = strings.ToValidUTF8(first[:min(len(first), longest)], "") + " …"
+// readActivity gives each call to show, unless that is nil, and returns the summary.
+func (a *app) readActivity(
+	ctx context.Context, q ops.ActivityQuery, show func(activity.Row) error,
+) (activity.Summary, error) {
+	progress := a.errOut.Progress("Reading the transcripts")
+	endProgress := sync.OnceFunc(progress.Done)
+	q.Progress = progress.Update
+	var visit func(activity.Row) error
+	if show != nil {
+		visit = func(r activity.Row) error {
+			endProgress()
+			return show(r)
 		}
-		note := c.SessionLabel()
-		if len(guess.Rules) > 0 {
-			note = guess.Phrase() + " · " + note
-		}
-		a.out.Line(
-			"%s  %s  %s  %s",
-			output.Faint(c.Time().Local().Format(time.DateTime)),
-			output.Info(fmt.Sprintf("%-16s", guess.Label(c))),
-			output.Strong(call),
-			output.Faint(note),
-		)
 	}
+	var totals ops.ActivityTotals
+	var err error
+	a.out.Batch(func() { totals, err = a.ops.Activity(ctx, q, a.ops.NewExplainer(), visit) })
+	endProgress()
+	a.warnOfSkipped(totals.Skipped)
+	return totals.Summary, err
+}
+
+func listCall(r activity.Row, mask *masker) listedCall {
+	listed := listedCall{
+		ID: r.ID, Time: r.Time().UTC().Format(asInTranscripts), Session: r.Session, Cwd: r.Cwd, Tool: r.Tool,
+		Input: mask.json(r.Input), Kinds: kindsOf(r.Report), Failed: r.Outcome == activity.Failed,
+		By: r.By, Subagent: r.Subagent, Scope: r.Scope, Prompt: r.Prompt, Answer: r.Lasts,
+		ByKinds:     strings.FieldsFunc(r.AllowedKinds, func(c rune) bool { return strings.ContainsRune("@, ", c) }),
+		LikelyRules: output.Map(r.Guess.Rules, mask.text),
+	}
+	if r.By == activity.Unknown {
+		listed.Likely = r.Guess.By
+	}
+	return listed
+}
+
+func (a *app) printCall(r activity.Row, mask *masker) error {
+	call := r.Tool + "(" + r.Gist(mask.text) + ")"
+	if r.Outcome == activity.Failed {
+		call += " failed"
+	}
+	kinds, tone := output.Map(r.Report.Kinds(), kind.Kind.Entry), output.Faint
+	if r.Report.IsHarmful() {
+		tone = output.Warn
+	}
+	note := r.Where.Project() + " · " + r.SessionLabel()
+	if len(r.Guess.Rules) > 0 && r.Guess.Phrase() != r.Cause() {
+		note = r.Guess.Phrase() + " · " + note
+	}
+	a.out.Line("%s  %s  %s  %s%s", output.Faint(r.Time().Local().Format(time.DateTime)),
+		output.Info(fmt.Sprintf("%-17s", r.Cause())), output.Strong(call),
+		tone(strings.Join(append(kinds, ""), " ")), output.Faint(" "+note))
+	return a.out.Err()
 }
 
 // printSummary writes on standard error, unless the summary is all that was asked for.

@@ -9,6 +9,8 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/denial"
+	"permtui/model/inspect"
+	"permtui/model/kind"
 	"permtui/store/history"
 )
 
@@ -26,6 +28,7 @@ type reportedDenial struct {
 	Session  string          `json:"session"`
 	Cwd      string          `json:"cwd"`
 	Subagent string          `json:"subagent,omitempty"`
+	Kinds    []kind.Kind     `json:"kinds"`
 }
 
 func newDenialsCmd(a *app) *cobra.Command {
@@ -33,23 +36,25 @@ func newDenialsCmd(a *app) *cobra.Command {
 		Use:        "denials",
 		SuggestFor: []string{"denied", "blocked", "approve", "retry"},
 		Short:      "Print the calls that Claude Code denied",
-		Long: `Print the calls that Claude Code denied in this project, of every kind and age,
+		Long: `Print the calls that Claude Code denied in this project, however long ago,
 the newest first. They come from its transcripts, so nothing needs setting up.
 
-The kinds are classifier, no-verdict, rule, mode, hook, unattended, read-block,
-write-block, deny-instead, must-ask and user.
+What denied a call is one of classifier, no-verdict, rule, mode, hook,
+unattended, read-block, write-block, deny-instead, must-ask and user.
 No command approves a call: open the screen with 'permtui --tab denied'.`,
 		Example: `  permtui denials
   permtui denials --all --json | jq -r '.denials[].reason'`,
 		Args: takes(),
 	}
 	asJSON, all := jsonFlag(cmd), allFlag(cmd, "read the sessions of every project")
+	mask := revealFlag(cmd)
 	cmd.RunE = a.withStore(func(cmd *cobra.Command, _ []string) error {
 		source := a.transcripts()
 		if *all {
 			source.Roots = nil
 		}
-		reader, progress := history.NewLog(source, history.Options{DeniedOnly: true}), a.errOut.Progress("Reading the transcripts")
+		reader := history.NewLog(source, history.Options{DeniedOnly: true})
+		progress := a.errOut.Progress("Reading the transcripts")
 		_, err := reader.Refresh(cmd.Context(), progress.Update)
 		progress.Done()
 		if err != nil {
@@ -57,8 +62,12 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 		}
 		a.warnOfSkipped(reader.Skipped())
 		if *asJSON {
-			return a.out.JSON(denialsReport{output.Map(reader.Denials(), reportDenial)})
+			explainer := a.ops.NewExplainer()
+			return a.out.JSON(denialsReport{output.Map(reader.Denials(), func(d denial.Denial) reportedDenial {
+				return reportDenial(d, explainer.Inspect(d.Call, d.Start), mask)
+			})})
 		}
+		a.out.Reveal(mask.reveal)
 		a.out.Batch(func() { a.printDenials(reader.Denials(), a.store.Places(), *all) })
 		return nil
 	})
@@ -67,10 +76,11 @@ No command approves a call: open the screen with 'permtui --tab denied'.`,
 
 const asInTranscripts = "2006-01-02T15:04:05.000Z"
 
-func reportDenial(d denial.Denial) reportedDenial {
+func reportDenial(d denial.Denial, does inspect.Report, mask *masker) reportedDenial {
 	return reportedDenial{
-		ID: d.ID, Kind: d.Kind, Tool: d.Call.Tool, Input: d.Call.Input, Reason: d.Reason,
+		ID: d.ID, Kind: d.Kind, Tool: d.Call.Tool, Input: mask.json(d.Call.Input), Reason: mask.text(d.Reason),
 		Time: d.Time.UTC().Format(asInTranscripts), Session: d.Session, Cwd: d.Cwd, Subagent: d.Subagent,
+		Kinds: kindsOf(does),
 	}
 }
 

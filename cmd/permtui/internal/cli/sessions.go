@@ -8,7 +8,9 @@ import (
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/activity"
 	"permtui/model/display"
+	"permtui/model/kind"
 	"permtui/model/prompt"
 	"permtui/store/inbox"
 )
@@ -33,6 +35,7 @@ type listedPrompt struct {
 	Kind       prompt.Kind     `json:"kind"`
 	Since      time.Time       `json:"since"`
 	Answerable bool            `json:"answerable"`
+	Kinds      []kind.Kind     `json:"kinds"`
 }
 
 func newSessionsCmd(a *app) *cobra.Command {
@@ -51,26 +54,34 @@ With --brief, print "2 waiting", or nothing if nothing waits.`,
 	}
 	asJSON, brief := jsonFlag(cmd), cmd.Flags().Bool("brief", false, "print only how many prompts wait, for a status bar")
 	cmd.MarkFlagsMutuallyExclusive("json", "brief")
+	mask := revealFlag(cmd)
 	cmd.RunE = a.withStore(func(*cobra.Command, []string) error {
 		sessions, prompts := inbox.New(a.store).Sessions()
+		if *brief {
+			if len(prompts) > 0 {
+				a.out.Line("%s waiting", display.Number(len(prompts)))
+			}
+			return nil
+		}
+		explainer := a.ops.NewExplainer()
 		report := sessionsReport{
-			output.Map(sessions, func(s prompt.Session) listedSession { return listSession(s, prompts) }),
+			output.Map(sessions, func(s prompt.Session) listedSession { return listSession(s, prompts, explainer, mask) }),
 		}
-		switch {
-		case *asJSON:
+		if *asJSON {
 			return a.out.JSON(report)
-		case !*brief:
-			a.printSessions(report)
-		case len(prompts) > 0:
-			a.out.Line("%s waiting", display.Number(len(prompts)))
 		}
+		a.out.Reveal(mask.reveal)
+		a.printSessions(report)
 		return nil
 	})
 	return cmd
 }
 
-func listSession(s prompt.Session, prompts []prompt.Prompt) listedSession {
-	listed := listedSession{ID: s.ID, Name: s.Name, Cwd: s.Cwd, Status: s.Status, Prompts: []listedPrompt{}, PID: s.PID, Pane: s.Pane}
+func listSession(s prompt.Session, prompts []prompt.Prompt, x *activity.Explainer, mask *masker) listedSession {
+	listed := listedSession{
+		ID: s.ID, Name: mask.text(s.Name), Cwd: s.Cwd, Status: s.Status, PID: s.PID, Pane: s.Pane,
+		Prompts: []listedPrompt{},
+	}
 	for _, p := range prompts {
 		if p.Session.ID != s.ID || p.Session.PID != s.PID {
 			continue
@@ -78,10 +89,14 @@ func listSession(s prompt.Session, prompts []prompt.Prompt) listedSession {
 		if p.Call.Input == nil {
 			p.Call.Input = json.RawMessage("{}")
 		}
-		listed.Prompts = append(
-			listed.Prompts,
-			listedPrompt{p.Call.Tool, p.Call.Input, p.Kind(), p.Since, p.Obstacle() == ""},
-		)
+		kinds := []kind.Kind{}
+		if p.Call.Tool != "" {
+			kinds = kindsOf(x.Inspect(p.Call, s.Cwd))
+		}
+		listed.Prompts = append(listed.Prompts, listedPrompt{
+			Tool: p.Call.Tool, Input: mask.json(p.Call.Input), Kind: p.Kind(), Since: p.Since,
+			Answerable: p.Obstacle() == "", Kinds: kinds,
+		})
 	}
 	return listed
 }
@@ -91,7 +106,9 @@ func (a *app) printSessions(report sessionsReport) {
 		a.errOut.Line("No session is running.")
 	}
 	for _, s := range report.Sessions {
-		style := map[prompt.Status]func(string) output.Text{prompt.Busy: output.Info, prompt.Idle: output.Faint, prompt.Waiting: output.Warn}[s.Status]
+		style := map[prompt.Status]func(string) output.Text{
+			prompt.Busy: output.Info, prompt.Idle: output.Faint, prompt.Waiting: output.Warn,
+		}[s.Status]
 		a.out.Line("%s  %s  %s", style(string(s.Status)), output.Strong(a.store.Places().Tilde(s.Cwd)), s.Name)
 		for _, p := range s.Prompts {
 			what := model.Call{Tool: p.Tool, Input: p.Input}.String()

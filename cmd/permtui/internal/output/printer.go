@@ -21,6 +21,7 @@ type Printer struct {
 	w        io.Writer
 	terminal bool
 	color    bool
+	reveal   bool
 	err      error
 }
 
@@ -42,6 +43,9 @@ func (p *Printer) IsTerminal() bool { return p.terminal }
 
 // DisableColor makes the Printer write plain text from now on.
 func (p *Printer) DisableColor() { p.color = false }
+
+// Reveal says whether the Printer writes the secrets in its arguments from now on. At first it masks them.
+func (p *Printer) Reveal(reveal bool) { p.reveal = reveal }
 
 // Err returns the first error that writing met.
 func (p *Printer) Err() error { return p.err }
@@ -128,7 +132,10 @@ func (p *Printer) Diff(diff string) {
 }
 
 func (p *Printer) render(t Text) string {
-	shown := display.Line(secret.Mask(t.text))
+	if !p.reveal {
+		t.text = secret.Mask(t.text)
+	}
+	shown := display.Line(t.text)
 	if !p.color || t.sgr == "" || shown == "" {
 		return shown
 	}

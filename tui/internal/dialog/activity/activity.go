@@ -1,220 +1,197 @@
-// Package activity is the dialog of what the agents ran, and what let each call run.
+// Package activity is the dialog of what the agents did. It opens on a digest of each session, and goes down from
+// there to the list of calls.
 package activity
 
 import (
-	"fmt"
-	"path/filepath"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"permtui/model"
-	calls "permtui/model/activity"
+	"permtui/model/activity"
 	"permtui/model/display"
 	"permtui/model/protect"
-	"permtui/model/secret"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
-	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
 
-// entry is a call, and what today's rules make of it.
-type entry struct {
-	*calls.Call
-	guess calls.Guess
-}
-
-type log struct {
+type dialog struct {
 	*ui.View
-	*table.Table[entry]
-	reader *reader
-	task   ui.Task[reading]
-	shown  reading
-	filter calls.Filter
-	// session is the label of the one that the filter takes.
-	session string
-	all     bool
+	digest *table.Table[digestLine]
+	calls  *table.Table[activity.Row]
+	// inCalls reports that the list of calls is shown, and not the digest.
+	inCalls bool
+	// wantedKey is the row to select in the list of calls once it has been read.
+	wantedKey string
+
+	query query
+	// sessionLabel names the session of the query's filter.
+	sessionLabel string
+	reader       *reader
+	task         ui.Task[*reading]
+	// shown is nil until the first reading has ended.
+	shown *reading
 }
 
-// New makes the dialog.
+// New returns the dialog.
 func New(v *ui.View) ui.Dialog {
-	l := &log{View: v, reader: &reader{}}
-	l.Table = table.New(v, table.Content[entry]{
-		Columns: []table.Column{{Title: "Call"}, {Title: "Session", Optional: true}, {Title: "When", Right: true}, {Title: "Let run by"}},
-		Banner:  l.banner, Detail: l.describe, Empty: l.empty,
+	d := &dialog{View: v, reader: &reader{}, query: query{all: true, filter: activity.Filter{WithDenied: true}}}
+	d.digest = table.New(v, table.Content[digestLine]{Banner: d.banner, Empty: d.empty})
+	d.calls = table.New(v, table.Content[activity.Row]{
+		Columns: callColumns, Banner: d.banner, Detail: d.describeCall, Empty: d.empty,
 	})
-	return l
+	return d
 }
 
-func (l *log) Refresh() ui.Action {
-	asked, now := question{l.filter, l.all, l.Settings}, l.Now()
-	return l.task.Start(func(w ui.Work) (reading, error) { return l.reader.read(w, asked, now) }, func() ui.Action {
-		l.shown = l.task.Value
-		l.makeRows()
+func (d *dialog) Refresh() ui.Action {
+	d.query.settings = d.Settings
+	q, now := d.query, d.Now()
+	return d.task.Start(func(w ui.Work) (*reading, error) { return d.reader.read(w, q, now) }, func() ui.Action {
+		if d.task.Err != nil {
+			d.digest.Redescribe()
+			d.calls.Redescribe()
+			return nil
+		}
+		if d.task.Value == d.shown {
+			return ui.Unchanged{}
+		}
+		d.shown = d.task.Value
+		d.setDigestRows()
+		d.setCallRows()
 		return nil
 	})
 }
 
 // Poll implements ui.Poller.
-func (l *log) Poll() ui.Action {
-	if l.task.Running {
+func (d *dialog) Poll() ui.Action {
+	if d.task.Running {
 		return nil
 	}
-	return l.Refresh()
+	return d.Refresh()
 }
 
-func (l *log) makeRows() {
-	const longestRead = 1000
-	rows, top := make([]table.Row[entry], len(l.shown.entries)), l.AtTop()
-	for i, e := range l.shown.entries {
-		places := l.Settings.Places
-		places.Cwd = e.Start
-		call, session := look.CallText(e.Call.Call, places), e.SessionLabel()
-		if l.all {
-			session = filepath.Base(e.Start) + " · " + session
-		}
-		rows[i] = table.Row[entry]{Key: e.Session + e.Subagent + e.ID, Item: e, Cells: []table.Cell{
-			{
-				Text:  secret.Mask(call[:min(len(call), longestRead)]),
-				Style: look.Call(e.Tool),
-			},
-			{Text: session, Tone: theme.Faint},
-			{Text: look.Age(l.Now().Sub(e.Time())), Tone: theme.Faint},
-			{Text: e.guess.Label(e.Call), Tone: causeTone(e.By)},
-		}}
+func (d *dialog) Bindings() []ui.Binding {
+	if d.inCalls {
+		return d.callBindings()
 	}
-	if l.SetRows(rows); top && len(rows) > 0 && !l.Filtered() {
-		l.Select(rows[0].Key) // The newest call stays in sight.
+	return d.digestBindings()
+}
+
+// scopeBindings returns the keys that choose what both the digest and the list cover.
+func (d *dialog) scopeBindings() []ui.Binding {
+	q := &d.query
+	return []ui.Binding{
+		ui.Adjust(d, keys.Window, "window", func() { q.window = ui.Next(windows, q.window, 1) }),
+		ui.Adjust(d, keys.RiskyOnly, "risky only", func() { q.filter.Risky = !q.filter.Risky }).
+			LabelIf(q.filter.Risky, "not only risky"),
+		ui.Adjust(d, keys.EveryProject, "all projects", func() { q.all = !q.all }).LabelIf(q.all, "this project"),
 	}
 }
 
-func causeTone(by calls.By) theme.Tone {
-	return map[calls.By]theme.Tone{
-		calls.Person: theme.Warn, calls.Rule: theme.Good, calls.Classifier: theme.Classifier, calls.Hook: theme.Accent,
-		calls.Mode: theme.Plain, calls.ReadOnly: theme.Plain, calls.Unknown: theme.Faint,
-	}[by]
+// draftBindings returns the keys that draft a rule against a call. They are off for the zero Row.
+func (d *dialog) draftBindings(r activity.Row) []ui.Binding {
+	return []ui.Binding{
+		ui.Bind(keys.DraftAsk, "ask rule", func() ui.Action { return d.draft(r, model.Ask) }).If(r.Call != nil),
+		ui.Bind(keys.DraftDeny, "deny rule", func() ui.Action { return d.draft(r, model.Deny) }).If(r.Call != nil),
+	}
 }
 
-func (l *log) Bindings() []ui.Binding {
-	e, selected := l.Selected()
-	return l.With(
-		ui.Bind(keys.DraftAsk, "ask rule", func() ui.Action { return l.draft(e, model.Ask) }).If(selected),
-		ui.Bind(keys.DraftDeny, "deny rule", func() ui.Action { return l.draft(e, model.Deny) }).If(selected),
-		ui.Adjust(l, keys.ByCause, "cause", func() { l.filter.By = ui.Next(append(calls.Causes(), ""), l.filter.By, 1) }),
-		ui.Adjust(l, keys.BySession, "any session", func() { l.filter.Session = "" }).If(l.filter.Session != ""),
-		ui.Adjust(l, keys.BySession, "session", func() { l.filter.Session, l.session = e.Session, e.SessionLabel() }).If(selected),
-		ui.Adjust(l, keys.ByTool, "any tool", func() { l.filter.Tool = "" }).If(l.filter.Tool != ""),
-		ui.Adjust(l, keys.ByTool, "tool", func() { l.filter.Tool = e.Tool }).If(selected),
-		ui.Adjust(l, keys.EveryProject, "all projects", func() { l.all = !l.all }).LabelIf(l.all, "this project"),
-	)
-}
-
-func (l *log) draft(e entry, list model.List) ui.Action {
-	s := l.Settings
+func (d *dialog) draft(r activity.Row, list model.List) ui.Action {
+	s := d.Settings
 	return ui.Await(
 		"Drafting…",
-		func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Ops.Disk(), e.Call.Call), nil },
+		func(w ui.Work) ([]string, error) { return protect.Drafts(s, w.Ops.Disk(), r.Call.Call), nil },
 		func(drafts []string) ui.Action {
 			if len(drafts) == 0 {
 				return ui.Warn("No rule can stop this call.")
 			}
-			// This project's own files do nothing for a call in another.
-			_, here := model.Below(s.Places.Root, e.Start)
-			scope := model.User
-			if here {
-				scope = l.Options.DefaultScope
+			scope := model.User // This project's own files do nothing for a call in another.
+			if _, here := model.Below(s.Places.Root, r.Start); here {
+				scope = d.Options.DefaultScope
 			}
-			return ui.Open{Dialog: editor.New(l.View, list, drafts[0], scope)}
+			return ui.Open{Dialog: editor.New(d.View, list, drafts[0], scope)}
 		},
 	)
 }
 
 // Size implements ui.Sized. The list grows by itself, so the dialog takes all the room from the start.
-func (l *log) Size(mostWidth, mostHeight int) (width, height int) { return mostWidth, mostHeight }
+func (d *dialog) Size(mostWidth, mostHeight int) (width, height int) { return mostWidth, mostHeight }
 
-func (l *log) Draw(width, height int) ui.Frame {
-	parts := []string{"Activity"}
-	var projects, session, by string
-	if l.all {
-		projects = "all projects"
+// Mouse implements ui.Clickable.
+func (d *dialog) Mouse(button tea.MouseButton, x, y int) {
+	if d.inCalls {
+		d.calls.Mouse(button, x, y)
+	} else {
+		d.digest.Mouse(button, x, y)
 	}
-	if l.filter.Session != "" {
-		session = l.session
-	}
-	if l.filter.By != "" {
-		by = "by " + string(l.filter.By)
-	}
-	for _, part := range []string{projects, session, l.filter.Tool, by} {
-		if part != "" {
-			parts = append(parts, part)
-		}
-	}
-	return l.Table.Draw(width, height).Titled(strings.Join(parts, " · ")).
-		WorkingIf(!l.task.Ready, "Reading the transcripts…")
 }
 
-func (l *log) banner(d *text.Doc) {
-	const mostTopics = 5
-	if l.task.Err != nil {
-		d.Flag(theme.Bad, display.Sentence(l.task.Err.Error()))
+func (d *dialog) Draw(width, height int) ui.Frame {
+	draw := d.digest.Draw
+	if d.inCalls {
+		draw = d.calls.Draw
 	}
-	s := l.shown.summary
-	if s.Calls+s.Asked == 0 {
+	behind := d.task.Running && (d.shown == nil || d.shown.window != d.query.window)
+	return draw(width, height).Titled(d.title()).WorkingIf(behind, "Reading the transcripts…")
+}
+
+func (d *dialog) title() string {
+	parts, filter := []string{"Activity", "this project"}, d.query.filter
+	switch {
+	case filter.Session != "":
+		parts[1] = d.sessionLabel
+	case d.query.all:
+		parts[1] = "all projects"
+	}
+	if filter.Tool != "" {
+		parts = append(parts, filter.Tool)
+	}
+	if filter.By != "" {
+		parts = append(parts, "by "+string(filter.By))
+	}
+	if filter.Risky {
+		parts = append(parts, "risky only")
+	}
+	return strings.Join(parts, " · ")
+}
+
+// period names the window of the reading that is shown.
+func (d *dialog) period() string { return d.shown.window.phrase(d.shown.lastLook, d.shown.time) }
+
+func (d *dialog) banner(doc *text.Doc) {
+	const mostTopics = 5
+	if d.task.Err != nil {
+		doc.Flag(theme.Bad, display.Sentence(d.task.Err.Error()))
+	}
+	if d.shown == nil {
 		return
 	}
-	d.Say(theme.Strong, s.Headline("in the last 7 days"))
-	if s.Asked > 0 {
-		d.Row(text.In(theme.Faint, "For "), text.In(theme.Plain, s.Mostly(mostTopics)))
-	}
-	d.Row(chart(s.Days, d.Width)...)
-}
-
-// chart draws the calls of each day as a column beside the day's name, and with their number where there is room.
-func chart(days []calls.Day, width int) (spans []text.Span) {
-	const roomForNumbers = 70
-	levels, most := []rune("▁▂▃▄▅▆▇█"), 1
-	for _, day := range days {
-		most = max(most, day.Calls)
-	}
-	for _, day := range days {
-		bar := text.In(theme.Faint, "··")
-		if day.Calls > 0 {
-			bar = text.In(theme.Accent, strings.Repeat(string(levels[(day.Calls*len(levels)-1)/most]), 2))
+	summary := d.shown.totals.Summary
+	if !d.inCalls {
+		doc.Say(theme.Strong, summary.Headline(d.period()))
+		if summary.Asked > 0 {
+			doc.Row(text.In(theme.Faint, "For "), text.In(theme.Plain, summary.Mostly(mostTopics)))
 		}
-		spans = append(spans, text.In(theme.Faint, day.Start.Format("Mon")[:2]+" "), bar)
-		count := " "
-		if width >= roomForNumbers {
-			count = fmt.Sprintf(" %-4d", day.Calls)
+	} else {
+		count := display.Count(d.shown.matches, "call") + " " + d.period() + "."
+		if d.shown.matches > len(d.shown.rows) {
+			count += " The newest " + display.Number(len(d.shown.rows)) + " are listed."
 		}
-		spans = append(spans, text.In(theme.Plain, count))
+		doc.Say(theme.Strong, count)
 	}
-	return spans
+	doc.Say(theme.Warn, d.shown.totals.Skipped.String())
 }
 
-func (l *log) describe(e entry, d *text.Doc) {
-	d.Hang([]text.Span{text.In(theme.Accent, e.Tool+"  ")}, look.Command(secret.Mask(e.Subject()))...)
-	d.Gap()
-	d.Say(theme.Plain, e.Detail())
-	if phrase := e.guess.Phrase(); phrase != "" {
-		d.Say(theme.Faint, "By today's settings: "+secret.Mask(phrase)+".")
+func (d *dialog) empty(doc *text.Doc) {
+	if d.shown == nil {
+		return
 	}
-	d.Gap()
-	subagent := ""
-	if e.Subagent != "" {
-		subagent = ", from a subagent"
+	if d.shown.filter.Risky {
+		doc.Say(theme.Plain, "No call here has a protection's kind.")
 	}
-	d.Say(theme.Faint, fmt.Sprintf("%s · %s%s · %s", e.Time().Local().Format("2 Jan 15:04:05"), e.SessionLabel(),
-		subagent, l.Settings.Places.Tilde(e.Cwd)))
-}
-
-func (l *log) empty(d *text.Doc) {
-	switch {
-	case !l.task.Ready:
-	case l.filter != calls.Filter{}:
-		d.Say(theme.Plain, "No call is of that kind.")
-	default:
-		d.Say(theme.Plain, "No call has run yet. Each appears here as it runs, with what let it.")
-	}
+	doc.Say(theme.Plain, "Calls appear here as they run. Press "+d.Keys.Key(keys.Window)+" for another time window.")
 }

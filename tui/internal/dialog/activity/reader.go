@@ -5,56 +5,94 @@ import (
 	"time"
 
 	"permtui/model"
-	calls "permtui/model/activity"
-	"permtui/store/history"
+	"permtui/model/activity"
+	"permtui/store/ops"
 	"permtui/tui/internal/ui"
 )
 
-// mostRows bounds the list. The filters, and the summary, still take in every call.
-const mostRows = 2000
+const (
+	// mostRows bounds the list of calls. The filters, the digests and the summary still take in every call.
+	mostRows = 2000
+	// staleAfter is how long a reading stands while no transcript changes. Its window and its waits move on.
+	staleAfter = 10 * time.Second
+)
 
-// question is what the dialog wants to see.
-type question struct {
-	filter   calls.Filter
+// query is what the dialog wants to see.
+type query struct {
+	filter   activity.Filter
 	all      bool
+	window   window
 	settings *model.Settings
 }
 
+// reading is the answer to a query. It is not changed once it is made.
 type reading struct {
-	entries []entry
-	summary calls.Summary
+	query
+	// lastLook is when the person opened the dialog before this time. It is zero if they never have.
+	lastLook time.Time
+	time     time.Time
+	version  int
+
+	// rows holds the newest of the calls that pass the filter, and matches counts them all.
+	rows    []activity.Row
+	matches int
+	digests []*activity.Digest
+	totals  ops.ActivityTotals
 }
 
-// reader follows the transcripts in the background. A reading that was abandoned may still be running.
+// reader follows the transcripts in the background. It needs its lock since an abandoned run may still be going on.
 type reader struct {
-	mu      sync.Mutex
-	log     *history.Log
-	guesser *calls.Guesser
-	asked   question
-	last    reading
+	mu        sync.Mutex
+	explainer *activity.Explainer
+	last      *reading
 }
 
-func (r *reader) read(w ui.Work, q question, now time.Time) (reading, error) {
+// read answers a query. It returns the same pointer as before if nothing has changed.
+func (r *reader) read(w ui.Work, q query, now time.Time) (*reading, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.log == nil || q.all != r.asked.all {
-		source := w.Ops.Transcripts()
-		if q.all {
-			source.Roots = nil
+	next := &reading{query: q, time: now}
+	if r.last == nil {
+		next.lastLook = w.Ops.LastLook()
+	} else {
+		next.lastLook = r.last.lastLook
+	}
+	since := q.window.start(next.lastLook, now)
+	var err error
+	if next.version, err = w.Ops.ActivityVersion(w, since); err != nil {
+		return nil, err
+	}
+	if r.last != nil && r.last.query == q && r.last.version == next.version && now.Sub(r.last.time) < staleAfter {
+		return r.last, nil
+	}
+	if r.last == nil || r.last.settings != q.settings {
+		r.explainer = w.Ops.NewExplainer()
+	}
+	if err := next.fill(w, r.explainer, since); err != nil {
+		return nil, err
+	}
+	if r.last == nil {
+		_ = w.Ops.RecordLook(now) // If this fails, the next digest only reaches further back.
+	}
+	r.last = next
+	return next, nil
+}
+
+func (r *reading) fill(w ui.Work, explainer *activity.Explainer, since time.Time) (err error) {
+	everything := ops.ActivityQuery{
+		Filter: activity.Filter{WithDenied: true}, All: r.all, Since: since, SummarySince: since, Follow: true,
+	}
+	digests := activity.Digests{}
+	r.totals, err = w.Ops.Activity(w, everything, explainer, func(row activity.Row) error {
+		digests.Add(row)
+		if r.filter.Accepts(row) {
+			r.matches++
+			if len(r.rows) < mostRows {
+				r.rows = append(r.rows, row)
+			}
 		}
-		r.log, r.asked = history.NewLog(source, history.Options{Brief: true}), question{all: q.all}
-	}
-	if q.settings != r.asked.settings {
-		r.guesser = calls.NewGuesser(w.Ops.Disk(), w.Ops.SettingsAt)
-	}
-	changed, err := r.log.Refresh(w, nil)
-	if err != nil || !changed && q == r.asked {
-		return r.last, err
-	}
-	chosen := q.filter.Of(r.log.Calls())
-	r.asked, r.last = q, reading{summary: calls.Summarise(r.log.Calls(), calls.WeekStart(now), now)}
-	for _, c := range chosen[:min(len(chosen), mostRows)] {
-		r.last.entries = append(r.last.entries, entry{c, r.guesser.Guess(c)})
-	}
-	return r.last, nil
+		return nil
+	})
+	r.digests = digests.Finish(r.totals.Sessions, explainer, since, r.time)
+	return err
 }

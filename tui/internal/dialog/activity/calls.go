@@ -1,0 +1,180 @@
+package activity
+
+import (
+	"slices"
+	"strings"
+
+	"permtui/model"
+	"permtui/model/activity"
+	"permtui/model/kind"
+	"permtui/model/secret"
+	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
+	"permtui/tui/internal/table"
+	"permtui/tui/internal/text"
+	"permtui/tui/internal/theme"
+	"permtui/tui/internal/ui"
+)
+
+var callColumns = []table.Column{
+	{Title: "Call"}, {Title: "Kind"}, {Title: "Session", Optional: true}, {Title: "When", Right: true},
+	{Title: "Allowed by"},
+}
+
+func callKey(r activity.Row) string { return r.Session + "/" + r.Subagent + "/" + r.ID }
+
+func (d *dialog) setCallRows() {
+	rows := make([]table.Row[activity.Row], len(d.shown.rows))
+	for i, r := range d.shown.rows {
+		session := ""
+		if d.shown.filter.Session == "" {
+			session = secret.Mask(r.SessionLabel())
+			if d.shown.all {
+				session = r.Where.Project() + " · " + session
+			}
+		}
+		rows[i] = table.Row[activity.Row]{Key: callKey(r), Item: r, Keywords: entries(r.Report.Kinds()), Cells: []table.Cell{
+			d.callCell(r),
+			table.Of(mainKind(r)),
+			{Text: session, Tone: theme.Faint},
+			{Text: look.Age(d.Now().Sub(r.Time())), Tone: theme.Faint},
+			{Text: r.Cause(), Tone: causeTone(r)},
+		}}
+	}
+	followsNewest := d.calls.AtTop() && !d.calls.Filtered()
+	d.calls.SetRows(rows)
+	if d.wantedKey != "" && d.calls.Select(d.wantedKey) {
+		followsNewest = false
+	}
+	if d.wantedKey = ""; followsNewest && len(rows) > 0 {
+		d.calls.Select(rows[0].Key)
+	}
+}
+
+// callCell shows the part of a call that matters, after a mark if the call failed.
+func (d *dialog) callCell(r activity.Row) table.Cell {
+	const failed = "failed: "
+	places := d.Settings.Places
+	places.Cwd = r.Start
+	gist := r.Gist(secret.Mask)
+	if model.MainField(r.Tool) == "" {
+		gist = r.Tool + "(" + gist + ")"
+	} else {
+		gist = look.CallText(model.NewCall(r.Tool, gist), places)
+	}
+	style := look.Call(r.Tool)
+	if r.Outcome != activity.Failed {
+		return table.Cell{Text: gist, Style: style}
+	}
+	return table.Cell{Text: failed + gist, Style: func(string) []text.Span {
+		return append([]text.Span{text.In(theme.Bad, failed)}, style(gist)...)
+	}}
+}
+
+// mainKind returns the most serious kind of a call. It is empty if the call has none.
+func mainKind(r activity.Row) text.Span {
+	kinds := r.Report.Main().Kinds
+	if len(kinds) == 0 {
+		return text.Span{}
+	}
+	k := kinds[len(kinds)-1]
+	if k == kind.Unknown && slices.Contains(kinds, kind.Outward) {
+		k = kind.Outward
+	}
+	return text.In(kindTone(k), k.Entry())
+}
+
+func kindTone(k kind.Kind) theme.Tone {
+	switch {
+	case k.IsProtection():
+		return theme.Warn
+	case k == kind.Outward:
+		return theme.Accent
+	}
+	return theme.Faint
+}
+
+func entries(kinds []kind.Kind) string {
+	var names []string
+	for _, k := range kinds {
+		names = append(names, k.Entry())
+	}
+	return strings.Join(names, " ")
+}
+
+func causeTone(r activity.Row) theme.Tone {
+	switch {
+	case !r.Ran():
+		return theme.Bad
+	case r.By == activity.Person:
+		return theme.Strong
+	case r.By == activity.Rule, r.AllowedKinds != "":
+		return theme.Good
+	case r.By == activity.Classifier:
+		return theme.Classifier
+	case r.By == activity.Unknown:
+		return theme.Faint
+	}
+	return theme.Plain
+}
+
+// openCalls goes down from the digest to the calls of its selected line.
+func (d *dialog) openCalls(line digestLine) {
+	d.inCalls = true
+	d.calls.SetRows(nil) // The rows of the last visit are another session's.
+	d.shown = new(*d.shown)
+	if line.digest != nil {
+		d.query.filter.Session = line.digest.ID
+		d.sessionLabel = line.digest.Where.Project() + " · " + secret.Mask(line.digest.Label())
+	}
+	if line.call.Call != nil {
+		d.wantedKey = callKey(line.call)
+	}
+}
+
+func (d *dialog) closeCalls() {
+	d.inCalls = false
+	d.query.filter = activity.Filter{WithDenied: true, Risky: d.query.filter.Risky}
+}
+
+func (d *dialog) callBindings() []ui.Binding {
+	r, selected := d.calls.Selected()
+	filter := &d.query.filter
+	onlySession := func() {
+		filter.Session, d.sessionLabel = r.Session, r.Where.Project()+" · "+secret.Mask(r.SessionLabel())
+	}
+	return d.calls.With(slices.Concat(d.scopeBindings(), d.draftBindings(r), []ui.Binding{
+		ui.Adjust(d, keys.ByCause, "cause", func() { filter.By = ui.Next(append(activity.Causes(), ""), filter.By, 1) }),
+		ui.Adjust(d, keys.BySession, "any session", func() { filter.Session = "" }).If(filter.Session != ""),
+		ui.Adjust(d, keys.BySession, "session", onlySession).If(selected),
+		ui.Adjust(d, keys.ByTool, "any tool", func() { filter.Tool = "" }).If(filter.Tool != ""),
+		ui.Adjust(d, keys.ByTool, "tool", func() { filter.Tool = r.Tool }).If(selected),
+		ui.Adjust(d, keys.Back, "back", d.closeCalls),
+	})...)
+}
+
+func (d *dialog) describeCall(r activity.Row, doc *text.Doc) {
+	doc.Hang([]text.Span{text.In(theme.Accent, r.Tool+"  ")}, look.Command(secret.Mask(r.Subject()))...)
+	doc.Gap()
+	if r.Outcome == activity.Failed {
+		doc.Flag(theme.Bad, "It ran, and failed.")
+	}
+	if r.Report.IsHarmful() {
+		doc.Flag(theme.Warn, secret.Mask(r.Report.Does()))
+	} else {
+		doc.Say(theme.Plain, secret.Mask(r.Report.Does()))
+	}
+	doc.Say(theme.Plain, r.Detail())
+	if r.Denial != nil && !r.Refused() {
+		doc.Brief(theme.Plain, secret.Mask(r.Denial.Reason))
+	}
+	if phrase := r.Guess.Phrase(); phrase != "" {
+		doc.Say(theme.Faint, "By today's settings: "+secret.Mask(phrase)+".")
+	}
+	doc.Gap()
+	session := secret.Mask(r.SessionLabel())
+	if r.Subagent != "" {
+		session += ", from a subagent"
+	}
+	doc.Say(theme.Faint, r.Time().Local().Format("2 Jan 15:04:05")+" · "+session+" · "+d.Settings.Places.Tilde(r.Cwd))
+}
