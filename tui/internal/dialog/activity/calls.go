@@ -24,29 +24,34 @@ var callColumns = []table.Column{
 func callKey(r activity.Row) string { return r.Session + "/" + r.Subagent + "/" + r.ID }
 
 func (d *dialog) setCallRows() {
-	rows := make([]table.Row[activity.Row], len(d.shown.rows))
-	for i, r := range d.shown.rows {
+	var rows []table.Row[activity.Row]
+	for _, r := range d.shown.rows {
+		if !d.query.filter.Accepts(r) { // The reading for a new filter may still be on its way.
+			continue
+		}
 		session := ""
-		if d.shown.filter.Session == "" {
+		if d.query.filter.Session == "" {
 			session = secret.Mask(r.SessionLabel())
 			if d.shown.all {
 				session = r.Where.Project() + " · " + session
 			}
 		}
-		rows[i] = table.Row[activity.Row]{Key: callKey(r), Item: r, Keywords: entries(r.Report.Kinds()), Cells: []table.Cell{
+		cells := []table.Cell{
 			d.callCell(r),
 			table.Of(mainKind(r)),
 			{Text: session, Tone: theme.Faint},
 			{Text: look.Age(d.Now().Sub(r.Time())), Tone: theme.Faint},
 			{Text: r.Cause(), Tone: causeTone(r)},
-		}}
+		}
+		rows = append(rows, table.Row[activity.Row]{
+			Key: callKey(r), Item: r, Keywords: entries(r.Report.Kinds()), Cells: cells,
+		})
 	}
 	followsNewest := d.calls.AtTop() && !d.calls.Filtered()
 	d.calls.SetRows(rows)
 	if d.wantedKey != "" && d.calls.Select(d.wantedKey) {
-		followsNewest = false
-	}
-	if d.wantedKey = ""; followsNewest && len(rows) > 0 {
+		d.wantedKey = ""
+	} else if followsNewest && len(rows) > 0 {
 		d.calls.Select(rows[0].Key)
 	}
 }
@@ -121,8 +126,8 @@ func causeTone(r activity.Row) theme.Tone {
 // openCalls goes down from the digest to the calls of its selected line.
 func (d *dialog) openCalls(line digestLine) {
 	d.inCalls = true
-	d.calls.SetRows(nil) // The rows of the last visit are another session's.
-	d.shown = new(*d.shown)
+	d.calls.ClearFilter()
+	d.calls.SetRows(nil) // The list starts at its top.
 	if line.digest != nil {
 		d.query.filter.Session = line.digest.ID
 		d.sessionLabel = line.digest.Where.Project() + " · " + secret.Mask(line.digest.Label())
@@ -130,10 +135,11 @@ func (d *dialog) openCalls(line digestLine) {
 	if line.call.Call != nil {
 		d.wantedKey = callKey(line.call)
 	}
+	d.setCallRows()
 }
 
 func (d *dialog) closeCalls() {
-	d.inCalls = false
+	d.inCalls, d.wantedKey = false, ""
 	d.query.filter = activity.Filter{WithDenied: true, Risky: d.query.filter.Risky}
 }
 
