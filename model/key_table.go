@@ -19,7 +19,7 @@ type precedence int
 const (
 	highestWins precedence = iota
 	strictWins
-	// repositoryCannotLoosen keeps a strict value from the project and local files.
+	// repositoryCannotLoosen keeps the project and local files from overriding a strict value.
 	repositoryCannotLoosen
 	// repositoryCannotLoosenIfLocked does so only while the sandbox is locked.
 	repositoryCannotLoosenIfLocked

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// route is where a line's cd commands take it.
+// route records the folders that a line's cd commands lead to.
 type route struct {
 	// dirs holds the folders that the next command may run in.
 	dirs  []string
@@ -32,7 +32,7 @@ func (e *Engine) move(r *route, req *request, i int) {
 	inside := e.inWorkspace([]string{dir})
 	r.known = inside && e.isAbsolute(paths[0].Raw)
 	// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
-	first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.stays })
+	first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.noOpCd })
 	anchored := e.isAbsolute(to) || to == "." || strings.HasPrefix(to, "./")
 	r.followed = first && anchored && req.line.Chained && inside
 	r.dirs = append(slices.Clip(r.dirs), dir)
@@ -57,11 +57,12 @@ func (e *Engine) limitAfterCd(req *request, r route) {
 			continue
 		}
 		for k := range p.accesses {
-			if a := &p.accesses[k]; a.redirect {
-				a.problem, p.adrift = "The line changes folder, so where the output goes cannot be checked.", true
+			a := &p.accesses[k]
+			if a.redirect {
+				a.problem, p.unknownFolder = "The line changes folder, so where the output goes cannot be checked.", true
 			} else if a.relative && (!r.known || a.glob != "") && guardsReads(e.deny) {
-				a.problem = "The line changes folder, so what this reads cannot be held against your Read deny rules."
-				p.adrift = true
+				a.problem = "The line changes folder, so what this reads cannot be checked against your Read deny rules."
+				p.unknownFolder = true
 			}
 		}
 	}

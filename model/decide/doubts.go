@@ -63,16 +63,16 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	add(r.free && j.auto, "No rule allows all of this, so auto mode's check can still block it.")
 	if line := j.req.line; line != nil && r.kinds == nil {
-		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.outranksHook,
+		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.ignoresHookAllow,
 			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
-		add(j.limits.lineReads && !r.outranksHook && slices.ContainsFunc(j.req.parts, namesFarPath),
-			"The line may name a path outside the workspace, and the read block asks if that exists.")
+		add(j.limits.lineReads && !r.ignoresHookAllow && slices.ContainsFunc(j.req.parts, mayNameOutsidePath),
+			"The line may name a path outside the workspace. If that exists, "+string(model.BlockReads)+" asks.")
 	}
 	if a := j.req.file; a != nil && a.writes {
 		add(verdict != model.VerdictAllow && isMarkdown(a) && j.inAny(a.paths, []string{j.own.plans}),
 			"If this is the session's own plan, Claude writes it without a rule.")
 		add(j.limits.reads != "" && j.req.tool != toolWrite && j.readIsBlocked(a.paths),
-			"The read block keeps Claude from reading the file, which it must do before an edit.")
+			string(j.limits.reads)+" keeps Claude from reading the file, which it must do before an edit.")
 	}
 	for _, f := range s.Files {
 		for _, key := range f.Unknown {
@@ -86,8 +86,9 @@ func (j *judgement) doubts(r ruling) []string {
 	return doubts
 }
 
-// namesFarPath reports an argument that could be a path outside the workspace, of a program whose paths are not known.
-func namesFarPath(p part) bool {
+// mayNameOutsidePath reports an argument that could be a path outside the workspace, of a program whose paths are not
+// known.
+func mayNameOutsidePath(p part) bool {
 	return len(p.files.Paths) == 0 && len(p.Words) > 1 && slices.ContainsFunc(p.Words[1:], func(w shell.Word) bool {
 		value := w.Value[strings.IndexByte(w.Value, '=')+1:]
 		return strings.HasPrefix(value, "/") || strings.HasPrefix(value, "~") || strings.Contains(value, "..")

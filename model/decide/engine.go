@@ -1,5 +1,5 @@
 // Package decide predicts what Claude Code does with a tool call, and explains why. It is checked against verdicts
-// recorded from Claude Code, which are in testdata; docs/reference/verdicts.md gives the order of the decision and the method.
+// recorded from Claude Code, which are in testdata. docs/reference/verdicts.md gives the order of the decision.
 package decide
 
 import (
@@ -17,9 +17,9 @@ type Engine struct {
 
 	allow, ask, deny *rule.Set
 	kinds            kindLists
-	// dormant compiles the rules that Claude Code does not use, which only explanations need.
-	dormant func() []*rule.Set
-	folders *rule.Folders
+	// inactive compiles the rules that Claude Code does not use, which only explanations need.
+	inactive func() []*rule.Set
+	folders  *rule.Folders
 	// guards and bare, an engine without any settings, serve the checks of allow rules.
 	guards func() *guards
 	bare   func() *Engine
@@ -56,7 +56,7 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		pluginHooks: sync.OnceValue(func() []model.Hook { return pluginHooks(s, disk) }),
 		skills:      sync.OnceValue(func() map[string]skill { return findSkills(s.Places, disk) }),
 	}
-	e.dormant = sync.OnceValue(func() []*rule.Set {
+	e.inactive = sync.OnceValue(func() []*rule.Set {
 		rules := rule.All(s, func(entry *model.Entry) bool { return entry.Standing != model.Active })
 		return []*rule.Set{rule.NewSet(model.Deny, rules), rule.NewSet(model.Ask, rules), rule.NewSet(model.Allow, rules)}
 	})

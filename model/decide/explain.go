@@ -71,7 +71,8 @@ type NearMiss struct {
 	Text  string
 }
 
-// ExplainFrom is Explain in the mode that a session starts in. A verdict that hangs on an assumed mode is not certain.
+// ExplainFrom is Explain in the mode that a session starts in. A verdict that depends on an assumed mode is not
+// certain.
 func (e *Engine) ExplainFrom(call model.Call, start model.Start) Decision {
 	d := e.Explain(call, start.Mode)
 	for _, other := range []model.Mode{model.ModeDefault, model.ModeAuto} {
@@ -110,7 +111,7 @@ func (e *Engine) Explain(call model.Call, mode model.Mode) Decision {
 
 func (j *judgement) obstacleToHook(r ruling) string {
 	switch {
-	case r.rule != nil || r.outranksHook:
+	case r.rule != nil || r.ignoresHookAllow:
 		return j.step(r).Text
 	case j.mode == model.ModePlan:
 		return "In plan mode, a hook's approval does not make a call run."
@@ -180,7 +181,7 @@ func (j *judgement) step(r ruling) Step {
 	return s
 }
 
-// modeEffect says what the mode makes of a ruling that it has a say in.
+// modeEffect says how the mode turns a ruling into the verdict, or returns "" if it plays no part.
 func (j *judgement) modeEffect(r ruling) string {
 	switch {
 	case j.mode == model.ModeDontAsk && (r.verdict == "" || r.verdict == model.VerdictAsk):

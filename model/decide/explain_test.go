@@ -194,7 +194,8 @@ func TestAPathInABashLineIsInDoubtOnWindows(t *testing.T) {
 	s := modeltest.Parse(true, nil)
 	s.Places.System, s.Places.Cwd = model.Windows, `C:\shop`
 	for command, certain := range map[string]bool{"cat /c/data/notes": false, "make": true} {
-		if d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), model.ModeDefault); d.Certain != certain {
+		d := decide.New(s, modeltest.Disk{}).Explain(model.NewCall("Bash", command), model.ModeDefault)
+		if d.Certain != certain {
 			t.Errorf("%s: certain is %v, with the doubts %q", command, d.Certain, d.Doubts)
 		}
 	}
@@ -214,7 +215,8 @@ func TestAReadThatGetsAroundADenyRuleIsNamed(t *testing.T) {
 	disk := modeltest.Disk{Paths: []string{modeltest.Project + "/service/.env", modeltest.Project + "/src/a.go"}}
 	e := decide.New(modeltest.Settings("deny Read(./.env)"), disk)
 	for command, want := range map[string]string{
-		"grep -r KEY .": "the search reads service/.env", "grep -rn KEY": "service/.env", "cat service/.e*": "wildcard takes in",
+		"grep -r KEY .": "the search reads service/.env", "grep -rn KEY": "service/.env",
+		"cat service/.e*":            "wildcard matches",
 		"git show HEAD:service/.env": "with Read(**/.env)", "grep -r KEY src": "", "cat service/*": "", "rg KEY": "",
 	} {
 		misses := e.Explain(model.NewCall("Bash", command), model.ModeDefault).NearMisses

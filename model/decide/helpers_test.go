@@ -18,7 +18,7 @@ func withAllowed(s *model.Settings, rules []string) *model.Settings {
 	return model.NewSettings(s.Places, s.Trusted, append(slices.Clone(s.Files), added))
 }
 
-// checkDecision holds a decision to what is promised of every one.
+// checkDecision checks what must be true of every decision.
 func checkDecision(
 	t testing.TB, name string, s *model.Settings, disk model.Disk, call model.Call, mode model.Mode, d decide.Decision,
 ) {

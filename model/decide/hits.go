@@ -89,7 +89,7 @@ func lineRules(s *rule.Set, req *request) []*rule.Rule {
 	case !s.Restrictive():
 		return s.EqualTo(s.EqualTo(nil, text, true), line.Bare, true)
 	case line.Piped && !line.Dynamic:
-		return s.ForCommand(nil, line.Piping())
+		return s.ForCommand(nil, line.PipeText())
 	case line.Dynamic || line.Grouped || len(req.parts) == 1 && len(req.parts[0].Words)+len(req.parts[0].Assigns) == 0:
 		return s.ForCommand(nil, line.Bare)
 	case s.List == model.Deny:
@@ -134,7 +134,7 @@ func (e *Engine) commandRules(set *rule.Set, p *part) []*rule.Rule {
 	}
 	for _, form := range p.AllowForms() {
 		for _, r := range set.ForCommand(nil, e.withHome(form.Text)) {
-			if !form.Inexact || r.Command.Kind != pattern.Exact && !p.readsUnseen {
+			if !form.Inexact || r.Command.Kind != pattern.Exact && !p.readsFromXargs {
 				found = append(found, r)
 			}
 		}

@@ -18,7 +18,7 @@ func (j *judgement) indirectReads(m *misses) {
 	}
 	for i := range j.req.parts {
 		p := &j.req.parts[i]
-		for path, how := range j.readBehind(p) {
+		for path, how := range j.indirectlyRead(p) {
 			for _, r := range j.deny.ForPath(j.folders, toolRead, path) {
 				m.add(r, "does not stop this, and "+how+" "+j.settings.Places.Short(path)+". "+j.sandboxHelp(r, path))
 			}
@@ -26,9 +26,9 @@ func (j *judgement) indirectReads(m *misses) {
 	}
 }
 
-// readBehind yields the files that a command reads through a folder, a wildcard or a program that is not checked, each
-// with the words that say how.
-func (j *judgement) readBehind(p *part) func(yield func(path, how string) bool) {
+// indirectlyRead yields the files that a command reads through a folder, a wildcard or a program that is not checked,
+// each with the words that say how.
+func (j *judgement) indirectlyRead(p *part) func(yield func(path, how string) bool) {
 	return func(yield func(path, how string) bool) {
 		dir, budget := p.dirs[len(p.dirs)-1], 20_000
 		var roots []string
@@ -37,7 +37,7 @@ func (j *judgement) readBehind(p *part) func(yield func(path, how string) bool) 
 				roots = append(roots, a.paths[0])
 			}
 			for _, name := range j.globMatches(&a) {
-				if !wordlist.Has("ls stat wc du", p.files.Program) && !yield(name, "the wildcard takes in") {
+				if !wordlist.Has("ls stat wc du", p.files.Program) && !yield(name, "the wildcard matches") {
 					return
 				}
 			}
@@ -99,11 +99,12 @@ func (j *judgement) walk(root string, budget *int, visit func(path string) bool)
 	for queue := []string{root}; len(queue) > 0 && *budget > 0; queue = queue[1:] {
 		for _, name := range j.disk.List(queue[0]) {
 			path := j.system.Join(queue[0], name)
-			if *budget--; name == ".git" || name == "node_modules" || j.disk.IsLink(path) {
-				continue
-			} else if j.disk.IsDir(path) {
+			*budget--
+			switch {
+			case name == ".git" || name == "node_modules" || j.disk.IsLink(path):
+			case j.disk.IsDir(path):
 				queue = append(queue, path)
-			} else if !visit(path) {
+			case !visit(path):
 				return false
 			}
 		}
@@ -113,8 +114,9 @@ func (j *judgement) walk(root string, budget *int, visit func(path string) bool)
 
 // sandboxHelp says in a sentence whether the sandbox keeps a command from a file that a rule denies.
 func (j *judgement) sandboxHelp(r *rule.Rule, path string) string {
-	hides := !r.Floats() || j.system.Dir(path) == j.settings.Places.Cwd
-	switch anywhere := "Read(**/" + strings.TrimPrefix(r.Specifier, "./") + ")"; {
+	hides := !r.MatchesAnyDepth() || j.system.Dir(path) == j.settings.Places.Cwd
+	anywhere := "Read(**/" + strings.TrimPrefix(r.Specifier, "./") + ")"
+	switch {
 	case hides && j.sandboxed():
 		return "The sandbox hides the file, so the read fails."
 	case hides:

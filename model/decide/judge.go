@@ -9,7 +9,7 @@ import (
 
 // ruling is the outcome for a call or a part of it, with its reason.
 type ruling struct {
-	// verdict is empty for an open call, which the mode decides.
+	// verdict is empty if no rule or check applies, so that the mode decides.
 	verdict model.Verdict
 	rule    *rule.Rule
 	// kinds is the answer of permtui's hook, if that decides.
@@ -20,8 +20,8 @@ type ruling struct {
 	why string
 	// remedy says what would help, where no allow rule can.
 	remedy string
-	// outranksHook marks a built-in check that a hook's approval does not lift.
-	outranksHook bool
+	// ignoresHookAllow marks a built-in check that applies even if a PreToolUse hook answers allow.
+	ignoresHookAllow bool
 	// free marks a command or an edit that runs without a rule, which auto mode's check can still block.
 	free bool
 	// doubt says why the ruling may be wrong.
@@ -87,7 +87,7 @@ func (j *judgement) decideByRules() ruling {
 	if (req.tool == toolEdit || req.tool == toolWrite) && j.disk.IsLink(req.file.paths[0]) {
 		return ruling{
 			verdict: model.VerdictDeny, why: "Claude Code refuses to write to a path that is itself a symlink.",
-			remedy: "Have Claude edit the file that the link leads to.", outranksHook: true,
+			remedy: "Have Claude edit the file that the link leads to.", ignoresHookAllow: true,
 		}
 	}
 	if r, blocked := j.blockedFile(); blocked {
@@ -123,7 +123,7 @@ func (j *judgement) decideByRules() ruling {
 func (j *judgement) refuseRemoval(p *part, what string) ruling {
 	r := ruling{
 		verdict: model.VerdictAsk, part: p, why: "This is a critical removal: it could delete " + what + ".",
-		remedy: "No rule or mode allows a critical removal. Name a narrower path.", outranksHook: true,
+		remedy: "No rule or mode allows a critical removal. Name a narrower path.", ignoresHookAllow: true,
 	}
 	if j.auto && j.settings.Switch(model.VarRemovalTimer) != nil {
 		r.doubt = string(model.VarRemovalTimer) + " is set, which may hand a critical removal to the classifier."
@@ -158,7 +158,7 @@ func (j *judgement) firstUsable(rules []*rule.Rule) *rule.Rule {
 func protectedWrite(name string, p *part) ruling {
 	return ruling{
 		part: p, why: "This writes to " + name + ", which Claude Code protects.",
-		remedy: "No allow rule covers a protected path. Approve the call when asked.", outranksHook: true,
+		remedy: "No allow rule covers a protected path. Approve the call when asked.", ignoresHookAllow: true,
 	}
 }
 

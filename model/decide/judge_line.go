@@ -9,7 +9,7 @@ import (
 func (j *judgement) decideLine() ruling {
 	req := j.req
 	lineRule := j.firstUsable(lineRules(j.allow, req))
-	if lineRule != nil && j.spelledOut() {
+	if lineRule != nil && j.lineRuleApplies() {
 		return ruledBy(hit{rule: lineRule})
 	}
 	for i := range req.parts {
@@ -37,7 +37,8 @@ func (j *judgement) decideParts() ruling {
 	result, anyFree := allowed("The line runs no command."), false
 	for i := range j.req.parts {
 		r := j.decidePart(&j.req.parts[i])
-		switch anyFree = anyFree || r.free; {
+		anyFree = anyFree || r.free
+		switch {
 		case r.verdict != model.VerdictAllow:
 			return r
 		case result.rule == nil:
@@ -48,8 +49,8 @@ func (j *judgement) decideParts() ruling {
 	return result
 }
 
-// spelledOut reports whether a rule that equals the whole line can allow it.
-func (j *judgement) spelledOut() bool {
+// lineRuleApplies reports whether a rule that equals the whole line can allow it.
+func (j *judgement) lineRuleApplies() bool {
 	if j.req.line.Opaque != "" {
 		return true
 	}
@@ -58,7 +59,7 @@ func (j *judgement) spelledOut() bool {
 	for i := range j.req.parts {
 		p := &j.req.parts[i]
 		_, blocked := j.obstacle(p)
-		if blocked && (p.limit != "" || len(j.req.parts) == 1 || p.adrift && !failed) {
+		if blocked && (p.limit != "" || len(j.req.parts) == 1 || p.unknownFolder && !failed) {
 			return false
 		}
 		failed = failed || blocked
@@ -85,7 +86,7 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 			return protectedWrite(name, p), true
 		}
 		switch {
-		case a.problem != "" && p.adrift:
+		case a.problem != "" && p.unknownFolder:
 			return ruling{why: a.problem, remedy: "No narrow rule lifts that limit. Give cd a full path, or run it as a " +
 				"command of its own."}, true
 		case a.problem != "":
@@ -116,12 +117,12 @@ func (j *judgement) decideCommand(p *part) ruling {
 	switch {
 	case j.escapes():
 		return ruling{why: "The call asks to leave the sandbox, so even a read-only command needs an allow rule."}
-	case p.stays:
+	case p.noOpCd:
 		return free("This stays in the working directory.")
 	case len(p.Words) == 0:
 		return free("This only sets a variable.")
-	case p.readsUnseen:
-		return ruling{why: "xargs supplies the files, so Claude Code cannot hold them against your Read rules. Only " +
+	case p.readsFromXargs:
+		return ruling{why: "xargs supplies the files, so Claude Code cannot check them against Read rules. Only " +
 			"a rule that starts with xargs allows this."}
 	case p.TakesOutput() && slices.ContainsFunc(j.req.parts, func(q part) bool { return q.Nested && !q.ReadOnly() }):
 		return ruling{why: "This takes the output of a command that is not read-only, so it needs a rule."}

@@ -149,7 +149,7 @@ func (j *judgement) withKinds(r ruling) ruling {
 	}
 	list := a.List.Title()
 	return ruling{
-		verdict: model.Verdict(a.List), kinds: &a, outranksHook: true,
+		verdict: model.Verdict(a.List), kinds: &a, ignoresHookAllow: true,
 		why:    fmt.Sprintf("This %s, and %s is in %s.", a.Does, a.Names[0], list),
 		remedy: fmt.Sprintf("No allow rule or approval passes %s while it is in %s.", a.Names[0], list),
 	}

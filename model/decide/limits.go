@@ -8,7 +8,8 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// limits holds the switches that refuse a call whatever is allowed.
+// limits holds the keys that refuse a call whatever is allowed. The read block and the write block are
+// blockReadsOutsideWorkingDirectories and blockWritesOutsideWorkingDirectories.
 type limits struct {
 	// reads is the key that blocks the file tools' reads, if one does.
 	reads                          model.Key
@@ -48,7 +49,7 @@ func (e *Engine) readIsBlocked(paths []string) bool {
 // blockedBy is the ruling of one of the two blocks.
 func (j *judgement) blockedBy(k model.Key, verdict model.Verdict, why string) ruling {
 	return ruling{
-		verdict: verdict, outranksHook: true,
+		verdict: verdict, ignoresHookAllow: true,
 		why:    why + ", and " + string(k) + " is set in " + j.settings.Places.Where(j.settings.Value(k).Origin) + ".",
 		remedy: "No allow rule lifts that. Work inside the workspace, add the folder as a directory, or unset the key.",
 	}
@@ -107,8 +108,8 @@ func (j *judgement) blockedLine() (ruling, bool) {
 		case sandboxed:
 		case p.Nested:
 			return hides(p, "a nested command")
-		case p.Conceals() != "":
-			return hides(p, p.Conceals())
+		case p.HidesReads() != "":
+			return hides(p, p.HidesReads())
 		case p.Program() == "sed" && !p.ReadOnly() && !p.FileCommand():
 			return hides(p, "a sed script")
 		case p.changesDir() && p.accesses != nil && p.accesses[0].relative && !strings.HasPrefix(p.files.Paths[0].Value, "."):

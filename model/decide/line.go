@@ -14,14 +14,14 @@ type part struct {
 	accesses []access
 	// dirs holds the folders that the command may run in. Its paths are checked from the first.
 	dirs []string
-	// stays marks a cd to the working directory as it is spelled, which Claude Code drops from the line.
-	stays bool
+	// noOpCd marks a cd to the working directory as it is spelled, which Claude Code drops from the line.
+	noOpCd bool
 	// hidden marks what deny and ask rules do not see: such a cd, and a test in a line that cannot be analysed.
 	hidden bool
-	// readsUnseen marks a reader that gets its paths from xargs, where Read rules restrict some paths.
-	readsUnseen bool
-	// adrift marks a part with a path that the line's cd makes uncertain.
-	adrift bool
+	// readsFromXargs marks a reader that gets its paths from xargs, where Read rules restrict some paths.
+	readsFromXargs bool
+	// unknownFolder marks a part with a relative path, after a cd that Claude Code does not follow.
+	unknownFolder bool
 	// limit says why the rest of the line keeps any narrow rule from allowing the part, as a sentence.
 	limit string
 
@@ -37,7 +37,7 @@ func (p *part) label() string {
 }
 
 func (p *part) changesDir() bool {
-	return !p.stays && (p.files.Program == "cd" || p.files.Program == "pushd" || p.files.Program == "popd")
+	return !p.noOpCd && (p.files.Program == "cd" || p.files.Program == "pushd" || p.files.Program == "popd")
 }
 
 func (e *Engine) withHome(text string) string {
@@ -52,9 +52,9 @@ func (e *Engine) readLine(req *request) {
 	for i := range req.parts {
 		p := &req.parts[i]
 		p.Part, p.dirs = line.Parts[i], r.dirs
-		p.files, p.readsUnseen = p.Files(), guarded && p.ReadsPiped()
-		p.stays = p.Program() == "cd" && len(p.Redirects) == 0 && e.withHome(p.AllowForms()[0].Text) == "cd "+req.cwd
-		p.hidden = p.stays && len(line.Parts) > 1 || line.Dynamic && strings.HasPrefix(p.Program(), "[")
+		p.files, p.readsFromXargs = p.Files(), guarded && p.ReadsPiped()
+		p.noOpCd = p.Program() == "cd" && len(p.Redirects) == 0 && e.withHome(p.AllowForms()[0].Text) == "cd "+req.cwd
+		p.hidden = p.noOpCd && len(line.Parts) > 1 || line.Dynamic && strings.HasPrefix(p.Program(), "[")
 		e.findAccesses(p, r.moves > 0 && !r.followed)
 		if p.changesDir() {
 			e.move(&r, req, i)
@@ -83,7 +83,7 @@ func (e *Engine) limitBeforeGit(req *request) {
 	}
 }
 
-func (e *Engine) findAccesses(p *part, adrift bool) {
+func (e *Engine) findAccesses(p *part, unknownFolder bool) {
 	for i, word := range p.files.Paths {
 		if isStream(p.files.Program, word.Value) {
 			continue
@@ -102,7 +102,7 @@ func (e *Engine) findAccesses(p *part, adrift bool) {
 		a := e.operand(r.Target, p.dirs, r.Writes)
 		a.reads, a.redirect = !r.Writes, r.Writes
 		tilde := strings.HasPrefix(r.Target.Raw, "~") && a.protected() == ""
-		if r.Writes && tilde || !r.Writes && (r.Target.Glob || adrift) {
+		if r.Writes && tilde || !r.Writes && (r.Target.Glob || unknownFolder) {
 			a.problem = "The file " + r.Target.Raw + " cannot be checked before the line runs."
 		}
 		p.accesses = append(p.accesses, a)
@@ -124,7 +124,7 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 	case writes && word.Unknown, strings.ContainsAny(path, "$`") || len(path) > 1 && path[0] == '~' && path[1] != '/':
 		a.problem = "The path " + word.Raw + " cannot be checked before the line runs."
 		return a
-	case climbsBack(path):
+	case hasInnerDotDot(path):
 		a.problem = "The .. after a folder in " + word.Raw + " could pass through a symlink."
 	case glob >= 0:
 		if word.Glob {
@@ -142,8 +142,8 @@ func (e *Engine) operand(word shell.Word, dirs []string, writes bool) access {
 	return a
 }
 
-// climbsBack reports a ".." after a folder's name.
-func climbsBack(path string) bool {
+// hasInnerDotDot reports a ".." after a folder's name.
+func hasInnerDotDot(path string) bool {
 	named := false
 	for name := range strings.SplitSeq(path, "/") {
 		if name == ".." && named {

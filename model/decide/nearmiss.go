@@ -49,7 +49,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 		model.Allow: final.verdict != model.VerdictAllow,
 	}
 	j.settingMisses(final, matters, &m)
-	for _, set := range j.dormant() {
+	for _, set := range j.inactive() {
 		for _, h := range j.allHits(set, j.req) {
 			if matters[set.List] {
 				m.add(h.rule, "would match, but is "+string(h.rule.Standing)+". "+h.rule.Standing.Meaning())
@@ -71,7 +71,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 		j.negationMisses(final.rule, &m)
 		j.pipeWarning(final, &m)
 	}
-	if final.verdict == "" && !final.outranksHook {
+	if final.verdict == "" && !final.ignoresHookAllow {
 		j.skillMisses(&m)
 	}
 	for _, h := range j.allHits(j.ask, j.req) {
@@ -239,7 +239,7 @@ func (j *judgement) ruleForMention(sentence string) string {
 	}
 	for i := range j.req.parts[:min(len(j.req.parts), mostMissParts)] {
 		words := j.req.parts[i].Command()
-		start := written(words[:min(len(words), mostWords)])
+		start := rawText(words[:min(len(words), mostWords)])
 		if len(words) > 1 && mentions(start) || len(words) == 1 && strings.Contains(sentence, "`"+start+"`") {
 			return toolBash + "(" + pattern.Escape(start) + " *)"
 		}

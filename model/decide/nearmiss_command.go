@@ -28,16 +28,17 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	inner := programs.Words(p.Part)[len(p.Assigns):]
 	for range mostRunners {
 		by, command, ok := programs.Hidden(inner)
-		if inner = command; ok {
+		inner = command
+		if ok {
 			note(set.ForCommand(nil, strings.Join(inner, " ")), "does not match, because `"+by+"` hides the command from it.")
 		}
 	}
 	words := slices.Concat(p.Assigns, p.Words)
 	for size := 1; size < min(len(words), mostWords); size++ {
 		for from := 0; from+size <= min(len(words), mostWords); from++ {
-			if cut := words[from : from+size]; inTheWay(p, words, from, size) {
-				rest := written(slices.Concat(words[:from], words[from+size:]))
-				note(set.ForCommand(nil, rest), "does not match, because of `"+written(cut)+"`.")
+			if cut := words[from : from+size]; mayBlockMatch(p, words, from, size) {
+				rest := rawText(slices.Concat(words[:from], words[from+size:]))
+				note(set.ForCommand(nil, rest), "does not match, because of `"+rawText(cut)+"`.")
 			}
 		}
 	}
@@ -59,16 +60,16 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	}
 }
 
-// inTheWay reports whether some words could be all that keeps a rule from matching: what comes before the program,
+// mayBlockMatch reports whether some words could be all that keeps a rule from matching: what comes before the program,
 // options before a subcommand, or the last arguments.
-func inTheWay(p *part, words []shell.Word, from, size int) bool {
+func mayBlockMatch(p *part, words []shell.Word, from, size int) bool {
 	if from == 0 {
-		return size <= len(p.Assigns) || slices.Contains(p.DenyForms(), written(words[size:]))
+		return size <= len(p.Assigns) || slices.Contains(p.DenyForms(), rawText(words[size:]))
 	}
 	return from > len(p.Assigns) && (strings.HasPrefix(words[from].Raw, "-") || from+size == len(words))
 }
 
-func written(words []shell.Word) string {
+func rawText(words []shell.Word) string {
 	raw := make([]string, len(words))
 	for i, w := range words {
 		raw[i] = w.Raw

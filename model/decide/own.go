@@ -10,10 +10,11 @@ import (
 
 // ownPaths holds the folders that Claude Code keeps for itself.
 type ownPaths struct {
-	// project holds this project's transcripts, temporary files and memory, and shared what all projects have. Both are
-	// free to read, but only the first under the read block.
+	// project holds this project's transcripts, temporary files and memory, and shared holds the folders that all
+	// projects use. Reading either needs no rule, but blockReadsOutsideWorkingDirectories exempts only the first.
 	project, shared []string
-	// memory and agentMemory are free to write Markdown in, but only the first under the write block.
+	// memory and agentMemory take Markdown files without a rule, but blockWritesOutsideWorkingDirectories exempts
+	// only the first.
 	memory      string
 	agentMemory []string
 	// instructions holds what the read block leaves to the usual decision.

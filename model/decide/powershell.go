@@ -45,7 +45,7 @@ func (j *judgement) decidePowerShell() ruling {
 	if slices.ContainsFunc(commands, j.removesTooMuch) {
 		return ruling{
 			verdict: model.VerdictDeny, why: "Claude Code refuses Remove-Item on a system path or a bare wildcard.",
-			remedy: "No rule or mode allows that. Name a narrower path.", outranksHook: true,
+			remedy: "No rule or mode allows that. Name a narrower path.", ignoresHookAllow: true,
 		}
 	}
 	if j.mode == model.ModeBypass {

@@ -125,7 +125,8 @@ func checkRecording(t *testing.T, r recording, listed bool) decide.Decision {
 	case !d.Certain && (r.Group == "terminal-review" || strings.Contains(strings.Join(d.Doubts, " "), " hook at ")):
 		// Neither auto mode's check nor a hook can be predicted, so it is enough to say so.
 	case !listed || d.Certain || d.Verdict == model.VerdictDeny:
-		t.Errorf("%s [%s] %q: got %s (certain: %t), want %s; %+v", r.ID, r.Mode, call, d.Verdict, d.Certain, r.Verdict, texts(d))
+		t.Errorf("%s [%s] %q: got %s (certain: %t), want %s; %+v",
+			r.ID, r.Mode, call, d.Verdict, d.Certain, r.Verdict, texts(d))
 	}
 	return d
 }
@@ -152,7 +153,8 @@ func TestAComparisonAgreesWithTwoJudgements(t *testing.T) {
 			if len(entries) == 0 {
 				continue
 			}
-			a, b := decide.New(s, disk), decide.New(s.With(model.Change{Edits: []model.Edit{entries[i%len(entries)].Removal()}}), disk)
+			removal := model.Change{Edits: []model.Edit{entries[i%len(entries)].Removal()}}
+			a, b := decide.New(s, disk), decide.New(s.With(removal), disk)
 			mode := model.Mode(r.Mode)
 			if byA, byB := decide.Compare(a, b).Judge(call, mode); byA != a.Judge(call, mode) || byB != b.Judge(call, mode) {
 				t.Errorf("%s: got %s and %s", r.ID, byA, byB)

@@ -74,24 +74,22 @@ func (e *Engine) excluding(p *part) *exclusion {
 	return nil
 }
 
-// mayAutoAllow reports whether the sandbox's auto-allow has a say on the call.
+// mayAutoAllow reports whether the sandbox's auto-allow can apply to the call.
 func (j *judgement) mayAutoAllow() bool {
 	return j.sandbox.autoAllow && !j.auto && j.mode != model.ModePlan && j.mode != model.ModeBypass && j.sandboxed()
 }
 
 func (j *judgement) autoAllowed() (ruling, bool) {
-	if !j.mayAutoAllow() || j.wariness() != "" {
+	if !j.mayAutoAllow() || j.autoAllowObstacle() != "" {
 		return ruling{}, false
 	}
-	return allowed(
-		"The command runs in the sandbox, and " + string(model.SandboxAutoAllow) + " lets it without a rule.",
-	), true
+	return allowed("The command runs in the sandbox, where " + string(model.SandboxAutoAllow) + " allows it."), true
 }
 
-// wariness names what keeps auto-allow away from the line, as a noun phrase.
-func (j *judgement) wariness() string {
-	if j.req.line.Wary != "" || j.req.line.Dynamic {
-		return j.req.line.Wary
+// autoAllowObstacle names what keeps the sandbox from auto-allowing the line, as a noun phrase.
+func (j *judgement) autoAllowObstacle() string {
+	if j.req.line.AutoAllowObstacle != "" || j.req.line.Dynamic {
+		return j.req.line.AutoAllowObstacle
 	}
 	moved := false
 	for i := range j.req.parts {
@@ -116,7 +114,7 @@ func (j *judgement) sandboxEffect(r ruling) string {
 	case j.exclusion() != nil:
 		return "The excluded command " + j.exclusion().Text + " takes the line out of the sandbox."
 	case j.mayAutoAllow() && r.verdict == "":
-		return "The sandbox's auto-allow passes over a line that has " + j.wariness() + "."
+		return "The sandbox's auto-allow does not apply to a line that has " + j.autoAllowObstacle() + "."
 	}
 	return ""
 }

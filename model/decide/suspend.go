@@ -78,12 +78,12 @@ func looseLauncher(words []string) string {
 	for _, launcher := range launchers {
 		name, verb, _ := strings.Cut(launcher, " ")
 		switch {
-		case verb == "" && cutsShort(program, name):
+		case verb == "" && abbreviates(program, name):
 			return launcher
 		case strings.TrimRight(program, "0123456789.*") != name:
 		case verb == "":
 			found, rest = launcher, words[1:]
-		case len(words) > 1 && cutsShort(words[1], verb):
+		case len(words) > 1 && abbreviates(words[1], verb):
 			return launcher
 		case len(words) > 1 && words[1] == verb:
 			found, rest = launcher, words[2:]
@@ -98,8 +98,8 @@ func looseLauncher(words []string) string {
 	return ""
 }
 
-// cutsShort reports whether a word's star stands for the end of a name.
-func cutsShort(word, name string) bool {
+// abbreviates reports whether a word's star stands for the end of a name.
+func abbreviates(word, name string) bool {
 	start, _, starred := strings.Cut(word, "*")
 	return starred && start != "" && strings.HasPrefix(name, start)
 }

@@ -31,13 +31,13 @@ project allow Edit(src/**) → Allows reading and changing everything in ~/shop/
 project ask Edit(src/**) → Asks before changing everything in a folder named "src" at any depth in ~/shop.
 user allow Read(~/docs/*.pdf) → Allows reading any file or folder that matches "*.pdf" directly in ~/docs.
 user allow Read(//opt/*/logs/**) → Allows reading whatever matches "*/logs" in /opt.
-local deny Read(!.env.example) → Takes any file or folder named ".env.example" at any depth in ~/shop out of the earlier
+local deny Read(!.env.example) → Takes any file or folder named ".env.example" at any depth in ~/shop out of
 user allow Read(*) → Allows the Read tool on any file in the workspace.
 user deny Read → Denies the Read, Edit and Write tools, anywhere. Commands such as cat still read files.
 user deny Edit → Denies the Edit tool on any file, anywhere, but not the other tools that change files.
 user deny Write(.env) → Matches nothing. Claude Code checks paths against Read and Edit rules only
 user allow WebFetch(domain:Example.com) → Allows fetching from example.com, but not from its subdomains.
-user allow WebFetch(domain:*.example.com) → Allows fetching from any subdomain of example.com, but not from example.com
+user allow WebFetch(domain:*.example.com) → Allows fetching from any subdomain of example.com, but not from
 user allow WebFetch(example.com) → Matches nothing.
 user allow mcp__tracker → Allows every tool of the MCP server "tracker".
 user allow mcp__tracker__list → Allows the tool "list" of the MCP server "tracker".

@@ -13,7 +13,7 @@ import (
 // pathWildcards matches what is no plain text in a segment of a path pattern.
 var pathWildcards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[.*\]|\\.|[*?]`) })
 
-// sameEverywhere reports whether the starts of two path rules lie alike in every project and for everyone.
+// sameEverywhere reports whether the starts of two path rules are the same in every project and for every user.
 func sameEverywhere(wide, r *Rule) bool {
 	movable := func(r *Rule) bool {
 		return r.Path.Anchor == pattern.AtCwd ||
@@ -75,7 +75,8 @@ func samplePaths(p pattern.Path, folder []string, many int) [][]string {
 				longer = append(longer, slices.Concat(sample, filling))
 			}
 		}
-		if samples = longer; len(samples) > mostSamples {
+		samples = longer
+		if len(samples) > mostSamples {
 			return nil
 		}
 	}

@@ -43,7 +43,8 @@ func (r *Rule) Examples(places *model.Places) []model.Call {
 		return calls(r.Tool, []string{stem, stem + " " + filler})
 	}
 	texts := []string{strings.Join(r.Command.Literals, filler)}
-	if short := strings.Join(r.Command.Literals, ""); short != texts[0] && short == strings.Join(strings.Fields(short), " ") {
+	short := strings.Join(r.Command.Literals, "")
+	if short != texts[0] && short == strings.Join(strings.Fields(short), " ") {
 		texts = slices.Insert(texts, 0, short)
 	}
 	return calls(r.Tool, texts)
@@ -59,7 +60,8 @@ func calls(tool string, subjects []string) []model.Call {
 
 func (r *Rule) toolExamples(places *model.Places) []model.Call {
 	tools := slices.DeleteFunc(slices.Clone(model.Tools()), func(name string) bool { return !r.Name.Match(name) })
-	if name := strings.Join(r.Name.Name, filler); len(tools) == 0 {
+	if len(tools) == 0 {
+		name := strings.Join(r.Name.Name, filler)
 		if strings.HasPrefix(name, model.MCPPrefix) && strings.Count(name, "__") == 1 {
 			name += "__" + filler
 		}

@@ -24,7 +24,8 @@ type Index struct {
 func appendGrams(grams []gram, text string) []gram {
 	var g gram
 	for i, b := range []byte(strings.ToLower(text)) {
-		if g = g<<8 | gram(b); i >= 3 {
+		g = g<<8 | gram(b)
+		if i >= 3 {
 			grams = append(grams, g)
 		}
 	}

@@ -168,16 +168,16 @@ func skillPattern(specifier string) pattern.Command {
 	return pattern.Command{Kind: pattern.Exact, Literals: []string{name}}
 }
 
-// Floats reports a path rule that matches at any depth without saying so, as Read(.env) does. The sandbox takes it for
-// the working directory alone.
-func (r *Rule) Floats() bool {
+// MatchesAnyDepth reports a path rule that matches at any depth without saying so, as Read(.env) does. The sandbox
+// takes it for the working directory alone.
+func (r *Rule) MatchesAnyDepth() bool {
 	return r.Kind == Path && len(r.Path.Segments) > 1 && r.Path.Segments[0] == pattern.AnyFolders &&
 		r.Path.Anchor == pattern.AtCwd && !strings.HasPrefix(strings.TrimPrefix(r.Specifier, "./"), pattern.AnyFolders)
 }
 
-// HidesAsMuch reports whether the sandbox does as much with a deny rule as with one that it covers.
+// HidesAsMuch reports whether the sandbox hides, under the deny rule wide, every file that it hides under r.
 func (c *Comparer) HidesAsMuch(wide, r *Rule) bool {
-	if wide.List != model.Deny || !wide.Floats() || r.Floats() {
+	if wide.List != model.Deny || !wide.MatchesAnyDepth() || r.MatchesAnyDepth() {
 		return true
 	}
 	return c.Covers(New(wide.List, wide.Tool+"(/"+strings.TrimPrefix(wide.Specifier, "./")+")", model.Local), r)

@@ -46,7 +46,8 @@ func (s *Set) With(rules ...*Rule) *Set {
 		}
 		key := groupOf(r)
 		wider.groups[key] = append(wider.groups[key], r)
-		if key = (group{byParam, r.Tool}); r.Param != nil && r.Kind != Tool {
+		if r.Param != nil && r.Kind != Tool {
+			key = group{byParam, r.Tool}
 			wider.groups[key] = append(wider.groups[key], r)
 		}
 	}

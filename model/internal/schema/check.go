@@ -9,7 +9,8 @@ import (
 	"permtui/model/jsontree"
 )
 
-// maxMistakes bounds the mistakes of each cost, and the unknown keys, that a check reports.
+// maxMistakes bounds the mistakes that invalidate a file, the other mistakes, and the unknown keys, that a check
+// reports.
 const maxMistakes = 100
 
 // Mistake is a value that does not have its key's shape.
@@ -20,10 +21,10 @@ type Mistake struct {
 	Offset int
 	// Cause names the key, what was expected and what is there.
 	Cause string
-	// Voids reports that the mistake costs the whole file, unless that is a managed one.
+	// Voids reports that Claude Code ignores the whole file for this mistake, unless it is a managed one.
 	Voids bool
-	// mend is set where the mistake has one reading.
-	mend *splice
+	// repair is set if there is only one way to correct the mistake.
+	repair *splice
 }
 
 // Unknown is a key that the table lacks, inside an object whose keys it lists.
@@ -42,7 +43,7 @@ type Report struct {
 	Unknown []Unknown
 }
 
-// Check holds a settings file's object against the table.
+// Check compares a settings file's object with the table.
 func Check(root *jsontree.Node) Report {
 	var c checker
 	c.check(table().root, place{value: root})
@@ -72,12 +73,12 @@ func Fits(path []string, v *jsontree.Node) bool {
 func fits(s *shape, v *jsontree.Node) bool {
 	var c checker
 	c.check(s, place{path: "value", value: v})
-	return c.voiding == 0
+	return c.invalidating == 0
 }
 
 type checker struct {
 	Report
-	voiding int
+	invalidating int
 }
 
 // place is a value under examination.
@@ -97,22 +98,23 @@ func (p place) element(i int) place {
 	return place{path: p.path + "[" + strconv.Itoa(i) + "]", value: p.value.Elements()[i], lenient: p.lenient}
 }
 
-// add records a mistake. Its mend is worked out only for those that are kept.
-func (c *checker) add(at place, mend func() *splice, format string, args ...any) {
-	kept := c.voiding
+// add records a mistake. Its repair is worked out only for those that are kept.
+func (c *checker) add(at place, repair func() *splice, format string, args ...any) {
+	kept := c.invalidating
 	if at.lenient {
-		kept = len(c.Mistakes) - c.voiding
+		kept = len(c.Mistakes) - c.invalidating
 	}
 	if kept >= maxMistakes {
 		return
 	}
 	m := Mistake{Path: at.path, Offset: at.value.Start(), Voids: !at.lenient}
 	m.Cause = at.path + " " + fmt.Sprintf(format, args...)
-	if c.Mistakes = append(c.Mistakes, m); m.Voids {
-		c.voiding++
+	c.Mistakes = append(c.Mistakes, m)
+	if m.Voids {
+		c.invalidating++
 	}
-	if mend != nil {
-		c.Mistakes[len(c.Mistakes)-1].mend = mend()
+	if repair != nil {
+		c.Mistakes[len(c.Mistakes)-1].repair = repair()
 	}
 }
 
@@ -125,7 +127,8 @@ func (c *checker) check(s *shape, at place) {
 		if f.kind != kind {
 			continue
 		}
-		switch typed = true; {
+		typed = true
+		switch {
 		case kind == jsontree.Object:
 			objects = append(objects, f)
 		case f.fits(at.value):
@@ -139,7 +142,7 @@ func (c *checker) check(s *shape, at place) {
 	case len(objects) > 1:
 		c.checkOneOf(objects, at)
 	case typed || !s.open:
-		c.add(at, func() *splice { return s.mend(at) }, "must be %s, not %s", s, at.value.Describe())
+		c.add(at, func() *splice { return s.repair(at) }, "must be %s, not %s", s, at.value.Describe())
 	}
 }
 
@@ -167,7 +170,7 @@ func (c *checker) checkOneOf(forms []*form, at place) {
 		c.check(tags, at.member(name, tag))
 		return
 	}
-	c.add(at, func() *splice { return mendTag(forms, at.value) }, "needs %q, which is %s", name, tags)
+	c.add(at, func() *splice { return addTag(forms, at.value) }, "needs %q, which is %s", name, tags)
 }
 
 func (c *checker) checkMembers(f *form, at place) {
@@ -185,7 +188,7 @@ func (c *checker) checkMembers(f *form, at place) {
 	}
 	for _, m := range f.members {
 		if m.required && at.value.Find(m.name) == nil {
-			c.add(at, func() *splice { return m.mendAbsence(at.value) }, "needs %q, which is %s", m.name, m.shape)
+			c.add(at, func() *splice { return m.addMissing(at.value) }, "needs %q, which is %s", m.name, m.shape)
 		}
 	}
 }

@@ -150,7 +150,8 @@ func dig(value any, path []string) any {
 }
 
 func (c *claude) testManaged(t *testing.T) {
-	for _, k := range slices.DeleteFunc(model.AllKeys(), func(k model.Key) bool { return k == model.Env || k == model.EnabledPlugins }) {
+	hasMembers := func(k model.Key) bool { return k == model.Env || k == model.EnabledPlugins }
+	for _, k := range slices.DeleteFunc(model.AllKeys(), hasMembers) {
 		for _, path := range k.Paths() {
 			for depth := range path {
 				for _, value := range []any{nil, true, false, "true", "false", "yes", 1, []any{}} {
@@ -160,7 +161,9 @@ func (c *claude) testManaged(t *testing.T) {
 		}
 	}
 	for _, broken := range model.Lists() {
-		for i, value := range []any{nil, "x", []any{}, []any{1}, []any{"Read", 1}, []any{"Bash("}, []any{"Read", "Bash("}, 1, 1, 1, 1} {
+		for i, value := range []any{
+			nil, "x", []any{}, []any{1}, []any{"Read", 1}, []any{"Bash("}, []any{"Read", "Bash("}, 1, 1, 1, 1,
+		} {
 			var file map[string]any
 			must(
 				t,
@@ -169,7 +172,11 @@ func (c *claude) testManaged(t *testing.T) {
 			file["permissions"].(map[string]any)["defaultMode"] = model.Modes()[i%len(model.Modes())]
 			for _, l := range model.Lists() {
 				path := l.Path()
-				dig(file, path[:len(path)-1]).(map[string]any)[path[len(path)-1]] = map[bool]any{true: value, false: []any{"Read"}}[l == broken]
+				section, name := dig(file, path[:len(path)-1]).(map[string]any), path[len(path)-1]
+				section[name] = []any{"Read"}
+				if l == broken {
+					section[name] = value
+				}
 			}
 			c.compareManaged(t, file)
 		}

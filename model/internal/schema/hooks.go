@@ -7,8 +7,8 @@ import (
 	"permtui/model/jsontree"
 )
 
-// Claude Code voids a file in which a hook that could have stopped a call may be lost, since the rules beside it may
-// count on it. These are the limits of its search for one.
+// Claude Code ignores a whole file that has a misplaced PreToolUse or PermissionRequest hook, since the rules beside it
+// may rely on that hook. These are the limits of its search for one.
 const strayDepth = 4
 
 var (

@@ -16,33 +16,33 @@ type splice struct {
 	text       string
 }
 
-// Repair mends each mistake that voids the file and has one reading, and touches no other byte. The text must be JSON.
-// The result may still be void.
+// Repair corrects each mistake that invalidates the file and has only one possible correction, and touches no other
+// byte. The text must be JSON. The result may still be invalid.
 func Repair(text []byte) []byte {
-	// A mend can uncover the next mistake, or overlap it.
+	// A repair can uncover the next mistake, or overlap it.
 	const rounds = 8
 	for range rounds {
 		root, err := jsontree.Parse(text)
 		if err != nil {
 			break
 		}
-		var mended []byte
+		var repaired []byte
 		done := 0
 		for _, m := range Check(root).Mistakes {
-			if m.Voids && m.mend != nil && m.mend.start >= done {
-				mended, done = append(append(mended, text[done:m.mend.start]...), m.mend.text...), m.mend.end
+			if m.Voids && m.repair != nil && m.repair.start >= done {
+				repaired, done = append(append(repaired, text[done:m.repair.start]...), m.repair.text...), m.repair.end
 			}
 		}
 		if done == 0 {
 			break
 		}
-		text = append(mended, text[done:]...)
+		text = append(repaired, text[done:]...)
 	}
 	return text
 }
 
-// mend returns the change that gives a value the shape, if there is just one way to read it.
-func (s *shape) mend(at place) *splice {
+// repair returns the change that gives a value the shape, if there is just one way to read it.
+func (s *shape) repair(at place) *splice {
 	v := at.value
 	unset := v.IsNull() || v.Describe() == "false" && s.forms[0].word == "disable"
 	if unset {
@@ -77,7 +77,8 @@ func (f *form) reading(v *jsontree.Node) string {
 		return strconv.Quote(f.word)
 	case f.kind == jsontree.Array && isString && text != "" && (len(f.each.forms) == 0 || !strings.Contains(text, ",")) &&
 		!strings.HasPrefix(text, "["),
-		f.kind == jsontree.Array && v.Kind() == jsontree.Object && len(f.each.forms) > 0 && f.each.forms[0].kind == jsontree.Object:
+		f.kind == jsontree.Array && v.Kind() == jsontree.Object && len(f.each.forms) > 0 &&
+			f.each.forms[0].kind == jsontree.Object:
 		return "[" + written + "]"
 	case f.kind == jsontree.Object && v.Kind() == jsontree.Bool && f.member("enabled") != nil:
 		return `{"enabled": ` + written + `}`
@@ -103,8 +104,8 @@ func removal(object, v *jsontree.Node) *splice {
 	return &splice{object.Start(), object.End(), "{}"}
 }
 
-// mendAbsence adds a required member that can have only one value.
-func (m member) mendAbsence(object *jsontree.Node) *splice {
+// addMissing adds a required member that can have only one value.
+func (m member) addMissing(object *jsontree.Node) *splice {
 	all := object.Members()
 	if len(all) == 0 || len(m.shape.forms) != 1 || m.shape.forms[0].word == "" {
 		return nil
@@ -117,8 +118,8 @@ func (m member) mendAbsence(object *jsontree.Node) *splice {
 	return &splice{at, at, fmt.Sprintf("%q: %q,%s", m.name, m.shape.forms[0].word, gap)}
 }
 
-// mendTag adds the tag of the one form whose other required members the object has.
-func mendTag(forms []*form, object *jsontree.Node) *splice {
+// addTag adds the tag of the one form whose other required members the object has.
+func addTag(forms []*form, object *jsontree.Node) *splice {
 	forms = slices.DeleteFunc(slices.Clone(forms), func(f *form) bool {
 		others := f.members[1:]
 		return !slices.ContainsFunc(others, func(m member) bool { return m.required }) ||
@@ -127,5 +128,5 @@ func mendTag(forms []*form, object *jsontree.Node) *splice {
 	if len(forms) != 1 {
 		return nil
 	}
-	return forms[0].members[0].mendAbsence(object)
+	return forms[0].members[0].addMissing(object)
 }

@@ -67,16 +67,23 @@ func TestHooksInOddPlaces(t *testing.T) {
 }
 
 func TestAMistakeNamesItsKeyAndWhatWasExpected(t *testing.T) {
-	for text, want := range map[string]string{
-		"{\n\"statusLine\": {\"type\": \"command\"}}":                  `line 2, column 15: statusLine needs "command", which is a string`,
-		`{"attribution": "none"}`:                                      `attribution must be true or false or an object, not "none"`,
-		`{"tui": "full"}`:                                              `tui must be "default" or "fullscreen", not "full"`,
-		`{"skillListingBudgetFraction": 5}`:                            "must be a number above 0 and up to 1, not 5",
-		`{"sandbox": {"network": {"allowLocalPorts": [80, 1.5]}}}`:     "sandbox.network.allowLocalPorts[1] must be a whole number",
-		`{"enabledPlugins": {"a@b": 1}}`:                               "enabledPlugins.a@b must be true or false or an array, not 1",
-		`{"hooks": {"PreToolUse": [{"hooks": [{"type": "shell"}]}]}}`:  `hooks.PreToolUse[0].hooks[0].type must be "command", `,
-		`{"attribution": false, "theme": 7, "model": 1, "model": "a"}`: "",
+	for _, c := range []struct{ text, want string }{
+		{"{\n\"statusLine\": {\"type\": \"command\"}}", `line 2, column 15: statusLine needs "command", which is a string`},
+		{`{"attribution": "none"}`, `attribution must be true or false or an object, not "none"`},
+		{`{"tui": "full"}`, `tui must be "default" or "fullscreen", not "full"`},
+		{`{"skillListingBudgetFraction": 5}`, "must be a number above 0 and up to 1, not 5"},
+		{
+			`{"sandbox": {"network": {"allowLocalPorts": [80, 1.5]}}}`,
+			"sandbox.network.allowLocalPorts[1] must be a whole number",
+		},
+		{`{"enabledPlugins": {"a@b": 1}}`, "enabledPlugins.a@b must be true or false or an array, not 1"},
+		{
+			`{"hooks": {"PreToolUse": [{"hooks": [{"type": "shell"}]}]}}`,
+			`hooks.PreToolUse[0].hooks[0].type must be "command", `,
+		},
+		{`{"attribution": false, "theme": 7, "model": 1, "model": "a"}`, ""},
 	} {
+		text, want := c.text, c.want
 		if got := void(text); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, got, want)
 		}
@@ -84,28 +91,38 @@ func TestAMistakeNamesItsKeyAndWhatWasExpected(t *testing.T) {
 }
 
 func TestRepair(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"verbose":  "True" , "a": "true"}`:                                     `{"verbose":  true , "a": "true"}`,
-		`{"cleanupPeriodDays": "30"}`:                                            `{"cleanupPeriodDays": 30}`,
-		`{"permissions": {"deny": "Read", "defaultMode": "accept-edits"}}`:       `{"permissions": {"deny": ["Read"], "defaultMode": "acceptEdits"}}`,
-		`{"disableAutoMode": true}`:                                              `{"disableAutoMode": "disable"}`,
-		`{"a": 1, "disableAutoMode": false}`:                                     `{"a": 1}`,
-		"{\n \"model\": null,\n \"tui\": null,\n \"a\": 1\n}":                    "{\n \"a\": 1\n}",
-		`{"sandbox": true}`:                                                      `{"sandbox": {"enabled": true}}`,
-		`{"statusLine": "~/s.sh"}`:                                               `{"statusLine": {"type": "command", "command": "~/s.sh"}}`,
-		"{\"statusLine\": {\r\n\t\"command\": \"s\"}}":                           "{\"statusLine\": {\r\n\t\"type\": \"command\",\r\n\t\"command\": \"s\"}}",
-		`{"hooks": {"PreToolUse": {"hooks": {"command": "x", "timeout": "5"}}}}`: `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "x", "timeout": 5}]}]}}`,
+	for _, c := range []struct{ text, want string }{
+		{`{"verbose":  "True" , "a": "true"}`, `{"verbose":  true , "a": "true"}`},
+		{`{"cleanupPeriodDays": "30"}`, `{"cleanupPeriodDays": 30}`},
+		{
+			`{"permissions": {"deny": "Read", "defaultMode": "accept-edits"}}`,
+			`{"permissions": {"deny": ["Read"], "defaultMode": "acceptEdits"}}`,
+		},
+		{`{"disableAutoMode": true}`, `{"disableAutoMode": "disable"}`},
+		{`{"a": 1, "disableAutoMode": false}`, `{"a": 1}`},
+		{"{\n \"model\": null,\n \"tui\": null,\n \"a\": 1\n}", "{\n \"a\": 1\n}"},
+		{`{"sandbox": true}`, `{"sandbox": {"enabled": true}}`},
+		{`{"statusLine": "~/s.sh"}`, `{"statusLine": {"type": "command", "command": "~/s.sh"}}`},
+		{
+			"{\"statusLine\": {\r\n\t\"command\": \"s\"}}",
+			"{\"statusLine\": {\r\n\t\"type\": \"command\",\r\n\t\"command\": \"s\"}}",
+		},
+		{
+			`{"hooks": {"PreToolUse": {"hooks": {"command": "x", "timeout": "5"}}}}`,
+			`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "x", "timeout": 5}]}]}}`,
+		},
 
 		// These have no reading, or several.
-		`{"verbose": "yes"}`:                                        "",
-		`{"cleanupPeriodDays": "0"}`:                                "",
-		`{"cleanupPeriodDays": "30 // days"}`:                       "",
-		`{"statusLine": {"type": "command"}}`:                       "",
-		`{"model": "a", "model": null}`:                             "",
-		`{"sandbox": {"excludedCommands": "docker, git"}}`:          "",
-		`{"hooks": {"PreToolUse": [{"hooks": [{"prompt": "x"}]}]}}`: "",
-		`{"sandbox": {"limits": "All"}}`:                            "",
+		{`{"verbose": "yes"}`, ""},
+		{`{"cleanupPeriodDays": "0"}`, ""},
+		{`{"cleanupPeriodDays": "30 // days"}`, ""},
+		{`{"statusLine": {"type": "command"}}`, ""},
+		{`{"model": "a", "model": null}`, ""},
+		{`{"sandbox": {"excludedCommands": "docker, git"}}`, ""},
+		{`{"hooks": {"PreToolUse": [{"hooks": [{"prompt": "x"}]}]}}`, ""},
+		{`{"sandbox": {"limits": "All"}}`, ""},
 	} {
+		text, want := c.text, c.want
 		if want == "" {
 			want = text
 		}
@@ -117,9 +134,9 @@ func TestRepair(t *testing.T) {
 
 func checkRepair(t *testing.T, text []byte) {
 	t.Helper()
-	mended := model.RepairValues(text)
-	if !json.Valid(mended) || void(string(text)) == nil && string(mended) != string(text) {
-		t.Errorf("%s became %s", text, mended)
+	repaired := model.RepairValues(text)
+	if !json.Valid(repaired) || void(string(text)) == nil && string(repaired) != string(text) {
+		t.Errorf("%s became %s", text, repaired)
 	}
 }
 

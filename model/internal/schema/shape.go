@@ -19,7 +19,7 @@ type shape struct {
 	forms []form
 	// open lets a value pass whose JSON type no form has.
 	open bool
-	// lenient reports that a bad value costs only itself.
+	// lenient reports that Claude Code skips a bad value, and reads the rest of the file.
 	lenient bool
 }
 
@@ -83,7 +83,7 @@ func isVariable(s string) bool {
 	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+digits) == ""
 }
 
-// hasGroup gives the benefit of the doubt to what only JavaScript can parse, such as a lookahead.
+// hasGroup also accepts what only JavaScript can parse, such as a lookahead.
 func hasGroup(s string) bool {
 	parsed, err := syntax.Parse(s, syntax.Perl)
 	if err != nil {

@@ -92,7 +92,8 @@ func (r *tableReader) form(token string) form {
 	case name == "{":
 		return r.object()
 	case name == "[":
-		if f := (form{kind: jsontree.Array, each: r.shape()}); r.take("]") {
+		f := form{kind: jsontree.Array, each: r.shape()}
+		if r.take("]") {
 			f.nonEmpty = r.take("+")
 			return f
 		}

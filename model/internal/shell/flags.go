@@ -7,8 +7,8 @@ const (
 		basename dirname readlink realpath type id uname free nproc uptime groups locale cal seq expr echo sleep true
 		false numfmt tsort pr fmt expand unexpand`
 
-	// globbers are the commands with a table of flags that may still be given an unquoted wildcard.
-	globbers names = `grep egrep fgrep md5sum sha1sum sha256sum`
+	// takesGlobs are the commands with a table of flags that may still be given an unquoted wildcard.
+	takesGlobs names = `grep egrep fgrep md5sum sha1sum sha256sum`
 
 	// xargsTargets stay read-only when xargs adds arguments to them.
 	xargsTargets names = `echo printf wc head tail grep egrep fgrep`

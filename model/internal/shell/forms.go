@@ -18,9 +18,9 @@ func (p Part) AllowForms() []Form {
 	if len(p.Words) == 0 {
 		return nil
 	}
-	p = p.asSeen()
+	p = p.forMatching()
 	forms := []Form{{Text: p.Text}}
-	if i := slices.IndexFunc(p.Assigns, risky); i > 0 {
+	if i := slices.IndexFunc(p.Assigns, hidesCommand); i > 0 {
 		return append(forms, Form{Text: p.Text[p.Assigns[i].offset:]})
 	} else if i == 0 {
 		return forms
@@ -40,8 +40,8 @@ func (p Part) AllowForms() []Form {
 	return forms
 }
 
-// asSeen returns the part as rules see it. One with a line break or a variable is written anew from its values.
-func (p Part) asSeen() Part {
+// forMatching returns the part as rules see it. One with a line break or a variable is rebuilt from its values.
+func (p Part) forMatching() Part {
 	if !p.rewritten() {
 		return p
 	}
@@ -58,8 +58,8 @@ func (p Part) asSeen() Part {
 
 func (p Part) rewritten() bool { return strings.Contains(p.Text, "\n") || namesVariable(p.Text) }
 
-// risky reports an assignment that hides its command from allow rules.
-func risky(assignment Word) bool {
+// hidesCommand reports an assignment that hides its command from allow rules.
+func hidesCommand(assignment Word) bool {
 	_, value, _ := strings.Cut(assignment.Raw, "=")
 	odd := func(r rune) bool { return r > 'z' || !isLetter(byte(r)) && !strings.ContainsRune(digits+"_./:-", r) }
 	if value == "" || strings.ContainsFunc(value, odd) {
@@ -91,7 +91,7 @@ func (p Part) DenyForms() []string {
 			forms = append(forms, text)
 		}
 	}
-	seen := p.asSeen()
+	seen := p.forMatching()
 	add(seen.Text)
 	if seen.Text != p.Text && !strings.Contains(p.Text, "<<") {
 		add(p.Text)
@@ -103,7 +103,8 @@ func (p Part) DenyForms() []string {
 		plain := values(words)
 		add(plain)
 		add(plain[len(words[0].Value)-len(base(words[0])):])
-		if words = inner(words); len(words) == 0 {
+		words = inner(words)
+		if len(words) == 0 {
 			break
 		}
 	}

@@ -36,14 +36,14 @@ type Line struct {
 	Invalid bool
 	// Unusual names syntax on which Claude Code's answer varies, or has not been observed.
 	Unusual string
-	// Dynamic reports an opaque line that Claude Code gives up analysing, so that it skips its path checks too.
+	// Dynamic reports an opaque line whose analysis Claude Code abandons, so that it skips the path checks too.
 	Dynamic bool
 	// Chained reports that only && joins the commands.
 	Chained bool
 	// Compound reports a loop, a condition, a group or a function.
 	Compound bool
-	// Wary names the first thing that keeps the sandbox's auto-allow away from the line, as a noun phrase.
-	Wary string
+	// AutoAllowObstacle names the first thing that keeps the sandbox from auto-allowing the line, as a noun phrase.
+	AutoAllowObstacle string
 	// Piped, Grouped and Background report a pipe, a subshell and an "&".
 	Piped, Grouped, Background bool
 	// Bare is the line without redirections and comments, and with one space around each operator.
@@ -65,8 +65,8 @@ type Part struct {
 	// Stage is the command with its redirections, if it is a stage of a pipe.
 	Stage string
 
-	// fed reports that a pipe leads into the command.
-	fed bool
+	// pipedInto reports that a pipe leads into the command.
+	pipedInto bool
 }
 
 // Word is a word of a command, or an assignment before it.
@@ -86,14 +86,14 @@ type Redirect struct {
 	Writes bool
 }
 
-// Piping returns a piped line as deny and ask rules see it: its commands, with no operator between them but "|".
-func (l Line) Piping() string {
+// PipeText returns a piped line as deny and ask rules see it: its commands, with no operator between them but "|".
+func (l Line) PipeText() string {
 	var b strings.Builder
 	for _, p := range l.Parts {
 		switch {
 		case p.Nested:
 			continue
-		case p.fed:
+		case p.pipedInto:
 			b.WriteString(" | ")
 		case b.Len() > 0:
 			b.WriteString("\n")
@@ -128,9 +128,9 @@ func Parse(text string) Line {
 	}
 	w := walker{src: text, line: Line{File: file, Chained: len(file.Stmts) == 1}}
 	w.line.Bare = w.stmts(file.Stmts)
-	if what := hazard(text); what != "" {
-		w.unanalysed(what)
-		w.wary(what)
+	if what := textObstacle(text); what != "" {
+		w.stopAnalysis(what)
+		w.blockAutoAllow(what)
 	}
 	return w.line
 }

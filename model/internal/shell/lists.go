@@ -45,8 +45,8 @@ const (
 	// wrappers run their arguments as a command, and every rule sees past them.
 	wrappers names = `timeout time nice nohup stdbuf command builtin noglob`
 
-	// quietWrappers are the wrappers that leave a read-only command free.
-	quietWrappers names = `timeout command builtin noglob`
+	// readOnlyWrappers are the wrappers that leave a read-only command free.
+	readOnlyWrappers names = `timeout command builtin noglob`
 
 	// evaluators run other commands in a way that makes a line opaque.
 	evaluators names = `eval source . exec trap nocorrect watch setsid ionice flock alias hash coproc enable fc let

@@ -16,11 +16,11 @@ func uncheckable(p Part) string {
 	case evaluators.has(program):
 		return "the command " + program
 	case program == "find":
-		return findHazard(args)
+		return findObstacle(args)
 	case program == "jq":
-		return jqHazard(args)
+		return jqObstacle(args)
 	case program == "awk" || program == "gawk":
-		return awkHazard(args)
+		return awkObstacle(args)
 	case program == "xargs" && len(args) > 0 && !isOption(args[0]):
 		if first := args[0].Value; first == "find" || first == "jq" || first == "awk" && len(args) == 1 {
 			return "xargs before " + first
@@ -51,7 +51,7 @@ func hasShort(w Word, letters string) bool {
 
 func anyGlob(args []Word) bool { return slices.ContainsFunc(args, func(a Word) bool { return a.Glob }) }
 
-func findHazard(args []Word) string {
+func findObstacle(args []Word) string {
 	for i, a := range args {
 		if findActions.has(a.Value) && (i == 0 || !strings.HasSuffix(args[i-1].Value, "name")) {
 			return "find " + a.Value
@@ -63,7 +63,7 @@ func findHazard(args []Word) string {
 	return ""
 }
 
-func jqHazard(args []Word) string {
+func jqObstacle(args []Word) string {
 	for _, a := range args {
 		name, _, _ := strings.Cut(a.Value, "=")
 		if hasShort(a, "fL") || names(`--from-file --rawfile --slurpfile --library-path`).has(name) {
@@ -87,7 +87,7 @@ func mentions(text string, list names) bool {
 	return false
 }
 
-func awkHazard(args []Word) string {
+func awkObstacle(args []Word) string {
 	for _, a := range args {
 		if isOption(a) && !strings.ContainsRune("Fv", rune(a.Value[1])) {
 			return "awk " + a.Value

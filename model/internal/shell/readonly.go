@@ -8,7 +8,7 @@ import (
 // ReadOnly reports whether the part is one of the commands that Claude Code runs in every mode without a rule. Its
 // paths and the rest of its line may still need approval.
 func (p Part) ReadOnly() bool {
-	words := unwrap(p.Words, quietWrappers)
+	words := unwrap(p.Words, readOnlyWrappers)
 	if len(words) == 0 || slices.ContainsFunc(p.Assigns, changesBehaviour) || !p.rewritten() && expandsSpecial(p.Text) {
 		return false
 	}
@@ -21,7 +21,7 @@ func (p Part) ReadOnly() bool {
 	case program == "[" && slices.ContainsFunc(args, func(a Word) bool { return namesVariable(a.Raw) }):
 		return false
 	case program == "find":
-		return findHazard(args) == ""
+		return findObstacle(args) == ""
 	case program == "jq":
 		return jqReads(args)
 	case program == "cd":
@@ -32,15 +32,15 @@ func (p Part) ReadOnly() bool {
 		return true
 	case program == "history":
 		return len(args) == 0 || len(args) == 1 && isNumber(args[0].Value)
-	case program != "[" && slices.ContainsFunc(args, suspect), anyGlob(args) && !globbers.has(program):
+	case program != "[" && slices.ContainsFunc(args, looksExpanded), anyGlob(args) && !takesGlobs.has(program):
 		return false
 	}
 	return checkedReadOnly(program, args)
 }
 
-// suspect reports a command's output, and text that would be an expansion if it were not quoted. Only ls and echo may
-// be given the first.
-func suspect(w Word) bool {
+// looksExpanded reports a command's output, and text that would be an expansion if it were not quoted. Only ls and echo
+// may be given the first.
+func looksExpanded(w Word) bool {
 	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, output) ||
 		strings.Contains(w.Value, "{") && hasSeparator(w.Value)
 }
@@ -98,7 +98,7 @@ func printfReads(args []Word) bool {
 func jqReads(args []Word) bool {
 	secret := func(a Word) bool { return mentions(a.Value, `env ENV`) }
 	rest, ok := checkFlags("jq", args)
-	return ok && len(rest) > 0 && !anyGlob(args) && jqHazard(args) == "" && !slices.ContainsFunc(args, secret)
+	return ok && len(rest) > 0 && !anyGlob(args) && jqObstacle(args) == "" && !slices.ContainsFunc(args, secret)
 }
 
 func subcommandReads(program string, args []Word) bool {

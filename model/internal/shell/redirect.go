@@ -6,18 +6,18 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// checkRedirected notes the placings of a redirection that Claude Code cannot analyse.
+// checkRedirected notes the positions of a redirection that Claude Code cannot analyse.
 func (w *walker) checkRedirected(s *syntax.Stmt) {
 	switch c := s.Cmd.(type) {
 	case nil:
 		w.opaque("a redirection with no command")
 	case *syntax.CallExpr:
 		if c.End().After(s.Redirs[0].Pos()) {
-			w.unanalysed("a word after a redirection")
+			w.stopAnalysis("a word after a redirection")
 		}
 	case *syntax.DeclClause, *syntax.TestClause:
 	default:
-		w.unanalysed("a redirected loop, condition or group")
+		w.stopAnalysis("a redirected loop, condition or group")
 	}
 }
 
@@ -33,14 +33,14 @@ func (w *walker) redirect(r *syntax.Redirect) (Redirect, bool) {
 	}
 	target := w.word(r.Word)
 	if strings.HasPrefix(target.Value, "/dev/tcp/") || strings.HasPrefix(target.Value, "/dev/udp/") {
-		w.wary("a redirection to the network")
+		w.blockAutoAllow("a redirection to the network")
 	}
 	duplicates := r.Op == syntax.DplOut || r.Op == syntax.DplIn
 	switch {
 	case r.Op == syntax.RdrInOut || duplicates && target.Value == "-":
-		w.unanalysed("an unusual redirection")
+		w.stopAnalysis("an unusual redirection")
 	case target.Unknown || strings.HasPrefix(target.Raw, "$"):
-		w.unanalysed("a redirection to a computed name")
+		w.stopAnalysis("a redirection to a computed name")
 	}
 	if duplicates && strings.Trim(target.Value, "0123456789-") == "" {
 		return Redirect{}, false
@@ -50,20 +50,20 @@ func (w *walker) redirect(r *syntax.Redirect) (Redirect, bool) {
 
 func (w *walker) document(r *syntax.Redirect) {
 	if !quotedMarker(r) {
-		w.unanalysed("a here-document with an unquoted end marker")
+		w.stopAnalysis("a here-document with an unquoted end marker")
 		if r.Hdoc != nil {
 			w.substitutions(r.Hdoc)
 		}
 		if r.Hdoc != nil && r.Hdoc.Lit() == "" {
-			w.wary("a here-document with an expansion")
+			w.blockAutoAllow("a here-document with an expansion")
 		}
 	}
 	if r.Hdoc != nil && strings.Contains("\n"+r.Hdoc.Lit(), "\n"+strings.Trim(w.source(r.Word), `'"\`)+" ") {
-		w.unanalysed("a here-document with a line that starts like its end marker")
+		w.stopAnalysis("a here-document with a line that starts like its end marker")
 	}
 	rest, _, _ := strings.Cut(w.src[min(int(r.Word.End().Offset()), len(w.src)):], "\n")
 	if strings.TrimSpace(rest) != "" {
-		w.unanalysed("more text on the line that starts a here-document")
+		w.stopAnalysis("more text on the line that starts a here-document")
 	}
 }
 

@@ -6,10 +6,12 @@ import (
 	"strings"
 )
 
-func (w *walker) wary(what string) { w.line.Wary = cmp.Or(w.line.Wary, what) }
+func (w *walker) blockAutoAllow(what string) {
+	w.line.AutoAllowObstacle = cmp.Or(w.line.AutoAllowObstacle, what)
+}
 
-// wariness names what keeps the sandbox's auto-allow away from a command, whatever else its line holds.
-func (p Part) wariness() string {
+// autoAllowObstacle names what keeps the sandbox from auto-allowing a command, whatever else its line holds.
+func (p Part) autoAllowObstacle() string {
 	words := p.Command()
 	switch {
 	case len(words) == 0:
@@ -42,9 +44,9 @@ func (p Part) ExclusionForms() []string {
 	return []string{p.Text, joined(nil, slices.Clone(p.Command())).Text}
 }
 
-// Conceals names what keeps Claude Code from telling which files a command reads, as a noun phrase. It is empty if
+// HidesReads names what keeps Claude Code from telling which files a command reads, as a noun phrase. It is empty if
 // nothing does.
-func (p Part) Conceals() string {
+func (p Part) HidesReads() string {
 	const interpreters names = `python node nodejs deno bun ruby perl php lua bash sh zsh dash ksh fish osascript`
 	words := p.Command()
 	switch {
@@ -56,7 +58,7 @@ func (p Part) Conceals() string {
 		return "xargs"
 	case !interpreters.has(strings.TrimRight(words[0].Value, digits+".")):
 		return ""
-	case len(words) == 1 && p.fed:
+	case len(words) == 1 && p.pipedInto:
 		return "code from a pipe"
 	}
 	for _, w := range words[1:] {

@@ -41,7 +41,8 @@ func TestWhatMakesALineOpaque(t *testing.T) {
 func TestReadOnlyCommands(t *testing.T) {
 	for command, want := range map[string]bool{
 		"ls -la": true, "git log --oneline": true, "timeout 5 cat a": true, "sed -n 1,5p a": true, "CI=1 ls": true,
-		"sort -o a b": false, "git -C a log": false, "/bin/ls": false, "FOO=1 ls": false, "rg --pre x a": false, "make": false,
+		"sort -o a b": false, "git -C a log": false, "/bin/ls": false, "FOO=1 ls": false, "rg --pre x a": false,
+		"make": false,
 	} {
 		if got := shell.Parse(command).Parts[0].ReadOnly(); got != want {
 			t.Errorf("%s: got %v", command, got)
@@ -60,7 +61,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, p := range line.Parts {
 			_, _, _, _ = p.DenyForms(), p.Files(), p.ReadOnly(), p.ExclusionForms()
-			_, _ = p.Conceals(), p.Assignment()
+			_, _ = p.HidesReads(), p.Assignment()
 		}
 	})
 }

@@ -5,9 +5,9 @@ import (
 	"unicode"
 )
 
-// hazard names the first thing in a line's text that stops Claude Code's analysis wherever it stands: in quotes, a
-// comment or a here-document too.
-func hazard(text string) string {
+// textObstacle names the first thing in a line's text that stops Claude Code's analysis wherever it stands: in quotes,
+// a comment or a here-document too.
+func textObstacle(text string) string {
 	for i, r := range text {
 		rest := text[i+1:]
 		switch {

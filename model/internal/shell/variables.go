@@ -12,11 +12,11 @@ func (w *walker) assign(a *syntax.Assign) Word {
 	if a.Value != nil {
 		word = w.value(a.Value)
 		if strings.HasPrefix(word.Raw, "~") {
-			w.unanalysed("a ~ in a variable's value")
+			w.stopAnalysis("a ~ in a variable's value")
 		}
 	}
 	if a.Array != nil || a.Index != nil {
-		w.unanalysed("an array")
+		w.stopAnalysis("an array")
 	}
 	if a.Array != nil {
 		w.substitutions(a.Array)
@@ -60,23 +60,23 @@ func (w *walker) noteVariables(p Part) {
 	for _, a := range p.Assigns {
 		name, _, _ := strings.Cut(a.Value, "=")
 		if name == "IFS" || len(p.Words) == 0 && shellVariables.has(name) {
-			w.unanalysed("an assignment to " + name)
-			w.wary("an assignment to " + name)
+			w.stopAnalysis("an assignment to " + name)
+			w.blockAutoAllow("an assignment to " + name)
 		}
 		if len(p.Words) == 0 {
 			w.remember(a)
 		}
 	}
 	if len(p.Words) == 0 && len(p.Assigns) > 1 {
-		w.unanalysed("several assignments in a row")
+		w.stopAnalysis("several assignments in a row")
 	}
 	for _, arg := range p.Words[min(1, len(p.Words)):] {
 		switch {
 		case p.Program() == "read":
 			w.remember(Word{Value: arg.Value + "=" + unknown})
 		case p.Program() == "unset" && shellVariables.has(arg.Value):
-			w.unanalysed("unset " + arg.Value)
-			w.wary("unset " + arg.Value)
+			w.stopAnalysis("unset " + arg.Value)
+			w.blockAutoAllow("unset " + arg.Value)
 		}
 	}
 }
@@ -84,14 +84,14 @@ func (w *walker) noteVariables(p Part) {
 // variable returns the value of an expansion. Inside other quoted text, more variables are acceptable than alone.
 func (w *walker) variable(p *syntax.ParamExp, quoted, inText bool) string {
 	if p.Param == nil || !p.Short && w.source(p) != "${"+p.Param.Value+"}" {
-		w.unanalysed("a variable in braces")
+		w.stopAnalysis("a variable in braces")
 		w.substitutions(p)
 		return unknown
 	}
 	name := p.Param.Value
 	value, set := w.vars[name]
 	if slices.Contains(w.looped, name) {
-		w.wary("a loop's variable")
+		w.blockAutoAllow("a loop's variable")
 	}
 	switch {
 	case name == "HOME" && !set && (p.Short || quoted):
@@ -100,7 +100,7 @@ func (w *walker) variable(p *syntax.ParamExp, quoted, inText bool) string {
 		w.opaque("a variable that the line itself sets")
 		return value
 	case !p.Short || !inText || !set && !knownVariables.has(name):
-		w.unanalysed("the variable " + w.source(p))
+		w.stopAnalysis("the variable " + w.source(p))
 	}
 	return unknown
 }

@@ -25,8 +25,8 @@ func (w *walker) opaque(what string) {
 	}
 }
 
-// unanalysed notes something at which Claude Code stops analysing the line.
-func (w *walker) unanalysed(what string) {
+// stopAnalysis notes something at which Claude Code stops analysing the line.
+func (w *walker) stopAnalysis(what string) {
 	w.line.Dynamic = true
 	w.opaque(what)
 }
@@ -109,7 +109,7 @@ func (w *walker) command(cmd syntax.Command) string {
 	case *syntax.BinaryCmd:
 		w.line.Chained = w.line.Chained && c.Op == syntax.AndStmt
 		if s := c.Y; len(s.Redirs) > 1 && slices.ContainsFunc(s.Redirs, isDocument) {
-			w.unanalysed("a redirected here-document after " + c.Op.String())
+			w.stopAnalysis("a redirected here-document after " + c.Op.String())
 		}
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 			return w.pipe(c)
@@ -138,7 +138,7 @@ func (w *walker) pipe(c *syntax.BinaryCmd) string {
 	to := w.stage(c.Y)
 	for i := next; i < len(w.line.Parts); i++ {
 		if p := &w.line.Parts[i]; !p.Nested {
-			p.fed = true
+			p.pipedInto = true
 			break
 		}
 	}
@@ -163,7 +163,7 @@ func (w *walker) compound(cmd syntax.Command) {
 	switch cmd.(type) {
 	case *syntax.IfClause, *syntax.WhileClause, *syntax.ForClause, *syntax.Subshell:
 	default:
-		w.wary("a function, a group in braces, a case or arithmetic")
+		w.blockAutoAllow("a function, a group in braces, a case or arithmetic")
 	}
 	switch c := cmd.(type) {
 	case *syntax.IfClause:
@@ -182,19 +182,19 @@ func (w *walker) compound(cmd syntax.Command) {
 		w.opaque("a group in parentheses")
 		w.stmts(c.Stmts)
 	case *syntax.Block:
-		w.unanalysed("a group in braces")
+		w.stopAnalysis("a group in braces")
 		w.stmts(c.Stmts)
 	case *syntax.CaseClause:
-		w.unanalysed("a case statement")
+		w.stopAnalysis("a case statement")
 		w.word(c.Word)
 		for _, item := range c.Items {
 			w.stmts(item.Stmts)
 		}
 	case *syntax.FuncDecl:
-		w.unanalysed("a function")
+		w.stopAnalysis("a function")
 		w.stmt(c.Body)
 	default:
-		w.unanalysed("arithmetic or a coprocess")
+		w.stopAnalysis("arithmetic or a coprocess")
 		w.substitutions(cmd)
 	}
 }
@@ -202,14 +202,14 @@ func (w *walker) compound(cmd syntax.Command) {
 func (w *walker) loop(l syntax.Loop) {
 	iter, ok := l.(*syntax.WordIter)
 	if !ok {
-		w.unanalysed("a counting loop")
+		w.stopAnalysis("a counting loop")
 		return
 	}
 	for _, item := range iter.Items {
 		w.value(item)
 	}
 	if shellVariables.has(iter.Name.Value) {
-		w.unanalysed("a loop over " + iter.Name.Value)
+		w.stopAnalysis("a loop over " + iter.Name.Value)
 	}
 	delete(w.vars, iter.Name.Value)
 	w.looped = append(w.looped, iter.Name.Value)
@@ -260,8 +260,8 @@ func (w *walker) declaration(c *syntax.DeclClause) {
 	for _, a := range c.Args {
 		word := w.assign(a)
 		if word.Unknown || c.Variant.Value != "export" && strings.HasPrefix(word.Value, "-") {
-			w.unanalysed(c.Variant.Value + " with an option or a computed value")
-			w.wary(c.Variant.Value)
+			w.stopAnalysis(c.Variant.Value + " with an option or a computed value")
+			w.blockAutoAllow(c.Variant.Value)
 		}
 		w.remember(word)
 		words = append(words, word)
@@ -284,7 +284,7 @@ func (w *walker) call(c *syntax.CallExpr) string {
 	w.noteVariables(p)
 	if what := uncheckable(p); what != "" {
 		w.opaque(what)
-		w.wary(what)
+		w.blockAutoAllow(what)
 	}
 	w.add(p)
 	return p.Text
@@ -293,7 +293,7 @@ func (w *walker) call(c *syntax.CallExpr) string {
 func (w *walker) add(p Part) {
 	p.Nested = w.nesting > 0
 	w.line.Parts = append(w.line.Parts, p)
-	w.wary(p.wariness())
+	w.blockAutoAllow(p.autoAllowObstacle())
 }
 
 // substitutions adds the commands that are nested anywhere in a node.
@@ -313,7 +313,7 @@ func (w *walker) substitutions(n syntax.Node) {
 
 func (w *walker) nested(list []*syntax.Stmt) {
 	if slices.ContainsFunc(list, func(s *syntax.Stmt) bool { return s.Semicolon.IsValid() }) {
-		w.unanalysed("a ; inside a nested command")
+		w.stopAnalysis("a ; inside a nested command")
 	}
 	w.nesting++
 	w.stmts(list)

@@ -14,13 +14,13 @@ func (w *walker) argument(n *syntax.Word, afterOption bool) Word {
 	if !ok || before != "" && (len(n.Parts) > 2 || !strings.HasSuffix(before, "=")) {
 		word := w.word(n)
 		if word.Unknown && strings.HasPrefix(word.Value, "-") && !strings.HasPrefix(word.Value, "---") {
-			w.unanalysed("an option with a computed value")
+			w.stopAnalysis("an option with a computed value")
 		}
 		return word
 	}
 	long := strings.Contains(body, "\n")
 	if before == "" && !afterOption && (!long || strings.HasPrefix(body, "-")) {
-		w.unanalysed("a here-document as an operand")
+		w.stopAnalysis("a here-document as an operand")
 	}
 	if long {
 		body = "\n" // Rules do not see the text of a document of several lines.
@@ -40,14 +40,14 @@ func (w *walker) word(n *syntax.Word) Word {
 	}
 	word.Unknown = strings.Contains(word.Value, unknown)
 	if bare && hasSeparator(word.Raw) || len(n.Parts) > 1 && hasBraceList(word.Raw) {
-		w.unanalysed("a brace expansion")
+		w.stopAnalysis("a brace expansion")
 	}
 	if hidesComment(word.Value) {
 		w.opaque("a quoted line that starts with #")
 	}
 	if _, rest, ok := strings.Cut(word.Value, "/proc/"); ok && strings.Contains(rest, "/environ") {
 		w.opaque("a process's environment")
-		w.wary("a process's environment")
+		w.blockAutoAllow("a process's environment")
 	}
 	return word
 }
@@ -83,17 +83,17 @@ func (w *walker) unquoted(part syntax.WordPart) string {
 	switch p := part.(type) {
 	case *syntax.Lit:
 		if strings.HasSuffix(p.Value, "$") && !strings.HasSuffix(p.Value, `\$`) {
-			w.unanalysed("a lone $")
+			w.stopAnalysis("a lone $")
 		}
 		return unescape(p.Value, "")
 	case *syntax.SglQuoted:
 		if p.Dollar {
-			w.unanalysed("text with escape codes")
+			w.stopAnalysis("text with escape codes")
 		}
 		return p.Value
 	case *syntax.DblQuoted:
 		if p.Dollar {
-			w.unanalysed("translated text")
+			w.stopAnalysis("translated text")
 		}
 		return w.quoted(p)
 	}
@@ -131,15 +131,15 @@ func (w *walker) expansion(part syntax.WordPart, quoted, inText bool) string {
 		if strings.Trim(w.source(p)[1:], "0123456789+-*/%() ") == "" {
 			return "0"
 		}
-		w.unanalysed("arithmetic on a variable")
+		w.stopAnalysis("arithmetic on a variable")
 	case *syntax.CmdSubst:
 		if _, document := catDocument(p); document || !inText {
-			w.unanalysed("a nested command")
+			w.stopAnalysis("a nested command")
 		}
 		w.substitutions(part)
 		return output
 	default:
-		w.unanalysed("a command used as a file, or an extended glob")
+		w.stopAnalysis("a command used as a file, or an extended glob")
 	}
 	w.substitutions(part)
 	return unknown

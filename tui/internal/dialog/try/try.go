@@ -162,7 +162,9 @@ func (t *try) write(d *text.Doc) {
 	case !t.judging.Ready:
 		d.Say(theme.Plain, "See what Claude Code would do with a call, in all six modes, and why. Nothing is run.")
 		d.Gap()
-		for _, example := range []string{"git push origin main", "~/.ssh/config", "Edit(src/main.go)", "https://go.dev/doc", "mcp__github__create_issue"} {
+		for _, example := range []string{
+			"git push origin main", "~/.ssh/config", "Edit(src/main.go)", "https://go.dev/doc", "mcp__github__create_issue",
+		} {
 			d.Say(theme.Faint, "  "+example)
 		}
 	case t.judging.Err != nil:

@@ -9,7 +9,9 @@ import (
 
 func TestTryShowsSixModesAndJumps(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow").Press("t").Type("make test && make clean")
-	for _, verdict := range []string{"default ask", "acceptEdits ask", "plan classifier", "auto classifier", "dontAsk deny", "bypassPermissions allow"} {
+	for _, verdict := range []string{
+		"default ask", "acceptEdits ask", "plan classifier", "auto classifier", "dontAsk deny", "bypassPermissions allow",
+	} {
 		u.Sees(verdict)
 	}
 	u.Sees("Bash(make test)", "~/.claude/settings.json:5", "allow Bash(make clean)")
