@@ -121,3 +121,42 @@ func TestASessionThatMovedBelongsToItsNewProject(t *testing.T) {
 		t.Errorf("got %v, %v", starts, err)
 	}
 }
+
+// hookOutput writes the row in which Claude Code 2.1.358 keeps what a PreToolUse hook printed.
+func hookOutput(s *historytest.Session, id, command, reason string) {
+	stdout := fmt.Sprintf(`{"hookSpecificOutput":{"permissionDecision":"allow","permissionDecisionReason":%q}}`, reason)
+	s.Append(fmt.Sprintf(`{"type":"attachment","attachment":{"type":"hook_success","hookName":"PreToolUse:Bash",`+
+		`"toolUseID":%q,"hookEvent":"PreToolUse","stdout":%q,"command":%q}}`+"\n", id, stdout, command))
+}
+
+func TestTheHooksOutputSaysWhatLetACallRun(t *testing.T) {
+	for _, c := range []struct {
+		command, reason string
+		by              activity.By
+		kinds           string
+	}{
+		{"/bin/permtui hook pre --allow=read", "permtui allows @read, @build.", activity.Hook, "@read, @build"},
+		{"/bin/permtui hook pre", "Approved once in permtui", activity.Person, ""},
+		{"/bin/guard", "permtui allows @read.", activity.Hook, ""},
+	} {
+		source, s := start(t)
+		id := s.Call(bash("make"))
+		hookOutput(s, id, c.command, c.reason)
+		s.End(id, historytest.RanByGrant)
+		if got := allCalls(t, source)[0]; got.By != c.by || got.AllowedKinds != c.kinds {
+			t.Errorf("%s, %s: got %+v", c.command, c.reason, got.Record)
+		}
+	}
+}
+
+func TestAMessageTypedDuringATurnIsARequest(t *testing.T) {
+	source, s := start(t)
+	s.Request("Ship the fix")
+	s.Append(`{"type":"attachment","attachment":{"type":"queued_command","prompt":"To staging only",` +
+		`"commandMode":"prompt","origin":{"kind":"human"}},"gitBranch":"HEAD"}` + "\n")
+	followed := source.Session(s.ID)
+	followed.Refresh()
+	if got := followed.Context(""); got != (denial.Context{Request: "To staging only"}) {
+		t.Errorf("got %+v", got)
+	}
+}

@@ -10,7 +10,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"permtui/model/activity"
 	"permtui/model/denial"
 	"permtui/store/history"
 	"permtui/store/history/historytest"
@@ -108,7 +110,8 @@ func TestRefusalsAtAPrompt(t *testing.T) {
 	for _, d := range denialsIn(t, recording(t, "activity/session")) {
 		got = append(got, fmt.Sprint(d.Call.Subject(), ": ", d.Kind, " ", d.Remedy() != d.Kind.Remedy()))
 	}
-	if want := []string{"touch no: user false", "touch stopped: user false", "touch refused: hook true"}; !slices.Equal(got, want) {
+	want := []string{"touch no: user false", "touch stopped: user false", "touch refused: hook true"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -121,10 +124,11 @@ func TestAnAppsRefusalNamesTheApp(t *testing.T) {
 
 // The names are those that Claude Code 2.1.358 gave the folders.
 func TestFoldersWithNonASCIINames(t *testing.T) {
+	long := "/home/u/" + strings.Repeat("😀", 50) + "/" + strings.Repeat("é", 100) + "/tail"
 	for cwd, name := range map[string]string{
 		"/home/u/😀 café 日本":               "-home-u----caf----",
 		"/home/u/cafe\u0301-\u304b\u3099": "-home-u-cafe----",
-		"/home/u/" + strings.Repeat("😀", 50) + "/" + strings.Repeat("é", 100) + "/tail": "-home-u" + strings.Repeat("-", 194) + "9ugz41",
+		long:                              "-home-u" + strings.Repeat("-", 194) + "9ugz41",
 	} {
 		source := history.Source{ConfigDir: t.TempDir(), Roots: []string{filepath.FromSlash(cwd)}}
 		s := historytest.New(t, source.ConfigDir, "one", source.Roots[0])
@@ -180,16 +184,62 @@ func TestACommandCannotPoseAsAnotherKind(t *testing.T) {
 	}
 }
 
+// streamedEqualsLog checks that EachCall and a Log give the same calls, and returns them.
+func streamedEqualsLog(t *testing.T, source history.Source) []*activity.Call {
+	t.Helper()
+	describe := func(c *activity.Call) string {
+		return fmt.Sprintln(c.ID, c.Session, c.SessionName, c.Subagent, c.Tool, string(c.Input), c.Cwd, c.Start, c.Mode,
+			c.Record, c.Outcome, c.Time().UnixMicro())
+	}
+	var streamed, logged []string
+	_, err := source.EachCall(t.Context(), time.Time{}, nil, func(c *activity.Call) error {
+		streamed = append(streamed, describe(c))
+		return nil
+	})
+	check(t, err)
+	calls := slices.DeleteFunc(allCalls(t, source), func(c *activity.Call) bool { return !c.Ran() && !c.Refused() })
+	for _, c := range calls {
+		logged = append(logged, describe(c))
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(streamed)), slices.Sorted(slices.Values(logged))) {
+		t.Errorf("streamed: %q\nlogged: %q", streamed, logged)
+	}
+	return calls
+}
+
+func TestTheRecordedCausesOfCalls(t *testing.T) {
+	source, s := start(t)
+	source.Roots = nil
+	s.Append(recording(t, "activity/session"))
+	s.Append(recording(t, "activity/session")) // As a resumed session may.
+	calls := streamedEqualsLog(t, source)
+	cases := strings.Split(strings.TrimSpace(read(t, "testdata/activity/causes.tsv")), "\n")[1:]
+	if len(calls) != len(cases) {
+		t.Fatalf("got %d calls, want %d", len(calls), len(cases))
+	}
+	for i, line := range cases {
+		c, fields := calls[len(calls)-1-i], strings.Split(line, "\t")
+		id, cause, fails := fields[0], fields[3], strings.HasSuffix(line, "fails")
+		right := string(c.By) == cause || c.Gap == activity.EachPartPassed || cause == "denied" && c.Refused()
+		if c.ID != id || !right || fails != (c.Outcome == activity.Failed) {
+			t.Errorf("%s: got %+v", line, c)
+		}
+	}
+}
+
 // FuzzTranscript checks that any bytes give usable calls, and the same denials whether read at once or as they grow.
 func FuzzTranscript(f *testing.F) {
 	for name := range recordings {
 		f.Add(recording(f, name), 1500)
 	}
+	f.Add(`{"type":"user","cwd":"/a","message":{"content":"Go"}}`+"\n"+`{"relocatedCwd":"/home/u/shop"}`+"\n"+
+		recording(f, "classifier-block"), 60)
 	source := history.Source{ConfigDir: f.TempDir()}
 	f.Fuzz(func(t *testing.T, text string, cut int) {
 		// A part that is valid JSON is taken for a whole line, so the cut goes elsewhere.
 		cut = min(max(cut, 0), len(text))
-		if last := text[strings.LastIndex(text[:cut], "\n")+1 : cut]; json.Valid([]byte(strings.TrimPrefix(last, "\uFEFF"))) {
+		last := text[strings.LastIndex(text[:cut], "\n")+1 : cut]
+		if json.Valid([]byte(strings.TrimPrefix(last, "\uFEFF"))) {
 			cut -= len(last)
 		}
 		s := historytest.New(t, source.ConfigDir, "one", project)
@@ -207,6 +257,7 @@ func FuzzTranscript(f *testing.F) {
 				t.Errorf("unusable denial: %+v", d)
 			}
 		}
+		streamedEqualsLog(t, source)
 		past, _, err := source.Calls(t.Context(), nil)
 		check(t, err)
 		for _, call := range past.Calls {
