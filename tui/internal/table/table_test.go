@@ -10,6 +10,7 @@ import (
 
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/table"
+	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
 )
@@ -18,6 +19,7 @@ func newTable(names ...string) *table.Table[string] {
 	standard, _ := keys.New(nil)
 	t := table.New(&ui.View{Theme: theme.New(theme.None, io.Discard), Keys: standard}, table.Content[string]{
 		Columns: []table.Column{{Title: "Name"}, {Title: "Note", Optional: true}, {Title: "N", Right: true}},
+		Detail:  func(string, *text.Doc) {},
 	})
 	t.SetRows(rows(names...))
 	return t

@@ -53,6 +53,8 @@ func (t *Table[T]) arrange() *layout {
 	switch {
 	case len(t.rows) == 0:
 		l.detailHeight = room
+	case t.content.Detail == nil && len(t.shown) > 0:
+		share = 0
 	case l.sideBySide:
 		l.detailWidth = t.sideWidth()
 		l.listWidth, l.listHeight, l.detailHeight = t.width-l.detailWidth-3, room, room
@@ -73,7 +75,7 @@ func (t *Table[T]) arrange() *layout {
 // prefersSides reports whether the detail goes beside the list. A short list of long rows keeps the whole width.
 func (t *Table[T]) prefersSides() bool {
 	short, cut := len(t.rows) <= t.height/2, t.wholeWidth() > t.width-t.sideWidth()
-	return t.width >= sideBySideWidth && len(t.rows) > 0 && (!short || !cut)
+	return t.content.Detail != nil && t.width >= sideBySideWidth && len(t.rows) > 0 && (!short || !cut)
 }
 
 func (t *Table[T]) sideWidth() int { return min(t.width*2/5, widestDetail) }
