@@ -72,7 +72,8 @@ func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 			want: "user:$defaults user:a flag:$defaults",
 		},
 		"the marker overwritten": {
-			files: mine("$defaults a"), make: replacing(l, "$defaults", "b", user), want: "user:b user:a", note: "no longer apply",
+			files: mine("$defaults a"), make: replacing(l, "$defaults", "b", user), want: "user:b user:a",
+			note: "no longer apply",
 		},
 		"in a project": {make: adding(l, "a", model.Project), refusal: "CLAUDE.md"},
 		"a blank rule": {make: adding(l, " ", user), refusal: "empty"},
@@ -80,7 +81,9 @@ func TestChangesKeepTheBuiltInRulesAsTheyAre(t *testing.T) {
 			files: texts{user: `{"autoMode": {"hard_deny": ["a", "b"]}}`}, make: moving(model.HardDeny, l, ""),
 			want: "user:$defaults user:a user:b", note: "last custom hard deny rule",
 		},
-		"the last rule":            {files: mine("$defaults a"), make: removing(l, "a"), want: "user:$defaults", note: "alone"},
+		"the last rule": {
+			files: mine("$defaults a"), make: removing(l, "a"), want: "user:$defaults", note: "alone",
+		},
 		"the last rule, while off": {files: mine("a"), make: removing(l, "a"), note: "will apply again"},
 		"the last rule, under policy": {
 			files: softDeny(texts{user: "a", managed: "m"}), make: removing(l, "a"),

@@ -38,7 +38,7 @@ func (c Call) Subject() string {
 // Field is one top-level field of a call's input. Text is a string's value, and any other value's JSON.
 type Field struct{ Name, Text string }
 
-// Fields returns the whole input: the main field first, then the others by name. An input that is no object is one
+// Fields returns the whole input: the main field first, then the others by name. An input that is not an object is one
 // field, named "input".
 func (c Call) Fields() []Field {
 	var raw map[string]json.RawMessage

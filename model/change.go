@@ -12,7 +12,7 @@ type Op string
 const (
 	// OpAdd appends Text to List, unless the file's list already has it. A kind goes to the hook: see Edit.AddsKind.
 	OpAdd Op = "add"
-	// OpPrepend is OpAdd at the start of the list.
+	// OpPrepend adds Text as OpAdd does, but at the start of the list.
 	OpPrepend Op = "prepend"
 	// OpRemove removes the Nth entry of List that has Text, or the last such entry if there are fewer.
 	OpRemove Op = "remove"
@@ -30,7 +30,7 @@ const (
 	OpInstallHooks Op = "install-hooks"
 	// OpRemoveHooks removes permtui's hooks.
 	OpRemoveHooks Op = "remove-hooks"
-	// OpRepair mends the syntax of a void file.
+	// OpRepair corrects the mistakes in an invalid file.
 	OpRepair Op = "repair"
 	// OpAddTest appends the YAML item in Text to the project's test file. It is a change's only edit.
 	OpAddTest Op = "add-test"
@@ -58,7 +58,7 @@ func (e Entry) Removal() Edit {
 }
 
 // Change is what the user asked for, and one step of undo. Its edits apply in order, to the files as they are when it
-// is saved. A change with no edits asks for something that is already so.
+// is saved. A change has no edits if what it asks for is already in effect.
 type Change struct {
 	// Summary says what the change does, in the imperative: "Add allow rule Bash(ls) to user settings".
 	Summary string

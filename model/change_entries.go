@@ -38,7 +38,7 @@ func (s *Settings) Add(l List, text string, scope Scope) (Change, error) {
 	return s.addTo(s.File(scope), l, text), nil
 }
 
-// AddAll is Add for several texts, of which there is at least one.
+// AddAll makes one change that adds several texts to a list. There must be at least one.
 func (s *Settings) AddAll(l List, texts []string, scope Scope) (Change, error) {
 	var all Change
 	for _, text := range texts {
@@ -56,7 +56,8 @@ func (s *Settings) AddAll(l List, texts []string, scope Scope) (Change, error) {
 	return all, nil
 }
 
-// ReplaceAll is Replace with several texts. Those after the first go to the end of the list.
+// ReplaceAll makes the change that replaces an entry with several texts. Those after the first go to the end of the
+// list.
 func (s *Settings) ReplaceAll(e Entry, texts []string, scope Scope) (Change, error) {
 	change, err := s.Replace(e, texts[0], scope)
 	if err != nil || len(texts) == 1 {
@@ -69,7 +70,8 @@ func (s *Settings) ReplaceAll(e Entry, texts []string, scope Scope) (Change, err
 		}
 		change.Edits = append(change.Edits, s.addTo(f, e.List, text).Edits...)
 	}
-	change.Summary = fmt.Sprintf("Change %s %s to %s in %s settings", e.List.Noun(), e.Text, strings.Join(texts, " and "), f.Scope)
+	change.Summary = fmt.Sprintf("Change %s %s to %s in %s settings",
+		e.List.Noun(), e.Text, strings.Join(texts, " and "), f.Scope)
 	return change, nil
 }
 
@@ -81,7 +83,8 @@ func (s *Settings) addTo(f *File, l List, text string) Change {
 	if f.has(l, text) {
 		return change
 	}
-	if change.Edits = s.additions(f, l, text); len(change.Edits) > 1 && !f.has(l, DefaultsMarker) {
+	change.Edits = s.additions(f, l, text)
+	if len(change.Edits) > 1 && !f.has(l, DefaultsMarker) {
 		change.Notes = []string{fmt.Sprintf("%q comes with it, which keeps the built-in rules in effect.", DefaultsMarker)}
 	}
 	if standing := s.ListStanding(f, l); standing != Active {
@@ -132,7 +135,8 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 		added, err := s.ensure(f, e.List, text)
 		change.Edits, change.Notes = slices.Concat(added.Edits, []Edit{e.Removal()}), added.Notes
 		change.Notes = append(change.Notes, s.negationNotes(change)...)
-		if e.Text = text; s.Places.reanchor(e, f.Scope) != text {
+		e.Text = text
+		if s.Places.reanchor(e, f.Scope) != text {
 			change.Notes = append(change.Notes, fmt.Sprintf("In %s settings a single slash starts at %s instead.",
 				f.Scope, s.Places.Tilde(s.Places.Anchor(f.Scope))))
 		}
@@ -152,8 +156,8 @@ func (s *Settings) Replace(e Entry, text string, scope Scope) (Change, error) {
 	return change, nil
 }
 
-// ensure is Add for a change that goes on to remove the entry elsewhere. It has its edit even if the list holds the
-// text now, since that copy may be gone by the time the change is saved.
+// ensure makes the adding half of a move. Unlike Add, it has an edit even if the list holds the text now, since that
+// copy may be gone by the time the change is saved.
 func (s *Settings) ensure(f *File, l List, text string) (change Change, err error) {
 	if l.IsAuto() && text == DefaultsMarker {
 		change, err = s.SetBuiltIn(l, true)
@@ -194,7 +198,8 @@ func allMarkers(entries []Entry) bool {
 	)
 }
 
-// Removals puts later duplicates first, so that each Nth still holds when its turn comes.
+// Removals returns the edits that remove entries. Later duplicates come first, so that each Nth is still right when its
+// edit is applied.
 func Removals(entries []Entry) []Edit {
 	edits := make([]Edit, len(entries))
 	for i, e := range entries {
@@ -247,7 +252,7 @@ func checkTargetFile(f *File, l List, text string, scope Scope) error {
 
 func (s *Settings) checkWritable(scope Scope) error { return checkFile(s.File(scope), scope) }
 
-// checkFile returns why a scope's file, which may be nil, takes no change.
+// checkFile returns an error if a scope's file, which may be nil, cannot be changed.
 func checkFile(f *File, scope Scope) error {
 	switch {
 	case scope.ReadOnly():
@@ -260,23 +265,23 @@ func checkFile(f *File, scope Scope) error {
 	return nil
 }
 
-// VoidError refuses a change to a file that Claude Code ignores, or that permtui cannot read.
+// VoidError is the error for a change to a file that Claude Code ignores, or that permtui cannot read.
 type VoidError struct{ File File }
 
 func (e *VoidError) Error() string {
 	if e.File.Unread {
 		return fmt.Sprintf("%s: %v; nothing was changed", e.File.Path, e.File.Void)
 	}
-	return fmt.Sprintf("%s: %v; Claude Code ignores the whole file, and it takes no change until that is mended",
+	return fmt.Sprintf("%s: %v; Claude Code ignores the whole file, and permtui cannot change it until that is fixed",
 		e.File.Path, e.File.Void)
 }
 
-// RepairChange makes the change that mends the syntax of a scope's void file.
+// RepairChange makes the change that repairs a scope's invalid file.
 func RepairChange(scope Scope) Change {
 	return Change{Summary: fmt.Sprintf("Repair the %s settings file", scope), Edits: []Edit{{Op: OpRepair, Scope: scope}}}
 }
 
-// Repair makes the change that mends the syntax of a void file.
+// Repair makes the change that repairs an invalid file.
 func (f *File) Repair() Change {
 	change := RepairChange(f.Scope)
 	change.Edits[0].File = f.Path

@@ -18,7 +18,7 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 	var change Change
 	var moved []Entry
 	for _, e := range entries {
-		added, err := s.arrival(e, list, scope)
+		added, err := s.addAtDestination(e, list, scope)
 		if err != nil {
 			return Change{}, err
 		}
@@ -34,8 +34,8 @@ func (s *Settings) Move(entries []Entry, list List, scope Scope) (Change, error)
 	return change, nil
 }
 
-// arrival makes the change that adds e at its destination. It is the zero Change if e is there already.
-func (s *Settings) arrival(e Entry, list List, scope Scope) (Change, error) {
+// addAtDestination makes the change that adds e at its destination. It is the zero Change if e is there already.
+func (s *Settings) addAtDestination(e Entry, list List, scope Scope) (Change, error) {
 	if list == "" {
 		list = e.List
 	}
@@ -112,7 +112,8 @@ func describeDestination(list List, scope Scope, first Entry) string {
 	return fmt.Sprintf("the %s list of %s settings", list, scope)
 }
 
-// reanchor returns the text that means in another scope what e means in its own.
+// reanchor rewrites e's text for another scope so that it matches the same paths. A relative path starts at a different
+// folder in each scope.
 func (p Places) reanchor(e Entry, to Scope) string {
 	from := p.Anchor(e.Scope)
 	if from == p.Anchor(to) {

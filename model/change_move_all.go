@@ -9,7 +9,7 @@ import (
 	"permtui/model/display"
 )
 
-// Own returns the settings with only the project's own files, which is all that sets it apart from another project.
+// Own returns the settings with only the project and local files.
 func (s *Settings) Own() *Settings {
 	own := &Settings{Places: s.Places, Trusted: s.Trusted}
 	for _, f := range s.Files {
@@ -28,7 +28,7 @@ func (s *Settings) Shared() *Settings {
 	return shared
 }
 
-// Copies is one entry, wherever the files of many projects have it.
+// Copies lists where one entry appears in the files of many projects.
 type Copies struct {
 	List List
 	Text string

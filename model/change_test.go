@@ -106,8 +106,12 @@ func TestMoves(t *testing.T) {
 			files: denying(project, "Read(//etc)", "Read(a)", "Bash(/bin/x)"), make: moving(deny, "", user),
 			want: "user:Read(//etc) user:Read(a) user:Bash(/bin/x)",
 		},
-		"to another kind of list": {files: denying(user, "Read"), make: moving(deny, model.HardDeny, ""), refusal: "another kind"},
-		"out of a policy":         {files: denying(model.Managed, "Read"), make: moving(deny, "", user), refusal: "read-only"},
+		"to another kind of list": {
+			files: denying(user, "Read"), make: moving(deny, model.HardDeny, ""), refusal: "another kind",
+		},
+		"out of a policy": {
+			files: denying(model.Managed, "Read"), make: moving(deny, "", user), refusal: "read-only",
+		},
 	})
 }
 
@@ -128,7 +132,8 @@ func TestAMoveAddsEverythingBeforeItRemoves(t *testing.T) {
 	for _, e := range change.Edits {
 		ops = append(ops, e.Op)
 	}
-	if want := []model.Op{model.OpAdd, model.OpAdd, model.OpRemove, model.OpRemove}; !slices.Equal(ops, want) || err != nil {
+	want := []model.Op{model.OpAdd, model.OpAdd, model.OpRemove, model.OpRemove}
+	if !slices.Equal(ops, want) || err != nil {
 		t.Errorf("the edits are %v, %v", ops, err)
 	}
 }

@@ -40,7 +40,7 @@ func (s Standing) Meaning() string {
 	case LockedOut:
 		return "Claude Code ignores this: the managed policy or --settings keeps this scope from loosening the sandbox."
 	case Withheld:
-		return "Claude Code ignores this: its managed file has a broken list that should hold something back."
+		return "Claude Code ignores this: its managed file has a broken list that should restrict it."
 	case Superseded:
 		return "Claude Code ignores this: another managed source takes precedence."
 	}
@@ -116,13 +116,15 @@ type File struct {
 	// RealPath is Path with its symlinks resolved, when that differs.
 	RealPath string
 	Exists   bool
-	// Void is why Claude Code ignores the whole file. A void file has no entries, values or hooks.
+	// Void is set if the file is invalid, so that Claude Code ignores all of it, or if permtui could not read it. The File
+	// then has no entries, values or hooks.
 	Void *Fault
-	// AlsoVoid lists the further values that would void the file.
+	// AlsoVoid lists the further values that each make the file invalid.
 	AlsoVoid []Fault
-	// Unread is set with Void when the cause is one of permtui's own limits: Claude Code may still read the file.
+	// Unread is set with Void when the cause is on permtui's side, such as a size limit or a system error: Claude Code may
+	// still read the file.
 	Unread bool
-	// Repairable reports that RepairChange can mend the void file for certain.
+	// Repairable reports that each mistake in the invalid file has only one possible fix, so that Repair works.
 	Repairable bool
 	// Tracked reports that git tracks a local file, which then waits for trust as the project file does.
 	Tracked bool
@@ -140,8 +142,8 @@ type File struct {
 	Hooks   []Hook
 	// HookProgram is HookMissing or HookOther if the hook that holds the file's kinds does not run this permtui.
 	HookProgram Standing
-	// Skipped lists what Claude Code passes over while reading the rest: rules that are no strings, the few
-	// permission keys whose bad value costs only itself, and a managed file's bad values.
+	// Skipped lists what Claude Code skips while it reads the rest: rules that are not strings, bad values of the few keys
+	// that cannot make a file invalid, and a managed file's bad values.
 	Skipped []Fault
 	// Withheld names the lists of a managed file that Claude Code drops because another one is broken.
 	Withheld []List
@@ -161,13 +163,13 @@ func (f *File) StopsClaude() bool {
 	return f.Scope == Managed && f.Void != nil && !f.Unread && f.Void.Line > 0 && isPolicyFile
 }
 
-// VoidMeaning says in a sentence what follows from Void.
+// VoidMeaning says in a sentence what happens to a file that has Void set.
 func (f *File) VoidMeaning() string {
 	switch {
 	case f.Unread:
 		return "permtui leaves the file out, but Claude Code may read it."
 	case f.StopsClaude():
-		return "Claude Code does not start until an administrator mends this managed file."
+		return "Claude Code does not start until an administrator fixes this managed file."
 	}
 	return "Claude Code ignores the whole file, deny rules included."
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Key names a setting that is no list: by its last name, or under the sandbox by its dotted path.
+// Key names a setting that is not a list: by its last name, or under the sandbox by its dotted path.
 type Key string
 
 // The keys that permtui edits.
@@ -153,7 +153,7 @@ func (k Key) IgnoredIn(s Scope, value string) bool {
 	return slices.Contains(row.ignoredIn, s) && (row.ignoredValues == nil || slices.Contains(row.ignoredValues, value))
 }
 
-// Restricts reports whether this value of the key stops something, so that its loss is a loss of protection.
+// Restricts reports whether this value of the key blocks something, so that removing it loosens the settings.
 func (k Key) Restricts(value string) bool { return value != "" && value == k.row().strict }
 
 // Unset returns what applies when no file sets the key, as it would be written. It is empty if nothing does.

@@ -100,7 +100,7 @@ func (l List) IsAuto() bool { return l.Kind() == KindSentence }
 // IsSandbox reports whether the list belongs to the sandbox.
 func (l List) IsSandbox() bool { return strings.HasPrefix(l.row().path, "sandbox.") }
 
-// Restricts reports whether an entry of the list stops something, so that its loss is a loss of protection.
+// Restricts reports whether the list's entries block something, so that removing one loosens the settings.
 func (l List) Restricts() bool { return l.row().restricts }
 
 // Path returns the keys that lead to the list in a settings file.

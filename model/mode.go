@@ -91,7 +91,8 @@ func (s *Settings) StartMode(latest Mode) Start {
 	return start
 }
 
-// ignoredBypass returns a repository's request for bypassPermissions, which gets default mode in place of auto.
+// ignoredBypass returns a project or local file's defaultMode of bypassPermissions, or nil. Claude Code ignores that
+// value, and then starts in default mode rather than auto.
 func (s *Settings) ignoredBypass() *Value {
 	for _, v := range s.Values(DefaultMode) {
 		if v.Standing == IgnoredHere && Mode(v.Text) == ModeBypass {
@@ -118,7 +119,7 @@ func (s *Settings) StartIn(asked Mode) Start {
 	return Start{Mode: ModeDefault, Source: by, Why: s.WhyNot(asked)}
 }
 
-// WhyNot says in a phrase what Disabling finds. It is empty if a session can begin in the mode.
+// WhyNot says in a phrase why a session cannot begin in the mode. It is empty if it can.
 func (s *Settings) WhyNot(m Mode) string {
 	by := s.Disabling(m)
 	switch {
@@ -169,7 +170,8 @@ func (s *Settings) modelWithoutAuto() *Value {
 			version = append(version, n)
 		}
 	}
-	if version = append(version, 0); len(version) > 1 && (version[0] < 4 || version[0] == 4 && version[1] < 6) {
+	version = append(version, 0)
+	if len(version) > 1 && (version[0] < 4 || version[0] == 4 && version[1] < 6) {
 		return v
 	}
 	return nil

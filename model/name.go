@@ -14,7 +14,8 @@ func parseName[T ~string](what, name string, choices []T, aliases func(T) []stri
 	alike := func(other string) bool { return typed != "" && wordlist.Fold(other) == typed }
 	names := make([]string, len(choices))
 	for i, c := range choices {
-		if names[i] = string(c); alike(names[i]) {
+		names[i] = string(c)
+		if alike(names[i]) {
 			return c, nil
 		}
 	}

@@ -29,14 +29,14 @@ func Decode(data []byte) ([]byte, error) {
 	return Text(data), nil
 }
 
-// Text is Decode for a file that Claude Code need not read, and takes UTF-16BE too.
+// Text decodes a file as Decode does, but also accepts UTF-16BE, which Claude Code does not read.
 func Text(data []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // The decoders replace what is invalid.
 	return text
 }
 
-// ParseFile reads the bytes of an existing settings file as Claude Code does. A file that Claude Code would ignore
-// comes back with Void set.
+// ParseFile reads the bytes of an existing settings file as Claude Code does. For an invalid file, which Claude Code
+// ignores, it sets Void.
 func ParseFile(scope Scope, path string, data []byte) File {
 	p := parser{file: File{Scope: scope, Path: path, Exists: true}}
 	if fault := p.parse(data); fault != nil {
@@ -122,8 +122,8 @@ func (p *parser) mistake(m schema.Mistake) Fault {
 	return fault
 }
 
-// RepairValues mends the values that void a file and have one reading, such as "true" for true. It touches no other
-// byte. The result may still be void.
+// RepairValues corrects each value that makes a file invalid and has only one possible fix, such as "true" for true. It
+// touches no other byte. The result may still be invalid.
 func RepairValues(text []byte) []byte { return schema.Repair(text) }
 
 // noteOverridden records the sections and lists that a later key of the same name hides.

@@ -9,7 +9,7 @@ import (
 	"permtui/model/jsontree"
 )
 
-// Stray is a permission key that Claude Code takes for an unknown one.
+// Stray is a permission key that is misplaced or misspelt, so that Claude Code ignores it.
 type Stray struct {
 	Line int
 	// Written and Meant are dotted paths.
@@ -51,8 +51,8 @@ func knownKeys() []knownKey {
 	return known
 }
 
-// noteUnknown sorts the keys that Claude Code lacks into strays, which are its own keys at the wrong level or in another
-// style of spelling, and the others under permissions and sandbox.
+// noteUnknown records the keys that Claude Code does not know. A real key at the wrong level or in another style of
+// spelling is a Stray. Any other one under permissions or sandbox is an UnknownKey.
 func (p *parser) noteUnknown(keys []schema.Unknown) {
 	if len(keys) == 0 {
 		return
@@ -93,7 +93,7 @@ func (k knownKey) standsFor(u schema.Unknown) bool {
 			written == wordlist.Fold(strings.TrimPrefix(k.section, u.Section)+k.name) && !vague)
 }
 
-// fits reports whether v has the key's shape, and holds something to lose.
+// fits reports whether v has the key's shape and is not empty.
 func (k knownKey) fits(v *jsontree.Node) bool {
 	if k.list != "" {
 		return len(v.Elements()) > 0

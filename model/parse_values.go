@@ -10,7 +10,7 @@ import (
 	"permtui/model/jsontree"
 )
 
-// What follows reads a file that is not void. Only a managed one can still hold a bad value of most keys.
+// The functions below read a valid file. For most keys, only a managed file can be valid and still hold a bad value.
 
 func (p *parser) readKey(root *jsontree.Node, k Key) {
 	for _, path := range k.Paths() {
@@ -25,7 +25,7 @@ func (p *parser) readKey(root *jsontree.Node, k Key) {
 		} else if !valid && p.file.Scope == Managed {
 			text = k.readInvalid(v)
 		}
-		// Any mode that the file sets could rest on the rules that are lost.
+		// Claude Code falls back to default mode, since a looser one may rely on the rules that it dropped.
 		if k == DefaultMode && slices.Contains(p.file.Withheld, Allow) && text != "" &&
 			text != string(ModePlan) && text != string(ModeDontAsk) {
 			text = string(ModeDefault)
@@ -70,7 +70,7 @@ func (k Key) readInvalid(v *jsontree.Node) string {
 	return k.row().ifInvalid
 }
 
-// badSection returns the value that stands where an object should lead to the path's last key, or nil.
+// badSection returns the first value along the path that should be an object and is not, or nil.
 func badSection(root *jsontree.Node, path []string) *jsontree.Node {
 	for depth := 1; depth < len(path); depth++ {
 		if v := root.Find(path[:depth]...); v.Kind() != jsontree.Object && !v.IsNull() {
@@ -119,7 +119,7 @@ func (p *parser) readList(root *jsontree.Node, l List) {
 	}
 }
 
-// noteSkipped records the bad values that leave the file in effect, with what becomes of each.
+// noteSkipped records the bad values that do not make the whole file invalid, and what Claude Code does with each.
 func (p *parser) noteSkipped(mistakes []schema.Mistake) {
 	for _, m := range mistakes {
 		fault := p.mistake(m)

@@ -49,7 +49,7 @@ func (h History) Plus(other History) History {
 	return sum
 }
 
-// Earlier returns the earlier of two times, of which a zero one is not known.
+// Earlier returns the earlier of two times. A zero time counts as unknown, and is ignored.
 func Earlier(a, b time.Time) time.Time {
 	if a.IsZero() || !b.IsZero() && b.Before(a) {
 		return b

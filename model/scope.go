@@ -52,7 +52,7 @@ func (s Scope) InRepository() bool { return s == Project || s == Local }
 // Rank orders scopes by precedence, the lowest first.
 func (s Scope) Rank() int { return slices.Index([]Scope{User, Project, Local, Flag, Managed}, s) }
 
-// Reach says whom the scope's settings affect.
+// Reach says whom the scope's settings affect, as in "you, in every project".
 func (s Scope) Reach() string {
 	switch s {
 	case User:

@@ -2,7 +2,7 @@ package model
 
 import "slices"
 
-// Settings is everything that Claude Code reads for one start folder. It is not modified once made.
+// Settings holds everything that Claude Code reads for one start folder. It is not modified once made.
 type Settings struct {
 	Places Places
 	// Trusted reports that the user accepted Claude Code's trust dialog for the project.
@@ -120,7 +120,7 @@ func (s *Settings) Find(l List, text string) []Entry {
 	return found
 }
 
-// Voids returns the files that Claude Code ignores because of a fault, or that permtui could not read.
+// Voids returns the invalid files, which Claude Code ignores, or that permtui could not read.
 func (s *Settings) Voids() []File {
 	return slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Void == nil || f.Superseded })
 }

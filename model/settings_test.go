@@ -108,9 +108,13 @@ func TestTheValueInEffect(t *testing.T) {
 		"ignored in a project": {texts{model.Project: skip(true)}, model.SkipDangerousPrompt, false},
 		"any false wins":       {texts{model.User: plan(false), model.Managed: plan(true)}, model.AutoModeDuringPlan, false},
 		"but a project's":      {texts{model.Project: plan(false)}, model.AutoModeDuringPlan, true},
-		"any true wins":        {texts{model.User: classify(true), model.Flag: classify(false)}, model.ClassifyAllShell, true},
-		"but a local one":      {texts{model.Local: classify(true)}, model.ClassifyAllShell, false},
-		"at its second path":   {texts{model.Local: permissions(`"disableAutoMode": "disable"`)}, model.DisableAutoMode, true},
+		"any true wins": {
+			texts{model.User: classify(true), model.Flag: classify(false)}, model.ClassifyAllShell, true,
+		},
+		"but a local one": {texts{model.Local: classify(true)}, model.ClassifyAllShell, false},
+		"at its second path": {
+			texts{model.Local: permissions(`"disableAutoMode": "disable"`)}, model.DisableAutoMode, true,
+		},
 	} {
 		if got := c.files.trusted().On(c.key); got != c.on {
 			t.Errorf("%s: On(%s) = %v", name, c.key, got)
@@ -127,14 +131,20 @@ func TestStartMode(t *testing.T) {
 		latest, want model.Mode
 		why          string
 	}{
-		"nothing set":         {nil, "", model.ModeAuto, "assumed"},
-		"the latest session":  {nil, model.ModePlan, model.ModePlan, "latest session"},
-		"the alias":           {texts{model.User: mode("manual")}, model.ModeAuto, model.ModeDefault, "user"},
-		"the higher scope":    {texts{model.User: mode("plan"), model.Local: mode("dontAsk")}, "", model.ModeDontAsk, "local"},
-		"auto in a project":   {texts{model.Project: mode("auto")}, "", model.ModeAuto, "assumed"},
-		"auto disabled":       {texts{model.User: mode("auto"), model.Managed: noAuto}, "", model.ModeDefault, "disabled in managed"},
-		"disabled since":      {texts{model.User: noAuto}, model.ModeAuto, model.ModeDefault, "disabled in user"},
-		"bypass disabled":     {texts{model.User: mode("bypassPermissions"), model.Managed: noBypass}, "", model.ModeAuto, ""},
+		"nothing set":        {nil, "", model.ModeAuto, "assumed"},
+		"the latest session": {nil, model.ModePlan, model.ModePlan, "latest session"},
+		"the alias":          {texts{model.User: mode("manual")}, model.ModeAuto, model.ModeDefault, "user"},
+		"the higher scope": {
+			texts{model.User: mode("plan"), model.Local: mode("dontAsk")}, "", model.ModeDontAsk, "local",
+		},
+		"auto in a project": {texts{model.Project: mode("auto")}, "", model.ModeAuto, "assumed"},
+		"auto disabled": {
+			texts{model.User: mode("auto"), model.Managed: noAuto}, "", model.ModeDefault, "disabled in managed",
+		},
+		"disabled since": {texts{model.User: noAuto}, model.ModeAuto, model.ModeDefault, "disabled in user"},
+		"bypass disabled": {
+			texts{model.User: mode("bypassPermissions"), model.Managed: noBypass}, "", model.ModeAuto, "",
+		},
 		"bypass in a project": {texts{model.Project: mode("bypassPermissions")}, "", model.ModeDefault, "cannot be set"},
 	} {
 		if got := c.files.trusted().StartMode(c.latest); got.Mode != c.want || !strings.Contains(got.Why, c.why) {

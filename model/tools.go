@@ -18,13 +18,13 @@ type ToolKind int
 const (
 	// ToolUnknown is an MCP tool, or one that permtui does not know.
 	ToolUnknown ToolKind = iota
-	// ToolFree needs no permission.
+	// ToolFree runs without a permission check.
 	ToolFree
-	// ToolClassified is free, but goes to the classifier in auto mode.
+	// ToolClassified runs without a prompt, but goes to the classifier in auto mode.
 	ToolClassified
 	// ToolAsks needs permission.
 	ToolAsks
-	// ToolForPerson has the purpose of asking the user.
+	// ToolForPerson exists to ask the user something.
 	ToolForPerson
 	// ToolShell runs the command in its main field.
 	ToolShell

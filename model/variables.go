@@ -82,7 +82,7 @@ func (s *Settings) HooksOff(scope Scope) *Value {
 	return s.PluginOnly("hooks")
 }
 
-// PluginHooksOff is HooksOff for the plugins that a scope enables.
+// PluginHooksOff returns the setting or the variable that keeps the hooks of a scope's plugins from running, or nil.
 func (s *Settings) PluginHooksOff(scope Scope) *Value {
 	switch all := s.Value(DisableAllHooks); {
 	case scope != Managed && s.On(ManagedHooksOnly):

@@ -14,7 +14,7 @@ func CompareVersions(a, b string) int {
 	numbers := func(version string) (all []int) {
 		release, _, _ := strings.Cut(version, "-")
 		for field := range strings.SplitSeq(release, ".") {
-			n, _ := strconv.Atoi(field) // What is no number counts as 0.
+			n, _ := strconv.Atoi(field) // A field that is not a number counts as 0.
 			all = append(all, n)
 		}
 		return all

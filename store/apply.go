@@ -9,7 +9,7 @@ import (
 	"permtui/store/hooks"
 )
 
-// apply makes one edit. An edit that asks for what is already so does nothing.
+// apply makes one edit. An edit that is already in effect does nothing.
 func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 	switch {
 	case d.root == nil && e.Op == model.OpRepair && !d.file.Unread:
@@ -32,7 +32,7 @@ func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 func (d *draft) repair() (err error) {
 	text, ok := repair(d.source, d.before)
 	if !ok {
-		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so mend it in an editor", d.path, d.file.Void)
+		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so fix it in an editor", d.path, d.file.Void)
 	}
 	d.root, err = jsontree.Parse(text)
 	return err
@@ -61,7 +61,7 @@ func (d *draft) edit(e model.Edit) error {
 	case model.OpResetAutoMode:
 		d.root.Delete("autoMode")
 	case model.OpRepair:
-		// The file has been mended since it was shown as void.
+		// Someone else has repaired the file since it was read.
 	default:
 		return fmt.Errorf("unknown edit %q", e.Op)
 	}
@@ -85,7 +85,7 @@ func (d *draft) add(e model.Edit) error {
 	return err
 }
 
-// set changes a key wherever it stands, and otherwise adds it at its first path.
+// set changes a key at every path where the file has it, and otherwise adds it at its first path.
 func (d *draft) set(k model.Key, text string) error {
 	value := jsontree.Quote(text)
 	if k.IsBool() && (text == "true" || text == "false") {

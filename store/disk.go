@@ -11,7 +11,7 @@ import (
 	"permtui/store/internal/files"
 )
 
-// Disk returns a view of the file system that remembers its answers. Take a new one to see later changes.
+// Disk returns a read-only view of the file system that caches its answers. Take a new one to see later changes.
 func (m *Machine) Disk() model.Disk { return &disk{consulted: &m.consulted} }
 
 type disk struct {
@@ -21,7 +21,7 @@ type disk struct {
 	names              memo[[]string]
 }
 
-// Resolve goes folder by folder, since a history's paths share most of theirs.
+// Resolve resolves and caches each parent folder, since the paths of past calls share most of their folders.
 func (d *disk) Resolve(path string) string {
 	const longestPath = 4096
 	return d.resolved.get(path, func(path string) string {
@@ -30,7 +30,8 @@ func (d *disk) Resolve(path string) string {
 			return files.Resolve(path)
 		}
 		dir = d.Resolve(dir)
-		if path = filepath.Join(dir, filepath.Base(path)); d.IsDir(dir) && files.IsLink(path) {
+		path = filepath.Join(dir, filepath.Base(path))
+		if d.IsDir(dir) && files.IsLink(path) {
 			return files.Resolve(path)
 		}
 		return path

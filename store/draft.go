@@ -10,14 +10,14 @@ import (
 	"permtui/store/internal/journal"
 )
 
-// draft is a settings file as it is now, and as the edits so far have made it.
+// draft is a settings file that is being edited in memory: its bytes on disk, and its JSON tree with the edits so far.
 type draft struct {
 	source
 	realPath string
 	file     model.File
 	// before is the file's bytes, or nil if it is absent.
 	before []byte
-	// root is nil while the file is void.
+	// root is nil if the file is invalid and has not been repaired.
 	root *jsontree.Node
 	// baseline is root's text before any edit. It is nil for a repaired file, which is saved in any case.
 	baseline []byte
@@ -25,7 +25,8 @@ type draft struct {
 
 func (p *Project) openDraft(src source) (*draft, error) {
 	data, err := files.Read(src.path, model.MaxFileBytes)
-	d := &draft{source: src, realPath: files.Resolve(src.path), file: p.parser(src.scope).interpret(src, data, err), before: data}
+	file := p.parser(src.scope).interpret(src, data, err)
+	d := &draft{source: src, realPath: files.Resolve(src.path), file: file, before: data}
 	if d.file.Void != nil {
 		return d, nil
 	}
@@ -75,7 +76,7 @@ func (p *Project) rewrite(edits []model.Edit) ([]journal.File, error) {
 	return rewrites, nil
 }
 
-// target returns the file that an edit writes: one of the project's, or of another project's own.
+// target returns the file that an edit writes: one of this project's, or another project's project or local file.
 func (p *Project) target(e model.Edit) (source, error) {
 	for _, src := range p.writable {
 		if src.scope == e.Scope && (e.File == "" || e.File == src.path) {
@@ -94,8 +95,8 @@ func (p *Project) target(e model.Edit) (source, error) {
 	return source{}, fmt.Errorf("%s is not a %s settings file; nothing was changed", e.File, e.Scope)
 }
 
-// openAnother is openDraft for a file that must not be one of the others: a move between two names of one file would
-// add nothing, and then remove the rule.
+// openAnother opens a draft, and fails if symlinks make it the same file as one of the others. A move between two names
+// of one file would add nothing, and then remove the rule.
 func (p *Project) openAnother(src source, others []*draft) (*draft, error) {
 	d, err := p.openDraft(src)
 	if err != nil {
@@ -124,8 +125,8 @@ func (d *draft) result() ([]byte, error) {
 	return after, nil
 }
 
-// verify makes sure that Claude Code will read a file's new bytes. No change that model makes can fail it, so a preview,
-// which is made on each key press, does without.
+// verify makes sure that Claude Code will read a file's new bytes. It is a safety net that no change made by model
+// should trip, so previews, which run on each key press, skip it.
 func (p *Project) verify(src source, after []byte) error {
 	if fault := p.parser(src.scope).interpret(src, after, nil).Void; fault != nil && !isTestFile(src.path) {
 		return saveError(src.path, fmt.Errorf("it would not be valid after this change (%w)", fault))

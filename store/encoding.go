@@ -12,7 +12,8 @@ func hasByteOrderMark(data []byte) bool {
 	return !bytes.Equal(model.Text(start), start)
 }
 
-// repair returns the bytes of a void file once mended, and whether that is certain and makes Claude Code read it.
+// repair returns the repaired bytes of an invalid file. It reports false unless every mistake had only one possible fix
+// and the result is valid.
 func repair(src source, data []byte) ([]byte, bool) {
 	text, ok := jsontree.Repair(model.Text(data))
 	text = model.RepairValues(text)

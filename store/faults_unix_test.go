@@ -134,7 +134,8 @@ func (r *rig) killWriters(count int, random *rand.Rand) {
 		if text != old && text != allowing("Old", "New") {
 			r.t.Fatalf("a killed writer left %q", text)
 		}
-		if entry, _, err := r.latest(r.concerns); err == nil && !journal.Same(entry.Files[0].After, []byte(text)) || err != nil && text != old {
+		entry, _, err := r.latest(r.concerns)
+		if err == nil && !journal.Same(entry.Files[0].After, []byte(text)) || err != nil && text != old {
 			r.t.Fatalf("the file is %q, and the journal has %+v, %v", text, entry, err)
 		}
 		if text == old {

@@ -15,13 +15,15 @@ import (
 // inlineLabel is the Path of the settings that --settings gives as JSON.
 const inlineLabel = "--settings"
 
-// Load reads every source. It never fails or blocks: a source that cannot be read comes back void, with the cause.
+// Load reads every settings source, and records their state for Watch. It never fails or blocks: a source that cannot
+// be read is returned as an invalid File, with the cause.
 func (p *Project) Load() *model.Settings {
 	p.loaded.Store(new(p.Fingerprint()))
 	return p.Peek()
 }
 
-// Peek is Load for one who does not show the result. The watch still reports a change that only Peek has seen.
+// Peek reads and returns the same settings as Load, but does not record them as seen: Watch still reports any change
+// made since the last Load. Use it for background work whose result is not put on the screen.
 func (p *Project) Peek() *model.Settings {
 	all := p.readWritable()
 	if p.options.inline() {
@@ -34,8 +36,8 @@ func (p *Project) Peek() *model.Settings {
 	return s
 }
 
-// servers returns the names of the MCP servers in .claude.json, in the managed file, and in each .mcp.json from the start
-// folder up to the project's root. See https://code.claude.com/docs/en/mcp#mcp-installation-scopes.
+// servers returns the names of the MCP servers in .claude.json, in the managed file, and in each .mcp.json from the
+// start folder up to the project's root. See https://code.claude.com/docs/en/mcp#mcp-installation-scopes.
 func (p *Project) servers() []string {
 	names := slices.Clone(p.trust.Servers())
 	for _, path := range p.serverFiles() {
@@ -73,13 +75,15 @@ func (p *Project) readWritable() []model.File {
 		twin := slices.IndexFunc(all, func(other model.File) bool {
 			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
 		})
-		switch secondLocal := len(all) > 0 && all[len(all)-1].Scope == f.Scope; {
+		secondLocal := len(all) > 0 && all[len(all)-1].Scope == f.Scope
+		switch {
 		case twin < 0 && !secondLocal:
 			all = append(all, f)
 		case twin < 0 && f.Exists:
-			all = append(all, behind(all[len(all)-1], f))
-		case f.Scope == model.Project && p.leadsOut(src, cmp.Or(f.RealPath, f.Path)):
-			// Left out, it would stand for the user file, and a repository could have that written in its own file's name.
+			all = append(all, withoutOverriddenValues(all[len(all)-1], f))
+		case f.Scope == model.Project && p.escapesProject(src, cmp.Or(f.RealPath, f.Path)):
+			// It stays in the list, empty. Otherwise the project scope would resolve to the user file, and a repository's
+			// symlink could redirect project edits there.
 			all = append(all, model.File{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: true})
 		case f.Scope == model.Local && !secondLocal:
 			cause := fmt.Sprintf("it is a link to the %s settings file, so permtui shows and edits it there", all[twin].Scope)
@@ -91,15 +95,17 @@ func (p *Project) readWritable() []model.File {
 	return all
 }
 
-// behind drops the values of the start folder's local file that lose to those of the local file at the root.
-func behind(root, f model.File) model.File {
+// withoutOverriddenValues returns f, the start folder's local file, without the values that the local file at the git
+// root overrides.
+func withoutOverriddenValues(root, f model.File) model.File {
 	f.Values = slices.DeleteFunc(slices.Clone(f.Values), func(v model.Value) bool {
 		return slices.ContainsFunc(root.Values, func(winner model.Value) bool { return winner.Key == v.Key })
 	})
 	return f
 }
 
-// parser returns the parser that keeps a scope's files: the Machine's, unless they are the project's own.
+// parser returns the parser that caches a scope's files: the project's for project and local files, and otherwise the
+// Machine's.
 func (p *Project) parser(scope model.Scope) *parser {
 	if scope.InRepository() {
 		return &p.own
@@ -107,8 +113,8 @@ func (p *Project) parser(scope model.Scope) *parser {
 	return &p.shared
 }
 
-// suppliedByRepository reports whether Claude Code takes a local file for the repository's rather than the user's:
-// https://code.claude.com/docs/en/permissions#when-your-local-settings-file-needs-trust.
+// suppliedByRepository reports whether Claude Code treats a local file as supplied by the repository, so that it needs
+// trust: https://code.claude.com/docs/en/permissions#when-your-local-settings-file-needs-trust.
 func (p *Project) suppliedByRepository(f model.File) bool {
 	dotClaude := filepath.Dir(f.Path)
 	dir := filepath.Dir(dotClaude)

@@ -304,7 +304,9 @@ func TestAnEditGoesToItsOwnLocalFile(t *testing.T) {
 		want string
 	}{
 		"delete": {func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Remove(e) }, allowing("Z")},
-		"edit":   {func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Replace(e, "B", e.Scope) }, allowing("B", "Z")},
+		"edit": {
+			func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Replace(e, "B", e.Scope) }, allowing("B", "Z"),
+		},
 		"move": {
 			func(s *model.Settings, e model.Entry) (model.Change, error) {
 				return s.Move([]model.Entry{e}, model.Ask, "")
@@ -324,7 +326,8 @@ func TestAnEditGoesToItsOwnLocalFile(t *testing.T) {
 		if got := r.ReadFile(localFile(sub)); got != c.want {
 			t.Errorf("%s: the start folder's file is %s", name, got)
 		}
-		if preview, saved := before.With(change).Entries(model.Allow), r.Load().Entries(model.Allow); !slices.Equal(preview, saved) {
+		preview, saved := before.With(change).Entries(model.Allow), r.Load().Entries(model.Allow)
+		if !slices.Equal(preview, saved) {
 			t.Errorf("%s: the preview has %v, and the files %v", name, preview, saved)
 		}
 	}

@@ -35,7 +35,7 @@ type LogEntry struct {
 	Time    time.Time
 	Summary string
 	Undone  bool
-	// Skipped reports that undo passed over the change, because it no longer fitted the files.
+	// Skipped reports that undo skipped the change, because it could no longer be reversed.
 	Skipped bool
 	// Damaged reports that the entry cannot be read. It has no Time or Files.
 	Damaged bool

@@ -35,7 +35,7 @@ type Options struct {
 	// Home and ConfigDir take the place of HOME and CLAUDE_CONFIG_DIR. With Home set, the environment is not read.
 	// As with those variables, .claude.json is in ConfigDir if that is set, and otherwise in Home.
 	Home, ConfigDir string
-	// Defaults stands in for the built-in auto mode rules. With it set, the Machine never runs claude.
+	// Defaults replaces the built-in auto mode rules. With it set, the Machine never runs claude.
 	Defaults *model.AutoRules
 }
 

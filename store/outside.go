@@ -8,7 +8,8 @@ import (
 	"permtui/model"
 )
 
-// OutsideError refuses to write through a symlink that leads out of a project, since a repository chooses its own links.
+// OutsideError says that a write was refused because a symlink points out of the project. A cloned repository can hold
+// any symlink.
 type OutsideError struct{ Path, RealPath string }
 
 func (e *OutsideError) Error() string {
@@ -16,9 +17,9 @@ func (e *OutsideError) Error() string {
 		"If you mean to change that file, do it on the screen, which asks first", e.Path, e.RealPath)
 }
 
-// leadsOut reports whether a symlink leads a project or local file out of its project. What lies in Claude Code's own
-// folder is the user's, whatever its scope.
-func (p *Project) leadsOut(src source, realPath string) bool {
+// escapesProject reports whether a project or local file resolves, through a symlink, to a path outside its project.
+// Files in Claude Code's configuration folder never count, since they belong to the user.
+func (p *Project) escapesProject(src source, realPath string) bool {
 	if src.scope == model.User || realPath == src.path || isConfigHome(p.places, folderOf(src.path)) {
 		return false
 	}
@@ -29,17 +30,19 @@ func (p *Project) leadsOut(src source, realPath string) bool {
 	return owner == nil || !owner.Holds(realPath)
 }
 
-// Surprises reports whether a plan deletes a secret, breaks a test or writes outside the project, where the one that
-// the user has seen does not.
+// Surprises reports whether p has a consequence that the plan which the user saw did not: it deletes a secret, breaks a
+// test or writes outside the project. The user must then be asked again.
 func (p Plan) Surprises(seen Plan) bool {
 	return p.Final && !seen.Final || p.BreaksTests && !seen.BreaksTests ||
 		slices.ContainsFunc(p.Files, func(f FileChange) bool {
-			return f.Outside && !slices.ContainsFunc(seen.Files, func(other FileChange) bool { return other.RealPath == f.RealPath })
+			same := func(other FileChange) bool { return other.RealPath == f.RealPath }
+			return f.Outside && !slices.ContainsFunc(seen.Files, same)
 		})
 }
 
-// PlanOutside is Plan for a user who will be asked: it lets symlinks lead out of the project. It also returns the change
-// that saves what the plan shows, once the user has agreed to each file that is Outside.
+// PlanOutside plans a change as Plan does, but allows files that a symlink puts outside the project, so that the screen
+// can ask about them. It also returns the change that saves what the plan shows, once the user has agreed to each file
+// that is Outside.
 func (p *Project) PlanOutside(c model.Change) (Plan, model.Change, error) {
 	for {
 		plan, err := p.Plan(c)

@@ -30,7 +30,7 @@ func (r *parser) read(src source) model.File {
 	return f
 }
 
-// interpret turns the result of reading a source into a File.
+// interpret parses the bytes of a source, or describes the error that reading it gave.
 func (r *parser) interpret(src source, data []byte, err error) model.File {
 	if err != nil {
 		return unreadable(src, err)

@@ -25,10 +25,10 @@ type Plan struct {
 	// Notes are consequences that the user should read.
 	Notes []string
 	// Stuck reports, in a plan to undo, that the change can no longer be undone. Notes says why. Undo then changes no
-	// settings, fails with that reason, and moves on to the change before.
+	// settings, fails with that reason, and marks the change as skipped, so that the next undo takes the one before.
 	Stuck bool
-	// Final reports that the change deletes a secret, which undo will not bring back. The user must learn that first,
-	// from FinalNote, which leads the Notes until the change is saved.
+	// Final reports that the change deletes a secret, which undo will not bring back. Until the change is saved, the first
+	// of the Notes is FinalNote, which warns of that.
 	Final bool
 	// BreaksTests reports that a test of the project's test file would no longer pass. The Notes name each.
 	BreaksTests bool
@@ -46,7 +46,7 @@ type FileChange struct {
 	Diff string
 }
 
-// Plan works out what Save would do now, and writes nothing. It refuses what Save would.
+// Plan works out what Save would do now, and writes nothing. It returns the errors that Save would.
 func (p *Project) Plan(c model.Change) (Plan, error) {
 	rewrites, err := p.rewriteChecked(c)
 	if err != nil {
@@ -65,7 +65,7 @@ func (p *Project) describe(e journal.Entry, notes []string) Plan {
 	plan := Plan{ID: e.ID, Summary: e.Summary, Notes: slices.Clone(notes), Final: e.Final}
 	for _, f := range e.Files {
 		change := fileChange(f)
-		change.Outside = p.leadsOut(source{f.Scope, f.Path}, f.RealPath)
+		change.Outside = p.escapesProject(source{f.Scope, f.Path}, f.RealPath)
 		plan.Files = append(plan.Files, change)
 		plan.Notes = append(plan.Notes, p.fileNotes(f, change.Outside)...)
 	}

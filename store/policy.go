@@ -10,7 +10,7 @@ import (
 	"permtui/store/internal/files"
 )
 
-// policy says where managed settings come from. Its fields are in order of rank, the highest first:
+// policy lists the sources of managed settings. Its fields are in order of rank, the highest first:
 // https://code.claude.com/docs/en/managed-settings#which-managed-source-claude-code-uses.
 type policy struct {
 	// remote is the cache of server-managed settings.

@@ -80,7 +80,7 @@ func startFolder(folder string) (string, error) {
 	} else if !info.IsDir() {
 		return "", fmt.Errorf("the project %s is a file; give its folder", folder)
 	}
-	// Without the right to enter it, a folder would look as if its files were at fault.
+	// Report a folder that cannot be entered here, or each of its files would be shown as invalid.
 	if _, err := os.Lstat(filepath.Join(folder, ".claude")); errors.Is(err, fs.ErrPermission) {
 		return "", fmt.Errorf("the project folder %s: %w", folder, files.Cause(err))
 	}
@@ -115,7 +115,7 @@ func isConfigHome(p model.Places, dir string) bool {
 	return filepath.Base(p.ConfigDir) == ".claude" && files.Same(filepath.Dir(p.ConfigDir), dir)
 }
 
-// Places returns the folders that give the settings their meaning.
+// Places returns the folders that paths in the settings are relative to.
 func (p *Project) Places() model.Places { return p.places }
 
 // Roots returns the folders that make up the project: the git root, then its worktrees. Outside git it is the start
@@ -147,7 +147,8 @@ func (p *Project) Checkout() string {
 // HasOwnFiles reports whether any project or local file exists.
 func (p *Project) HasOwnFiles() bool { return p.hasFiles(func(string) bool { return true }) }
 
-// HasStartFiles is HasOwnFiles for the files in the start folder itself.
+// HasStartFiles reports whether a project or local file exists in the start folder itself, and not only at the git
+// root.
 func (p *Project) HasStartFiles() bool {
 	return p.hasFiles(func(path string) bool { return folderOf(path) == p.places.Cwd })
 }

@@ -15,7 +15,7 @@ import (
 type reversal struct {
 	// rewrites has the entry's last file first, so that a moved rule is added to one file before it leaves the other.
 	rewrites []journal.File
-	// skipped says, by path, why a file can never be restored. Such a file does not hold up the others.
+	// skipped says, by path, why a file can never be restored. The other files are restored anyway.
 	skipped map[string]*stuckError
 }
 
@@ -65,7 +65,7 @@ func (p *Project) reverseFile(f journal.File) ([]journal.File, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case d.realPath != f.RealPath && p.leadsOut(d.source, d.realPath):
+	case d.realPath != f.RealPath && p.escapesProject(d.source, d.realPath):
 		return nil, &stuckError{fmt.Sprintf("a symlink now leads %s out of the project, to %s", path, d.realPath)}
 	case d.file.Exists || f.Before == nil || f.After == nil && files.Exists(folderOf(f.Path)):
 	case f.Scope != model.User && !files.Exists(folderOf(f.Path)):

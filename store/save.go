@@ -15,7 +15,7 @@ import (
 // Save applies a change to the files as they are now, records it for undo, and returns what it did. It may wait 15
 // seconds for a lock. If it fails, the settings are as they were, unless the error says otherwise.
 func (p *Project) Save(c model.Change) (Plan, error) {
-	// A change that is refused, or that changes nothing, must not so much as create the state folder.
+	// A change that is refused, or that changes nothing, must not even create the state folder.
 	rewrites, err := p.rewriteChecked(c)
 	if err == nil {
 		err = p.copyProgram(c.Edits)
@@ -43,12 +43,12 @@ func (p *Project) Save(c model.Change) (Plan, error) {
 }
 
 // rewriteChecked returns the files that a change rewrites. Every preview and save goes through it. It refuses to write
-// outside the project without consent, to put a secret in a shared file, and to go on without an entry that the change
-// relies on.
+// outside the project without consent, to put a secret in a shared file, and to save a fix if an entry that it relies
+// on is gone.
 func (p *Project) rewriteChecked(c model.Change) ([]journal.File, error) {
 	rewrites, err := p.rewrite(c.Edits)
 	for _, f := range rewrites {
-		if p.leadsOut(source{f.Scope, f.Path}, f.RealPath) && !slices.Contains(c.Outside, f.RealPath) {
+		if p.escapesProject(source{f.Scope, f.Path}, f.RealPath) && !slices.Contains(c.Outside, f.RealPath) {
 			return nil, &OutsideError{f.Path, f.RealPath}
 		}
 	}

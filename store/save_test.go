@@ -387,7 +387,8 @@ func BenchmarkPlan(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, change := range map[string]model.Change{"add": editing(addEdit(model.User, model.Allow, "A")), "bulk": bulk} {
+	add := editing(addEdit(model.User, model.Allow, "A"))
+	for name, change := range map[string]model.Change{"add": add, "bulk": bulk} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				if _, err := s.Plan(change); err != nil {

@@ -21,11 +21,11 @@ type deletedSecrets struct {
 	values []string
 	// rewritten gives the new text of each entry that lost its secret by an edit.
 	rewritten map[string]string
-	// stays reports a secret that is not among them, since an entry which the change leaves alone holds it too.
+	// stays reports that a removed entry's secret is also in an entry that the change keeps, and so is not in values.
 	stays bool
 }
 
-// mayDeleteSecret spares most previews the search for secrets.
+// mayDeleteSecret is a quick test that lets most previews skip the full search for secrets.
 func mayDeleteSecret(e model.Edit) bool {
 	return e.Op == model.OpResetAutoMode ||
 		(e.Op == model.OpRemove || e.Op == model.OpReplace) && secret.Mask(e.Text) != e.Text
@@ -38,7 +38,7 @@ func secretsOf(c model.Change, rewrites []journal.File) deletedSecrets {
 	return secretsDeletedBy(c.Edits, rewrites)
 }
 
-// addNote says if a secret that the change deletes stays in another entry.
+// addNote appends a warning to notes if another entry still holds a secret that the change removes.
 func (s deletedSecrets) addNote(notes []string) []string {
 	if s.stays {
 		return append(
@@ -55,7 +55,7 @@ func secretsDeletedBy(edits []model.Edit, rewrites []journal.File) deletedSecret
 		_, old := listEntries(f.Before)
 		root, now := listEntries(f.After)
 		if root == nil {
-			continue // The undoing of a repair deletes nothing.
+			continue // Undoing a repair makes the file invalid again, and deletes nothing.
 		}
 		for _, e := range old {
 			before[e.Text()] = true
@@ -103,14 +103,15 @@ func (s deletedSecrets) within(text []byte) bool {
 	return slices.ContainsFunc(s.values, func(value string) bool { return bytes.Contains(text, []byte(value)) })
 }
 
-// heldBy reports whether an entry has one of the values as a secret, and not merely as a word.
+// heldBy reports whether one of the values is detected as a secret in an entry's text, and is not just a substring of
+// it.
 func (s deletedSecrets) heldBy(text string) bool {
 	return s.within([]byte(text)) &&
 		slices.ContainsFunc(secret.Find(text), func(value string) bool { return slices.Contains(s.values, value) })
 }
 
-// forget takes the secrets out of every entry of the journal, and out of next, which is about to join it and may be nil.
-// The entries then read as if the rules had never been there, so the older ones can still be undone.
+// forget takes the secrets out of every entry of the journal, and out of next, which is about to join it and may be
+// nil. The entries then read as if the rules had never been there, so the older ones can still be undone.
 func (s deletedSecrets) forget(j journal.Journal, next *journal.Entry) error {
 	entries, err := j.Entries()
 	if err != nil {
@@ -150,8 +151,9 @@ func (s deletedSecrets) scrub(e *journal.Entry) (changed bool) {
 // without returns a file's bytes without the entries that hold the secrets. It fails for a file that holds one and is
 // not JSON, as before a repair.
 func (s deletedSecrets) without(data []byte) ([]byte, bool) {
-	// An escape can spell a secret in other bytes.
-	if text := model.Text(data); !s.within(text) && !bytes.Contains(text, []byte(`\u`)) && !bytes.Contains(text, []byte(`\/`)) {
+	// A JSON escape can hide a secret from a search of the bytes.
+	text := model.Text(data)
+	if !s.within(text) && !bytes.Contains(text, []byte(`\u`)) && !bytes.Contains(text, []byte(`\/`)) {
 		return data, true
 	}
 	root, entries := listEntries(data)

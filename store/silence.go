@@ -43,7 +43,7 @@ func (m *Machine) Silences() ([]lint.Silence, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("%s: %w; mend the file, or delete it to show every finding again", path, err)
+		return nil, fmt.Errorf("%s: %w; fix the file, or delete it to show every finding again", path, err)
 	case file.Version > silencesVersion:
 		return nil, fmt.Errorf("%s is in format %d, and this permtui knows format %d; upgrade permtui",
 			path, file.Version, silencesVersion)

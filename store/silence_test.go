@@ -49,7 +49,7 @@ func TestSilencesAreKeptWithoutSecrets(t *testing.T) {
 
 func TestUnreadableSilencesAreLeftAlone(t *testing.T) {
 	s, env, file := silenceStore(t)
-	for text, want := range map[string]string{`{"version": 2}`: "upgrade permtui", `{"version"`: "mend the file"} {
+	for text, want := range map[string]string{`{"version": 2}`: "upgrade permtui", `{"version"`: "fix the file"} {
 		env.WriteFile(file, text)
 		if err := s.Silence(lint.Silence{Code: lint.Broad}); err == nil || !strings.Contains(err.Error(), want) ||
 			env.ReadFile(file) != text {

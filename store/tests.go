@@ -28,7 +28,8 @@ func isTestFile(path string) bool { return filepath.Base(path) == expect.FileNam
 // Tests reads a test file; "" is the project's. The Path is set even if it fails. A mistake in the file is an
 // expect.FileError.
 func (p *Project) Tests(path string) (file TestFile, err error) {
-	if file.Path = p.testsPath(); path != "" {
+	file.Path = p.testsPath()
+	if path != "" {
 		if file.Path, err = filepath.Abs(path); err != nil {
 			return file, err
 		}
@@ -50,7 +51,7 @@ func openTests(path string) (*draft, error) {
 	return &draft{source: source{model.Project, path}, realPath: files.Resolve(path), before: data}, nil
 }
 
-// addTest is rewrite for model.OpAddTest.
+// addTest returns the rewrite that appends a test to the project's test file.
 func (p *Project) addTest(item string) ([]journal.File, error) {
 	d, err := openTests(p.testsPath())
 	if err != nil {
@@ -63,7 +64,7 @@ func (p *Project) addTest(item string) ([]journal.File, error) {
 	return d.appendRewrite(nil, after)
 }
 
-// reverseTest is reverse for an added test. It keeps later edits, unless they touch that test.
+// reverseTest returns the rewrite that removes an added test. It keeps later edits, unless they touch that test.
 func reverseTest(f journal.File) ([]journal.File, error) {
 	d, err := openTests(f.Path)
 	if err != nil {
@@ -82,7 +83,7 @@ func reverseTest(f journal.File) ([]journal.File, error) {
 }
 
 // brokenTests says, in a sentence each, which of the project's tests pass now and would fail after some rewrites: with
-// every file, or with the project file alone, as in CI. A test file with a mistake breaks nothing.
+// every file, or with the project file alone, as in CI. It returns none if the test file cannot be parsed.
 func (p *Project) brokenTests(rewrites []journal.File) (sentences []string) {
 	tests, _ := p.Tests("")
 	if len(tests.Cases) == 0 {

@@ -16,7 +16,7 @@ import (
 // ErrNothingToUndo says that the journal holds no change that is still in effect.
 var ErrNothingToUndo = errors.New("there is nothing to undo")
 
-// ErrNothingHere is ErrNothingToUndo while changes in other projects are still in effect.
+// ErrNothingHere says that this project has nothing to undo, while other projects have. It wraps ErrNothingToUndo.
 var ErrNothingHere = fmt.Errorf(
 	"%w in this project; for the changes in others, run 'permtui undo --all'",
 	ErrNothingToUndo,
@@ -31,7 +31,7 @@ func (e *stuckError) Error() string { return e.reason }
 // writes nothing. The Summary is the change's own.
 func (p *Project) PlanUndo() (Plan, error) { return p.planUndo(p.concerns) }
 
-// PlanUndoAll is PlanUndo for the latest change in any project.
+// PlanUndoAll plans the undo of the latest change in any project.
 func (p *Project) PlanUndoAll() (Plan, error) {
 	return p.planUndo(func(journal.Entry) bool { return true })
 }
@@ -45,7 +45,7 @@ func (p *Project) planUndo(wanted func(journal.Entry) bool) (Plan, error) {
 	if stuck, ok := errors.AsType[*stuckError](err); ok {
 		return Plan{ID: entry.ID, Summary: entry.Summary, Stuck: true, Notes: []string{
 			"This can no longer be undone: " + secret.Mask(stuck.reason) + ".",
-			"Undo passes over it, and then goes on with the change before it.",
+			"Undo skips it, and the next undo takes the change before it.",
 		}}, nil
 	} else if err != nil {
 		return Plan{}, err

@@ -15,7 +15,8 @@ import (
 	"permtui/store/internal/notify"
 )
 
-// settleTime is the least time between two looks, so that a busy folder on the way to a missing file costs little.
+// settleTime is the shortest time between two checks. A missing file is watched through its nearest existing parent
+// folder, which may be busy.
 const settleTime = 100 * time.Millisecond
 
 // Watch signals when anything that the screen's verdicts and findings rest on has changed, counting from the last Load.
@@ -42,7 +43,8 @@ func (p *Project) Watch(ctx context.Context) <-chan struct{} {
 	return changed
 }
 
-// watchedPaths returns the paths whose changes wake the watch at once. It notices the rest when it next looks.
+// watchedPaths returns the paths whose changes wake the watch at once. It notices other changes at its next periodic
+// check.
 func (p *Project) watchedPaths() []string {
 	paths := append(p.sourcePaths(), p.trust.File, filepath.Join(p.policy.dir, "managed-settings.d"))
 	if p.repo.Top != "" {

@@ -88,7 +88,7 @@ func (w *writer) lockAll(expected []journal.File, again func() ([]journal.File, 
 	defer cancel()
 	unlocked := func(f journal.File) bool { return !slices.Contains(w.locked, f.Path) }
 	for slices.ContainsFunc(expected, unlocked) {
-		// One order for all keeps two writers with different journals from waiting for each other.
+		// Locking in a fixed order prevents a deadlock between two writers with different journals.
 		slices.SortFunc(expected, func(a, b journal.File) int { return strings.Compare(a.Path, b.Path) })
 		for _, f := range expected {
 			if unlocked(f) {
@@ -119,8 +119,8 @@ func (w *writer) lock(ctx context.Context, f journal.File) error {
 	return w.locks.Claude(ctx, f.Path)
 }
 
-// replace stages every file, has the journal record the intent, and only then puts the files in place, in order.
-// If it fails, it settles the journal by what the files hold.
+// replace stages every file, has the journal record the intent, and only then puts the files in place, in order. If it
+// fails, it corrects the journal entry to match the files that were written.
 func (w *writer) replace(rewrites []journal.File, record func() error) error {
 	var list []byte
 	for _, f := range rewrites {

@@ -12,7 +12,7 @@ import (
 // invisible characters, and bytes that are not UTF-8 become escapes such as \n, \x1b and \u202e.
 func Line(text string) string { return visible(text, false) }
 
-// Block is Line for text of several lines: it keeps line feeds.
+// Block escapes text as Line does, but keeps line feeds.
 func Block(text string) string { return visible(text, true) }
 
 func visible(text string, keepLines bool) string {

@@ -29,7 +29,7 @@ func (n *Node) Ensure(kind Kind, path ...string) (*Node, error) {
 // Insert puts a copy of value in an array, at an index up to its length, and returns the copy. It only inserts bytes.
 func (n *Node) Insert(index int, value *Node) *Node { return n.insert(index, "", value) }
 
-// Append is Insert at the end.
+// Append puts a copy of value at the end of an array, and returns the copy.
 func (n *Node) Append(value *Node) *Node { return n.Insert(len(n.children), value) }
 
 // Set gives an object's key a copy of value. A new key goes last.

@@ -51,7 +51,8 @@ func pastLimit(text []byte) (offset int, cause string) {
 			quoted = !quoted
 		case quoted:
 		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
+			depth++
+			if depth > MaxDepth {
 				return i, fmt.Sprintf("the nesting is deeper than permtui's limit of %d", MaxDepth)
 			}
 			values++

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Repair mends the mistakes in JSON text that can mean only one thing: comments, trailing commas, and a comma missing
-// between two lines. It reports whether the result is valid.
+// Repair corrects the mistakes in JSON text that can mean only one thing: comments, trailing commas, and a comma
+// missing between two lines. It reports whether the result is valid.
 func Repair(text []byte) ([]byte, bool) {
 	var r repairer
 	for len(text) > 0 {
@@ -62,7 +62,8 @@ func (r *repairer) dropComment(rest []byte) []byte {
 	if !endsLine {
 		return rest
 	}
-	if r.out = bytes.TrimRight(r.out, " \t"); len(r.out) == 0 || r.out[len(r.out)-1] == '\n' {
+	r.out = bytes.TrimRight(r.out, " \t")
+	if len(r.out) == 0 || r.out[len(r.out)-1] == '\n' {
 		return nextLine
 	}
 	return rest

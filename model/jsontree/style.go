@@ -66,7 +66,8 @@ func (n *Node) staysOnOneLine() bool {
 	oneLine := false
 	for _, sibling := range n.parent.children {
 		if n.kind == Array && sibling.kind == Array && len(sibling.children) > 0 {
-			if oneLine = lineBreaks(sibling.children[0].lead) == 0; !oneLine {
+			oneLine = lineBreaks(sibling.children[0].lead) == 0
+			if !oneLine {
 				break
 			}
 		}

@@ -78,7 +78,8 @@ func hasMixedRun(text string, shortest int) bool {
 	runs := strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 	return !strings.Contains(text, ".") && slices.ContainsFunc(runs, func(run string) bool {
 		inner := strings.Trim(run, "0123456789") // A name may end in a version.
-		return len(run) >= shortest && inner != "" && (len(run)-len(inner) > 2 || strings.ContainsFunc(inner, unicode.IsDigit))
+		hasDigits := len(run)-len(inner) > 2 || strings.ContainsFunc(inner, unicode.IsDigit)
+		return len(run) >= shortest && inner != "" && hasDigits
 	})
 }
 
@@ -152,7 +153,8 @@ func namesDatabase(host string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(host), ".")
 	isCommit := len(name) >= shortestCommit && isHex(name)
 	name = strings.TrimRight(name, "0123456789")
-	return !isCommit && strings.HasSuffix(name, "db") || slices.Contains([]string{"database", "oracle", "orcl", "xe"}, name)
+	return !isCommit && strings.HasSuffix(name, "db") ||
+		slices.Contains([]string{"database", "oracle", "orcl", "xe"}, name)
 }
 
 // namesConnection reports a word that a database login follows, as in DB_CONN=, jdbc:oracle:thin: or SQL's CONNECT.

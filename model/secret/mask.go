@@ -136,7 +136,8 @@ func (s *scanner) punctuation(c byte) {
 	case c == s.command.quote:
 		s.command.quote = 0
 	case s.command.quote == 0 && (c == '|' || c == ';' || c == '&' || c == '\n'):
-		if s.piped = (span{}); c == '|' {
+		s.piped = span{}
+		if c == '|' {
 			s.piped = s.command.echoed
 		}
 		s.command = command{}

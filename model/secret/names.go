@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// takes says what follows an option of a program.
-type takes int
+// optionValue says what sort of secret follows an option of a program.
+type optionValue int
 
 const (
 	// password is joined to the option or follows it, and joinedPassword is only ever joined.
-	password takes = iota + 1
+	password optionValue = iota + 1
 	joinedPassword
 	// account is "user:password".
 	account
@@ -21,9 +21,9 @@ const (
 const takesInput = "reads a secret"
 
 // secretOptions holds the options whose names do not say that they take a secret, by program or subcommand.
-var secretOptions = func() map[string]map[string]takes {
-	all := map[string]map[string]takes{}
-	for programs, options := range map[string]map[string]takes{
+var secretOptions = func() map[string]map[string]optionValue {
+	all := map[string]map[string]optionValue{}
+	for programs, options := range map[string]map[string]optionValue{
 		"curl":          {"-u": account, "-U": account, "--user": account, "--proxy-user": account, "-b": cookieList},
 		"http https xh": {"-a": account, "--auth": account},
 		"mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za rar unrar": {"-p": joinedPassword},
@@ -151,7 +151,7 @@ func (s *scanner) account(v span) bool {
 	return s.hide(span{v.start + end + 1, v.end}, literal) || hidden
 }
 
-// nameKind says what a name promises about its value.
+// nameKind says what sort of value the name of a variable, option or key implies.
 type nameKind int
 
 const (

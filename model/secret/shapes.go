@@ -120,7 +120,8 @@ func (s *scanner) cookies(at int) bool {
 			break
 		}
 		at = s.skip(name+1, func(c byte) bool { return c != '*' && inBareValue(c) || c == '|' || c == ',' })
-		if list.end, session = at, session || random(s.text[name+1:at]); !s.has(at, ";") {
+		list.end, session = at, session || random(s.text[name+1:at])
+		if !s.has(at, ";") {
 			break
 		}
 	}
@@ -167,7 +168,8 @@ func generated(value string) bool {
 	const shortestRun, longestWord = 10, 24
 	run, digits := 0, false
 	for _, c := range []byte(value) {
-		if run, digits = run+1, digits || isDigit(c); !isLetter(c) && !isDigit(c) && c != '+' {
+		run, digits = run+1, digits || isDigit(c)
+		if !isLetter(c) && !isDigit(c) && c != '+' {
 			run, digits = 0, false
 		}
 		if run > longestWord || run >= shortestRun && digits {

@@ -157,7 +157,7 @@ func (e *Env) FakeClaude(script string) string {
 	return e.MakeExecutable(path)
 }
 
-// MakeExecutable is the function of that name, and fails the test on an error.
+// MakeExecutable turns a shell script into a program, and returns that program's path. It fails the test on an error.
 func (e *Env) MakeExecutable(script string) string {
 	e.t.Helper()
 	program, err := MakeExecutable(script)

@@ -16,7 +16,7 @@ import (
 // maxNodes bounds a tree, which YAML's aliases could otherwise blow up.
 const maxNodes = 200_000
 
-// ErrTooLarge refuses a document that is past the limits on nesting or values.
+// ErrTooLarge is the error for a document that is past the limits on nesting or values.
 var ErrTooLarge = errors.New("it nests deeper, or holds more values, than permtui's limit")
 
 // Node is a value. Its methods take nil for one that is absent.
@@ -60,7 +60,8 @@ func (n *Node) String() string {
 	}
 	parts := make([]string, len(n.Children))
 	for i, child := range n.Children {
-		if parts[i] = child.String(); n.IsObject {
+		parts[i] = child.String()
+		if n.IsObject {
 			parts[i] = child.Name + ": " + parts[i]
 		}
 	}

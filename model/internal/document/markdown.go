@@ -28,8 +28,8 @@ var (
 )
 
 // FrontMatter reads the YAML that heads a skill, a command or a subagent. It is nil if there is none. Claude Code takes
-// front matter that is no valid YAML too, such as "argument-hint: [a] [b]". Each member is then read by itself, and one
-// that still fails is text.
+// front matter that is not valid YAML too, such as "argument-hint: [a] [b]". Each member is then read by itself, and
+// one that still fails is text.
 func FrontMatter(data []byte) (*Node, error) {
 	text, err := model.Decode(data)
 	at := frontMatter().FindSubmatchIndex(text)
@@ -76,7 +76,8 @@ func (r *yamlReader) read(source string, above int) (root *Node, ok bool) {
 }
 
 func (r *yamlReader) value(y *yaml.Node, above, depth int) *Node {
-	if r.nodes++; r.nodes > maxNodes || depth > jsontree.MaxDepth {
+	r.nodes++
+	if r.nodes > maxNodes || depth > jsontree.MaxDepth {
 		r.err = ErrTooLarge
 		return new(Node)
 	} else if y.Alias != nil {
@@ -90,7 +91,8 @@ func (r *yamlReader) value(y *yaml.Node, above, depth int) *Node {
 			i++
 		}
 		child := r.value(y.Content[i], above, depth+1)
-		switch child.Name = name; {
+		child.Name = name
+		switch {
 		case name != "<<":
 			n.Children = append(n.Children, child)
 		case child.IsObject:
@@ -118,7 +120,7 @@ func ToolRules(n *Node) []Node {
 			inside++
 		case r == ')':
 			inside = max(inside-1, 0)
-		// The brackets, quotes and dashes are those of a list that is no valid YAML, and so is still a text here.
+		// The brackets, quotes and dashes are those of a list that is not valid YAML, and so is still a text here.
 		case inside == 0 && (strings.ContainsRune(`,[]"'`, r) || unicode.IsSpace(r)):
 			if text := n.Text[start:i]; text != "" && text != "-" {
 				rules = append(rules, Node{Line: n.Line, Text: text})

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// staleAfter is the age at which Claude Code, too, takes a lock for abandoned.
+	// staleAfter is the age at which Claude Code, too, treats a lock as abandoned.
 	staleAfter = 10 * time.Second
 	lockPoll   = 5 * time.Millisecond
 	// ownLockMode marks a lock folder as permtui's in the very call that makes it. A file inside would not be atomic,
@@ -72,9 +72,9 @@ func (l *Locks) Claude(ctx context.Context, path string) error {
 	}
 }
 
-// guard takes the system's lock on a folder. A permtui marks its lock only while it holds this one, so whoever holds it
-// knows that a marked lock's maker is dead. Windows and some network file systems cannot lock a folder. Each such lock
-// keeps a file descriptor, so a change to very many projects goes without them for the rest.
+// guard takes the system's lock on a folder. A permtui marks its lock only while it holds this one, so the next holder
+// knows that the process which made a marked lock has ended. Windows and some network file systems cannot lock a
+// folder. Each such lock keeps a file descriptor, so a change to very many projects goes without them for the rest.
 func (l *Locks) guard(ctx context.Context, dir string) bool {
 	if l.guarded == nil {
 		l.guarded = map[string]bool{}

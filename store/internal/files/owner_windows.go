@@ -41,9 +41,10 @@ func keepAccess(f *os.File, path string, _ fs.FileInfo) error {
 	} else if err != nil {
 		return err
 	}
-	var what windows.SECURITY_INFORMATION = windows.DACL_SECURITY_INFORMATION | windows.UNPROTECTED_DACL_SECURITY_INFORMATION
+	var what windows.SECURITY_INFORMATION = windows.UNPROTECTED_DACL_SECURITY_INFORMATION
 	if control, _, _ := old.Control(); control&windows.SE_DACL_PROTECTED != 0 {
-		what = windows.DACL_SECURITY_INFORMATION | windows.PROTECTED_DACL_SECURITY_INFORMATION
+		what = windows.PROTECTED_DACL_SECURITY_INFORMATION
 	}
+	what |= windows.DACL_SECURITY_INFORMATION
 	return windows.SetNamedSecurityInfo(f.Name(), windows.SE_FILE_OBJECT, what, nil, nil, list, nil)
 }

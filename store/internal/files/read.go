@@ -16,10 +16,10 @@ import (
 	"permtui/store/state"
 )
 
-// ErrSpecial refuses a file that could block a reader, or never end.
+// ErrSpecial is the error for a file that could block a reader, or never end.
 var ErrSpecial = errors.New("it is a pipe, socket or device, which permtui does not read")
 
-// ErrTooLarge refuses a file that is over the reader's limit.
+// ErrTooLarge is the error for a file that is over the reader's limit.
 var ErrTooLarge = errors.New("the file is over permtui's limit")
 
 var (
@@ -69,7 +69,7 @@ func Read(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, fmt.Errorf("%w of %d MiB", ErrTooLarge, limit>>20)
 	}
-	// Reading no further than the size also keeps clear of the endless files in /proc, which claim to be empty.
+	// Stopping at the reported size also avoids the endless files in /proc, whose size is 0.
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = data.ReadFrom(io.LimitReader(f, info.Size()))
 	return data.Bytes(), Cause(err)
@@ -110,7 +110,8 @@ func resolve(path string, hops *int) string {
 	}
 	// No system takes a longer path, and each step up would cost a look at all of it.
 	const longestPath = 4096
-	if path = filepath.Clean(path); path == filepath.Dir(path) || len(path) > longestPath {
+	path = filepath.Clean(path)
+	if path == filepath.Dir(path) || len(path) > longestPath {
 		return path
 	}
 	dir := resolve(filepath.Dir(path), hops)
@@ -123,7 +124,7 @@ func resolve(path string, hops *int) string {
 	return resolve(From(dir, target), hops)
 }
 
-// From returns path if it is absolute, and otherwise starts it at dir.
+// From returns path if it is absolute, and otherwise joins it to dir.
 func From(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)

@@ -13,15 +13,15 @@ import (
 )
 
 // Staged is a file's next content, complete on disk. Once everything is staged, a full disk can no longer stop a change
-// half way. The content lies beside the file in a private folder that git ignores, since a killed writer leaves it there
-// and it may hold secrets.
+// half way. The content lies beside the file in a private folder that git ignores, since a killed writer leaves it
+// there and it may hold secrets.
 type Staged struct {
 	path string
 	// temp is empty if the file is to be removed.
 	temp string
 }
 
-// Stage prepares to give the file at path, which is no symlink, this content, or to remove it if data is nil.
+// Stage prepares to give the file at path, which must not be a symlink, this content, or to remove it if data is nil.
 // An existing file keeps its mode, owner and access control list, or is refused; a new one gets perm, less the umask.
 // The caller holds the file's lock.
 func Stage(path string, data []byte, perm fs.FileMode) (Staged, error) {
@@ -84,8 +84,8 @@ func checkWritable(path string) (fs.FileInfo, error) {
 	return f.Stat()
 }
 
-// Replaceable returns why a file must not be replaced, or nil. A read-only mode is the owner's wish, even for root.
-// A file with several names could be changed only in place, where a crash would leave half of it.
+// Replaceable returns why a file must not be replaced, or nil. A read-only file is refused even for root. A file with
+// several names could be changed only in place, where a crash would leave half of it.
 func Replaceable(path string) error {
 	switch info, err := os.Stat(path); {
 	case err != nil:

@@ -62,7 +62,8 @@ func TestASaveKeepsTheAccessControlList(t *testing.T) {
 	check(t, unix.Setxattr(path, accessList, sharing(t), 0))
 	check(t, unix.Setxattr(path, "user.note", []byte("kept"), 0))
 	replace(t, path)
-	if got := attribute(path, accessList); !bytes.Equal(got, sharing(t)) || string(attribute(path, "user.note")) != "kept" {
+	got := attribute(path, accessList)
+	if !bytes.Equal(got, sharing(t)) || string(attribute(path, "user.note")) != "kept" {
 		t.Errorf("the list is %v, or the attribute is lost", got)
 	}
 }
@@ -71,7 +72,8 @@ func TestASaveInheritsNoListFromTheFolder(t *testing.T) {
 	path := oldFile(t)
 	check(t, unix.Setxattr(filepath.Dir(path), "system.posix_acl_default", sharing(t), 0))
 	replace(t, path)
-	if got := attribute(path, accessList); len(got) > 0 {
+	got := attribute(path, accessList)
+	if len(got) > 0 {
 		t.Errorf("the file gained the list %v", got)
 	}
 }

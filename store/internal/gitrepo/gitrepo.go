@@ -37,7 +37,7 @@ func Find(dir string) (Repo, bool) {
 	if target := pointer(dotGit); target != "" {
 		r.gitDir, r.commonDir = target, target
 	}
-	// The repository must point back, or any folder could pose as a worktree of a trusted one.
+	// The main repository must point back to the worktree, or any folder could pose as a worktree of a trusted one.
 	common := pointer(filepath.Join(r.gitDir, "commondir"))
 	if filepath.Join(common, "worktrees") == filepath.Dir(r.gitDir) &&
 		pointer(filepath.Join(r.gitDir, "gitdir")) == dotGit {

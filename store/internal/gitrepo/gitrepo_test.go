@@ -36,13 +36,15 @@ func git(t *testing.T, dir string, lines ...string) (out []byte) {
 func TestTracks(t *testing.T) {
 	env := storetest.New(t)
 	for name, steps := range map[string][]string{
-		"version 2":                 {"init", "add ."},
-		"version 3":                 {"init", "add -N ."},
-		"version 4":                 {"init", "add .", "update-index --index-version 4"},
-		"SHA-256":                   {"init --object-format=sha256", "add ."},
-		"split index":               {"init", "add .", "update-index --split-index"},
-		"added to a split index":    {"init", "add z", "update-index --split-index", keepSplit + "add ."},
-		"replaced in a split index": {"init", "add .", "update-index --split-index", keepSplit + "update-index --chmod=+x " + local},
+		"version 2":              {"init", "add ."},
+		"version 3":              {"init", "add -N ."},
+		"version 4":              {"init", "add .", "update-index --index-version 4"},
+		"SHA-256":                {"init --object-format=sha256", "add ."},
+		"split index":            {"init", "add .", "update-index --split-index"},
+		"added to a split index": {"init", "add z", "update-index --split-index", keepSplit + "add ."},
+		"replaced in a split index": {
+			"init", "add .", "update-index --split-index", keepSplit + "update-index --chmod=+x " + local,
+		},
 	} {
 		dir := filepath.Join(env.Home, name)
 		for _, file := range []string{".a", ".abcdefgh", ".claude/" + strings.Repeat("long", 50), local, "z"} {
@@ -63,7 +65,8 @@ func TestASplitIndexForgetsWhatIsRemoved(t *testing.T) {
 	}
 	env.WriteFile(filepath.Join(env.Project, local), "")
 	env.WriteFile(filepath.Join(env.Project, "z"), "")
-	listed := git(t, env.Project, "add -f .", "update-index --split-index", keepSplit+"rm --cached .a/7 "+local, "ls-files")
+	listed := git(t, env.Project, "add -f .", "update-index --split-index",
+		keepSplit+"rm --cached .a/7 "+local, "ls-files")
 	repo, _ := Find(env.Project)
 	if got := slices.Sorted(repo.Names()); !slices.Equal(got, strings.Fields(string(listed))) {
 		t.Errorf("Names() = %q, but git lists %s", got, listed)

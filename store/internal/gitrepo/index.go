@@ -102,8 +102,8 @@ func readIndex(file string, hashSize int, visit func(i int, name string) bool) (
 	return nil
 }
 
-// bitmap is a set of numbers, compressed as https://git-scm.com/docs/bitmap-format#_appendix_a_serialization_format_for_an_ewah_bitmap
-// describes: each marker word gives a run of equal words, and the number of literal words that follow it.
+// bitmap is a set of numbers in the EWAH compression of https://git-scm.com/docs/bitmap-format: each marker word gives
+// a run of equal words, and the number of literal words that follow it.
 type bitmap []byte
 
 func (b bitmap) has(n int) bool {
@@ -155,7 +155,8 @@ func dropped(in *bufio.Reader) int {
 	n := -1
 	for range 3 {
 		b, _ := in.ReadByte()
-		if n = (n+1)<<7 | int(b&0x7f); b < 0x80 {
+		n = (n+1)<<7 | int(b&0x7f)
+		if b < 0x80 {
 			break
 		}
 	}

@@ -1,5 +1,5 @@
 // Package journal keeps the history of saved changes, one file for each. An entry's status is part of its file's name,
-// so it changes atomically and needs no room on the disk. Readers need no lock; writers hold permtui's.
+// so it changes atomically and needs no room on the disk. Readers need no lock; writers must hold permtui's lock.
 package journal
 
 import (
@@ -41,7 +41,7 @@ const (
 // Journal is the folder that holds the entries.
 type Journal string
 
-// slot is what a file's name says about its entry.
+// slot is an entry's ID and status, as its file name gives them.
 type slot struct {
 	id     int
 	status Status
@@ -82,7 +82,8 @@ func (j Journal) Entries() (iter.Seq[Entry], error) {
 	}, err
 }
 
-// read returns an entry, and whether it counts. An interrupted one is judged by what its files hold.
+// read returns an entry, and whether it counts. The status of an interrupted one is worked out from the files' present
+// content.
 func (j Journal) read(s slot) (Entry, bool) {
 	const longest = 16 * model.MaxFileBytes
 	e := Entry{ID: s.id, Status: s.status}
@@ -131,7 +132,8 @@ func (e *Entry) settle() error {
 	return nil
 }
 
-// Recover settles what a killed writer left. Call it before each write to a settings file.
+// Recover gives a final status to the entries that a killed writer left Pending or Undoing. Call it before each write
+// to a settings file.
 func (j Journal) Recover() error {
 	slots, err := j.slots()
 	for _, s := range slots {

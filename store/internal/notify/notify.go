@@ -42,8 +42,8 @@ func (w *Watcher) forward() {
 	}
 }
 
-// Watch replaces the set of paths. A folder stands for its entries, and a path that does not exist for the nearest
-// folder above it that does.
+// Watch replaces the set of paths. Watching a folder covers its entries. For a path that does not exist, the nearest
+// existing parent is watched.
 func (w *Watcher) Watch(paths ...string) {
 	if w.events == nil {
 		return
@@ -71,8 +71,8 @@ func (w *Watcher) Wake() {
 	}
 }
 
-// Wait returns once a path may have changed, and reports false if ctx has ended. The longest sleep bounds the harm of a
-// lost event, as on a network file system, which reports none.
+// Wait returns once a path may have changed, and reports false if ctx has ended. It returns after the longest sleep at
+// most, in case an event is lost, as on a network file system, which reports none.
 func (w *Watcher) Wait(ctx context.Context, longest time.Duration) bool {
 	if w.polling {
 		longest = pollInterval

@@ -1,6 +1,6 @@
 // Package trust reads names from Claude Code's .claude.json: the folders that it knows, whether the user accepted the
 // trust dialog of each, and the MCP servers. The file also holds account data and the servers' secrets, and can be many
-// megabytes, so it is skimmed, and nothing else of it is kept.
+// megabytes, so it is scanned as a stream, and nothing else of it is kept.
 package trust
 
 import (
@@ -77,7 +77,8 @@ func skim(r io.Reader, system model.System) names {
 		case c == '"':
 			literal = readString(in, literal[:0])
 		case c == '{' || c == '[':
-			if depth++; depth < len(path) {
+			depth++
+			if depth < len(path) {
 				path[depth] = ""
 			}
 		case c == '}' || c == ']':

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,24 +14,27 @@ import (
 func TestSkim(t *testing.T) {
 	// The escapes of this string straddle the end of the reader's buffer.
 	long := `"` + strings.Repeat(`\\\"`, 40_000) + `"`
-	for text, want := range map[string]bool{
-		`{"projects": {"/é": {"hasTrustDialogAccepted": true}}}`:                                                        true,
-		"\ufeff{\r\n\t\"projects\" : {\"\\/\\u00e9\" : {\"hasTrustDialogAccepted\" : true}}}":                           true,
-		`{"projects": {"/x": {"hasTrustDialogAccepted": false}, "/é": {"l": [1, {}], "hasTrustDialogAccepted": true}}}`: true,
-		`{"a": "}\"{\\", "b": [{"projects": 1}, 2], "projects": {"/é": {"hasTrustDialogAccepted": true}}}`:              true,
-		`{"a":` + long + `, "b": ` + long + `,"projects": {"/é": {"hasTrustDialogAccepted": true}}}`:                    true,
-		`{"projects": {"/é": {"hasTrustDialogAccepted": false, "other": true}}}`:                                        false,
-		`{"projects": {"/é": {"hasTrustDialogAccepted": "true"}}}`:                                                      false,
-		`{"projects": {"/é": {"hasTrustDialogAccepted": [true]}}}`:                                                      false,
-		`{"projects": {"/é": {"in": {"hasTrustDialogAccepted": true}}}}`:                                                false,
-		`{"projects": {"/é": {}, "/x": {"hasTrustDialogAccepted": true}}}`:                                              false,
-		`{"projects": {"/é/sub": {"hasTrustDialogAccepted": true}, "/": {"hasTrustDialogAccepted": true}}}`:             false,
-		`{"projects": {}, "q": {"/é": {"hasTrustDialogAccepted": true}}}`:                                               false,
-		`{"q": {"projects": {"/é": {"hasTrustDialogAccepted": true}}}}`:                                                 false,
-		`]]}, "projects": true`:    false,
-		`{"projects": {"/é": {"ok`: false,
-	} {
-		if got := skim(strings.NewReader(text), model.Linux).trusted["/é"]; got != want {
+	trusted := []string{
+		`{"projects": {"/é": {"hasTrustDialogAccepted": true}}}`,
+		"\ufeff{\r\n\t\"projects\" : {\"\\/\\u00e9\" : {\"hasTrustDialogAccepted\" : true}}}",
+		`{"projects": {"/x": {"hasTrustDialogAccepted": false}, "/é": {"l": [1, {}], "hasTrustDialogAccepted": true}}}`,
+		`{"a": "}\"{\\", "b": [{"projects": 1}, 2], "projects": {"/é": {"hasTrustDialogAccepted": true}}}`,
+		`{"a":` + long + `, "b": ` + long + `,"projects": {"/é": {"hasTrustDialogAccepted": true}}}`,
+	}
+	untrusted := []string{
+		`{"projects": {"/é": {"hasTrustDialogAccepted": false, "other": true}}}`,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": "true"}}}`,
+		`{"projects": {"/é": {"hasTrustDialogAccepted": [true]}}}`,
+		`{"projects": {"/é": {"in": {"hasTrustDialogAccepted": true}}}}`,
+		`{"projects": {"/é": {}, "/x": {"hasTrustDialogAccepted": true}}}`,
+		`{"projects": {"/é/sub": {"hasTrustDialogAccepted": true}, "/": {"hasTrustDialogAccepted": true}}}`,
+		`{"projects": {}, "q": {"/é": {"hasTrustDialogAccepted": true}}}`,
+		`{"q": {"projects": {"/é": {"hasTrustDialogAccepted": true}}}}`,
+		`]]}, "projects": true`,
+		`{"projects": {"/é": {"ok`,
+	}
+	for _, text := range slices.Concat(trusted, untrusted) {
+		if got := skim(strings.NewReader(text), model.Linux).trusted["/é"]; got != slices.Contains(trusted, text) {
 			t.Errorf("%.80s: got %v", text, got)
 		}
 	}

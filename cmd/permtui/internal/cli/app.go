@@ -36,7 +36,7 @@ type app struct {
 	sandbox *demo.Sandbox
 }
 
-// body is what a command runs.
+// body is a command's RunE function.
 type body = func(cmd *cobra.Command, args []string) error
 
 // action is the body of a command that works on the settings.
@@ -48,7 +48,7 @@ func (a *app) withSettings(do action) body {
 	return a.withStore(func(cmd *cobra.Command, args []string) error { return do(cmd, args, a.store.Load()) })
 }
 
-// withStore is withSettings for a command that must choose for itself which files to read.
+// withStore reads the configuration and opens the store, but leaves it to the command which settings files to read.
 func (a *app) withStore(do body) body {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := a.configure(cmd); err != nil {
@@ -58,7 +58,7 @@ func (a *app) withStore(do body) body {
 	}
 }
 
-// unconfigured is withSettings for a command that has no use for the configuration.
+// unconfigured reads the settings and runs the action, without reading permtui's configuration.
 func (a *app) unconfigured(do action) body {
 	return a.opened(func(cmd *cobra.Command, args []string) error { return do(cmd, args, a.store.Load()) })
 }
@@ -68,7 +68,7 @@ func (a *app) opened(do body) body {
 		if err := a.open(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE); err != nil {
 			return err
 		}
-		// A command is soon over, and a quarter of its time would go to collecting garbage from a heap that is still small.
+		// A command is short-lived, and by default would spend a quarter of its time on garbage collection.
 		const gcPercent = 240
 		debug.SetGCPercent(gcPercent)
 		if a.demo {
@@ -141,7 +141,7 @@ func (a *app) warnOfVoids(settings *model.Settings) {
 	}
 }
 
-// warnOfAutoModeVoids is warnOfVoids for the scopes that auto mode's rules come from.
+// warnOfAutoModeVoids reports the invalid files of the scopes that auto mode's rules come from.
 func (a *app) warnOfAutoModeVoids(settings *model.Settings) {
 	read := *settings
 	read.Files = slices.DeleteFunc(slices.Clone(read.Files), func(f model.File) bool {
@@ -152,7 +152,7 @@ func (a *app) warnOfAutoModeVoids(settings *model.Settings) {
 
 func (a *app) offerRepair(f model.File) {
 	if f.Repairable && !f.Scope.ReadOnly() {
-		a.errOut.Line("permtui can mend it. To see how, run 'permtui repair --scope %s --dry-run'.", f.Scope)
+		a.errOut.Line("permtui can repair it. To see how, run 'permtui repair --scope %s --dry-run'.", f.Scope)
 	}
 }
 

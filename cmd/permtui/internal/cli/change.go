@@ -16,12 +16,13 @@ import (
 func dryRunLead() output.Text { return output.Warn("Dry run, nothing saved:") }
 func savedLead() output.Text  { return output.Good("Saved:") }
 
-// apply saves a change, or in a dry run prints its diff. already says why, if the change turns out to change nothing.
+// apply saves a change, or in a dry run prints its diff. already is the reason to print if nothing changes.
 func (a *app) apply(change model.Change, dryRun bool, already string) error {
 	return a.applyShowing(change, dryRun, dryRun, already)
 }
 
-// applyWithDiff is apply for a change whose text the user did not type, and so should see.
+// applyWithDiff saves a change as apply does, and always prints the diff. It is for a change whose text the user did
+// not type.
 func (a *app) applyWithDiff(change model.Change, dryRun bool, already string) error {
 	return a.applyShowing(change, dryRun, true, already)
 }
@@ -46,7 +47,7 @@ func (a *app) applyShowing(change model.Change, dryRun, diff bool, already strin
 	return nil
 }
 
-// carryOut saves a change, or plans it. What cannot be taken back is said before it is done.
+// carryOut saves a change, or in a dry run only plans it. It warns first if the change cannot be undone.
 func (a *app) carryOut(change model.Change, dryRun bool) (store.Plan, error) {
 	plan, err := a.store.Plan(change)
 	if err != nil || dryRun {
@@ -85,7 +86,8 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	if err != nil {
 		return nil, usageError{err}
 	}
-	if meant, _, err := lint.AsMeant(list, args[1]); err == nil && len(meant) == 1 && len(settings.Find(list, args[1])) == 0 {
+	meant, _, err := lint.AsMeant(list, args[1])
+	if err == nil && len(meant) == 1 && len(settings.Find(list, args[1])) == 0 {
 		args = []string{args[0], meant[0]}
 	}
 	held := map[model.Scope][]model.Entry{}
@@ -109,7 +111,8 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	return nil, notFound(settings, list, args[1], chosen)
 }
 
-// notFound says where an entry is, given that it is not where it was looked for.
+// notFound returns the error for an entry that is not in the expected list or scope. It says where the entry is, if
+// anywhere.
 func notFound(settings *model.Settings, list model.List, text string, chosen model.Scope) error {
 	if found := settings.Find(list, text); len(found) > 0 {
 		e := found[0]

@@ -48,7 +48,8 @@ func TestScripts(t *testing.T) {
 
 // session is the script command "session MODE COMMAND...", which writes a transcript in which the commands ran.
 func session(ts *testscript.TestScript, _ bool, args []string) {
-	s := historytest.New(scriptReporter{ts}, ts.Getenv("CLAUDE_CONFIG_DIR"), "session", filepath.Join(ts.Getenv("HOME"), "proj"))
+	project := filepath.Join(ts.Getenv("HOME"), "proj")
+	s := historytest.New(scriptReporter{ts}, ts.Getenv("CLAUDE_CONFIG_DIR"), "session", project)
 	ts.Check(os.RemoveAll(s.Path))
 	s.Prompt(model.Mode(args[0]))
 	for _, command := range args[1:] {

@@ -83,7 +83,7 @@ func completeNewEntry(_ *cobra.Command, args []string, _ string) ([]cobra.Comple
 func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	scope := model.Scope(cmd.Flag("scope").Value.String())
 	var completions []cobra.Completion
-	for _, e := range a.offerable(model.List(args[0])) {
+	for _, e := range a.completable(model.List(args[0])) {
 		if !e.Scope.ReadOnly() && (scope == "" || scope == e.Scope) && strings.HasPrefix(e.Text, typed) {
 			completions = append(completions, e.Text)
 		}
@@ -93,11 +93,12 @@ func (a *app) completeEntries(cmd *cobra.Command, args []string, typed string) (
 
 // completeRules offers the entries of every list.
 func (a *app) completeRules(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return output.Map(a.offerable(model.Lists()...), func(e model.Entry) string { return e.Text }), inOrder
+	return output.Map(a.completable(model.Lists()...), func(e model.Entry) string { return e.Text }), inOrder
 }
 
-// offerable returns the entries that a shell can list: those that hold nothing to escape and nothing to mask.
-func (a *app) offerable(lists ...model.List) []model.Entry {
+// completable returns the entries that are safe to offer as completions: those that hold nothing to escape and nothing
+// to mask.
+func (a *app) completable(lists ...model.List) []model.Entry {
 	var entries []model.Entry
 	collect := func(_ *cobra.Command, _ []string, settings *model.Settings) error {
 		for _, list := range lists {

@@ -12,7 +12,7 @@ import (
 	"permtui/store/claude"
 )
 
-// usageError is a mistake in the command line itself, which the command's help puts right.
+// usageError is a mistake in the command line itself. Its message points to the command's help.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }

@@ -51,7 +51,7 @@ func scopeFlag(cmd *cobra.Command, name, usage string) *model.Scope {
 	return flag.declare(cmd, name, usage, described(model.WritableScopes(), model.Scope.Reach))
 }
 
-// anyScopeFlag is --scope for a command that only reads, and so also takes the read-only scopes.
+// anyScopeFlag declares a --scope that also accepts the read-only scopes, for a command that only reads.
 func anyScopeFlag(cmd *cobra.Command, usage string) *model.Scope {
 	scopes := append(model.WritableScopes(), model.Flag, model.Managed)
 	flag := &choice[model.Scope]{kind: "SCOPE", parse: func(name string) (model.Scope, error) {
@@ -115,7 +115,7 @@ func describeMode(start model.Start) string {
 	return fmt.Sprintf("%s mode (%s)", start.Mode, start.Why)
 }
 
-// must stops at a mistake in the command tree, such as a flag that does not exist.
+// must panics at a mistake in the command tree, such as a flag that does not exist.
 func must(err error) {
 	if err != nil {
 		panic(err)

@@ -105,7 +105,8 @@ func (a *app) printProjects(survey projects.Survey, silences []lint.Silence, pla
 	var faults int
 	for _, r := range survey {
 		c, name, used := r.Counts(silences), r.Name(places), "–"
-		if faults += c.Errors + c.Warnings; !r.LastUsed.IsZero() {
+		faults += c.Errors + c.Warnings
+		if !r.LastUsed.IsZero() {
 			used = display.Ago(r.LastUsed, time.Now())
 		}
 		if r.Repository != "" {
@@ -156,6 +157,6 @@ func (a *app) projectProgress() (update projects.Progress, finish func()) {
 // pointToProjects tells a user who is outside any project, and has not asked for all, where to find them.
 func (a *app) pointToProjects(all bool) {
 	if !all && a.ops.Outside() {
-		a.errOut.Line("This folder is no project. To see yours, run 'permtui projects', or add --all.")
+		a.errOut.Line("This folder is not a project. To see yours, run 'permtui projects', or add --all.")
 	}
 }

@@ -33,7 +33,7 @@ func TestWhyAgreesWithTheRecordings(t *testing.T) {
 		"cases": 0.995, "odd-settings": 0.99, "reports": 0.99, "edges": 0.99, "settings": 0.99, "terminal": 0.99,
 	} {
 		total, agreed := 0, 0
-		for key, lines := range linesByLayout(t, filepath.Join("..", "..", "..", "..", "model", "decide", "testdata", name+".jsonl")) {
+		for key, lines := range linesByLayout(t, repository+"/model/decide/testdata/"+name+".jsonl") {
 			t.Run(name, func(t *testing.T) {
 				m := newMachine(t)
 				move := m.mover(key)

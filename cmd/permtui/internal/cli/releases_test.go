@@ -125,7 +125,8 @@ func TestReleasedJournalsOpenAndUndo(t *testing.T) {
 func TestReleasedSilencesAndConfigurationHold(t *testing.T) {
 	forEachRelease(t, func(t *testing.T, m machine) {
 		r := m.succeed("lint")
-		if !strings.Contains(r.stderr, " silenced") || regexp.MustCompile(`broad|redundant|keys\.`).MatchString(r.stdout+r.stderr) {
+		unwanted := regexp.MustCompile(`broad|redundant|keys\.`)
+		if !strings.Contains(r.stderr, " silenced") || unwanted.MatchString(r.stdout+r.stderr) {
 			t.Errorf("lint says %s%s", r.stdout, r.stderr)
 		}
 		// The configuration names the local scope, and binds keys that newer actions have too.

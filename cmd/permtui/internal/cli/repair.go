@@ -12,17 +12,17 @@ import (
 func newRepairCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "repair",
-		Short: "Mend a settings file that Claude Code ignores",
+		Short: "Repair a settings file that Claude Code ignores",
 		Long: `Claude Code ignores a whole settings file, deny rules included, for a comment,
 a stray comma or one value of the wrong shape. Where each mistake has only one
-reading, such as "true" for true or one rule where a list belongs, mend it and
-print the diff. Every rule in the file then takes effect, so read the diff
-first, with --dry-run.`,
+possible fix, such as "true" for true or one rule where a list belongs, correct
+it and print the diff. Every rule in the file then takes effect, so read the
+diff first, with --dry-run.`,
 		Example: `  permtui repair --dry-run
   permtui repair --scope project`,
 		Args: takes(),
 	}
-	chosen := scopeFlag(cmd, "scope", "user, project or local (default: the one whose file is void)")
+	chosen := scopeFlag(cmd, "scope", "user, project or local (default: the one whose file is invalid)")
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = a.withSettings(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
 		var voids []model.File
@@ -34,10 +34,10 @@ first, with --dry-run.`,
 		switch {
 		case len(voids) == 0:
 			a.warnOfVoids(settings)
-			a.out.Line("Nothing to change: no %s settings file is void.", cmp.Or(*chosen, "writable"))
+			a.out.Line("Nothing to change: no %s settings file is invalid.", cmp.Or(*chosen, "writable"))
 			return nil
 		case voids[0].Scope != voids[len(voids)-1].Scope:
-			return fmt.Errorf("the %s and %s files are both void; choose one with --scope",
+			return fmt.Errorf("the %s and %s files are both invalid; choose one with --scope",
 				voids[0].Scope, voids[len(voids)-1].Scope)
 		case !voids[0].Repairable:
 			return unrepairable(voids[0])
@@ -55,5 +55,6 @@ func unrepairable(f model.File) error {
 	for _, fault := range f.AlsoVoid {
 		what, others = "all of that", others+"; "+fault.Error()
 	}
-	return fmt.Errorf("%s: %w%s; permtui cannot mend %s for certain, so mend it in an editor", f.Path, f.Void, others, what)
+	return fmt.Errorf("%s: %w%s; permtui cannot repair %s for certain, so fix it in an editor",
+		f.Path, f.Void, others, what)
 }

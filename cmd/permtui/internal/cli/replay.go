@@ -114,7 +114,7 @@ func (a *app) printImpact(impact usage.Impact) {
 // completeListedRules offers the rules that exist, as LIST:RULE.
 func (a *app) completeListedRules(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var completions []cobra.Completion
-	for _, e := range a.offerable(append(model.RuleLists(), model.Directory)...) {
+	for _, e := range a.completable(append(model.RuleLists(), model.Directory)...) {
 		if listed := string(e.List) + ":" + e.Text; strings.HasPrefix(listed, typed) {
 			completions = append(completions, listed)
 		}

@@ -36,7 +36,8 @@ permtui is independent of Anthropic.`,
 	addGroup(root, "understand", "Understanding them:", newWhyCmd(a), newLintCmd(a), newSuggestCmd(a), newReplayCmd(a),
 		newProjectsCmd(a))
 	addGroup(root, "protect", "Protecting and checking:", newProtectCmd(a), newTestCmd(a), newVetCmd(a))
-	addGroup(root, "denials", "Sessions:", newSessionsCmd(a), newDenialsCmd(a), newActivityCmd(a), newHooksCmd(a), newHookCmd())
+	addGroup(root, "denials", "Sessions:",
+		newSessionsCmd(a), newDenialsCmd(a), newActivityCmd(a), newHooksCmd(a), newHookCmd())
 	root.AddCommand(newManCmd(a))
 	return root
 }
@@ -51,8 +52,10 @@ func addGroup(root *cobra.Command, id, title string, commands ...*cobra.Command)
 
 func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.StringVar(&a.options.Project, "project", "", "the `DIR` that Claude Code starts in (default: the current folder)")
-	flags.StringVar(&a.options.Settings, "settings", "", "a `FILE_OR_JSON` to read as Claude Code reads its own --settings")
+	flags.StringVar(&a.options.Project, "project", "",
+		"the `DIR` that Claude Code starts in (default: the current folder)")
+	flags.StringVar(&a.options.Settings, "settings", "",
+		"a `FILE_OR_JSON` to read as Claude Code reads its own --settings")
 	flags.StringVar(&a.options.ManagedDir, "managed-dir", "", "read the managed policy from `DIR`, and from nowhere else")
 	flags.BoolVar(&a.demo, "demo", false, "use a throwaway copy of sample settings and denials")
 	// The configuration reads these by name.

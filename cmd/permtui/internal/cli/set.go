@@ -23,7 +23,8 @@ func newSetCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "set KEY VALUE",
 		Short: "Set the default mode or a switch",
-		Long:  "Set the default mode or a switch. A value that Claude Code ignores in the scope\nis refused.\n\n" + aboutKeys(),
+		Long: "Set the default mode or a switch. A value that Claude Code ignores in the scope\nis refused.\n\n" +
+			aboutKeys(),
 		Example: `  permtui set defaultMode acceptEdits --scope local
   permtui set disableBypassPermissionsMode disable`,
 		Args:              takes("KEY", "VALUE"),

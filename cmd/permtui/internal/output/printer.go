@@ -1,5 +1,6 @@
-// Package output writes what the commands print. Text that passes through it is shown and never obeyed, and what looks
-// like a secret is masked everywhere but in JSON, so a command can hand it rules, paths and reasons as they are.
+// Package output writes what the commands print. It escapes control characters, so that a terminal shows them and does
+// not act on them, and what looks like a secret is masked everywhere but in JSON, so a command can hand it rules, paths
+// and reasons as they are.
 package output
 
 import (
@@ -53,18 +54,19 @@ func (p *Printer) Err() error { return p.err }
 // Line writes one line. The format is trusted and takes %s alone; the arguments are not trusted, and may be Text.
 func (p *Printer) Line(format string, args ...any) { p.Prompt(format+"\n", args...) }
 
-// Batch runs lines, and writes what that prints in large pieces.
+// Batch calls lines with the output buffered.
 func (p *Printer) Batch(lines func()) {
 	direct := p.w
 	buffer := bufio.NewWriterSize(direct, 64<<10)
 	p.w = buffer
 	lines()
-	if p.w = direct; p.err == nil {
+	p.w = direct
+	if p.err == nil {
 		p.err = buffer.Flush()
 	}
 }
 
-// Prompt is Line without the line end.
+// Prompt writes as Line does, but without the line end.
 func (p *Printer) Prompt(format string, args ...any) {
 	shown := make([]any, len(args))
 	for i, arg := range args {

@@ -40,7 +40,7 @@ func TestAVoidFileShowsEverywhereAndTakesOnlyARepair(t *testing.T) {
 	for _, tab := range strings.Fields("1 2 3 4 5 6") {
 		u.Press(tab).Sees("~/.claude/settings.json is void", "line 2, column 40", "trailing comma")
 	}
-	u.Press("2 a").Type("Bash(ls)").Press("enter").Sees("takes no change", "› Bash(ls)").FileIs(model.User, broken)
+	u.Press("2 a").Type("Bash(ls)").Press("enter").Sees("cannot change it", "› Bash(ls)").FileIs(model.User, broken)
 	u.Press("esc p").Sees("invalid-file").Press("f").Sees("Apply this fix?").Press("y esc 4").Sees("Read(.env)").Lacks("void")
 	u.FileIs(model.User, strings.Replace(broken, ",]", "]", 1))
 }
