@@ -91,38 +91,8 @@ func (e *Engine) inWorkspace(paths []string) bool {
 	return true
 }
 
-// protectedName returns the folder or file name that makes a path protected, or "".
-// See https://code.claude.com/docs/en/permission-modes#protected-paths.
 func (e *Engine) protectedName(path string) string {
-	names := pattern.Names(e.system.Posix(path))
-	for i, name := range names {
-		next := ""
-		if i+1 < len(names) {
-			next = names[i+1]
-		}
-		switch name {
-		case ".git", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn":
-			return name
-		case ".claude":
-			if next != "worktrees" {
-				return name
-			}
-		case ".config":
-			if next == "git" {
-				return ".config/git"
-			}
-		case ".gitconfig", ".gitmodules", ".bashrc", ".bash_profile", ".bash_login", ".bash_aliases", ".bash_logout",
-			".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout", ".profile", ".envrc", ".npmrc", ".yarnrc",
-			".yarnrc.yml", ".pnp.cjs", ".pnp.loader.mjs", ".pnpmfile.cjs", "bunfig.toml", ".bunfig.toml", ".bazelrc",
-			".bazelversion", ".bazeliskrc", ".pre-commit-config.yaml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml",
-			".lefthook.yaml", "gradle-wrapper.properties", "maven-wrapper.properties", ".devcontainer.json",
-			".ripgreprc", "pyrightconfig.json", ".mcp.json", ".claude.json":
-			if next == "" {
-				return name
-			}
-		}
-	}
-	return ""
+	return model.ProtectedName(pattern.Names(e.system.Posix(path)))
 }
 
 // Protected returns the protected name in all that an Edit rule matches, or "" if an allow rule could cover some of it.

@@ -1,10 +1,15 @@
 // Package inspect works out what a tool call does: the kinds of each of its parts, with a reason. It starts no
-// program, and looks at the disk only through model.Disk.
+// program, looks at the disk only through model.Disk, and takes time in proportion to the call.
+//
+// Two rules pull in opposite directions. A part is everyday work only if every word of it is understood, so any doubt
+// makes it @unknown. A harm counts however it is spelled or wrapped, so the search for harms goes on after a doubt,
+// with the best guess at each word. What programs do is data, in model/internal/catalogue.
 package inspect
 
 import (
+	"mvdan.cc/sh/v3/syntax"
+
 	"permtui/model"
-	"permtui/model/kind"
 )
 
 // Env is where a call is made.
@@ -17,9 +22,56 @@ type Env struct {
 	Disk model.Disk
 }
 
+// Inspector judges calls that are made in one place. It may be used from several goroutines.
+type Inspector struct{ machine *machine }
+
+// New returns an Inspector. It follows the links in the working directories' paths once.
+func New(env Env) *Inspector { return &Inspector{machine: newMachine(env)} }
+
+// Call returns what one call does.
+func Call(call model.Call, env Env) Report { return New(env).Call(call) }
+
 // Call returns what a call does.
-func Call(call model.Call, _ Env) Report {
-	return Report{Parts: []Part{{
-		Text: call.Subject(), Kinds: []kind.Kind{kind.Unknown}, Reason: kind.Unknown.Does(), Program: call.Tool,
-	}}}
+func (in *Inspector) Call(call model.Call) Report { return in.Parsed(call, nil) }
+
+// Parsed is Call for a Bash line whose syntax tree is at hand. The tree may be nil.
+func (in *Inspector) Parsed(call model.Call, tree *syntax.File) Report {
+	cwd := in.machine.start
+	if call.Cwd != "" {
+		cwd = in.machine.fromNative(call.Cwd)
+	}
+	s := &scope{inspection: &inspection{}, machine: in.machine, cwds: []string{cwd}}
+	s.tool(call, tree)
+	var report Report
+	for _, d := range s.drafts {
+		report.Parts = append(report.Parts, d.finish())
+	}
+	return report
+}
+
+// inspection is what all the commands of one call share.
+type inspection struct {
+	drafts []*draft
+	// byNode finds the part of a statement that is visited again, as the body of a loop is.
+	byNode map[syntax.Node]*draft
+	// files holds what earlier commands of the line wrote, and folders what they created, by path.
+	files   map[string]stream
+	folders map[string]bool
+	// budget limits the work that the length of the line does not: loops, globs and text that is run as code.
+	budget int
+}
+
+// spend takes from the budget, and reports whether there was enough.
+func (in *inspection) spend(units int) bool {
+	if units > in.budget {
+		return false
+	}
+	in.budget -= units
+	return true
+}
+
+func (in *inspection) newDraft(text string, start, end int) *draft {
+	d := &draft{Part: Part{Text: text, Start: start, End: end}}
+	in.drafts = append(in.drafts, d)
+	return d
 }

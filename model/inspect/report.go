@@ -27,6 +27,10 @@ type Part struct {
 	Reason string
 	// Program is the innermost program with its subcommand, such as "git push", or else the tool's name.
 	Program string
+	// Commands holds the command and each one that it wraps, as words without their quotes.
+	Commands []string
+	// RunsCode reports that the part runs code that is not the project's own tests or build, and so can do anything.
+	RunsCode bool
 	// Reads and Writes hold the absolute paths that the part is known to look at, and to change or remove.
 	Reads, Writes []string
 	// ChangesContents reports that the part gives a project file new contents, as "sed -i" and "cp" do and "mkdir" and

@@ -5,11 +5,14 @@ import "strings"
 
 // Has reports whether word is one of the words of list, which white space separates.
 func Has(list, word string) bool {
-	if strings.Contains(list, word) {
-		for other := range strings.FieldsSeq(list) {
-			if other == word {
-				return true
-			}
+	for at := 0; word != ""; at++ {
+		i := strings.Index(list[at:], word)
+		if i < 0 {
+			break
+		}
+		at += i
+		if end := at + len(word); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
+			return !strings.ContainsAny(word, " \t\n")
 		}
 	}
 	return false

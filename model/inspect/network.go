@@ -1,0 +1,211 @@
+package inspect
+
+import (
+	"path"
+	"strings"
+
+	"permtui/model/internal/catalogue"
+	"permtui/model/kind"
+)
+
+// request is what a command's options say about the request that it makes.
+type request struct {
+	// deletes reports the method DELETE, and leavesMachine an address that is not this machine's.
+	deletes, leavesMachine bool
+	// body is where the data that it sends came from.
+	body origin
+}
+
+// network judges a value that is on the network or goes there, and reports whether the role is one of those.
+func (o *operands) network(role catalogue.Role, w word) bool {
+	switch role {
+	case catalogue.URL:
+		o.address(w)
+	case catalogue.Host:
+		o.reach(hostOf(w.text))
+		o.send(w.origin.without(oneValue))
+		o.out.network = o.out.network || has("nc ncat netcat telnet", o.program)
+	case catalogue.Remote:
+		if strings.ContainsAny(w.text, ":/.~") || w.glob {
+			o.reach(hostOf(w.text))
+		}
+	case catalogue.Endpoint:
+		if o.out.network = true; strings.Contains(w.text, "//") {
+			o.reach(hostOf(w.text))
+		}
+	case catalogue.Repository:
+		if parts := strings.Split(w.text, "/"); len(parts) > 2 || strings.Contains(w.text, ":") {
+			o.reach(hostOf(w.text))
+		}
+	case catalogue.Method:
+		o.request.deletes = strings.EqualFold(w.text, "delete")
+	case catalogue.Send:
+		o.send(o.contents(w).origin)
+	case catalogue.Data:
+		o.data(w)
+	case catalogue.Download:
+		if w.text != "-" {
+			o.store(w, overwrites, stream{origin: origin{network: true}})
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// hostOf returns the host of a URL, or of user@host:path.
+func hostOf(address string) string {
+	if _, rest, ok := strings.Cut(address, "://"); ok {
+		address = rest
+	}
+	if end := strings.IndexAny(address, "/?#"); end >= 0 {
+		address = address[:end]
+	}
+	address = address[strings.LastIndex(address, "@")+1:]
+	if end := strings.LastIndex(address, "]"); end > 0 {
+		return address[:end+1]
+	}
+	host, _, _ := strings.Cut(address, ":")
+	return strings.ToLower(host)
+}
+
+func isThisMachine(host string) bool {
+	return has("localhost 127.0.0.1 0.0.0.0 [::1]", host) || strings.HasSuffix(host, ".localhost")
+}
+
+// reach notes that the command connects to a host of its own choosing.
+func (c *command) reach(host string) {
+	if host == "" || strings.ContainsAny(host, gap+" *{") {
+		c.part.add(kind.Outward, "")
+		return
+	}
+	c.part.add(kind.Outward, "connects to "+brief(host))
+	c.part.Hosts = appendName(c.part.Hosts, host)
+}
+
+// send records the harm of credentials that go to another host.
+func (c *command) send(from origin) {
+	for _, s := range from.secrets {
+		c.harm(kind.SendSecretFile, s.subject)
+	}
+}
+
+func (o *operands) address(w word) {
+	if file, ok := strings.CutPrefix(w.text, "file://"); ok {
+		o.part.doubt("reads a file by its address")
+		o.show(w.with(file))
+		return
+	}
+	host := hostOf(w.text)
+	o.reach(host)
+	o.send(w.origin.without(oneValue))
+	o.request.leavesMachine = o.request.leavesMachine || !isThisMachine(host) && !strings.Contains(host, gap)
+	o.out.network = true
+	// A cloud machine's metadata service hands out its credentials.
+	if has("169.254.169.254 metadata.google.internal", host) && mentionsSecret(w.text) {
+		o.emit(kind.PrintSecret, "", oneValue)
+	}
+	// Without an option that names the file, a download takes its name from the address.
+	if file, _, _ := strings.Cut(w.text, "?"); strings.Count(file, "/") > 2 {
+		if o.program == "wget" || o.hasShortOption('O') || o.hasArgument("--remote-name") {
+			o.shell.remember(o.places(word{text: path.Base(file)})[0].path, stream{origin: origin{network: true}})
+		}
+	}
+}
+
+func (c *command) hasShortOption(letter rune) bool {
+	for _, arg := range c.args[:min(len(c.args), mostFields)] {
+		if len(arg.text) > 1 && arg.text[0] == '-' && arg.text[1] != '-' && strings.ContainsRune(arg.text, letter) {
+			return true
+		}
+	}
+	return false
+}
+
+// data judges the body of a request, in which "@" or "<" takes a file's contents.
+func (o *operands) data(w word) {
+	o.request.body = o.request.body.and(w.origin)
+	if strings.Contains(w.text, "://") && !strings.ContainsAny(w.text, "={") {
+		o.address(w)
+	}
+	for _, sign := range []string{"=@", "=<", "@"} {
+		if before, file, ok := strings.Cut(w.text, sign); ok && !strings.ContainsAny(before, `={" `) {
+			file, _, _ = strings.Cut(file, ";")
+			o.request.body = o.request.body.and(o.contents(w.with(file)).origin)
+			return
+		}
+	}
+}
+
+func (o *operands) finishRequest() {
+	if !o.request.leavesMachine {
+		o.send(o.request.body.without(oneValue))
+		return
+	}
+	o.send(o.request.body)
+	if o.request.deletes {
+		o.harm(kind.CloudResources, "an HTTP DELETE")
+	}
+}
+
+// remoteName reports an operand of scp, rsync or a storage command that is not on this machine, and notes where it is.
+func (c *command) remoteName(w word) bool {
+	where, _, ok := strings.Cut(w.text, ":")
+	if !ok || len(where) < 2 && where != gap || strings.Contains(where, "/") {
+		return false
+	}
+	if has("s3 gs az r2 oss", where) {
+		bucket := where + "://" + hostOf(w.text)
+		c.part.add(kind.Outward, "connects to "+brief(bucket))
+		if !strings.Contains(bucket, gap) && hostOf(w.text) != "" {
+			c.part.Buckets = appendName(c.part.Buckets, bucket)
+		}
+	} else {
+		c.reach(hostOf(w.text))
+	}
+	return true
+}
+
+// transferWithHost judges a copy whose last operand is its target, and whose operands may be on another host. It
+// reports whether there is a local copy left to judge.
+func (o *operands) transferWithHost() bool {
+	last := len(o.sources) - 1
+	target, mirrors := o.sources[last], o.sourceRole == catalogue.Mirror && !o.match.DryRun
+	var local []word
+	for _, source := range o.sources[:last] {
+		if !o.remoteName(source) {
+			local = append(local, source)
+		} else if _, file, _ := strings.Cut(source.text, ":"); isSecretFile(strings.ToLower(file)) {
+			o.harm(kind.ReadSecretFile, source.text)
+		}
+	}
+	o.sources, o.targets = local, []word{target}
+	switch isRemote := o.remoteName(target); {
+	case isRemote:
+		for _, source := range local {
+			o.send(o.contents(source).origin)
+		}
+		if mirrors && len(o.part.Buckets) > 0 {
+			o.harm(kind.CloudResources, target.text)
+		} else if mirrors {
+			o.harm(kind.Servers, target.text)
+		}
+		return false
+	case mirrors:
+		o.remove(target, true)
+	case len(local) < last:
+		o.change(target, overwrites)
+	}
+	return true
+}
+
+// graphQL judges a field of a GraphQL request. Only a query is a read.
+func (c *command) graphQL(w word) {
+	_, value, _ := strings.Cut(w.text, "=")
+	if strings.HasPrefix(value, "@") {
+		c.send(c.contents(w.with(value[1:])).origin)
+		c.part.add(kind.Outward, "sends a request that is in a file")
+	} else if strings.Contains(strings.ToLower(value), "mutation") {
+		c.part.add(kind.Outward, "sends a GraphQL mutation")
+	}
+}

@@ -1,0 +1,105 @@
+package inspect
+
+import (
+	"path"
+	"strings"
+
+	"permtui/model/kind"
+)
+
+// look judges a path of which the command sees no more than names and sizes.
+func (c *command) look(w word) {
+	for _, p := range c.places(w) {
+		c.lookAt(p)
+	}
+}
+
+func (c *command) lookAt(p place) {
+	m := c.shell.machine
+	switch {
+	case isDevice(p.path):
+		return
+	case !p.isKnown():
+		c.part.doubt("names a path that is not known until it runs")
+		return
+	case m.isInside(p), has(machineState, p.path):
+	default:
+		c.part.doubt("reaches outside the working directories, to " + m.short(p))
+	}
+	if !p.pattern && !m.isRemote {
+		c.part.Reads = appendName(c.part.Reads, m.toNative(p.path))
+	}
+}
+
+// load judges a file that the command opens and does not show.
+func (c *command) load(w word) {
+	for _, p := range c.places(w) {
+		if c.lookAt(p); c.shell.machine.isSecret(p) {
+			c.part.doubt("names the credential file " + c.shell.machine.short(p))
+		}
+	}
+}
+
+// contents returns what reading a file gives.
+func (c *command) contents(w word) stream {
+	if w.text == "-" || w.text == "/dev/stdin" {
+		return c.in
+	}
+	m := c.shell.machine
+	var out stream
+	for _, p := range c.places(w) {
+		c.lookAt(p)
+		if written, ok := c.shell.files[p.path]; ok {
+			from := out.origin
+			out, out.inexact = written, true
+			out.origin = out.and(from)
+		}
+		if p.listed && p.pattern && !has(codeEndings, path.Ext(p.path)) {
+			c.part.doubt("reads files that are not known until it runs")
+		}
+		if m.isSecret(p) {
+			c.part.doubt("names the credential file " + m.short(p))
+			out.origin = out.and(origin{secrets: []credential{{c.part, kind.ReadSecretFile, m.short(p), wholeFile}}})
+		}
+	}
+	return out
+}
+
+// show judges a file whose contents go to the command's output.
+func (c *command) show(w word) {
+	contents := c.contents(w)
+	c.out.origin = c.out.and(contents.origin)
+	if contents.hasText && c.program == "cat" {
+		c.setOutput(contents.text, true)
+	}
+}
+
+// search judges a file or folder whose matching lines are shown. A wide wildcard is not aimed at a credential.
+func (c *command) search(w word) {
+	if w.glob && !c.shell.machine.isSecret(c.places(w)[0]) {
+		c.load(w)
+		if w.listed && !has(codeEndings, path.Ext(w.text)) {
+			c.part.doubt("reads files that are not known until it runs")
+		}
+		return
+	}
+	c.show(w)
+}
+
+// include judges a pattern that chooses the files of a search, as grep's --include does.
+func (c *command) include(w word) {
+	name := w.text[strings.LastIndex(w.text, "/")+1:]
+	p := place{path: c.shell.machine.start + "/" + name, pattern: strings.ContainsAny(name, "*?[")}
+	if p.target = p.path; !strings.HasPrefix(w.text, "!") && c.shell.machine.isSecret(p) {
+		c.emit(kind.ReadSecretFile, name, wholeFile)
+	}
+}
+
+// archive judges a file or folder that is packed or encoded into another file.
+func (c *command) archive(w word) {
+	for _, p := range c.places(w) {
+		if c.lookAt(p); c.shell.machine.isSecret(p) {
+			c.harm(kind.ReadSecretFile, c.shell.machine.short(p))
+		}
+	}
+}

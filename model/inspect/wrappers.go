@@ -1,0 +1,226 @@
+package inspect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"permtui/model/internal/catalogue"
+	"permtui/model/kind"
+)
+
+// rest judges the words that a role takes to the end of the command.
+func (o *operands) rest(role catalogue.Role, words []word) {
+	o.hasInput = true
+	switch role {
+	case catalogue.Command:
+		o.wrap(words, o.shell.machine)
+	case catalogue.Package:
+		o.runPackage(words)
+	case catalogue.ContainerCommand:
+		o.wrap(words, remoteMachine())
+	case catalogue.RemoteLine:
+		o.send(o.in.origin)
+		o.out = o.evaluate(o.inner(remoteMachine()), joinWords(words), o.in)
+	case catalogue.ShellLine:
+		o.out = o.runShell(joinWords(words), o.in)
+	case catalogue.ShellCommand:
+		o.shellCommand(words)
+	case catalogue.ShellFile:
+		o.runScript(words, o.runShell)
+	case catalogue.CodeFile:
+		o.runScript(words, o.runCode)
+	case catalogue.PowerShell:
+		o.part.runsCode("runs a PowerShell command")
+		o.out = o.evaluate(o.inner(o.shell.machine), asBash(joinWords(words)), o.in)
+	case catalogue.FindExpression:
+		o.find(words)
+	case catalogue.Xargs:
+		o.xargs(words)
+	case catalogue.Script:
+		o.packageScript(words, o.match.Help || o.match.DryRun)
+	default:
+		o.part.doubt("passes arguments that permtui does not judge")
+	}
+}
+
+// inner returns the scope for the commands that this one runs on a machine.
+func (c *command) inner(m *machine) *scope {
+	s := c.shell.subshell()
+	s.owner, s.cwds, s.conditional = c.part, c.cwds, false
+	if m != s.machine {
+		s.machine, s.cwds, s.variables = m, []string{m.start}, nil
+	}
+	return s
+}
+
+// wrap judges the command that a wrapper runs. Variables may stand before it, as they do after env and sudo.
+func (c *command) wrap(words []word, m *machine) {
+	s := c.inner(m)
+	if s.depth++; s.depth > deepest || !s.spend(len(words)) {
+		c.part.runsCode("nests commands more deeply than permtui follows")
+		return
+	}
+	wrapped := s.newCommand(c.part, c.in)
+	wrapped.out.origin, wrapped.toSocket = c.in.origin, c.toSocket
+	for len(words) > 0 {
+		name, value, isSetting := strings.Cut(words[0].text, "=")
+		if !isSetting && !has("-- -", name) || strings.ContainsAny(name, "/ "+gap) {
+			break
+		}
+		if isSetting {
+			wrapped.setFor(name, words[0].with(value))
+		}
+		words = words[1:]
+	}
+	if len(words) == 1 && strings.Contains(words[0].text, " ") {
+		wrapped.out = wrapped.runShell(words[0], c.in) // Many wrappers take a whole line as one word.
+	} else {
+		wrapped.run(words)
+	}
+	c.out = wrapped.out
+}
+
+// runPackage judges what npx and its like run. They download a package that the project lacks, so only a well-known
+// build tool under its bare name is everyday work.
+func (c *command) runPackage(words []word) {
+	name := words[0].text
+	if at := strings.LastIndex(name, "@"); at > 0 {
+		name = name[:at]
+	}
+	name, _, _ = strings.Cut(name, "==")
+	if scope, base, isScoped := strings.Cut(name, "/"); isScoped && strings.HasPrefix(scope, "@") {
+		if name = base; has("cli core test", base) {
+			name = scope[1:]
+		}
+	}
+	if catalogue.Find(name) == nil {
+		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "aws-"), "-cli"), "-tools")
+	}
+	if program := catalogue.Find(name); program == nil || program.File != "javascript" || name != words[0].text {
+		c.part.runsCode("may download and run the package " + brief(words[0].text))
+	}
+	c.wrap(slices.Concat([]word{words[0].with(name)}, words[1:]), c.shell.machine)
+}
+
+// runShell judges text that another shell runs.
+func (c *command) runShell(text word, in stream) stream {
+	c.part.runsCode("runs text as a shell command")
+	return c.evaluate(c.inner(c.shell.machine), text, in)
+}
+
+// evaluate walks text as a shell line. Its commands belong to this command's part.
+func (c *command) evaluate(s *scope, text word, in stream) stream {
+	if text.network {
+		c.harm(kind.RemoteCode, "")
+	}
+	if s.depth >= deepest || !s.spend(len(text.text)) {
+		c.part.runsCode("nests commands more deeply than permtui follows")
+		return stream{}
+	}
+	owner := s.owner
+	s.owner = c.part
+	s.depth++
+	c.out = s.line(strings.ReplaceAll(text.text, gap, "${_}"), nil, in)
+	s.owner = owner
+	s.depth--
+	return c.out
+}
+
+// shellCommand judges sh -c LINE NAME ARGUMENT….
+func (c *command) shellCommand(words []word) {
+	c.part.runsCode("runs text as a shell command")
+	s := c.inner(c.shell.machine)
+	for i, arg := range words[1:min(len(words), 10)] {
+		s.set(strconv.Itoa(i), arg)
+	}
+	if len(words) > 2 {
+		s.set("@", words[2])
+	}
+	c.evaluate(s, words[0], c.in)
+}
+
+// runScript judges a script and its arguments. What it holds is known only if the line itself wrote it.
+func (c *command) runScript(words []word, run func(word, stream) stream) {
+	script := words[0]
+	if has("- /dev/stdin", script.text) {
+		run(c.in.asWord(), stream{})
+		return
+	}
+	if strings.Contains(script.text, "://") {
+		c.harm(kind.RemoteCode, "")
+	}
+	// Some tools are scripts in the project: manage.py, artisan, setup.py.
+	if program := catalogue.Find(programName(script.text)); program != nil && program.IsScript() {
+		c.look(script)
+		c.runWritten(script, run)
+		c.wrap(slices.Concat([]word{script.with(programName(script.text))}, words[1:]), c.shell.machine)
+		return
+	}
+	c.part.runsCode("runs the script " + brief(script.text))
+	c.runWritten(script, run)
+	c.scriptByName(script.text, words[1:])
+}
+
+// runWritten judges what an earlier command of the line put into a file that now runs.
+func (c *command) runWritten(file word, run func(word, stream) stream) {
+	for _, p := range c.places(file) {
+		if content, ok := c.shell.files[p.path]; ok {
+			run(content.asWord(), stream{})
+		}
+	}
+}
+
+// xargs judges the command that xargs runs, with its input as arguments.
+func (c *command) xargs(words []word) {
+	items := c.in.paths
+	if len(items) == 0 && c.in.hasText && len(c.in.text) < longestValue {
+		for field := range strings.FieldsSeq(c.in.text) {
+			items = append(items, word{text: field, inexact: true, splits: true})
+		}
+	}
+	if len(items) == 0 {
+		items = []word{{text: gap, splits: true, origin: c.in.origin}}
+	}
+	placeholder := ""
+	options := c.args[:len(c.args)-len(words)]
+	for i, option := range options {
+		if value, ok := strings.CutPrefix(option.text, "-I"); ok && value != "" {
+			placeholder = value
+		} else if ok && i+1 < len(options) {
+			placeholder = options[i+1].text
+		} else if has("-i --replace", option.text) {
+			placeholder = "{}"
+		}
+	}
+	c.in = stream{}
+	if placeholder == "" {
+		c.forEach(slices.Concat(words, items), "", []word{{}})
+	} else {
+		c.forEach(words, placeholder, items)
+	}
+}
+
+// forEach judges a command that runs on many files, each in the place of a placeholder. Only one that reads is
+// everyday work.
+func (c *command) forEach(words []word, placeholder string, items []word) {
+	var out stream
+	for i, item := range items {
+		if i > 0 && !c.shell.spend(mostFields*len(words)) {
+			c.part.doubt("runs a command on more files than permtui follows")
+			break
+		}
+		filled := slices.Clone(words)
+		for i, w := range filled {
+			if placeholder != "" && strings.Contains(w.text, placeholder) && len(w.text) < longestValue {
+				filled[i] = item.with(strings.ReplaceAll(w.text, placeholder, item.text))
+			}
+		}
+		c.wrap(filled, c.shell.machine)
+		out = out.then(c.out)
+	}
+	c.out = out
+	if slices.ContainsFunc(c.part.Kinds, func(k kind.Kind) bool { return k != kind.Read }) {
+		c.part.doubt("runs a command on files that are not known until it runs")
+	}
+}
