@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"permtui/model"
+	"permtui/model/inspect"
 	"permtui/model/internal/rule"
 )
 
@@ -24,7 +25,8 @@ type Engine struct {
 	guards func() *guards
 	bare   func() *Engine
 
-	// pluginHooks and skills read the disk, and so wait until a call needs them.
+	// inspector, pluginHooks and skills read the disk, and so wait until a call needs them.
+	inspector   func() *inspect.Inspector
 	pluginHooks func() []model.Hook
 	skills      func() map[string]skill
 
@@ -59,6 +61,9 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 	e.inactive = sync.OnceValue(func() []*rule.Set {
 		rules := rule.All(s, func(entry *model.Entry) bool { return entry.Standing != model.Active })
 		return []*rule.Set{rule.NewSet(model.Deny, rules), rule.NewSet(model.Ask, rules), rule.NewSet(model.Allow, rules)}
+	})
+	e.inspector = sync.OnceValue(func() *inspect.Inspector {
+		return inspect.New(inspect.Env{Places: s.Places, Directories: e.folders.Workspace, Disk: disk})
 	})
 	e.guards = sync.OnceValue(func() *guards { return newGuards(s) })
 	e.bare = sync.OnceValue(func() *Engine { return New(model.NewSettings(s.Places, true, nil), disk) })

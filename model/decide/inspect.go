@@ -6,6 +6,4 @@ import (
 )
 
 // Inspect returns what a call does in the engine's project.
-func (e *Engine) Inspect(call model.Call) inspect.Report {
-	return inspect.Call(call, inspect.Env{Places: e.settings.Places, Directories: e.folders.Workspace, Disk: e.disk})
-}
+func (e *Engine) Inspect(call model.Call) inspect.Report { return e.inspector().Call(call) }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"permtui/model"
 	"permtui/model/inspect"
 	"permtui/model/kind"
@@ -77,7 +79,11 @@ func activeKinds(s *model.Settings) kindLists {
 // inspected returns what the call does. It is worked out once.
 func (e *Engine) inspected(req *request) inspect.Report {
 	if req.report == nil {
-		req.report = new(e.Inspect(model.Call{Tool: req.tool, Input: req.input, Cwd: req.cwd}))
+		var tree *syntax.File
+		if req.line != nil {
+			tree = req.line.File
+		}
+		req.report = new(e.inspector().Parsed(model.Call{Tool: req.tool, Input: req.input, Cwd: req.cwd}, tree))
 	}
 	return *req.report
 }

@@ -158,7 +158,7 @@ func (j *judgement) rulesAgainstPart(set *rule.Set, p inspect.Part) []*rule.Rule
 		found = slices.Concat(found, set.ForTool(toolEdit), j.restrictingPaths(set, toolEdit, j.folders.Spellings(path)))
 	}
 	// Program is the command inside any wrappers, without the options before its subcommand: "git -C x push" is a push.
-	texts := []string{p.Program}
+	texts := append([]string{p.Program}, p.Commands...)
 	if j.req.line == nil || j.req.line.Opaque != "" {
 		texts = append(texts, p.Text)
 	}
