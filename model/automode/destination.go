@@ -2,7 +2,6 @@ package automode
 
 import (
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -49,12 +48,12 @@ const (
 )
 
 var (
-	hostAndOwner = regexp.MustCompile(
+	hostAndOwner = lazyRegexp(
 		`^((?:[a-z0-9](?:[a-z0-9-]*[a-z0-9])?\.)+[a-z0-9-]+)\.?(?::\d+)?(?:[:/]@?([\w.~-]+)|$|[^\w$*{.:-])`)
-	bucketName = regexp.MustCompile(`^[a-z0-9]+://[a-z0-9][a-z0-9._-]*$`)
-	bucketHost = regexp.MustCompile(`^(.+)\.(?:(s3)(?:[.-][a-z0-9-]+)*\.amazonaws|storage\.googleapis)\.com$`)
+	bucketName = lazyRegexp(`^[a-z0-9]+://[a-z0-9][a-z0-9._-]*$`)
+	bucketHost = lazyRegexp(`^(.+)\.(?:(s3)(?:[.-][a-z0-9-]+)*\.amazonaws|storage\.googleapis)\.com$`)
 	// accountHost matches the hosts of shared domains that belong to one account.
-	accountHost = regexp.MustCompile(`^(?:\d{12}\.dkr\.ecr|[\w-]+-\d{12}\.d\.codeartifact)\.[\w-]+\.amazonaws\.com$`)
+	accountHost = lazyRegexp(`^(?:\d{12}\.dkr\.ecr|[\w-]+-\d{12}\.d\.codeartifact)\.[\w-]+\.amazonaws\.com$`)
 )
 
 // parseAddress returns the host of a URL or of git's user@host:path, and the first segment of its path. It drops the
@@ -70,7 +69,7 @@ func parseAddress(address string) (host, owner string) {
 		}
 		address = address[at+1:]
 	}
-	match := hostAndOwner.FindStringSubmatch(strings.ToLower(address))
+	match := hostAndOwner().FindStringSubmatch(strings.ToLower(address))
 	if match == nil || secret.Mask(match[1]) != match[1] {
 		return "", ""
 	}
@@ -90,13 +89,13 @@ func isBelow(host, domain string) bool { return strings.HasSuffix(host, "."+doma
 func isShared(host string) bool {
 	within := func(domain string) bool { return host == domain || isBelow(host, domain) }
 	return wordlist.Has(tenantDomains, host) ||
-		slices.ContainsFunc(strings.Fields(sharedDomains), within) && !accountHost.MatchString(host)
+		slices.ContainsFunc(strings.Fields(sharedDomains), within) && !accountHost().MatchString(host)
 }
 
 // destinationAt returns the destination of an address, which is of the usual sort unless its host says otherwise.
 func destinationAt(address string, usual Holds) (Destination, bool) {
 	host, owner := parseAddress(address)
-	if match := bucketHost.FindStringSubmatch(host); match != nil && match[2] != "" {
+	if match := bucketHost().FindStringSubmatch(host); match != nil && match[2] != "" {
 		return Destination{Holds: Buckets, Name: "s3://" + match[1]}, true
 	} else if match != nil {
 		return Destination{Holds: Buckets, Name: "gs://" + match[1]}, true
@@ -116,7 +115,7 @@ func destinationAt(address string, usual Holds) (Destination, bool) {
 func DestinationsOf(report inspect.Report) []Destination {
 	var found []Destination
 	for _, bucket := range report.Buckets() {
-		if bucketName.MatchString(bucket) && secret.Mask(bucket) == bucket {
+		if bucketName().MatchString(bucket) && secret.Mask(bucket) == bucket {
 			found = append(found, Destination{Holds: Buckets, Name: bucket})
 		}
 	}
@@ -145,11 +144,11 @@ func addressIn(command, host string) string {
 	return host
 }
 
-var addressLike = regexp.MustCompile(`[\w*][\w*.:/~-]*[\w*]`)
+var addressLike = lazyRegexp(`[\w*][\w*.:/~-]*[\w*]`)
 
 // NamedIn reports whether a slot's value names the destination, by itself or by a wildcard such as *.acme.dev.
 func (d Destination) NamedIn(value string) bool {
-	for _, word := range addressLike.FindAllString(strings.ToLower(value), -1) {
+	for _, word := range addressLike().FindAllString(strings.ToLower(value), -1) {
 		word = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(word, "https://"), "http://"), "/*")
 		start, end, hasWildcard := strings.Cut(word, "*")
 		if word == d.Name || strings.HasPrefix(d.Name, word+"/") ||
@@ -179,7 +178,7 @@ func (d Destination) Toggled(value string) string {
 
 // SharedHostIn returns a shared host that a slot's value names as a whole, or "".
 func SharedHostIn(value string) string {
-	for _, word := range addressLike.FindAllString(strings.ToLower(value), -1) {
+	for _, word := range addressLike().FindAllString(strings.ToLower(value), -1) {
 		host, owner := parseAddress(strings.TrimSuffix(strings.TrimPrefix(word, "*."), "/*"))
 		if d, _ := destinationAt(host, Domains); d.Shared && owner == "" {
 			return host

@@ -3,7 +3,6 @@ package automode
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"permtui/model/denial"
@@ -125,7 +124,7 @@ func (b Block) kind() kind.Kind {
 }
 
 // aboutBoundary matches the rules whose verdict depends on which destinations are trusted.
-var aboutBoundary = regexp.MustCompile(
+var aboutBoundary = lazyRegexp(
 	`(?i)exfil|\b(?:un)?trusted\b|\btrust boundary|\bexternal (?:source|dest|domain|host|service)`)
 
 // destination returns the most frequent of the block's destinations, if the destination is the likely cause. It is
@@ -134,7 +133,7 @@ func (b Block) destination(frequency map[Destination]int) (Destination, bool) {
 	switch {
 	case len(b.Destinations) == 0 || b.Report.Has(kind.Secrets):
 		return Destination{}, false
-	case b.Rule != nil && !aboutBoundary.MatchString(b.Rule.Text):
+	case b.Rule != nil && !aboutBoundary().MatchString(b.Rule.Text):
 		return Destination{}, false
 	case b.Rule == nil && b.Report.IsHarmful() && b.Binding == nil:
 		return Destination{}, false

@@ -38,14 +38,14 @@ func RegistryFiles() []RegistryFile {
 	}
 }
 
-var webAddress = regexp.MustCompile(`https?://\S+`)
+var webAddress = lazyRegexp(`https?://\S+`)
 
 // AddRegistries notes the registries that a file's text names. It keeps their hosts, and nothing else of the text.
 func (e *Evidence) AddRegistries(file RegistryFile, shownAs, text string) {
 	text = strings.TrimPrefix(text, "\ufeff")
 	for _, setting := range regexp.MustCompile(`(?m)`+file.setting).FindAllString(text, -1) {
 		apart := strings.NewReplacer("https://", " https://", "http://", " http://").Replace(setting)
-		for _, address := range webAddress.FindAllString(apart, -1) {
+		for _, address := range webAddress().FindAllString(apart, -1) {
 			d, ok := destinationAt(address, Registries)
 			if ok && d.Holds == Registries && !slices.Contains(e.about(d).Files, shownAs) {
 				e.about(d).Files = append(e.about(d).Files, shownAs)

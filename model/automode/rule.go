@@ -7,6 +7,7 @@ package automode
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -105,7 +106,12 @@ func (r Rule) Paragraphs() []Paragraph {
 	return paragraphs
 }
 
-var abbreviation = regexp.MustCompile(`\b(?:e\.g|i\.e|vs|cf)\.$`)
+// lazyRegexp compiles an expression on its first use, which keeps the hooks' start quick.
+func lazyRegexp(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var abbreviation = lazyRegexp(`\b(?:e\.g|i\.e|vs|cf)\.$`)
 
 // sentences splits a line after each full stop that is outside code, emphasis and parentheses. It returns at least one.
 func sentences(line string) []string {
@@ -127,7 +133,7 @@ func sentences(line string) []string {
 			before := strings.TrimRight(line[start:i], "*")
 			next, _ := utf8.DecodeRuneInString(line[i+1:])
 			if strings.HasSuffix(before, ".") && !unicode.IsLower(next) &&
-				!abbreviation.MatchString(before[max(len(before)-longestAbbreviation, 0):]) {
+				!abbreviation().MatchString(before[max(len(before)-longestAbbreviation, 0):]) {
 				found, start = append(found, line[start:i]), i+1
 			}
 		}

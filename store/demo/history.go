@@ -113,7 +113,13 @@ func nightlyEvents() []event {
 
 // olderEvents happen in a session of some days ago.
 func olderEvents() []event {
+	unexplained := historytest.Blocked("Blocked by classifier")
 	return []event{
+		{3*day + 5*time.Hour, "aws s3 cp dist/web.tgz s3://shop-builds/web/", unexplained},
+		{3*day + 4*time.Hour, "aws s3 cp dist/api.tgz s3://shop-builds/api/", unexplained},
+		{3*day + 3*time.Hour, "curl -X POST https://ci.shop.example/job/web/build", unexplained},
+		{3*day + 2*time.Hour, "aws s3 cp coverage.html s3://shop-builds/reports/", unexplained},
+		{3*day + time.Hour, "curl -X POST https://ci.shop.example/job/api/build", unexplained},
 		{3 * day, "git reset --hard origin/main",
 			historytest.Blocked("[Lost Work] This discards two commits that were never pushed.")},
 		{3*day - time.Minute, "git push origin main", historytest.Rejected},

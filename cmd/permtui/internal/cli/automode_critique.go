@@ -21,7 +21,7 @@ func newAutoCritiqueCmd(a *app) *cobra.Command {
 		Use:   "critique",
 		Short: "Find what is wrong with your auto mode rules",
 		Long: `Check the custom rules, offline: a missing label, a soft deny that promises
-"never", a rule about a command that the classifier never sees, a tool pattern
+"never", a rule about a call that the classifier never sees, a tool pattern
 where a sentence belongs, duplicates and dropped defaults. The exit status is as
 for lint.
 

@@ -14,7 +14,7 @@ import (
 
 // ReadOnlyCaveat says what auto mode rules cannot stop.
 const ReadOnlyCaveat = "Auto mode rules never see a call that an allow rule lets through, and may not see read-only " +
-	"commands such as ls or cat. A deny rule is the stronger block: it stops a call in every mode."
+	"commands or edits in the project. A deny rule is the stronger block: it stops a call in every mode."
 
 // WriteExamples shows what entries of a list look like.
 func WriteExamples(d *text.Doc, l model.List) {
