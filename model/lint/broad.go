@@ -58,6 +58,26 @@ func (c *checker) wideFolder(e *model.Entry) []Finding {
 		verb+" everything in your home folder without asking, keys and credentials too. Name the folders that it needs.")}
 }
 
+// memoryFolder reports an autoMemoryDirectory that holds credentials, since Claude reads all of it without asking.
+func (c *checker) memoryFolder() []Finding {
+	v := c.settings.Value(model.AutoMemoryDirectory)
+	if v == nil || v.Text == "" {
+		return nil
+	}
+	places := c.settings.Places
+	dir := places.Expand(v.Text)
+	for _, f := range programs.SensitiveFiles() {
+		if file := places.Expand(f.Path); f.Effects == programs.Secrets && places.System.Contains(dir, file) {
+			return []Finding{{
+				Code: Broad, Severity: Warning, Origin: v.Origin, Short: "memory folder holds credentials",
+				Message: fmt.Sprintf("Claude may read everything in autoMemoryDirectory without asking, and %s holds "+
+					"credentials, such as %s. Give it a folder of its own.", places.Tilde(dir), places.Tilde(file)),
+			}}
+		}
+	}
+	return nil
+}
+
 // blanket reports a soft allow rule that names no action, place or condition, and so excepts everything.
 func blanket(e *model.Entry) []Finding {
 	const (

@@ -35,6 +35,7 @@ func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []
 	c.rules = newRuleSet(s, disk, nil)
 	c.rules.index()
 	findings := droppedDefaults(s, nil, model.SoftAllow, model.SoftDeny, model.HardDeny)
+	findings = slices.Concat(findings, deadKinds(s), unavailableMode(s), c.memoryFolder())
 	for i := range s.Files {
 		if wanted(s.Files[i].Scope) {
 			findings = append(findings, checkFile(s, &s.Files[i])...)

@@ -24,7 +24,8 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	case f.Void != nil:
 		return voidFile(f)
 	}
-	findings := slices.Concat(passedOver(f), strays(f), unknownKeys(f), ignoredAutoMode(f), heldBack(f))
+	findings := slices.Concat(passedOver(f), strays(f), unknownKeys(f), ignoredAutoMode(f), heldBack(f),
+		deadHooks(f), sharedSecrets(f))
 	for _, v := range f.Values {
 		// The finding about the autoMode key covers the switch inside it.
 		if v.Standing == model.IgnoredHere && v.Key != model.ClassifyAllShell {
@@ -95,10 +96,52 @@ func strays(f *model.File) []Finding {
 			key.List == "" && key.Key != model.DefaultMode && key.Key != model.SkipDangerousPrompt
 		finding := inFile(f, key.Line, IgnoredHere, errorIf(restricts), key.Written+" is not read",
 			fmt.Sprintf("Claude Code ignores %q, and does not say so. The key that it reads is %s.", key.Written, nested(key.Meant)))
+		if key.Foreign {
+			finding.Code = UnknownKey
+			finding.Message = fmt.Sprintf("%q is no key of a settings file, so Claude Code ignores its rules, and does not "+
+				"say so. Move them to %s.", key.Written, nested(key.Meant))
+		}
 		finding.List = key.List
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+// sharedSecrets reports the tokens and passwords, outside the lists, in a file that others get with the repository.
+func sharedSecrets(f *model.File) []Finding {
+	if f.Scope != model.Project && !f.Tracked {
+		return nil
+	}
+	var findings []Finding
+	for _, s := range f.Secrets {
+		findings = append(findings, inFile(f, s.Line, Secret, Error, s.Path+" holds a secret",
+			s.Path+" holds what looks like a password or a token. Everyone with the repository can use it, so replace "+
+				"the secret, and keep the new one in your environment or in a file that git ignores."))
+	}
+	return findings
+}
+
+// unavailableMode reports a defaultMode that sessions cannot start in.
+func unavailableMode(s *model.Settings) []Finding {
+	v := s.Value(model.DefaultMode)
+	if v == nil {
+		return nil
+	}
+	mode, _ := model.ParseMode(v.Text) // A file with an unknown mode yields no value.
+	by := s.Disabling(mode)
+	if by == nil {
+		return nil
+	}
+	f := Finding{
+		Code: IgnoredHere, Severity: Note, Origin: v.Origin, Short: v.Text + " mode cannot start",
+		Message: fmt.Sprintf("Sessions start in default mode and not in %s, since %s.", mode, s.WhyNot(mode)),
+	}
+	// The other causes are someone's deliberate choice.
+	if by.Key != model.DisableAutoMode && by.Name != string(model.VarScrub) {
+		f.Severity = Warning
+		f.Message += " Choose a model of version 4.6 or later, or remove that setting."
+	}
+	return []Finding{f}
 }
 
 // nested puts a dotted path in words, since a dot in a key's name does not nest it.

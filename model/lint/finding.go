@@ -26,6 +26,7 @@ const (
 	Inert             Code = "inert"
 	SingleSlash       Code = "single-slash"
 	MisplacedWildcard Code = "misplaced-wildcard"
+	MissesTarget      Code = "misses-target"
 	Shadowed          Code = "shadowed"
 	Redundant         Code = "redundant"
 	Fragment          Code = "fragment"
@@ -35,6 +36,7 @@ const (
 	IgnoredHere       Code = "ignored-here"
 	MissingDirectory  Code = "missing-directory"
 	DefaultsDropped   Code = "defaults-dropped"
+	DeadKind          Code = "dead-kind"
 )
 
 // Repeated is the code of Repeats.
@@ -59,22 +61,24 @@ var codes = []struct {
 	meaning string
 }{
 	{InvalidFile, "Claude Code ignores a whole file, or a key with a bad value."},
-	{UnknownKey, "A key under permissions or sandbox is not one of Claude Code's."},
+	{UnknownKey, "A key that should set permissions is not one of Claude Code's."},
 	{Malformed, "Claude Code skips an entry that it cannot read."},
 	{UnknownTool, "A rule names a tool that Claude Code does not have."},
 	{UnknownServer, "A rule names an MCP server that is neither configured nor in the history."},
-	{Inert, "A rule can never match."},
+	{Inert, "A rule can never match, or a hook never runs."},
 	{SingleSlash, "A path starts somewhere else than it seems to."},
 	{MisplacedWildcard, "A wildcard does not work where it stands."},
+	{MissesTarget, "A deny or ask rule does not match the call that it was plainly written for."},
 	{Shadowed, "A deny or ask rule always wins over this one."},
 	{Redundant, "An entry is a duplicate, or a broader rule covers it."},
 	{Fragment, "A rule is a piece of a shell command."},
-	{Secret, "An entry holds what looks like a password or a token."},
+	{Secret, "An entry or a shared file holds what looks like a password or a token."},
 	{Broad, "An entry lets an agent run any code, destroy data, send it anywhere or read secrets."},
 	{Suspended, "Auto mode ignores an allow rule."},
 	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},
 	{DefaultsDropped, "An auto mode list replaces the built-in rules."},
+	{DeadKind, "A kind is in a list, but permtui's hook does not enforce it."},
 	{Repeated, "A rule is in the local settings of three or more projects."},
 	{MissingLabel, "An auto mode rule has no label."},
 	{SoftNever, `A soft deny rule promises "never".`},

@@ -79,7 +79,7 @@ func TestUsersReportsAreFound(t *testing.T) {
 			t.Errorf("%s: no finding %v among %s", r.ID, *r.Finding, brief(lint.Check(r.machine())))
 		}
 	}
-	if len(reports) != 22 {
+	if len(reports) != 26 {
 		t.Errorf("%d reports have a finding", len(reports))
 	}
 }

@@ -47,12 +47,6 @@ func (r *checkedRule) keeper() *checkedRule {
 	return r
 }
 
-// family names the path rules among which a negated pattern works.
-type family struct {
-	list  model.List
-	scope model.Scope
-}
-
 // ruleSet holds the rules of the settings, and finds among them those that cover another.
 type ruleSet struct {
 	settings *model.Settings
@@ -61,8 +55,6 @@ type ruleSet struct {
 	// byList holds the well-formed rules, and indexes narrows them down once index has been called.
 	byList  map[model.List][]*rule.Rule
 	indexes map[model.List]*rule.Index
-	// firstPath holds the order of a family's first plain pattern.
-	firstPath map[family]int
 	// systemPaths holds the files in which some single-slash pattern starts with a folder of the system.
 	systemPaths map[string]bool
 }
@@ -73,7 +65,6 @@ func newRuleSet(s *model.Settings, disk model.Disk, keep func(*model.Entry) bool
 		settings:    s,
 		Comparer:    rule.Comparer{Places: s.Places, Disk: disk},
 		byList:      map[model.List][]*rule.Rule{},
-		firstPath:   map[family]int{},
 		systemPaths: map[string]bool{},
 	}
 	for _, r := range rule.All(s, keep) {
@@ -91,20 +82,11 @@ func (set *ruleSet) add(r *rule.Rule) {
 	if r.Kind != rule.Path {
 		return
 	}
-	f := family{r.List, r.Scope}
-	if _, seen := set.firstPath[f]; !seen && !r.Path.Negated {
-		set.firstPath[f] = r.Order
-	}
 	fixed := r.Path.Fixed()
 	if r.Path.Anchor == pattern.AtSettings && len(fixed) > 0 && wordlist.Has(systemFolders, fixed[0]) &&
 		!set.Disk.Exists(set.Places.System.Join(r.Start(&set.Places), fixed[0])) {
 		set.systemPaths[r.File] = true
 	}
-}
-
-func (set *ruleSet) hasPathBefore(r *checkedRule) bool {
-	first, ok := set.firstPath[family{r.List, r.Scope}]
-	return ok && first < r.Order
 }
 
 // index prepares the set for as many searches as it has rules.

@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/internal/flaw"
+	"permtui/model/internal/pattern"
 	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/secret"
@@ -28,6 +29,15 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 		return append(findings, c.flawed(r, malformed(r)))
 	}
 	f := c.flawOf(r)
+	// A covered rule needs no fix. Of the rules with a known flaw, only one with braces in its path gains a fix here.
+	if r.coveredBy == nil && (f == nil || f.Kind == flaw.Wildcard && r.Kind == rule.Path) {
+		if missed := c.missedTarget(r); missed != nil {
+			if f != nil {
+				missed[0].Code = Code(f.Kind)
+			}
+			return append(findings, missed...)
+		}
+	}
 	if f != nil {
 		findings = append(findings, c.flawed(r, f))
 		if f.Effect == flaw.Misses {
@@ -56,9 +66,8 @@ func (c *checker) flawOf(r *checkedRule) *flaw.Flaw {
 	switch {
 	case r.flaw() != nil || r.Kind != rule.Path || r.Tool == "Cd":
 		return r.flaw()
-	case r.Path.Negated && !c.rules.hasPathBefore(r):
-		return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing",
-			Cause: "A pattern with ! undoes only earlier patterns of the same list and scope, and there is none."}
+	case r.Path.Negated:
+		return c.deadException(r)
 	}
 	if r.List == model.Allow && r.Tool == "Edit" {
 		if name := c.engine().Protected(r.Rule); name != "" {
@@ -100,6 +109,13 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	_, retired := flaw.Successor(r.Tool)
 	exposed := r.List.Restricts() && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
 	finding := about(r.Entry, Code(f.Kind), errorIf(exposed), f.Short, f.Cause+consequence(r.List, f, twin == nil))
+	if r.Kind == rule.Path && r.Path.Negated {
+		finding.Message = f.Cause + " The rule has no effect."
+	} else if meant != nil && r.Restrictive() && f.Effect != flaw.Partial {
+		if call, missed := c.firstMissed(r, c.examplesOf(r, []string{meant.Text})); missed {
+			finding.Message += c.missSentence(call)
+		}
+	}
 	switch {
 	case twin != nil:
 		finding.Message += fmt.Sprintf(" %s does its job (%s).", twin.Text, c.settings.Places.Where(twin.Origin))
@@ -164,6 +180,9 @@ func (c *checker) shadowed(r, by *checkedRule) Finding {
 	f := about(r.Entry, Shadowed, Warning, fmt.Sprintf("%s %s wins", by.List, by.Text),
 		fmt.Sprintf("Every call that this matches %s, since the %s %s (%s) always wins, however narrow this one is.",
 			outcome, by.List.Noun(), by.Text, c.settings.Places.Where(by.Origin)))
+	if r.List == model.Allow {
+		f.Message += " To let these calls run, " + c.narrowing(r, by) + "."
+	}
 	if !appliesWherever(c.settings, by.Entry, r.Entry) {
 		f.Severity, f.Message = Note, f.Message+" It still works where that rule does not apply."
 		return f
@@ -172,6 +191,20 @@ func (c *checker) shadowed(r, by *checkedRule) Finding {
 		return f
 	}
 	return f.fixedBy(deletion(r.Entry, false).relyingOn(by.Entry))
+}
+
+// narrowing says how a deny or ask rule could leave the calls of an allow rule open.
+func (c *checker) narrowing(r, by *checkedRule) string {
+	const advice = "replace that rule with narrower ones"
+	if by.Kind != rule.Path || r.Kind != rule.Path || !strings.HasSuffix(by.Specifier, pattern.AnyFolders) {
+		return advice
+	}
+	other := "src"
+	if slices.Contains(r.Path.Segments, other) {
+		other = "docs"
+	}
+	return fmt.Sprintf("%s for the other folders, such as %s(%s%s/**)",
+		advice, by.Tool, strings.TrimSuffix(by.Specifier, pattern.AnyFolders), other)
 }
 
 func (c *checker) redundant(r *checkedRule) Finding {

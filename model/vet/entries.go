@@ -126,7 +126,7 @@ func (c *comparison) mode() []lint.Finding {
 	}
 	before, after := c.base.engine().Judge(edit, from), c.head.engine().Judge(edit, to)
 	if !c.noBase && strictness(after) < strictness(before) {
-		message += fmt.Sprintf(" For example, %s: %s in %s mode, %s now.", c.name(edit), before, from, after)
+		message += fmt.Sprintf(" For example, %s: %s in %s mode, %s now.", lint.Example(edit, c.places), before, from, after)
 	}
 	add(at, lint.Warning, message)
 	return findings

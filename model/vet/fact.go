@@ -75,7 +75,10 @@ func (c *comparison) facts() []lint.Finding {
 		if x.inInvalidFile {
 			x.message += " For now it has no effect, since its file is invalid."
 		}
-		key, _, _ := strings.Cut(x.id, "\x00")
+		key, value, _ := strings.Cut(x.id, "\x00")
+		if model.Key(key) == model.DisableAllHooks && value == "true" {
+			x.message += c.userKindsLost()
+		}
 		reported[key] = true
 		findings = append(findings, x.finding())
 	}

@@ -41,7 +41,7 @@ func (f *folder) readHooks(at place, owner string, events *document.Node) {
 			}
 			for _, handler := range group.Find("hooks").All() {
 				does, command := action(handler)
-				id := strings.Join([]string{owner, event.Name, does, details(handler)}, "\x00")
+				id := strings.Join([]string{owner, event.Name, withoutKinds(does), details(handler)}, "\x00")
 				isGuard := wordlist.Has(guardEvents, event.Name)
 				f.facts = append(f.facts, fact{
 					place: at.on(handler), id: "hook\x00" + id + "\x00" + strings.Join(matchers, "|"),

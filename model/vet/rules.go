@@ -3,7 +3,6 @@ package vet
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"permtui/model"
@@ -28,24 +27,14 @@ func (c *comparison) example(head *decide.Engine, calls []model.Call) string {
 			continue
 		}
 		for _, call := range calls {
-			if was, is := c.base.engine().Judge(call, mode), head.Judge(call, mode); strictness(is) < strictness(was) {
-				return fmt.Sprintf(" For example, %s in %s mode: %s before, %s now.", c.name(call), mode, was, is)
+			was, is := c.base.engine().Judge(call, mode), head.Judge(call, mode)
+			if strictness(is) < strictness(was) {
+				return fmt.Sprintf(" For example, %s in %s mode: %s before, %s now.%s",
+					lint.Example(call, c.places), mode, was, is, c.userKindsOn(call, mode))
 			}
 		}
 	}
 	return ""
-}
-
-func (c *comparison) name(call model.Call) string {
-	switch field := model.MainField(call.Tool); {
-	case field == "":
-		return call.Tool
-	case field == "command":
-		return quote(call.Subject())
-	case strings.HasSuffix(field, "path"):
-		return call.Tool + "(" + c.places.Short(call.Subject()) + ")"
-	}
-	return call.String()
 }
 
 func loosens(e *model.Entry, short, message string) lint.Finding {

@@ -43,11 +43,11 @@ type File struct {
 // Check returns what a checkout runs and allows, the most serious first. What does no harm by itself is a note. Of the
 // places, only the home and configuration folders count.
 func Check(c Checkout, places model.Places, disk model.Disk) []lint.Finding {
-	return Compare(Checkout{}, c, places, disk)
+	return Compare(Checkout{}, c, places, disk, nil)
 }
 
-// Compare returns only what is looser in head than in base.
-func Compare(base, head Checkout, places model.Places, disk model.Disk) []lint.Finding {
+// Compare returns only what is looser in head than in base. The user's own kinds are only named in the messages.
+func Compare(base, head Checkout, places model.Places, disk model.Disk, userKinds model.KindArgs) []lint.Finding {
 	baseSources, headSources := base.byFolder(), head.byFolder()
 	folders := slices.AppendSeq(slices.Collect(maps.Keys(baseSources)), maps.Keys(headSources))
 	slices.Sort(folders)
@@ -59,10 +59,10 @@ func Compare(base, head Checkout, places model.Places, disk model.Disk) []lint.F
 		c := comparison{
 			base:   read(base, dir, baseSources[dir], places, disk),
 			head:   read(head, dir, headSources[dir], places, disk),
-			places: places, disk: disk, noBase: base.Root == "",
+			places: places, disk: disk, userKinds: userKinds, noBase: base.Root == "",
 		}
-		findings = slices.Concat(findings, c.invalidFiles(), c.facts(), c.lostHooks(), c.changedCode(), c.mode(),
-			c.entries(), c.lostRules(), c.newRules(), c.lostTests())
+		findings = slices.Concat(findings, c.invalidFiles(), c.facts(), c.lostHooks(), c.changedKinds(),
+			c.changedCode(), c.mode(), c.entries(), c.lostRules(), c.newRules(), c.lostTests())
 	}
 	return lint.Finish(findings)
 }
@@ -72,6 +72,7 @@ type comparison struct {
 	base, head *folder
 	places     model.Places
 	disk       model.Disk
+	userKinds  model.KindArgs
 	// noBase is set for Check, which reports everything in head.
 	noBase bool
 }

@@ -46,7 +46,7 @@ func (files tree) at(root string) Checkout {
 }
 
 func compared(base, head tree) []lint.Finding {
-	return Compare(base.at("/base"), head.at(modeltest.Project), modeltest.Places(), modeltest.Disk{})
+	return Compare(base.at("/base"), head.at(modeltest.Project), modeltest.Places(), modeltest.Disk{}, nil)
 }
 
 // rules makes a settings file of the members of permissions.

@@ -49,7 +49,11 @@ func VetAgainst(p *store.Project, folder string) ([]lint.Finding, error) {
 	if head == base || base != folder && filepath.Join(base, inHead) != folder {
 		head, base = p.Places().Cwd, folder
 	}
-	return vet.Compare(readCheckout(p, base, head), readCheckout(p, head, base), p.Places(), p.Disk()), nil
+	var userKinds model.KindArgs
+	if user := p.Peek().File(model.User); user.HookProgram == model.Active {
+		userKinds = user.KindArgs()
+	}
+	return vet.Compare(readCheckout(p, base, head), readCheckout(p, head, base), p.Places(), p.Disk(), userKinds), nil
 }
 
 // trustedFolder returns the folder that trust in a start folder covers: the top of its repository, unless that is the
