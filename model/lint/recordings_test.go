@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,10 +114,16 @@ func withoutIdle(s *model.Settings, findings []lint.Finding) *model.Settings {
 }
 
 func TestRemovingIdleRulesKeepsTheRecordedVerdicts(t *testing.T) {
+	engines := map[string][2]*decide.Engine{}
 	for _, r := range recordings(t, "../decide/testdata/*.jsonl") {
 		s, disk := r.machine()
-		before := decide.New(s, disk).Judge(r.Call, r.Mode)
-		if after := decide.New(withoutIdle(s, lint.Check(s, disk)), disk).Judge(r.Call, r.Mode); after != before {
+		// Many recordings share their settings, and checking those takes far longer than judging a call.
+		key := fmt.Sprint(r.Settings, r.Trusted, r.Files, r.Symlinks)
+		if engines[key][0] == nil {
+			engines[key] = [2]*decide.Engine{decide.New(s, disk), decide.New(withoutIdle(s, lint.Check(s, disk)), disk)}
+		}
+		before, after := engines[key][0].Judge(r.Call, r.Mode), engines[key][1].Judge(r.Call, r.Mode)
+		if after != before {
 			t.Errorf("%s: %s goes from %s to %s", r.ID, r.Call, before, after)
 		}
 	}

@@ -111,7 +111,7 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	finding := about(r.Entry, Code(f.Kind), errorIf(exposed), f.Short, f.Cause+consequence(r.List, f, twin == nil))
 	if r.Kind == rule.Path && r.Path.Negated {
 		finding.Message = f.Cause + " The rule has no effect."
-	} else if meant != nil && r.Restrictive() && f.Effect != flaw.Partial {
+	} else if meant != nil && r.Restrictive() && f.Effect == flaw.Misses {
 		if call, missed := c.firstMissed(r, c.examplesOf(r, []string{meant.Text})); missed {
 			finding.Message += c.missSentence(call)
 		}

@@ -40,13 +40,13 @@ func (c *checker) missedTarget(r *checkedRule) []Finding {
 	return []Finding{f.fixedBy(offer(c.settings.ReplaceAll(*r.Entry, target.Meant, r.Scope)))}
 }
 
-// examplesOf returns calls that fit some rules, if those stood where r does. The fullest call of each comes first.
+// examplesOf returns calls that fit some rules, if those stood where r does. A command gets an argument.
 func (c *checker) examplesOf(r *checkedRule, texts []string) []model.Call {
 	var calls []model.Call
 	for _, text := range texts {
 		meant := rule.New(r.List, text, r.Scope)
 		examples := meant.Examples(&c.settings.Places)
-		if meant.Kind == rule.Command {
+		if _, hasStem := meant.Command.Stem(); meant.Kind == rule.Command && hasStem {
 			slices.Reverse(examples)
 		}
 		calls = append(calls, examples[:min(len(examples), 1)]...)

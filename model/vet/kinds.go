@@ -57,11 +57,15 @@ func (c *comparison) changedKinds() []lint.Finding {
 	} {
 		reported := map[string]bool{}
 		for _, name := range was.Held(l) {
-			if entry := was.Holder(l, name); !slices.Contains(asStrong, name) && !reported[entry] {
-				reported[entry] = true
-				report(l, entry, "stops less", fmt.Sprintf("%s is no longer in %s, so permtui's hook does not %s a call that %s.%s",
-					name, l.Title(), verbOf(l), model.KindDoes(name), exampleOfHarm(name)))
+			k, _ := kind.Parse(name)
+			entry := was.Holder(l, name)
+			// A protection is judged by its harms, and reported once, with the first that is lost.
+			if k.IsProtection() || slices.Contains(asStrong, name) || reported[entry] {
+				continue
 			}
+			reported[entry] = true
+			report(l, entry, "stops less", fmt.Sprintf("%s is no longer in %s, so permtui's hook does not %s a call that %s.%s",
+				name, l.Title(), verbOf(l), model.KindDoes(name), exampleOfHarm(name)))
 		}
 	}
 	for _, name := range is.Held(model.Allow) {
