@@ -25,15 +25,21 @@ func (p *Project) Load() *model.Settings {
 // Peek reads and returns the same settings as Load, but does not record them as seen: Watch still reports any change
 // made since the last Load. Use it for background work whose result is not put on the screen.
 func (p *Project) Peek() *model.Settings {
+	s := model.NewSettings(p.places, p.trusted(), p.readFiles())
+	s.Servers = p.servers()
+	user := s.File(model.User)
+	user.HookProgram = p.HookInstaller().ProgramStanding(user)
+	return s
+}
+
+func (p *Project) readFiles() []model.File {
 	all := p.readWritable()
 	if p.options.inline() {
 		all = append(all, parseText(model.Flag, inlineLabel, []byte(p.options.Settings)))
 	} else if p.options.Settings != "" {
 		all = append(all, p.shared.read(source{model.Flag, p.options.Settings}))
 	}
-	s := model.NewSettings(p.places, p.trusted(), append(all, p.readPolicy()...))
-	s.Servers = p.servers()
-	return s
+	return append(all, p.readPolicy()...)
 }
 
 // servers returns the names of the MCP servers in .claude.json, in the managed file, and in each .mcp.json from the
@@ -69,9 +75,6 @@ func (p *Project) readWritable() []model.File {
 	for _, src := range p.writable {
 		f := p.parser(src.scope).read(src)
 		f.Tracked = f.Scope == model.Local && p.suppliedByRepository(f)
-		if f.Scope == model.User {
-			f.HookProgram = p.HookInstaller().ProgramStanding(&f)
-		}
 		twin := slices.IndexFunc(all, func(other model.File) bool {
 			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
 		})

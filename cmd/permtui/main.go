@@ -12,6 +12,6 @@ import (
 var version string
 
 func main() {
-	early.RestoreTerm()
+	early.RestoreEnvironment()
 	os.Exit(cli.Main(version))
 }

@@ -72,7 +72,7 @@ func (h PreHook) kindAnswer(in hookInput) (decide.KindAnswer, error) {
 		return decide.KindAnswer{}, err
 	}
 	// The input's folder follows each cd, and the variable names the one that the session started in.
-	settings := machine.SettingsAt(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd))
+	settings := machine.SettingsForHook(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd))
 	return decide.New(settings, machine.Disk()).HookAnswer(h.Kinds, in.call(), in.Mode), nil
 }
 

@@ -61,7 +61,7 @@ func Fits(path []string, v *jsontree.Node) bool {
 			return true
 		}
 		if m := s.forms[at].member(name); m != nil {
-			s = m.shape
+			s = m.shape()
 		} else if s = s.forms[at].each; s == nil {
 			return true
 		}
@@ -160,11 +160,11 @@ func (c *checker) checkOneOf(forms []*form, at place) {
 	name, tags := forms[0].members[0].name, &shape{}
 	tag := at.value.Find(name)
 	for _, f := range forms {
-		if tag != nil && fits(f.members[0].shape, tag) {
+		if tag != nil && fits(f.members[0].shape(), tag) {
 			c.checkMembers(f, at)
 			return
 		}
-		tags.forms = append(tags.forms, f.members[0].shape.forms...)
+		tags.forms = append(tags.forms, f.members[0].shape().forms...)
 	}
 	if tag != nil {
 		c.check(tags, at.member(name, tag))
@@ -179,7 +179,7 @@ func (c *checker) checkMembers(f *form, at place) {
 		case known != nil && known.needs != "" && at.value.Find(known.needs) == nil:
 			c.add(at.member(name, m), nil, "needs %q beside it", known.needs)
 		case known != nil:
-			c.check(known.shape, at.member(name, m))
+			c.check(known.shape(), at.member(name, m))
 		case f.each != nil:
 			c.check(f.each, at.member(name, m))
 		default:
@@ -188,7 +188,7 @@ func (c *checker) checkMembers(f *form, at place) {
 	}
 	for _, m := range f.members {
 		if m.required && at.value.Find(m.name) == nil {
-			c.add(at, func() *splice { return m.addMissing(at.value) }, "needs %q, which is %s", m.name, m.shape)
+			c.add(at, func() *splice { return m.addMissing(at.value) }, "needs %q, which is %s", m.name, m.shape())
 		}
 	}
 }

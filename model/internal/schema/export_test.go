@@ -20,7 +20,7 @@ var odd = []any{
 func Samples() map[string][]any {
 	samples, varied := map[string][]any{}, map[*shape]bool{}
 	for _, m := range table().root.forms[0].members {
-		samples[m.name] = m.shape.variants(varied)
+		samples[m.name] = m.shape().variants(varied)
 	}
 	return samples
 }
@@ -44,10 +44,10 @@ func (s *shape) variants(varied map[*shape]bool) []any {
 			object := f.sample().(map[string]any)
 			delete(object, m.name)
 			values = append(values, object)
-			inner := m.shape.variants(varied)
+			inner := m.shape().variants(varied)
 			if m.needs != "" {
-				values = append(values, with(object, m.name, m.shape.sample()))
-				object = with(object, m.needs, f.member(m.needs).shape.sample())
+				values = append(values, with(object, m.name, m.shape().sample()))
+				object = with(object, m.needs, f.member(m.needs).shape().sample())
 			}
 			for _, v := range inner {
 				values = append(values, with(object, m.name, v))
@@ -82,7 +82,7 @@ func (f *form) sample() any {
 		object := map[string]any{}
 		for _, m := range f.members {
 			if m.required {
-				if object[m.name] = m.shape.sample(); object[m.name] == "abc" {
+				if object[m.name] = m.shape().sample(); object[m.name] == "abc" {
 					object[m.name] = strings.ToLower(m.name) // Some members must differ from each other.
 				}
 			}

@@ -22,11 +22,11 @@ var (
 
 // IsEvent reports whether Claude Code has a hook event of this name.
 func IsEvent(name string) bool {
-	return table().root.forms[0].member("hooks").shape.forms[0].member(name) != nil
+	return table().root.forms[0].member("hooks").shape().forms[0].member(name) != nil
 }
 
 // IsHandler reports whether Claude Code keeps one entry of a matcher's hooks.
-func IsHandler(v *jsontree.Node) bool { return fits(table().named["@handler"], v) }
+func IsHandler(v *jsontree.Node) bool { return fits(table().named["@handler"](), v) }
 
 func (c *checker) strayHooks(root *jsontree.Node) {
 	top := place{value: root}

@@ -107,7 +107,7 @@ func removal(object, v *jsontree.Node) *splice {
 // addMissing adds a required member that can have only one value.
 func (m member) addMissing(object *jsontree.Node) *splice {
 	all := object.Members()
-	if len(all) == 0 || len(m.shape.forms) != 1 || m.shape.forms[0].word == "" {
+	if len(all) == 0 || len(m.shape().forms) != 1 || m.shape().forms[0].word == "" {
 		return nil
 	}
 	gap := all[0].SpaceBefore()
@@ -115,7 +115,7 @@ func (m member) addMissing(object *jsontree.Node) *splice {
 		gap = " "
 	}
 	at := all[0].KeyStart()
-	return &splice{at, at, fmt.Sprintf("%q: %q,%s", m.name, m.shape.forms[0].word, gap)}
+	return &splice{at, at, fmt.Sprintf("%q: %q,%s", m.name, m.shape().forms[0].word, gap)}
 }
 
 // addTag adds the tag of the one form whose other required members the object has.

@@ -43,7 +43,7 @@ type member struct {
 	required bool
 	// needs names a member without which this one is a mistake.
 	needs string
-	shape *shape
+	shape func() *shape
 }
 
 const (

@@ -13,35 +13,72 @@ import (
 //go:embed settings.txt
 var tableText string
 
-// table returns the shape of a whole settings file.
+// table returns the shape of a whole settings file. A member's shape is read when it is first needed, since the hook
+// that runs before every tool call checks a file too, and a file has few of the keys.
 var table = sync.OnceValue(func() *tableReader {
-	spaced := strings.NewReplacer("{", " { ", "}", " } ", "[", " [ ", "]", " ] ", "|", " | ", ":", " : ", "~", " ~ ")
-	r := &tableReader{named: map[string]*shape{}}
-	for line := range strings.Lines(tableText) {
-		if !strings.HasPrefix(line, "#") {
-			r.tokens = append(r.tokens, strings.Fields(spaced.Replace(line))...)
-		}
-	}
-	r.tokens = append(r.tokens, "}")
+	r := &tableReader{text: tableText, named: map[string]func() *shape{}}
 	r.root = &shape{forms: []form{r.object()}}
 	return r
 })
 
 // tableReader reads settings.txt, which explains its notation. It panics on a mistake there.
 type tableReader struct {
-	tokens []string
-	named  map[string]*shape
-	root   *shape
+	// text is what is left to read.
+	text  string
+	named map[string]func() *shape
+	root  *shape
 }
 
+func isSpace(c byte) bool { return c <= ' ' }
+
+func isPunctuation(c byte) bool {
+	return c == '{' || c == '}' || c == '[' || c == ']' || c == '|' || c == ':' || c == '~'
+}
+
+// next returns the next token. The end of the text closes the outermost object.
 func (r *tableReader) next() string {
-	token := r.tokens[0]
-	r.tokens = r.tokens[1:]
-	return token
+	text := r.text
+	for text != "" && (isSpace(text[0]) || text[0] == '#') {
+		if text[0] == '#' {
+			_, text, _ = strings.Cut(text, "\n")
+		} else {
+			text = text[1:]
+		}
+	}
+	if text == "" {
+		return "}"
+	}
+	end := 1
+	for !isPunctuation(text[0]) && end < len(text) && !isSpace(text[end]) && !isPunctuation(text[end]) {
+		end++
+	}
+	r.text = text[end:]
+	return text[:end]
 }
 
 func (r *tableReader) take(token string) bool {
-	return len(r.tokens) > 0 && r.tokens[0] == token && r.next() != ""
+	before := r.text
+	if r.next() == token {
+		return true
+	}
+	r.text = before
+	return false
+}
+
+// laterShape skips a shape, and returns the function that reads it.
+func (r *tableReader) laterShape() func() *shape {
+	from := *r
+	r.take("~")
+	for depth, more := 0, true; more; more = depth > 0 || r.take("|") {
+		switch r.next() {
+		case "{", "[":
+			depth++
+		case "}", "]":
+			depth--
+			r.take("+")
+		}
+	}
+	return sync.OnceValue(from.shape)
 }
 
 func (r *tableReader) object() form {
@@ -50,12 +87,12 @@ func (r *tableReader) object() form {
 	for !r.take("}") {
 		switch token := r.next(); token {
 		case "=":
-			r.named[names[0]], names = r.shape(), nil
+			r.named[names[0]], names = r.laterShape(), nil
 		case ":":
-			s := r.shape()
+			s := r.laterShape()
 			for _, name := range names {
 				if name == "*" {
-					f.each = s
+					f.each = s()
 					continue
 				}
 				m := member{shape: s}
@@ -63,7 +100,7 @@ func (r *tableReader) object() form {
 				m.name, m.required = strings.CutSuffix(m.name, "!")
 				f.members = append(f.members, m)
 			}
-			names = nil
+			names = names[:0]
 		default:
 			names = append(names, token)
 		}
@@ -78,7 +115,7 @@ func (r *tableReader) shape() *shape {
 		case token == "any":
 			s.open = true
 		case r.named[token] != nil:
-			s.forms = append(s.forms, r.named[token].forms...)
+			s.forms = append(s.forms, r.named[token]().forms...)
 		default:
 			s.forms = append(s.forms, r.form(token))
 		}

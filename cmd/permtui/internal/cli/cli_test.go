@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 		if len(os.Args) < 2 || os.Args[1] != "hook" {
 			os.Args = slices.Insert(os.Args, 1, "--managed-dir="+os.Getenv(managedVariable))
 		}
-		early.RestoreTerm()
+		early.RestoreEnvironment()
 		os.Exit(Main(""))
 	}})
 }

@@ -1,4 +1,4 @@
-// Package early does the two things that cannot wait for main.
+// Package early does what cannot wait for main.
 //
 // Go initialises a package as soon as its imports are initialised, in the order of their paths. This one needs only
 // os, so its turn comes before that of any package that needs unicode, as all the libraries do. It must stay so.
@@ -11,26 +11,46 @@ import (
 	"permtui/store/inbox/pending"
 )
 
-var term, hadTerm = os.LookupEnv("TERM")
+// variable is an environment variable as the program found it.
+type variable struct {
+	name, value string
+	wasSet      bool
+}
+
+var overridden []variable
+
+// override sets a variable until RestoreEnvironment is called. That fails only for an invalid name.
+func override(name, value string) {
+	v := variable{name: name}
+	v.value, v.wasSet = os.LookupEnv(name)
+	overridden = append(overridden, v)
+	_ = os.Setenv(name, value)
+}
 
 func init() {
-	// "hook pre" runs before every tool call, nearly always with nothing to say. Initialising the libraries would take
-	// several times as long as all the rest.
+	// "hook pre" runs before every tool call. Without kinds it nearly always has nothing to say, and initialising the
+	// libraries would take several times as long as all the rest.
 	if len(os.Args) == 3 && os.Args[1] == "hook" && os.Args[2] == "pre" && !pending.Any() {
 		DiscardInput()
 		os.Exit(0)
 	}
 	// Bubble Tea asks the terminal for its colours as it is initialised, and waits five seconds if none answers. It
 	// does not ask a dumb one.
-	_ = os.Setenv("TERM", "dumb")
+	override("TERM", "dumb")
+	// The clipboard library searches PATH for its programs as it is initialised, and a hook has no use for them.
+	if len(os.Args) > 2 && os.Args[1] == "hook" {
+		override("PATH", "")
+	}
 }
 
-// RestoreTerm puts TERM back as the program found it. It is the first thing that main does.
-func RestoreTerm() {
-	if hadTerm {
-		_ = os.Setenv("TERM", term) // It fails only for an invalid name.
-	} else {
-		_ = os.Unsetenv("TERM")
+// RestoreEnvironment puts the variables back as the program found them. Call it before anything else.
+func RestoreEnvironment() {
+	for _, v := range overridden {
+		if v.wasSet {
+			_ = os.Setenv(v.name, v.value)
+		} else {
+			_ = os.Unsetenv(v.name)
+		}
 	}
 }
 

@@ -31,6 +31,25 @@ const (
 // statusWake makes Claude Code wake a session after "hook denied", and block the call after "hook pre".
 const statusWake = 2
 
+// init runs "hook pre" with kinds, which every tool call waits for, before the libraries of the screen and the command
+// line are initialised. That works while this package imports none of them.
+func init() {
+	request, _ := Find(os.Args[1:])
+	if request.name == Pre && len(model.KindArgsAmong(request.flags)) > 0 {
+		early.RestoreEnvironment()
+		os.Exit(request.Run(sourceFlags()))
+	}
+}
+
+// sourceFlags returns the global flags that say where settings are.
+func sourceFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	for _, name := range []string{"project", "settings", "managed-dir"} {
+		flags.String(name, "", "")
+	}
+	return flags
+}
+
 // Request is a command line that runs a hook.
 type Request struct {
 	name  string
