@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -120,8 +119,9 @@ func (p Places) reanchor(e Entry, to Scope) string {
 		return e.Text
 	}
 	// https://code.claude.com/docs/en/sandboxing#configure-sandboxing
-	if e.List.Kind() == KindPath && !filepath.IsAbs(e.Text) && !strings.HasPrefix(e.Text, "~") {
-		return p.Tilde(filepath.Join(from, e.Text))
+	isRelative := !p.System.IsAbs(e.Text) && !strings.HasPrefix(e.Text, "/") && !strings.HasPrefix(e.Text, "~")
+	if e.List.Kind() == KindPath && isRelative {
+		return p.System.ToSlash(p.Tilde(p.System.Join(from, e.Text)))
 	}
 	rule, err := ParseRule(e.List, e.Text)
 	if !e.List.IsRule() || err != nil || !TakesPath(rule.Tool) {

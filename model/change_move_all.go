@@ -57,7 +57,7 @@ func FindCopies(projects []*Settings) []*Copies {
 	byKey, seen := map[key]*Copies{}, map[string]bool{}
 	for _, s := range projects {
 		for _, f := range s.Files {
-			_, inside := Below(s.Places.Root, cmp.Or(f.RealPath, s.Places.Root))
+			_, inside := s.Places.System.Below(s.Places.Root, cmp.Or(f.RealPath, s.Places.Root))
 			first := !seen[cmp.Or(f.RealPath, f.Path)]
 			seen[cmp.Or(f.RealPath, f.Path)] = true
 			for i, e := range f.Entries {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 )
 
@@ -159,7 +158,8 @@ type File struct {
 
 // StopsClaude reports a fault in a managed file with which Claude Code refuses to start.
 func (f *File) StopsClaude() bool {
-	isPolicyFile := strings.HasSuffix(f.Path, ".json") && filepath.Base(f.Path) != "remote-settings.json"
+	// Windows takes either separator, and no file of another system has a backslash in this name.
+	isPolicyFile := strings.HasSuffix(f.Path, ".json") && Windows.Base(f.Path) != "remote-settings.json"
 	return f.Scope == Managed && f.Void != nil && !f.Unread && f.Void.Line > 0 && isPolicyFile
 }
 

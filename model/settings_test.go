@@ -2,7 +2,6 @@ package model_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,11 +13,11 @@ import (
 type texts map[model.Scope]string
 
 var places = model.Places{
-	Home:      filepath.FromSlash("/home/u"),
-	ConfigDir: filepath.FromSlash("/home/u/.claude"),
-	Cwd:       filepath.FromSlash("/home/u/proj"),
-	Root:      filepath.FromSlash("/home/u/proj"),
-	FlagDir:   filepath.FromSlash("/opt/flag"),
+	Home:      "/home/u",
+	ConfigDir: "/home/u/.claude",
+	Cwd:       "/home/u/proj",
+	Root:      "/home/u/proj",
+	FlagDir:   "/opt/flag",
 }
 
 // files parses every scope, in no order of precedence.
@@ -172,22 +171,21 @@ func TestNamesParse(t *testing.T) {
 }
 
 func TestPlaces(t *testing.T) {
-	slash := filepath.FromSlash
 	for _, c := range [][2]string{
 		{places.Expand("~/a"), "/home/u/a"},
 		{places.Expand("../b"), "/home/u/b"},
 		{places.Expand("~other"), "/home/u/proj/~other"},
-		{places.Tilde(slash("/home/u/a")), "~/a"},
-		{places.Tilde(slash("/home/user")), "/home/user"},
-		{places.Where(model.Origin{File: slash("/home/u/a"), Line: 4}), "~/a:4"},
-		{places.PathPattern(slash("/home/u")), "~"},
-		{places.PathPattern(slash("/opt/data")), "//opt/data"},
+		{places.Tilde("/home/u/a"), "~/a"},
+		{places.Tilde("/home/user"), "/home/user"},
+		{places.Where(model.Origin{File: "/home/u/a", Line: 4}), "~/a:4"},
+		{places.PathPattern("/home/u"), "~"},
+		{places.PathPattern("/opt/data"), "//opt/data"},
 	} {
-		if got := filepath.ToSlash(c[0]); got != c[1] {
+		if got := c[0]; got != c[1] {
 			t.Errorf("got %s, want %s", got, c[1])
 		}
 	}
-	if got := places.PathPattern(slash("/opt/[a]*")); got != `//opt/\\[a\\]\\*` {
+	if got := places.PathPattern("/opt/[a]*"); got != `//opt/\\[a\\]\\*` {
 		t.Errorf("a name's wildcards are written as %s", got)
 	}
 }

@@ -17,12 +17,12 @@ type address struct {
 }
 
 var (
-	publicHosts = strings.Fields(`github.com githubusercontent.com gitlab.com bitbucket.org codeberg.org huggingface.co
+	publicHosts = words(`github.com githubusercontent.com gitlab.com bitbucket.org codeberg.org huggingface.co
 		pythonhosted.org docs.google.com drive.google.com notion.so notion.site figma.com stackoverflow.com`)
 	// beforeID holds path segments that an id follows. So does any plural, as in /users/ID.
-	beforeID = strings.Fields("commit blob tree raw archive compare rev sha256 d file id page post ipfs tx address")
+	beforeID = words("commit blob tree raw archive compare rev sha256 d file id page post ipfs tx address")
 	// loginClients take a login as user/password@database, where the database is optional.
-	loginClients = strings.Fields("sqlplus sqlcl sqlldr expdp impdp rman dgmgrl")
+	loginClients = words("sqlplus sqlcl sqlldr expdp impdp rman dgmgrl")
 )
 
 // url starts on the URL whose authority begins here.
@@ -33,7 +33,7 @@ func (s *scanner) url(at int) {
 	host, text := "."+strings.ToLower(s.text[at:pathStart]), strings.ToLower(s.text[at:end])
 	s.address = address{
 		pathStart: pathStart, end: end,
-		public: slices.ContainsFunc(publicHosts, func(name string) bool { return strings.HasSuffix(host, "."+name) }),
+		public: slices.ContainsFunc(publicHosts(), func(name string) bool { return strings.HasSuffix(host, "."+name) }),
 		grantsAccess: strings.Contains(text, "mcp") || strings.Contains(text, "hook") ||
 			strings.HasSuffix(text, "/sse"),
 	}
@@ -67,7 +67,7 @@ func (s *scanner) pathKey(start int) bool {
 			return isUUID(text) || isKeySegment(text, 16) || hasMixedRun(text, 16)
 		})
 	case strings.HasSuffix(previous, "s") && len(previous) > 2 && !strings.Contains(previous, "."),
-		slices.Contains(beforeID, previous):
+		slices.Contains(beforeID(), previous):
 		return false
 	}
 	return s.hide(segment, func(text string) bool { return !isUUID(text) && (isKeySegment(text, 20) || isHexKey(text)) })
@@ -129,7 +129,7 @@ func (s *scanner) login(start, end int) bool {
 		at++
 	}
 	password := span{end + 1, at}
-	named := slices.Contains(loginClients, s.command.program) && !strings.Contains(s.text[start:end], ".")
+	named := slices.Contains(loginClients(), s.command.program) && !strings.Contains(s.text[start:end], ".")
 	if !s.has(at, "@") {
 		isFile := s.has(at, "/") || strings.Contains(s.text[password.start:at], ".")
 		return slash && named && !isFile && s.hide(password, literal)

@@ -177,7 +177,7 @@ func (s *scanner) noteCommand(word string, end int) {
 		s.command.program = takesInput
 		s.hide(s.piped, literal)
 		s.piped = span{}
-	} else if _, known := secretOptions[word]; known && s.command.quote == 0 && !s.has(end, ":") {
+	} else if _, known := secretOptions()[word]; known && s.command.quote == 0 && !s.has(end, ":") {
 		s.command.program = word
 	}
 }

@@ -3,6 +3,7 @@ package secret
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // optionValue says what sort of secret follows an option of a program.
@@ -21,7 +22,7 @@ const (
 const takesInput = "reads a secret"
 
 // secretOptions holds the options whose names do not say that they take a secret, by program or subcommand.
-var secretOptions = func() map[string]map[string]optionValue {
+var secretOptions = sync.OnceValue(func() map[string]map[string]optionValue {
 	all := map[string]map[string]optionValue{}
 	for programs, options := range map[string]map[string]optionValue{
 		"curl":          {"-u": account, "-U": account, "--user": account, "--proxy-user": account, "-b": cookieList},
@@ -44,32 +45,34 @@ var secretOptions = func() map[string]map[string]optionValue {
 		"codecov doctl anaconda":                       {"-t": password},
 		"skopeo podman buildah":                        {"--creds": account, "--src-creds": account, "--dest-creds": account},
 		"etcdctl":                                      {"--user": account},
-		"sudo " + strings.Join(loginClients, " "):      {},
+		"sudo " + strings.Join(loginClients(), " "):    {},
 	} {
 		for program := range strings.FieldsSeq(programs) {
 			all[program] = options
 		}
 	}
 	return all
-}()
+})
 
 // anyOperand marks a subcommand whose only long, random operand is a token.
 const anyOperand = -1
 
 // secretOperands holds the subcommands that take a secret without an option, and how many operands come before it.
-var secretOperands = map[[2]string]int{
-	{"cargo", "login"}: anyOperand, {"vault", "login"}: anyOperand, {"bao", "login"}: anyOperand,
-	{"wandb", "login"}: anyOperand, {"snyk", "auth"}: anyOperand, {"nuget", "setapikey"}: anyOperand,
-	{"nuget", "setApiKey"}: anyOperand, {"luarocks", "login"}: anyOperand,
-	{"cf", "auth"}: 1, {"rabbitmqctl", "add_user"}: 1, {"rabbitmqctl", "change_password"}: 1,
-	{"htpasswd", "-b"}: 2, {"htpasswd", "-bc"}: 2, {"htpasswd", "-cb"}: 2, {"htpasswd", "-Bb"}: 2,
-	{"htpasswd", "-nb"}: 1, {"htpasswd", "-Bbn"}: 1, {"mosquitto_passwd", "-b"}: 2,
-}
+var secretOperands = sync.OnceValue(func() map[[2]string]int {
+	return map[[2]string]int{
+		{"cargo", "login"}: anyOperand, {"vault", "login"}: anyOperand, {"bao", "login"}: anyOperand,
+		{"wandb", "login"}: anyOperand, {"snyk", "auth"}: anyOperand, {"nuget", "setapikey"}: anyOperand,
+		{"nuget", "setApiKey"}: anyOperand, {"luarocks", "login"}: anyOperand,
+		{"cf", "auth"}: 1, {"rabbitmqctl", "add_user"}: 1, {"rabbitmqctl", "change_password"}: 1,
+		{"htpasswd", "-b"}: 2, {"htpasswd", "-bc"}: 2, {"htpasswd", "-cb"}: 2, {"htpasswd", "-Bb"}: 2,
+		{"htpasswd", "-nb"}: 1, {"htpasswd", "-Bbn"}: 1, {"mosquitto_passwd", "-b"}: 2,
+	}
+})
 
 // operand hides the secret among the operands of one of secretOperands, which ends here.
 func (s *scanner) operand(word string, end int) bool {
 	const mostOperands = 5
-	place, known := secretOperands[[2]string{s.previous, word}]
+	place, known := secretOperands()[[2]string{s.previous, word}]
 	if !known {
 		return false
 	}
@@ -107,9 +110,9 @@ func readsSecret(program, previous, word string) bool {
 
 // option hides the value of one of secretOptions.
 func (s *scanner) option(word string, start int) bool {
-	options := secretOptions[s.command.program]
+	options := secretOptions()[s.command.program]
 	if s.command.program == takesInput {
-		options = secretOptions["secret"]
+		options = secretOptions()["secret"]
 	}
 	if len(word) < 2 || word[0] != '-' || options == nil || start > 0 && s.text[start-1] > ' ' {
 		return false
@@ -167,21 +170,26 @@ const (
 	cookieName
 )
 
-// nameEnds holds how the names of each sort end, in lower case. A leading "_" stands for the start of a word.
-var nameEnds = []struct {
+type nameEnding struct {
 	kind nameKind
 	ends []string
-}{
-	{passwordName, strings.Fields("password passwd passphrase _pass _pwd _pw storepass keypass sshpass requirepass")},
-	{authorization, []string{"authorization"}},
-	{bearer, []string{"bearer"}},
-	{cookieName, []string{"_cookie"}},
-	{tokenName, strings.Fields("token apikey api_key client_secret secret_key access_key secret_key_base")},
-	{secretName, strings.Fields(`secret credential credentials accesskey secretkey privatekey private_key auth_key authkey
-		license_key master_key encryption_key signing_key service_key role_key admin_key app_key account_key accountkey
-		subscription_key licensekey masterkey encryptionkey signingkey servicekey rolekey adminkey appkey subscriptionkey`)},
-	{looseName, strings.Fields("_key _sig _signature _auth _pat _jwt _session _sessionid _secret_id _salt")},
 }
+
+// nameEnds holds how the names of each sort end, in lower case. A leading "_" stands for the start of a word.
+var nameEnds = sync.OnceValue(func() []nameEnding {
+	return []nameEnding{
+		{passwordName, strings.Fields("password passwd passphrase _pass _pwd _pw storepass keypass sshpass requirepass")},
+		{authorization, []string{"authorization"}},
+		{bearer, []string{"bearer"}},
+		{cookieName, []string{"_cookie"}},
+		{tokenName, strings.Fields("token apikey api_key client_secret secret_key access_key secret_key_base")},
+		{secretName, strings.Fields(`secret credential credentials accesskey secretkey privatekey private_key auth_key
+			authkey license_key master_key encryption_key signing_key service_key role_key admin_key app_key account_key
+			accountkey subscription_key licensekey masterkey encryptionkey signingkey servicekey rolekey adminkey appkey
+			subscriptionkey`)},
+		{looseName, strings.Fields("_key _sig _signature _auth _pat _jwt _session _sessionid _secret_id _salt")},
+	}
+})
 
 func kindOf(name string) nameKind {
 	const longest = 32
@@ -199,7 +207,7 @@ func kindOf(name string) nameKind {
 	endsIn := func(end string) bool {
 		return len(lower) >= len(end) && lower[len(lower)-1] == end[len(end)-1] && string(lower[len(lower)-len(end):]) == end
 	}
-	for _, row := range nameEnds {
+	for _, row := range nameEnds() {
 		if slices.ContainsFunc(row.ends, endsIn) {
 			return row.kind
 		}

@@ -3,11 +3,13 @@ package secret
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // keyPrefixes holds the starts of well-known services' keys, by their first byte. A longer one comes before its start.
-var keyPrefixes = func() (byFirst [256][]string) {
+var keyPrefixes = sync.OnceValue(func() *[256][]string {
+	var byFirst [256][]string
 	const all = `sk-ant- sk-proj- sk- sk_live_ sk_test_ rk_live_ rk_test_ sk_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat-
 		glrt- gldt- glptt- glsa_ xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp- AIza GOCSPX- ya29. npm_ pypi- hf_ sbp_
 		sb_secret_ whsec_ dop_v1_ shpat_ shpss_ gsk_ xai- SG. hvs. hvb. ATATT lin_api_ ntn_ figd_ dckr_pat_ tskey- sntrys_
@@ -16,8 +18,8 @@ var keyPrefixes = func() (byFirst [256][]string) {
 	for prefix := range strings.FieldsSeq(all) {
 		byFirst[prefix[0]] = append(byFirst[prefix[0]], prefix)
 	}
-	return byFirst
-}()
+	return &byFirst
+})
 
 // keyPrefix returns the length of the well-known prefix, if word starts with a key that has one.
 func keyPrefix(word string) int {
@@ -25,7 +27,7 @@ func keyPrefix(word string) int {
 	if len(word) < shortestKey {
 		return 0
 	}
-	for _, prefix := range keyPrefixes[word[0]] {
+	for _, prefix := range keyPrefixes()[word[0]] {
 		key, found := strings.CutPrefix(word, prefix)
 		if found && len(key) >= shortestKey && generated(key[:min(len(key), enoughToJudge)]) {
 			return len(prefix)
@@ -130,10 +132,10 @@ func (s *scanner) cookies(at int) bool {
 }
 
 var (
-	placeholders = strings.Fields(`true false null none yes off test dummy fake example placeholder changeme redacted
+	placeholders = words(`true false null none yes off test dummy fake example placeholder changeme redacted
 		token secret password pass key string required`)
-	otherStarts = strings.Fields("your op:// env: file: fd: process.env os.environ os.getenv")
-	keyFiles    = strings.Fields(".json .pem .key .txt .yaml")
+	otherStarts = words("your op:// env: file: fd: process.env os.environ os.getenv")
+	keyFiles    = words(".json .pem .key .txt .yaml")
 )
 
 // literal reports whether value is a value at all, and not a variable, an option, a path, a wildcard or a placeholder.
@@ -147,13 +149,13 @@ func literal(value string) bool {
 	}
 	is := func(word string) bool { return len(value) == len(word) && leads(word) }
 	return strings.Trim(value, "xX.…* ") != "" && !strings.Contains(value, masked) &&
-		!slices.ContainsFunc(placeholders, is) && !slices.ContainsFunc(otherStarts, leads)
+		!slices.ContainsFunc(placeholders(), is) && !slices.ContainsFunc(otherStarts(), leads)
 }
 
 // opaque reports whether value is long enough for a key, and is not the name of a file that holds one.
 func opaque(value string) bool {
 	isFile := func(ext string) bool { return strings.HasSuffix(value, ext) }
-	return len(value) >= 6 && literal(value) && !slices.ContainsFunc(keyFiles, isFile)
+	return len(value) >= 6 && literal(value) && !slices.ContainsFunc(keyFiles(), isFile)
 }
 
 // random reports whether value is unlike a word or a name, for places where those also stand.
