@@ -39,9 +39,10 @@ type Options struct {
 	Keys          map[string][]string
 	DefaultScope  model.Scope
 	GrantLifetime time.Duration
-	// Bell rings the terminal's bell when a denial arrives.
-	Bell    bool
-	Version string
+	// Bell rings the terminal's bell when a prompt or a denial arrives. Notify then raises a desktop notification, if the
+	// terminal lacks the focus.
+	Bell, Notify bool
+	Version      string
 }
 
 // The sequences that have the terminal remember its title, and put it back.
@@ -52,28 +53,31 @@ func Run(o Options) error {
 	// Bubble Tea answers SIGINT and SIGTERM. These two would end the program with the terminal still raw.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
+	var notify func(string)
+	if o.Notify {
+		n := &notifier{terminal: os.Stdout, getenv: os.Getenv}
+		defer n.close()
+		notify = n.notify
+	}
 	var program *tea.Program
 	root, err := app.New(ctx, app.Config{
 		Options: ui.Options{
 			DefaultScope: cmp.Or(o.DefaultScope, model.User), GrantLifetime: o.GrantLifetime, Bell: o.Bell, Version: o.Version,
 		},
 		Store: o.Store, Tab: o.Tab, Theme: o.Theme, Keys: o.Keys, Demo: o.Demo, Terminal: os.Stdout, Now: time.Now,
-		Clipboard: writeClipboard, Live: true, Send: func(msg tea.Msg) { program.Send(msg) },
+		Clipboard: writeClipboard, Notify: notify, Live: true, Send: func(msg tea.Msg) { program.Send(msg) },
 	})
 	if err != nil {
 		return err
 	}
-	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithMouseCellMotion()}
+	options := []tea.ProgramOption{tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithReportFocus()}
 	// Windows has a console of its own kind, which marks no paste.
 	input := &keyboard{File: os.Stdin}
 	if runtime.GOOS != "windows" {
 		options = append(options, tea.WithInput(input))
 	}
-	options = append(
-		options,
-		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg { return root.Filter(input.fill(msg)) }),
-	)
-	program = tea.NewProgram(eager{root}, options...)
+	filter := func(_ tea.Model, msg tea.Msg) tea.Msg { return root.Filter(input.fill(msg)) }
+	program = tea.NewProgram(eager{root}, append(options, tea.WithFilter(filter))...)
 	defer context.AfterFunc(ctx, program.Quit)()
 	fmt.Fprint(os.Stdout, saveTitle)
 	defer fmt.Fprint(os.Stdout, restoreTitle)

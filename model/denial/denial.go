@@ -3,6 +3,7 @@
 package denial
 
 import (
+	"strings"
 	"time"
 
 	"permtui/model"
@@ -36,12 +37,20 @@ type Denial struct {
 	Context Context
 }
 
+// ByKind reports whether permtui's own hook stopped the call, for a kind in Ask or Deny. A transcript does not say which
+// hook denied a call, so the hook's reason is the only sign.
+func (d Denial) ByKind() bool {
+	return d.Kind == Hook && strings.Contains(d.Reason, "permtui stopped this call")
+}
+
 // Remedy says in a sentence or two what lets the call run.
 func (d Denial) Remedy() string {
 	switch {
 	case d.ByApp:
 		return "The app that runs this session refused the call when Claude Code asked it. No deny rule is involved. " +
 			"Accept the call in that app, or add an allow rule so that it is not asked."
+	case d.ByKind():
+		return "A kind in your lists stopped this call, and no approval passes it. Switch that harm off to let it run."
 	case d.AtPrompt:
 		return "Its prompt was refused from outside the session, in permtui or by another hook. " +
 			"Ask Claude to try again, and accept it then."

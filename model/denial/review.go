@@ -3,11 +3,17 @@ package denial
 import (
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/inspect"
 )
 
-// Review is what the rules of a denial's own project make of its call now.
+// Review is a denial as judged by the settings of its own project now.
 type Review struct {
-	// Blocking is the deny rule behind a denial of that kind, if it is still there.
+	*Details
+	// Report says what the call does.
+	Report inspect.Report
+	// Ruling says whether it may be approved.
+	Ruling Ruling
+	// Blocking is the deny rule, or the kind or harm, that stopped the call, if it is still there.
 	Blocking *model.Entry
 	// Allowing is the allow rule that has come to cover a call since it was denied for want of one.
 	Allowing *model.Entry
@@ -15,16 +21,21 @@ type Review struct {
 	Obstacle string
 }
 
-// ReviewOf holds a denial against the rules of its project.
-func ReviewOf(d Denial, e *decide.Engine) Review {
+// ReviewOf judges a denial by the settings of its project. builtIn is nil while auto mode's rules are not known.
+func ReviewOf(d Denial, s *model.Settings, e *decide.Engine, builtIn *model.AutoRules) Review {
 	decision := e.Explain(d.Call, d.Kind.Mode())
-	r := Review{Obstacle: decision.Obstacle}
-	switch {
-	case decision.Rule == nil:
-	case d.Kind == Rule && decision.Rule.List == model.Deny:
-		r.Blocking = decision.Rule
+	r := Review{
+		Details: NewDetails(d.Call, Diff{}), Report: e.Inspect(d.Call), Ruling: Approval(d, s, builtIn),
+		Obstacle: decision.Obstacle,
+	}
+	switch rule := decision.Rule; {
+	case rule == nil:
+	case d.Kind == Rule && rule.List == model.Deny && !rule.IsKind:
+		r.Blocking = rule
+	case rule.IsKind && rule.List != model.Allow && (d.ByKind() || d.Kind == Unattended):
+		r.Blocking = rule
 	case d.Kind.RuleHelps() && decision.Verdict == model.VerdictAllow:
-		r.Allowing = decision.Rule
+		r.Allowing = rule
 	}
 	return r
 }

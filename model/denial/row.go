@@ -97,25 +97,31 @@ func (s Status) Handled() bool {
 	return s.State != None && s.State != DeniedAgain && s.State != Expired
 }
 
-// Recent returns the rows of the default view: the last day's unhandled denials but the user's own, approvals in
-// progress, and calls that ran in the last few minutes.
-func Recent(rows []Row, now time.Time) []Row {
-	var recent []Row
+// Filter chooses the rows to list. The zero Filter takes, from all projects, the last day's unhandled denials but the
+// user's own, approvals in progress, and calls that ran in the last few minutes.
+type Filter struct {
+	// Older adds all other rows, and HereOnly leaves out those of other projects.
+	Older, HereOnly bool
+}
+
+// Apply returns the rows that pass the filter.
+func (f Filter) Apply(rows []Row, now time.Time) []Row {
+	var listed []Row
 	for i := range rows {
-		if rows[i].recent(now) {
-			recent = append(recent, rows[i])
+		if (f.Older || rows[i].recent(now)) && (!f.HereOnly || rows[i].Where.Here) {
+			listed = append(listed, rows[i])
 		}
 	}
-	return recent
+	return listed
 }
 
 func (r *Row) recent(now time.Time) bool {
-	const day, afterglow = 24 * time.Hour, 10 * time.Minute
+	const day, keepRan = 24 * time.Hour, 10 * time.Minute
 	switch {
 	case r.Granted || r.State == Retrying:
 		return true
 	case r.State == Ran:
-		return r.Used.After(now.Add(-afterglow))
+		return r.Used.After(now.Add(-keepRan))
 	}
 	return r.State != Dismissed && r.Kind != User && r.Time.After(now.Add(-day))
 }

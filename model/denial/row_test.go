@@ -72,7 +72,7 @@ func TestViews(t *testing.T) {
 		row("old, approved", Classifier, 25*time.Hour, Approved),
 	}
 	var got []string
-	for _, r := range Recent(rows, now) {
+	for _, r := range (Filter{}).Apply(rows, now) {
 		got = append(got, r.Key)
 	}
 	if want := []string{"fresh rule", "just ran", "expired", "old, approved"}; !slices.Equal(got, want) {

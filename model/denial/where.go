@@ -8,6 +8,8 @@ type Where struct {
 	Root, Worktree string
 	// Name is the session's own. It may be empty.
 	Name string
+	// Here reports that the session belongs to the project on screen.
+	Here bool
 }
 
 // Project writes the project as "api (tax-fix)".

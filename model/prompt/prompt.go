@@ -19,11 +19,14 @@ type Request struct {
 	Since time.Time
 	// Suggests reports that Claude Code proposed a rule or a mode, which it does not where none would help.
 	Suggests bool
+	// Forced reports that the hook's input has no "permission_suggestions" key, not even an empty one. That is the only
+	// sign that an ask rule or a PreToolUse hook opened the prompt. A few other prompts lack the key too.
+	Forced bool
 }
 
 // Prompt is one thing that a session waits at, or did a moment ago.
 type Prompt struct {
-	// Key stays the same from the prompt's first sighting to its last.
+	// Key stays the same for as long as the prompt is listed.
 	Key     string
 	Session Session
 	// Request has no ID while no hook waits. The rest of it then comes from the transcript, and its Call may be empty.
@@ -31,13 +34,12 @@ type Prompt struct {
 	// Guessed reports that the Call is only the likeliest of several.
 	Guessed bool
 	State   State
-	// Where, Review and Diff are left for whoever can read the session's project. Diff is a unified one, of an edit.
-	Where  denial.Where
-	Review Review
-	Diff   string
+	// CallID is the id of the call in the transcript, once that is known.
+	CallID string
+	// The Tracker leaves Context and Review empty, since they take I/O.
+	Context denial.Context
+	Review  Review
 
-	// toolUse is the id of the call in the transcript, once that is known.
-	toolUse string
 	// answer is what was sent at the time answered. changed is when State was last set.
 	answer            Answer
 	answered, changed time.Time
@@ -56,7 +58,7 @@ const (
 	Allowed State = "allowed"
 	Ran     State = "ran"
 	Refused State = "refused"
-	// Overtaken is an answer that lost to its opposite, and Unconfirmed one after which the transcript stayed silent.
+	// Overtaken is an answer that came after the opposite one, and Unconfirmed one that the transcript never showed.
 	Overtaken   State = "answered there first"
 	Unconfirmed State = "not confirmed"
 	// Gone is a prompt that was answered in its session, or whose session ended, while it was being looked at.
@@ -81,14 +83,12 @@ func (p Prompt) Obstacle() string {
 		return "The session did not take the answer, so this one must be answered there."
 	case p.State != Open:
 		return "This prompt has been answered."
-	case p.Kind() == Question:
-		return "A question is answered in its session."
-	case p.Kind() == Plan:
-		return "A plan is approved in its session."
+	case !p.Kind().HasHook():
+		return "No hook can answer this, so it is answered in its session."
 	case p.ID == "" && p.Subagent != "":
 		return "A background subagent's prompt is answered in its session."
 	case p.ID == "":
-		return "No hook of permtui's waits at this prompt, so it is answered in its session."
+		return "permtui's hook is not running for this prompt, so it is answered in its session."
 	}
 	return ""
 }

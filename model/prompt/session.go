@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/denial"
 )
 
 // Status is what a session is doing. Its value is the name that users and scripts see.
@@ -23,10 +24,11 @@ type Session struct {
 	ID, Name string
 	// Cwd is the folder that it works in.
 	Cwd    string
+	Where  denial.Where
 	Status Status
 	// Started is when its process began, and Since when it took on its status.
 	Started, Since time.Time
-	// Asks is what it waits at. It is empty unless that is a prompt: an open menu waits too, but needs nobody.
+	// Asks is what it waits at. It is empty unless that is a prompt: the status is also Waiting in an open menu.
 	Asks Kind
 	// Pane is its place in tmux, as session:@window.%pane. It is empty outside tmux.
 	Pane string
@@ -43,7 +45,26 @@ const (
 	Permission Kind = "permission"
 	Question   Kind = "question"
 	Plan       Kind = "plan"
+	// Sandbox is a sandboxed command's request to reach a host, and Worker a teammate's request to its lead.
+	Sandbox Kind = "sandbox"
+	Worker  Kind = "worker"
 )
+
+// HasHook reports whether Claude Code runs the PermissionRequest hook for this kind of prompt.
+func (k Kind) HasHook() bool { return k == Permission || k == Question || k == Plan }
+
+// Noun names a prompt of this kind, with its article.
+func (k Kind) Noun() string {
+	switch k {
+	case Question:
+		return "a question"
+	case Plan:
+		return "a plan"
+	case Sandbox, Worker:
+		return "a " + string(k) + " request"
+	}
+	return "a permission prompt"
+}
 
 // KindOf returns the kind of a prompt for a call.
 func KindOf(c model.Call) Kind {

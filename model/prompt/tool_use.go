@@ -29,7 +29,7 @@ type ToolUse struct {
 func (s ToolUse) Open() bool { return !s.Started && s.Outcome == denial.NoResult }
 
 // toolUseOf returns the index of the call that a request is about, or -1. A hook is told no id, and gets the input with
-// paths made absolute and defaults filled in, so this goes by what the call acts on. A like call that was settled
+// paths made absolute and defaults filled in, so this goes by what the call acts on. An equal call that was settled
 // before the hook began is another one.
 func toolUseOf(o Request, uses []ToolUse, places model.Places) int {
 	possible := func(s ToolUse) bool {
@@ -48,14 +48,18 @@ func toolUseOf(o Request, uses []ToolUse, places model.Places) int {
 	})
 }
 
-// likeliest returns the call that a session most likely waits at, and whether it is the only one that it can be.
-func likeliest(session Session, uses []ToolUse) (use ToolUse, only bool) {
+// likeliestCall returns the call that a session most likely waits at, and whether it is the only one that it can be.
+func likeliestCall(session Session, uses []ToolUse) (use ToolUse, only bool) {
+	if !session.Asks.HasHook() {
+		return ToolUse{}, false
+	}
 	open := slices.DeleteFunc(slices.Clone(uses), func(s ToolUse) bool {
 		// A crash leaves calls open for good, and the session may have been resumed since.
 		return !s.Open() || s.Time.Before(session.Started) || (KindOf(s.Call) == Question) != (session.Asks == Question)
 	})
 	// Claude Code 2.1.246 does not record that a subagent has started.
-	if inner := slices.DeleteFunc(slices.Clone(open), func(s ToolUse) bool { return s.Call.Tool == "Agent" }); len(inner) > 0 {
+	inner := slices.DeleteFunc(slices.Clone(open), func(s ToolUse) bool { return s.Call.Tool == "Agent" })
+	if len(inner) > 0 {
 		open = inner
 	}
 	if len(open) == 0 {

@@ -56,7 +56,7 @@ func start(t *testing.T) fixture {
 
 func (f fixture) rows() []denial.Row {
 	f.t.Helper()
-	d, err := f.inbox.Denials(f.t.Context(), false)
+	d, err := f.inbox.Denials(f.t.Context(), denial.Filter{Older: true}, nil)
 	if err != nil {
 		f.t.Fatal(err)
 	}

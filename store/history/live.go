@@ -49,7 +49,10 @@ func (l Live) Describe() prompt.Session {
 		s.Status = prompt.Idle
 	case l.Status == "waiting":
 		s.Status = prompt.Waiting
-		s.Asks = map[string]prompt.Kind{"permission prompt": prompt.Permission, "input needed": prompt.Question}[l.WaitingFor]
+		s.Asks = map[string]prompt.Kind{
+			"permission prompt": prompt.Permission, "input needed": prompt.Question,
+			"sandbox request": prompt.Sandbox, "worker request": prompt.Worker,
+		}[l.WaitingFor]
 	}
 	return s
 }

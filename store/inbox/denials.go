@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,61 +13,55 @@ import (
 	"permtui/store/history"
 )
 
-// mostReviewed bounds the rows that are held against the rules.
+// mostReviewed bounds the rows that are judged by the rules.
 const mostReviewed = 200
 
 // Denials is one reading of the denials. The caller must not change it.
 type Denials struct {
-	// Rows holds those of every kind and age, the newest first.
+	// Rows holds those of every project, kind and age, the newest first.
 	Rows []denial.Row
-	// Reviews holds, by row key, what each row's own project makes of the newest.
+	// Reviews holds, by row key, the reviews of the newest rows that pass the filter. A row whose folder is gone has none.
 	Reviews map[string]denial.Review
 	Skipped history.Skipped
 }
 
-// view is the denials of one project, or of all.
-type view struct {
-	reader *history.Log
-	// last is what Denials last returned, so it is copied before it is changed.
-	last *Denials
-	// reviewedBy holds, by row key, the settings behind each of its reviews.
-	reviewedBy map[string]*Project
-	rechecks   rechecks
-}
-
-// Denials returns those of the project, or of all projects. The first call reads the whole history, and later ones what
-// is new. While nothing changes they return the same pointer. If only the decisions cannot be read, the rows come with
-// the error.
-func (in *Inbox) Denials(ctx context.Context, all bool) (*Denials, error) {
+// Denials returns those of all projects. The first call reads the whole history, and later ones what is new. While
+// nothing changes they return the same pointer. If only the decisions cannot be read, the rows come with the error.
+// builtIn is nil while auto mode's built-in rules are not known.
+func (in *Inbox) Denials(ctx context.Context, filter denial.Filter, builtIn *model.AutoRules) (*Denials, error) {
 	in.denialsMu.Lock()
 	defer in.denialsMu.Unlock()
-	v := &in.project
-	if all {
-		v = &in.everyone
+	err := in.refreshRows(ctx)
+	next := *in.denials
+	next.Reviews = in.reviewDenials(filter.Apply(next.Rows, time.Now()), builtIn)
+	sameReview := func(a, b denial.Review) bool { return a.Details == b.Details } // Each review makes its own.
+	if !maps.EqualFunc(next.Reviews, in.denials.Reviews, sameReview) {
+		in.denials = &next
 	}
-	return in.refresh(ctx, v)
+	return in.denials, err
 }
 
-func (in *Inbox) refresh(ctx context.Context, v *view) (*Denials, error) {
-	changed, err := v.reader.Refresh(ctx, nil)
+// refreshRows replaces in.denials if any row has changed.
+func (in *Inbox) refreshRows(ctx context.Context) error {
+	changed, err := in.denialLog.Refresh(ctx, nil)
 	if err != nil {
-		return cmp.Or(v.last, &Denials{}), err
+		return err
 	}
-	next := *cmp.Or(v.last, &Denials{})
+	next := *in.denials
 	if changed {
-		next.Rows = denial.Fold(v.reader.Denials(), func(d denial.Denial) string {
-			key, _ := keyOf(d.Session, d.Call) // The reader gives only inputs that are objects.
+		next.Rows = denial.Fold(in.denialLog.Denials(), func(d denial.Denial) string {
+			key, _ := keyOf(d.Session, d.Call) // The log gives only inputs that are objects.
 			return key
 		})
 		for i := range next.Rows {
-			next.Rows[i].Counts = v.reader.Counts(next.Rows[i].Denial)
+			next.Rows[i].Counts = in.denialLog.Counts(next.Rows[i].Denial)
 		}
 	}
-	decided, err := in.standingRecords(next.Rows)
-	err = errors.Join(err, in.noteRepeats(v, next.Rows, decided))
-	alive, now, settingsChanged := in.waiters.alive(), time.Now(), in.settingsChanges()
+	decided, err := in.validRecords(next.Rows)
+	err = errors.Join(err, in.noteRepeats(next.Rows, decided))
+	wakeable, now, settingsChanged := in.waiters.alive(), time.Now(), in.settingsChanges()
 	for i := range next.Rows {
-		status := in.status(v, &next.Rows[i], decided, alive, now)
+		status := in.status(&next.Rows[i], decided, wakeable, now)
 		status.SettingsChanged = settingsChanged(&next.Rows[i], status.Wakeable)
 		if status != next.Rows[i].Status {
 			if !changed {
@@ -75,25 +70,23 @@ func (in *Inbox) refresh(ctx context.Context, v *view) (*Denials, error) {
 			next.Rows[i].Status = status
 		}
 	}
-	if next.Skipped = v.reader.Skipped(); in.review(v, &next, changed) || v.last == nil || next.Skipped != v.last.Skipped {
-		v.last = &next
+	next.Skipped = in.denialLog.Skipped()
+	if changed || next.Skipped != in.denials.Skipped {
+		in.denials = &next
 	}
-	return v.last, err
+	return err
 }
 
-// standingRecords reads the user's decisions, and first ends the grants that a rule has come to overrule.
-func (in *Inbox) standingRecords(rows []denial.Row) (records, error) {
+// validRecords reads the user's decisions, and withdraws the grants that a newer rule overrules.
+func (in *Inbox) validRecords(rows []denial.Row) (records, error) {
 	all, err := in.ledger.read()
 	if err != nil || !all.anyStands(time.Now()) {
 		return all, err
 	}
 	settings := in.home.Peek()
-	ended := func(all records, r denial.Row) bool {
-		rec := all[r.Key]
-		return rec.Stands(time.Now()) && (overruled(rec, settings) || denial.Approval(r.Denial, settings, nil).Binding())
-	}
 	for _, r := range rows {
-		if ended(all, r) {
+		rec := all[r.Key]
+		if rec.Stands(time.Now()) && (overruled(rec, settings) || denial.Approval(r.Denial, settings, nil).Binding()) {
 			err = errors.Join(err, in.Withdraw(r))
 			delete(all, r.Key)
 		}
@@ -101,10 +94,10 @@ func (in *Inbox) standingRecords(rows []denial.Row) (records, error) {
 	return all, err
 }
 
-func (in *Inbox) status(v *view, row *denial.Row, all records, wakeable map[string]bool, now time.Time) denial.Status {
-	live, runs := v.reader.Live(row.Session)
+func (in *Inbox) status(row *denial.Row, all records, wakeable map[string]bool, now time.Time) denial.Status {
+	live, runs := in.denialLog.Live(row.Session)
 	status := denial.Status{
-		Where:   in.projects.where(row.Start, cmp.Or(live.Name, row.SessionName)),
+		Where:   in.cache.where(row.Start, cmp.Or(live.Name, row.SessionName)),
 		Running: runs || wakeable[row.Key], Wakeable: wakeable[row.Key],
 	}
 	rec, decided := all[row.Key]
@@ -113,44 +106,37 @@ func (in *Inbox) status(v *view, row *denial.Row, all records, wakeable map[stri
 	}
 	retry := denial.NoResult
 	if rec.UsedBy != "" {
-		retry = v.reader.Outcome(row.Session, rec.UsedBy)
+		retry = in.denialLog.Outcome(row.Session, rec.UsedBy)
 	}
 	return denial.Row{Denial: row.Denial, Status: status}.With(rec, retry, live.Idle(), now).Status
 }
 
-// review holds the newest rows against their own projects' rules, and reports whether the reading has changed.
-func (in *Inbox) review(v *view, d *Denials, changed bool) bool {
-	byStart := map[string]*Project{}
-	reviews, by := map[string]denial.Review{}, map[string]*Project{}
-	for _, r := range d.Rows[:min(len(d.Rows), mostReviewed)] {
-		p, opened := byStart[r.Start]
-		if !opened {
-			p, _ = in.Project(r.Start) // A folder that is gone has no rules to go by.
-			byStart[r.Start] = p
-		}
-		if p == nil {
+// reviewDenials judges the newest rows, each by the settings of its own project.
+func (in *Inbox) reviewDenials(rows []denial.Row, builtIn *model.AutoRules) map[string]denial.Review {
+	reviews, projectAt := map[string]denial.Review{}, in.cache.projects()
+	for _, row := range rows[:min(len(rows), mostReviewed)] {
+		project := projectAt(row.Start)
+		if project.err != nil {
 			continue
 		}
-		review := d.Reviews[r.Key]
-		if by[r.Key+r.ID] = p; v.reviewedBy[r.Key+r.ID] != p {
-			review, changed = denial.ReviewOf(r.Denial, p.Engine), true
+		r, valid := in.cache.review(row.Key+row.ID, project.settings, builtIn)
+		if !valid {
+			r = review{settings: project.settings, builtIn: builtIn}
+			r.denial = denial.ReviewOf(row.Denial, project.settings, project.engine(), builtIn)
+			in.cache.store(row.Key+row.ID, r)
 		}
-		reviews[r.Key] = review
+		reviews[row.Key] = r.denial
 	}
-	changed = changed || len(reviews) != len(d.Reviews)
-	d.Reviews, v.reviewedBy = reviews, by
-	return changed
+	return reviews
 }
 
 // latest returns a row as the transcripts have it now, which may be after a later denial of its call.
 func (in *Inbox) latest(ctx context.Context, row denial.Row) denial.Row {
-	own := slices.ContainsFunc(in.source.Roots, func(root string) bool {
-		_, below := model.Below(root, row.Start)
-		return below
-	})
-	d, _ := in.Denials(ctx, !own) // Decisions that cannot be read are mended, or reported, by the write that follows.
-	if i := slices.IndexFunc(d.Rows, func(other denial.Row) bool { return other.Key == row.Key }); i >= 0 {
-		return d.Rows[i]
+	in.denialsMu.Lock()
+	defer in.denialsMu.Unlock()
+	_ = in.refreshRows(ctx) // The write that follows repairs, or reports, decisions that cannot be read.
+	if i := slices.IndexFunc(in.denials.Rows, func(other denial.Row) bool { return other.Key == row.Key }); i >= 0 {
+		return in.denials.Rows[i]
 	}
 	return row
 }

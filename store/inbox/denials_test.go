@@ -58,7 +58,7 @@ func (w *rig) block(call model.Call, reason string) denial.Row {
 // row returns the newest row.
 func (w *rig) row() denial.Row {
 	w.Helper()
-	rows, err := w.rows(false)
+	rows, err := w.rows()
 	w.check(err)
 	if len(rows) == 0 {
 		w.Fatal("there is no row")
@@ -201,10 +201,10 @@ func TestRowsFoldOneCallInOneSessionAndFolder(t *testing.T) {
 		false: {"two×1", "one×1", "one×2"},
 		true:  {"elsewhere×1", "two×1", "one×1", "one×2"},
 	} {
-		rows, err := w.rows(all)
+		rows, err := w.rows()
 		w.check(err)
 		var got []string
-		for _, row := range rows {
+		for _, row := range (denial.Filter{HereOnly: !all}).Apply(rows, time.Now()) {
 			got = append(got, fmt.Sprint(row.Session, "×", row.Repeats))
 		}
 		if !slices.Equal(got, want) {
@@ -222,7 +222,7 @@ func TestRowsAreSharedUntilTheyChange(t *testing.T) {
 	old := time.Now().Add(-time.Hour)
 	w.check(os.Chtimes(filepath.Dir(w.session.Path), old, old))
 	rows := func() []denial.Row {
-		rows, err := w.rows(false)
+		rows, err := w.rows()
 		w.check(err)
 		return rows
 	}
@@ -243,7 +243,7 @@ func openInbox(t *testing.T, env *storetest.Env) *Inbox {
 	return New(p)
 }
 
-func (w *rig) rows(all bool) ([]denial.Row, error) {
-	d, err := w.inbox.Denials(w.Context(), all)
+func (w *rig) rows() ([]denial.Row, error) {
+	d, err := w.inbox.Denials(w.Context(), denial.Filter{Older: true}, nil)
 	return d.Rows, err
 }

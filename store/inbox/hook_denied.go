@@ -31,7 +31,7 @@ func Denied(ctx context.Context, configDir string, input io.Reader) (message str
 	defer files.leave(key, me)
 	wait := host.begin(ctx)
 	defer wait.end()
-	for wait.lasts(files.dir()) {
+	for wait.continues(files.dir()) {
 		if files.read(key, waiting) != me {
 			if files.read(key, woken) == me {
 				return wakeMessage(in), nil

@@ -30,37 +30,41 @@ func Prompt(ctx context.Context, configDir string, input io.Reader) (decision st
 	}
 	// The input has no id, and two prompts can be alike.
 	me := request{Hook: process.Of(os.Getpid()), Session: in.Session, Host: host.PID, Request: prompt.Request{
-		ID: rand.Text(), Call: in.call(), Mode: in.Mode, Subagent: in.Agent, Since: began, Suggests: len(in.Suggestions) > 0,
+		ID: rand.Text(), Call: in.call(), Mode: in.Mode, Subagent: in.Agent, Since: began,
+		Suggests: len(in.Suggestions) > 0, Forced: in.Suggestions == nil,
 	}}
 	files, wait := requests{configDir}, host.begin(ctx)
 	defer wait.end()
 	defer files.leave(me.ID)
-	patience := fileLag
+	longestLag := fileLag
 	if in.Agent == "" && host.Entrypoint == "cli" {
-		patience = longestFileLag
+		longestLag = longestFileLag
 	}
-	for _, lag := range []time.Duration{fileLag, patience} {
+	for _, lag := range []time.Duration{fileLag, longestLag} {
 		defer time.AfterFunc(lag, wait.watcher.Wake).Stop()
 	}
-	offered, settled, since := false, false, int64(0)
-	for ; wait.lasts(files.dir()); wait.sleep() {
-		asks, age := wait.Describe().Asks != "", time.Since(began)
+	// The hook watches its own file and not the folder, where every other prompt's arrival would wake it.
+	var ownFile []string
+	settled, since := false, int64(0)
+	for ; wait.continues(ownFile...); wait.sleep() {
+		asks, age := wait.Describe().Asks.HasHook(), time.Since(began)
 		switch {
 		// A Yes in the session sends no signal, and shows only in its file.
-		case settled && (!asks || wait.StatusTime != since), !asks && age >= patience:
+		case settled && (!asks || wait.StatusTime != since), !asks && age >= longestLag:
 			return "", nil
 		case !asks:
 			continue
-		case !offered:
+		case ownFile == nil:
 			if err := files.enter(me); err != nil {
 				return "", err
 			}
-			wait.watcher.Wake() // The folder may be new, and is yet to be watched.
+			ownFile = []string{files.path(me.ID, asking)}
+			wait.watcher.Wake() // The next round starts to watch it.
 		}
 		// At first the file may still show the prompt before this one.
-		offered, settled, since = true, age >= fileLag, wait.StatusTime
+		settled, since = age >= fileLag, wait.StatusTime
 		if answer, given := files.answerTo(me.ID); given {
-			return answer.HookOutput()
+			return answer.HookOutput(me.Call)
 		}
 	}
 	return "", nil

@@ -36,7 +36,7 @@ func findHost(configDir, session string, parent process.ID) (host, bool) {
 	return host{history.Live{ID: parent, Session: session, Path: source.LivePath(parent.PID)}, parent}, !crashed
 }
 
-// wait is a hook's stay beside its session. It costs nothing while nothing happens.
+// wait blocks a hook until a file changes or its session ends. It costs nothing while nothing happens.
 type wait struct {
 	host
 	ctx     context.Context
@@ -56,10 +56,10 @@ func (h host) begin(ctx context.Context) *wait {
 	return &wait{h, ctx, cancel, notify.New()}
 }
 
-// lasts reads the session's file again, and reports whether the session goes on: /clear starts another in the same
-// process. A change to that file or the folder from now on ends the next sleep.
-func (w *wait) lasts(folder string) bool {
-	w.watcher.Watch(folder, w.Path)
+// continues reads the session's file again, and reports whether the session goes on: /clear starts another in the same
+// process. A change to that file or one of the paths from now on ends the next sleep.
+func (w *wait) continues(paths ...string) bool {
+	w.watcher.Watch(append(paths, w.Path)...)
 	live, read := w.Reread()
 	if read && live.Session != w.Session {
 		return false

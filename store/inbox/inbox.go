@@ -19,56 +19,61 @@ import (
 
 // Inbox is safe for concurrent use. Prompts never wait for a scan of the denials.
 type Inbox struct {
-	home     *store.Project
-	source   history.Source
-	projects projects
+	// home is the project on screen.
+	home   *store.Project
+	source history.Source
+	cache  cache
 
 	ledger  ledger
 	waiters waiters
-	// denialsMu guards the two views.
-	denialsMu         sync.Mutex
-	project, everyone view
+	// denialsMu guards the three fields below it.
+	denialsMu sync.Mutex
+	denialLog *history.Log
+	// denials is the latest reading. Callers hold it, so it is copied before it is changed.
+	denials  *Denials
+	rechecks rechecks
 
 	requests requests
 	// promptsMu guards the four fields below it.
-	promptsMu sync.Mutex
-	tracker   prompt.Tracker
-	followed  map[string]*history.Session
-	reviews   map[string]reviewed
+	promptsMu   sync.Mutex
+	hooks       []request
+	tracker     prompt.Tracker
+	transcripts map[string]*history.Session
 	// newFolders says when each settings folder was made for a saved rule.
 	newFolders map[string]time.Time
-	// settling reports that a prompt's state is about to change, though no file may. counting reports a prompt in its
-	// first minute, whose wait is told in seconds.
-	settling, counting atomic.Bool
+
+	// answerPending reports that a prompt's state may change with time alone. recentPrompt reports a prompt in its first
+	// minute, whose wait is shown in seconds.
+	answerPending, recentPrompt atomic.Bool
 }
 
-// New makes the inbox of a machine, whose denials are at first those of one project. It reads no history yet.
+// New makes the inbox of all projects on a machine, as seen from one of them. It reads no history yet.
 func New(p *store.Project) *Inbox {
 	dir := p.ConfigDir()
-	source := history.Source{ConfigDir: dir, Roots: p.Roots()}
+	source := history.Source{ConfigDir: dir}
 	return &Inbox{
-		home: p, source: source, projects: projects{machine: p.Machine},
+		home: p, source: source,
+		cache:  cache{machine: p.Machine, roots: p.Roots(), folders: map[string]folder{}, reviews: map[string]review{}},
 		ledger: ledger{dir}, waiters: waiters{dir}, requests: requests{dir},
-		project:  view{reader: history.NewLog(source, history.Options{DeniedOnly: true, Context: true})},
-		everyone: view{reader: history.NewLog(history.Source{ConfigDir: dir}, history.Options{DeniedOnly: true, Context: true})},
-		tracker:  prompt.Tracker{Places: p.Places()}, newFolders: map[string]time.Time{},
+		denialLog: history.NewLog(source, history.Options{DeniedOnly: true, Context: true}), denials: &Denials{},
+		tracker: prompt.Tracker{Places: p.Places()}, newFolders: map[string]time.Time{},
 	}
 }
 
 // Watch calls changed at once, whenever a prompt or a denial may have changed, and every minute, until ctx ends.
 func (in *Inbox) Watch(ctx context.Context, changed func()) {
-	// rest makes one change of a burst, such as a reply that streams into a transcript.
-	const rest, settleEvery = 50 * time.Millisecond, 250 * time.Millisecond
+	// debounce makes one change of a burst, such as a reply that streams into a transcript.
+	const debounce, pendingInterval = 50 * time.Millisecond, 250 * time.Millisecond
 	watcher := notify.New()
 	defer watcher.Close()
 	for {
 		watcher.Watch(in.watched()...)
 		changed()
-		time.Sleep(rest)
+		time.Sleep(debounce)
 		sleep := time.Minute
-		if in.settling.Load() {
-			sleep = settleEvery
-		} else if in.counting.Load() {
+		if in.answerPending.Load() {
+			sleep = pendingInterval
+		} else if in.recentPrompt.Load() {
 			sleep = time.Second
 		}
 		if !watcher.Wait(ctx, sleep) {
@@ -83,11 +88,8 @@ func (in *Inbox) watched() []string {
 	transcripts := func(cwd string) string { return filepath.Join(in.source.ConfigDir, "projects", model.FolderName(cwd)) }
 	paths = append(paths, transcripts(in.home.Places().Cwd))
 	for _, live := range in.source.Running() {
-		paths = append(
-			paths,
-			transcripts(live.Cwd),
-			filepath.Join(transcripts(live.Cwd), filepath.Base(live.Session), "subagents"),
-		)
+		dir := transcripts(live.Cwd)
+		paths = append(paths, dir, filepath.Join(dir, filepath.Base(live.Session), "subagents"))
 	}
 	return paths
 }

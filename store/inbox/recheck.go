@@ -132,7 +132,7 @@ func (s autoModeState) changedSince(blocked time.Time, w waiter) bool {
 type rechecks map[string]*history.Session
 
 // noteRepeats records, for each open recheck, the call with which the session has answered it.
-func (in *Inbox) noteRepeats(v *view, rows []denial.Row, all records) (err error) {
+func (in *Inbox) noteRepeats(rows []denial.Row, all records) (err error) {
 	const longestFollowed = 24 * time.Hour
 	followed := rechecks{}
 	for _, row := range rows {
@@ -140,10 +140,10 @@ func (in *Inbox) noteRepeats(v *view, rows []denial.Row, all records) (err error
 		if !rec.Recheck || rec.UsedBy != "" || rec.Denial != row.ID || time.Since(rec.Decided) > longestFollowed {
 			continue
 		}
-		if v.rechecks[row.Session] == nil {
+		if in.rechecks[row.Session] == nil {
 			followed[row.Session] = in.source.Session(row.Session)
 		} else {
-			followed[row.Session] = v.rechecks[row.Session]
+			followed[row.Session] = in.rechecks[row.Session]
 		}
 		if id := repeatOf(row, followed[row.Session]); id != "" {
 			err = errors.Join(err, in.decide(row, func(latest denial.Record, now time.Time) (denial.Record, error) {
@@ -155,7 +155,7 @@ func (in *Inbox) noteRepeats(v *view, rows []denial.Row, all records) (err error
 			}))
 		}
 	}
-	v.rechecks = followed
+	in.rechecks = followed
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,25 +35,37 @@ func (r requests) dir() string { return filepath.Join(state.Dir(r.configDir), "p
 
 func (r requests) path(id, phase string) string { return filepath.Join(r.dir(), id+phase) }
 
-// list returns the requests whose hooks run, the oldest first, and the ids of the other files.
-func (r requests) list() (alive []request, stale []string) {
+// ids returns the ids of the hooks that have a file.
+func (r requests) ids() []string {
 	if state.Check(state.Dir(r.configDir)) != nil {
-		return nil, nil
+		return nil
 	}
-	entries, _ := os.ReadDir(r.dir()) // Without the folder nothing waits.
-	for _, entry := range entries {
-		id, _, _ := strings.Cut(entry.Name(), ".")
-		var req request
-		switch {
-		case id == "": // It is being written.
-		case !r.read(id, asking, &req) || req.ID != id || !req.Hook.Running():
-			stale = append(stale, id)
-		case entry.Name() == id+asking:
-			alive = append(alive, req)
+	var ids []string
+	for _, name := range files.List(r.dir()) {
+		if id, _, _ := strings.Cut(name, "."); id != "" { // A name that starts with a dot is being written.
+			ids = append(ids, id)
 		}
 	}
-	slices.SortFunc(alive, func(a, b request) int { return a.Since.Compare(b.Since) })
-	return alive, stale
+	return slices.Compact(ids)
+}
+
+// list returns the requests whose hooks run, the oldest first. A request never changes, so those in the last list are
+// not read again.
+func (r requests) list(last []request) []request {
+	var running []request
+	for _, id := range r.ids() {
+		var req request
+		if i := slices.IndexFunc(last, func(known request) bool { return known.ID == id }); i >= 0 {
+			req = last[i]
+		} else if !r.read(id, asking, &req) {
+			continue
+		}
+		if req.ID == id && req.Hook.Running() {
+			running = append(running, req)
+		}
+	}
+	slices.SortFunc(running, func(a, b request) int { return a.Since.Compare(b.Since) })
+	return running
 }
 
 func (r requests) read(id, phase string, into any) bool {
@@ -60,11 +73,17 @@ func (r requests) read(id, phase string, into any) bool {
 	return err == nil && json.Unmarshal(data, into) == nil
 }
 
-// enter offers a prompt, and removes what killed hooks have left.
+// enter offers a prompt. It also removes files that killed hooks have left. It checks only a few, chosen at random, so
+// that a hook costs the same however many others wait.
 func (r requests) enter(req request) error {
-	_, stale := r.list()
-	for _, id := range stale {
-		r.leave(id)
+	const mostChecked = 4
+	ids := r.ids()
+	rand.Shuffle(len(ids), func(i, j int) { ids[i], ids[j] = ids[j], ids[i] })
+	for _, id := range ids[:min(len(ids), mostChecked)] {
+		var other struct{ Hook process.ID }
+		if !r.read(id, asking, &other) || !other.Hook.Running() {
+			r.leave(id)
+		}
 	}
 	return writeHookFile(r.configDir, r.path(req.ID, asking), req)
 }
@@ -85,8 +104,19 @@ func (r requests) answer(id string, a prompt.Answer) error {
 	}
 	if err = errors.Join(json.NewEncoder(file).Encode(a), file.Close()); err != nil {
 		_ = state.Remove(file.Name()) // The first error is the one to report.
+		return err
 	}
-	return err
+	r.wake(id)
+	return nil
+}
+
+// wake appends white space to a hook's own file, which is all that the hook watches. If that fails, the hook finds its
+// answer when it next looks.
+func (r requests) wake(id string) {
+	if file, err := os.OpenFile(r.path(id, asking), os.O_WRONLY|os.O_APPEND, 0); err == nil {
+		_, _ = file.WriteString("\n")
+		_ = file.Close()
+	}
 }
 
 // answerTo returns a hook's answer. One that is half written is no JSON, and so none yet.

@@ -52,7 +52,7 @@ func newBlocked(t *testing.T) *blocked {
 }
 
 func (b *blocked) row() denial.Row {
-	d, err := b.inbox.Denials(b.t.Context(), true)
+	d, err := b.inbox.Denials(b.t.Context(), denial.Filter{Older: true}, nil)
 	check(b.t, err)
 	return d.Rows[0]
 }

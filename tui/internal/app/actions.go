@@ -13,58 +13,62 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-func (a *App) carryOut(action ui.Action) tea.Cmd {
+func (a *App) perform(action ui.Action) tea.Cmd {
 	switch do := action.(type) {
 	case ui.Steps:
 		cmds := make([]tea.Cmd, len(do))
 		for i, step := range do {
-			cmds[i] = a.carryOut(step)
+			cmds[i] = a.perform(step)
 		}
 		return tea.Batch(cmds...)
 	case ui.Unchanged:
-		return a.carryOut(do.Then)
+		return a.perform(do.Then)
 	case ui.Later:
-		return a.carryOut(do())
+		return a.perform(do())
 	case ui.Job:
 		return a.start(do)
 	case ui.Open:
 		a.dialogs = append(a.dialogs, &window{Dialog: do.Dialog})
-		return a.carryOut(do.Dialog.Refresh())
+		return a.perform(do.Dialog.Refresh())
 	case ui.Close:
 		a.dialogs = a.dialogs[:max(len(a.dialogs)-1, 0)]
 	case ui.Page:
-		return a.carryOut(ui.Open{Dialog: dialog.NewPager(a.view, do.Title, do.Write)})
+		return a.perform(ui.Open{Dialog: dialog.NewPager(a.view, do.Title, do.Write)})
 	case ui.Say:
-		if a.status = do; do.Tone == theme.Bad {
+		a.status = do
+		if do.Tone == theme.Bad {
 			a.queued = nil
 		}
+	case ui.Answered:
+		a.answeredAt = a.last.arrived
 	case ui.DropKeys:
 		a.queued = nil
 	case ui.Save:
-		return a.carryOut(a.save(do))
+		return a.perform(a.save(do))
 	case ui.Write:
-		return a.carryOut(a.write(do))
+		return a.perform(a.write(do))
 	case ui.PreferScope:
 		a.config.DefaultScope, a.view.Options.DefaultScope = model.Scope(do), model.Scope(do)
 	case ui.Reload:
-		return a.carryOut(a.loadSettings())
+		return a.perform(a.loadSettings())
 	case ui.AwaitBuiltIn:
-		return a.carryOut(a.awaitBuiltIn(do.Then))
+		return a.perform(a.awaitBuiltIn(do.Then))
 	case ui.Show:
-		return a.carryOut(a.show(do))
+		return a.perform(a.show(do))
 	case ui.Raise:
-		if !a.settled && a.tab() != do.Tab {
+		if !a.userActed {
 			a.current = slices.Index(a.tabs, do.Tab)
-			do.Then()
 		}
+	case ui.Notify:
+		return a.notify(string(do))
 	case ui.SwitchProject:
-		return a.carryOut(a.switchTo(do.Folder))
+		return a.perform(a.switchTo(do.Folder))
 	case ui.Copy:
-		return a.carryOut(a.copyText(do))
+		return a.perform(a.copyText(do))
 	case ui.EditFile:
 		return a.editFile(do)
 	case ui.StepAside:
-		return a.stepAside(errand(do))
+		return a.handOver(handover(do))
 	case ui.Send:
 		return func() tea.Msg {
 			_, _ = io.WriteString(a.config.Terminal, string(do)) // A terminal that fails here also fails to draw.
@@ -77,7 +81,7 @@ func (a *App) carryOut(action ui.Action) tea.Cmd {
 func (a *App) start(job ui.Job) tea.Cmd {
 	p, awaited := a.project, job.Label != ""
 	if awaited {
-		a.waiting = &job
+		a.blocking = &job
 	}
 	return func() tea.Msg {
 		if then := job.Run(p.work); then != nil {
@@ -111,8 +115,8 @@ func (a *App) switchTo(folder string) ui.Action {
 		return opened{st, firstReading(st)}, nil
 	}
 	return ui.Await("Opening the project…", open, func(o opened) ui.Action {
-		a.leave()
-		a.enter(o.store, o.first)
-		return a.begin()
+		a.cancel()
+		a.openProject(o.store, o.first)
+		return a.startProject()
 	})
 }

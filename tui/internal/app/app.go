@@ -30,6 +30,8 @@ type Config struct {
 	Now      func() time.Time
 	// Clipboard writes to the system's clipboard. It may be nil.
 	Clipboard func(text string) error
+	// Notify raises a desktop notification. It is nil if the user wants none.
+	Notify func(text string)
 	// Live has the screen follow files and the clock by itself. A test sends Changed and Tick in their place.
 	Live bool
 	// Send hands a message from background work to Update.
@@ -59,10 +61,13 @@ type App struct {
 	current int
 	status  ui.Say
 
-	queued   []tea.KeyMsg
+	keyboard
 	quitting bool
-	// settled reports that the user has chosen a tab or pressed a key, so the screen no longer switches by itself.
-	settled bool
+	// handedOver reports that another program has the terminal.
+	handedOver bool
+	focus      focus
+	// userActed reports that the user has chosen a tab or pressed a key, so the screen no longer switches by itself.
+	userActed bool
 
 	width, height int
 	// drawn is the latest frame, until something happens that may change it.
@@ -77,22 +82,22 @@ type App struct {
 // project is the part of the screen that starts afresh with another project.
 type project struct {
 	// store is for the root model alone. Tabs and dialogs get the operations in work.
-	store *store.Project
-	work  ui.Work
-	leave context.CancelFunc
-	view  *ui.View
+	store  *store.Project
+	work   ui.Work
+	cancel context.CancelFunc
+	view   *ui.View
 	loader
 	tabs    []ui.Tab
 	dialogs []*window
-	// waiting is the job that the queued keys wait for.
-	waiting *ui.Job
-	// opening is what the tabs asked for when they were made.
-	opening ui.Action
+	// blocking is the job that the queued keys wait for.
+	blocking *ui.Job
+	// firstRefresh is what the tabs asked for when they were made.
+	firstRefresh ui.Action
 }
 
 // New reads the settings, which is all that the first frame waits for. Background work ends with the context.
 func New(ctx context.Context, c Config) (*App, error) {
-	a := &App{config: c, ctx: ctx, theme: theme.New(c.Theme, c.Terminal), settled: c.Tab != ""}
+	a := &App{config: c, ctx: ctx, theme: theme.New(c.Theme, c.Terminal), userActed: c.Tab != ""}
 	a.spinner = spinner.New(spinner.WithSpinner(spinner.MiniDot), spinner.WithStyle(a.theme.Style(theme.Accent)))
 	var err error
 	if a.keys, err = keys.New(c.Keys); err != nil {
@@ -104,13 +109,13 @@ func New(ctx context.Context, c Config) (*App, error) {
 	if a.current, err = TabIndex(c.Tab); err != nil {
 		return nil, err
 	}
-	a.enter(c.Store, firstReading(c.Store))
+	a.openProject(c.Store, firstReading(c.Store))
 	return a, nil
 }
 
-func (a *App) enter(st *store.Project, first *ui.Snapshot) {
-	ctx, leave := context.WithCancel(a.ctx)
-	a.project = &project{store: st, work: ui.Work{Context: ctx, Ops: ops.New(st)}, leave: leave, view: &ui.View{
+func (a *App) openProject(st *store.Project, first *ui.Snapshot) {
+	ctx, cancel := context.WithCancel(a.ctx)
+	a.project = &project{store: st, work: ui.Work{Context: ctx, Ops: ops.New(st)}, cancel: cancel, view: &ui.View{
 		Options: a.config.Options, Theme: a.theme, Keys: a.keys, Now: a.config.Now, Snapshot: first, BuiltInPending: true,
 	}}
 	p := a.project
@@ -119,18 +124,18 @@ func (a *App) enter(st *store.Project, first *ui.Snapshot) {
 	for _, t := range tabs() {
 		a.tabs = append(a.tabs, t.open(a.view, a.work))
 	}
-	a.opening = a.refresh()
+	a.firstRefresh = a.refresh()
 }
 
 // Init implements tea.Model.
-func (a *App) Init() tea.Cmd { return a.carryOut(a.begin()) }
+func (a *App) Init() tea.Cmd { return a.perform(a.startProject()) }
 
-// begin starts a project's background work.
-func (a *App) begin() ui.Action {
+// startProject starts a project's background work.
+func (a *App) startProject() ui.Action {
 	if a.config.Live {
 		go follow(a.work, a.store, a.tabs, a.config.Send)
 	}
-	return ui.Steps{a.opening, a.loadSettings(), a.loadBuiltIn()}
+	return ui.Steps{a.firstRefresh, a.loadSettings(), a.loadBuiltIn()}
 }
 
 // handled is a message that Filter has dealt with, and the command that came of it.
@@ -158,8 +163,9 @@ func (a *App) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	cmd := a.handle(msg)
 	a.view.Front = a.tab()
+	a.noteInView()
 	if f, ok := a.tab().(ui.Follower); ok {
-		cmd = tea.Batch(cmd, a.carryOut(f.Follow()))
+		cmd = tea.Batch(cmd, a.perform(f.Follow()))
 	}
 	return a, tea.Batch(cmd, a.retitle(), a.spin())
 }
@@ -169,7 +175,8 @@ func (a *App) Resize(width, height int) { a.width, a.height, a.drawn = width, he
 
 // spin keeps the spinner turning while it is on screen, and only then.
 func (a *App) spin() tea.Cmd {
-	if a.View(); !a.busy || a.spinning || !a.config.Live {
+	a.View() // Drawing sets busy.
+	if !a.busy || a.spinning || !a.config.Live {
 		return nil
 	}
 	a.spinning = true
@@ -187,8 +194,12 @@ func (a *App) handle(msg tea.Msg) tea.Cmd {
 		return a.enqueue(msg)
 	case tea.MouseMsg:
 		return a.mouse(msg)
-	case back:
-		return a.comeBack(msg.err)
+	case tea.FocusMsg:
+		a.focus = focused
+	case tea.BlurMsg:
+		a.focus = unfocused
+	case handoverEnded:
+		return a.resume(msg.err)
 	case spinner.TickMsg:
 		a.spinner, _ = a.spinner.Update(msg)
 		a.spinning = false
@@ -201,14 +212,14 @@ func (a *App) handle(msg tea.Msg) tea.Cmd {
 			break
 		}
 		if msg.awaited {
-			a.waiting = nil
+			a.blocking = nil
 		}
 		action = msg.then()
 		if _, same := action.(ui.Unchanged); same && !msg.awaited {
 			a.drawn = drawn
 		}
 	}
-	return tea.Batch(a.carryOut(action), a.drain())
+	return tea.Batch(a.perform(action), a.drain())
 }
 
 func (a *App) tab() ui.Tab { return a.tabs[a.current] }

@@ -106,9 +106,11 @@ type tabStyle struct {
 func (a *App) tabSpans() []tabSpan {
 	var spans []tabSpan
 	for _, style := range []tabStyle{
-		{gap: 3, counts: true}, {gap: 2, counts: true}, {gap: 2}, {gap: 2, short: true}, {gap: 1, short: true, initials: true},
+		{gap: 3, counts: true}, {gap: 2, counts: true}, {gap: 2}, {gap: 2, short: true},
+		{gap: 1, short: true, initials: true},
 	} {
-		if spans = a.layOutTabs(style); spans[len(spans)-1].to <= a.width-margin {
+		spans = a.layOutTabs(style)
+		if spans[len(spans)-1].to <= a.width-margin {
 			break
 		}
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// hereInterval and elsewhereInterval lie between two looks at this project's transcripts, and at the others'.
+	// hereInterval is the time between two readings of this project's transcripts, and elsewhereInterval of the others'.
 	hereInterval, elsewhereInterval = time.Second, 4 * time.Second
 	// modeInterval lies between two readings of the latest session's mode, each of which takes a whole transcript.
 	modeInterval = 15 * time.Second
@@ -60,7 +60,7 @@ func (a *App) followHistory() ui.Action {
 	return steps
 }
 
-func (a *App) follow(f *feed, source history.Source, interval time.Duration, adopt func(model.History)) ui.Action {
+func (a *App) follow(f *feed, source history.Source, interval time.Duration, show func(model.History)) ui.Action {
 	if f.task.Running || a.config.Now().Before(f.next) {
 		return nil
 	}
@@ -70,11 +70,12 @@ func (a *App) follow(f *feed, source history.Source, interval time.Duration, ado
 	}
 	return f.task.Start(func(w ui.Work) (bool, error) { return f.tally.Refresh(w, nil) }, func() ui.Action {
 		// A history that cannot be read counts as empty here. The Recently denied tab reports the cause.
-		if f.next = a.config.Now().Add(interval); !f.task.Value && !first {
+		f.next = a.config.Now().Add(interval)
+		if !f.task.Value && !first {
 			return ui.Unchanged{}
 		}
 		h := f.tally.History()
-		adopt(h)
+		show(h)
 		// An open preview or list of suggestions judges every call again, and must have the time to finish.
 		const perCall = 50 * time.Microsecond
 		f.next = f.next.Add(time.Duration(len(h.Calls)) * perCall)

@@ -10,12 +10,12 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// Bindings returns every key of the screen as it is now, in the footer's order. The last with a label is the way out.
+// Bindings returns every key of the screen as it is now, in the footer's order. The last with a label closes or quits.
 func (a *App) Bindings() []ui.Binding {
 	quit := ui.Set(keys.Quit, "quit", func() { a.quitting, a.queued = true, nil })
 	pause := ui.Give(keys.Suspend, "", ui.StepAside(suspend))
 	if a.tooSmall() {
-		// Nothing is done that cannot be seen.
+		// No key may act on what the user cannot see.
 		return []ui.Binding{quit, pause}
 	}
 	d := a.top()
@@ -33,7 +33,7 @@ func (a *App) Bindings() []ui.Binding {
 		quit.Label = ""
 		all = append(all, ui.Give(keys.Back, "back", ui.Close{}), quit, ui.Bind(keys.Help, "", a.help))
 	default:
-		all = slices.Concat(a.switching(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
+		all = slices.Concat(a.tabBindings(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
 		// The footer drops keys from its end, and must not drop the one to the problems that the header counts.
 		if errs, warnings := a.view.Problems(); errs+warnings > 0 {
 			at := slices.IndexFunc(all, func(b ui.Binding) bool { return b.Action == keys.Problems })
@@ -43,17 +43,16 @@ func (a *App) Bindings() []ui.Binding {
 		}
 	}
 	// An action may have lost its keys to the user's own, or to the text field.
-	return slices.DeleteFunc(
-		append(all, pause),
-		func(b ui.Binding) bool { return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action) },
-	)
+	return slices.DeleteFunc(append(all, pause), func(b ui.Binding) bool {
+		return a.keys.Key(b.Action) == "" || typing && a.keys.Typed(b.Action)
+	})
 }
 
 func takesText(bindings []ui.Binding) bool {
 	return slices.ContainsFunc(bindings, func(b ui.Binding) bool { return b.Action == keys.Text })
 }
 
-func (a *App) switching() []ui.Binding {
+func (a *App) tabBindings() []ui.Binding {
 	by := func(action keys.Action, step int) ui.Binding {
 		return ui.Set(action, "tabs", func() { a.current = (a.current + len(a.tabs) + step) % len(a.tabs) })
 	}
@@ -69,28 +68,41 @@ func (a *App) switching() []ui.Binding {
 
 func (a *App) help() ui.Action { return ui.Open{Dialog: help.New(a.view, a.Bindings())} }
 
-// enqueue takes a key in its turn.
+// noteInView tells the tabs which of them can be seen. None can unless the program has the terminal.
+func (a *App) noteInView() {
+	uncovered := a.top() == nil && !a.tooSmall() && !a.handedOver
+	for i, tab := range a.tabs {
+		if timed, ok := tab.(ui.Timed); ok {
+			timed.SetInView(uncovered && i == a.current)
+		}
+	}
+}
+
+// enqueue adds a key to the queue, and handles the queued keys unless a job holds them up.
 func (a *App) enqueue(k tea.KeyMsg) tea.Cmd {
-	a.settled, a.keyTime = true, a.config.Now()
+	a.userActed, a.keyTime = true, a.config.Now()
+	if a.focus == unfocused {
+		a.focus = focusUnknown // The terminal has failed to report that the focus came back.
+	}
 	if !k.Paste && a.keys.Matches(keys.Interrupt, k) {
 		// A save in progress finishes first. A second press does not wait for it, which the store is safe against.
-		if a.waiting == nil || a.quitting {
+		if a.blocking == nil || a.quitting {
 			return tea.Quit
 		}
 		a.quitting = true
 		return nil
 	}
-	a.queued = append(a.queued, k)
+	a.queued = append(a.queued, keyEvent{KeyMsg: k, arrived: a.keyTime})
 	return a.drain()
 }
 
 func (a *App) drain() tea.Cmd {
 	var cmds []tea.Cmd
-	for a.waiting == nil && len(a.queued) > 0 {
+	for a.blocking == nil && len(a.queued) > 0 {
 		a.status, a.drawn = ui.Say{}, ""
-		cmds = append(cmds, a.carryOut(a.pressNext()))
+		cmds = append(cmds, a.perform(a.pressNext()))
 	}
-	if a.waiting == nil && a.quitting {
+	if a.blocking == nil && a.quitting {
 		return tea.Quit
 	}
 	return tea.Batch(cmds...)
@@ -100,13 +112,16 @@ func (a *App) drain() tea.Cmd {
 func (a *App) pressNext() ui.Action {
 	bindings := a.Bindings()
 	k := a.nextKey(bindings)
-	b, bound := a.bindingOf(k, bindings)
+	b, bound := a.bindingOf(k.KeyMsg, bindings)
 	if !bound {
 		b, bound = ui.Decide(bindings, func(action keys.Action) bool { return action == keys.Text })
 	}
+	if instead := a.holdBack(k, b); instead != nil {
+		return instead
+	}
 	switch {
 	case bound && !b.Off:
-		return b.Do(k)
+		return b.Do(k.KeyMsg)
 	case b.Reason != "":
 		return ui.Warn(b.Reason)
 	}
@@ -123,27 +138,29 @@ func (a *App) bindingOf(k tea.KeyMsg, bindings []ui.Binding) (ui.Binding, bool) 
 
 // nextKey takes one key off the queue. Fast typing arrives as one message with several characters, which are separate
 // keys unless a text field takes them.
-func (a *App) nextKey(bindings []ui.Binding) tea.KeyMsg {
+func (a *App) nextKey(bindings []ui.Binding) keyEvent {
 	k := a.queued[0]
-	switch _, bound := a.bindingOf(k, bindings); {
+	_, bound := a.bindingOf(k.KeyMsg, bindings)
+	switch {
 	case k.Paste || takesText(bindings) && k.Type != tea.KeyEsc:
 	case k.Alt && !bound:
 		// A terminal sends esc and a quick next key exactly as it sends that key with alt.
 		a.queued[0].Alt = false
-		return tea.KeyMsg{Type: tea.KeyEsc}
+		return keyEvent{KeyMsg: tea.KeyMsg{Type: tea.KeyEsc}, arrived: k.arrived}
 	case k.Type == tea.KeyRunes && len(k.Runes) > 1:
 		a.queued[0].Runes = k.Runes[1:]
-		return tea.KeyMsg{Type: tea.KeyRunes, Runes: k.Runes[:1]}
+		k.Runes = k.Runes[:1]
+		return k
 	}
 	a.queued = a.queued[1:]
 	return k
 }
 
 func (a *App) mouse(m tea.MouseMsg) tea.Cmd {
-	if m.Action != tea.MouseActionPress || a.waiting != nil {
+	if m.Action != tea.MouseActionPress || a.blocking != nil {
 		return nil
 	}
-	a.settled = true
+	a.userActed = true
 	wheel, isWheel := map[tea.MouseButton]tea.KeyType{
 		tea.MouseButtonWheelUp: tea.KeyUp, tea.MouseButtonWheelDown: tea.KeyDown,
 	}[m.Button]

@@ -35,6 +35,12 @@ type reading struct {
 	present string
 }
 
+func (r reading) equal(other reading) bool {
+	return r.present == other.present && len(r.Findings) == len(other.Findings) &&
+		reflect.DeepEqual(r.Hooks, other.Hooks) && reflect.DeepEqual(r.Settings, other.Settings) &&
+		reflect.DeepEqual(r.Silences, other.Silences)
+}
+
 func firstReading(st *store.Project) *ui.Snapshot {
 	settings := st.Load()
 	return &ui.Snapshot{Settings: settings, Hooks: st.Hooks(settings)}
@@ -80,17 +86,15 @@ func (a *App) loadSettings() ui.Action {
 	st := a.store
 	return a.settingsTask.Start(func(ui.Work) (reading, error) {
 		r := readSettings(st, past)
-		if old.Engine != nil && reflect.DeepEqual(r.Hooks, old.Hooks) && r.present == old.present && len(r.Findings) == len(old.Findings) &&
-			reflect.DeepEqual(r.Settings, old.Settings) &&
-			reflect.DeepEqual(r.Silences, old.Silences) {
+		if old.Engine != nil && r.equal(old) {
 			return old, nil
 		}
 		return r, nil
-	}, func() ui.Action { return a.adopt(a.settingsTask.Value) })
+	}, func() ui.Action { return a.showSettings(a.settingsTask.Value) })
 }
 
-// adopt shows a reading. The history's long scan follows the first, so as not to slow it.
-func (a *App) adopt(r reading) ui.Action {
+// showSettings puts a reading on screen. The history's long scan follows the first, so as not to slow it.
+func (a *App) showSettings(r reading) ui.Action {
 	if r.Snapshot == a.view.Snapshot {
 		return ui.Unchanged{}
 	}
@@ -102,10 +106,10 @@ func (a *App) loadBuiltIn() ui.Action {
 	a.builtInTime = a.config.Now()
 	st := a.store
 	return a.builtInTask.Start(func(w ui.Work) (*model.AutoRules, error) { return st.Defaults(w) },
-		func() ui.Action { return a.adoptBuiltIn(a.builtInTask.Value, a.builtInTask.Err) })
+		func() ui.Action { return a.showBuiltIn(a.builtInTask.Value, a.builtInTask.Err) })
 }
 
-func (a *App) adoptBuiltIn(rules *model.AutoRules, err error) ui.Action {
+func (a *App) showBuiltIn(rules *model.AutoRules, err error) ui.Action {
 	a.view.BuiltIn, a.view.BuiltInErr, a.view.BuiltInPending = rules, err, false
 	return a.refresh()
 }
@@ -117,12 +121,12 @@ func (a *App) awaitBuiltIn(then ui.Action) ui.Action {
 	st := a.store
 	return ui.Job{Label: "Reading the built-in rules…", Run: func(w ui.Work) ui.Later {
 		rules, err := st.Defaults(w)
-		return func() ui.Action { return ui.Steps{a.adoptBuiltIn(rules, err), then} }
+		return func() ui.Action { return ui.Steps{a.showBuiltIn(rules, err), then} }
 	}}
 }
 
-// checkSurroundings reads the settings again if a directory or the hooks' executable has come or gone.
-func (a *App) checkSurroundings() ui.Action {
+// reloadIfStale reads the settings again if a directory or the hooks' executable has come or gone.
+func (a *App) reloadIfStale() ui.Action {
 	s, present := a.view.Snapshot, a.present
 	st := a.store
 	return a.staleTask.Start(func(ui.Work) (bool, error) {
@@ -139,10 +143,10 @@ func (a *App) checkSurroundings() ui.Action {
 func (a *App) poll() ui.Action {
 	var steps ui.Steps
 	if !a.settingsTask.Running && !a.staleTask.Running {
-		steps = append(steps, a.checkSurroundings())
+		steps = append(steps, a.reloadIfStale())
 	}
 	for _, p := range a.parts() {
-		if poller, ok := p.(ui.Poller); ok && a.waiting == nil {
+		if poller, ok := p.(ui.Poller); ok && a.blocking == nil {
 			steps = append(steps, poller.Poll())
 		}
 	}

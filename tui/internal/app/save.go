@@ -1,22 +1,18 @@
 package app
 
 import (
-	"strings"
-
 	"permtui/model"
-	"permtui/model/display"
 	"permtui/store"
 	"permtui/tui/internal/dialog"
-	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/ui"
 )
 
-// save turns a change into the writing of it, and its report. It asks first if the change deletes a secret for good,
+// save writes a change, and reports that. It asks first if the change deletes a secret for good,
 // writes outside the project, or breaks a test, and the user has not been told.
 func (a *App) save(s ui.Save) ui.Action {
 	if len(s.Change.Edits) == 0 {
-		return ui.Steps{ui.Tell(nothingToChange), s.Then}
+		return ui.Steps{ui.Tell(a.view.SavedText(store.Plan{})), s.Then}
 	}
 	st := a.store
 	return ui.Await("Saving…", func(ui.Work) (plan store.Plan, err error) {
@@ -36,23 +32,16 @@ func (a *App) save(s ui.Save) ui.Action {
 func (a *App) commit(s ui.Save) ui.Action {
 	st := a.store
 	return ui.Write{
-		Run: func(w ui.Work) (store.Plan, error) {
-			if s.By != nil {
-				return s.By(w, s.Change)
-			}
-			return st.Save(s.Change)
-		},
+		Run: func(ui.Work) (store.Plan, error) { return st.Save(s.Change) },
 		Then: func(plan store.Plan) ui.Action {
 			a.tab().ClearMarks()
 			if e := a.written(s.Change); e != nil {
 				a.tab().Reveal(ui.Show{Entry: e})
 			}
-			return ui.Steps{ui.Done(s.Lead + a.savedText(plan)), s.Then}
+			return ui.Steps{ui.Done(s.Lead + a.view.SavedText(plan)), s.Then}
 		},
 	}
 }
-
-const nothingToChange = "Nothing to change: it is already so."
 
 // write runs an operation that writes settings, and reads them again before anything else happens.
 func (a *App) write(op ui.Write) ui.Action {
@@ -66,7 +55,7 @@ func (a *App) write(op ui.Write) ui.Action {
 		return result{plan, readSettings(st, past)}, err
 	}, func(r result) ui.Action {
 		// A reading that began before the save must not land after it.
-		return ui.Steps{a.adopt(r.after), a.loadSettings(), op.Then(r.plan)}
+		return ui.Steps{a.showSettings(r.after), a.loadSettings(), op.Then(r.plan)}
 	})
 }
 
@@ -85,21 +74,4 @@ func (a *App) written(c model.Change) *model.Entry {
 		}
 	}
 	return last
-}
-
-func (a *App) savedText(plan store.Plan) string {
-	if len(plan.Files) == 0 {
-		return nothingToChange
-	}
-	var paths []string
-	for _, f := range plan.Files {
-		paths = append(paths, a.view.PathOf(f.Path, f.RealPath))
-	}
-	if len(paths) > 2 {
-		paths = []string{display.Count(len(paths), "file")}
-	}
-	if plan.Final {
-		return "Saved " + strings.Join(paths, " and ") + ". " + store.RevokeNote
-	}
-	return "Saved " + strings.Join(paths, " and ") + " · " + a.view.Keys.Key(keys.Undo) + " to undo"
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"permtui/model/display"
+	"permtui/tui/internal/keys"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
@@ -35,7 +36,8 @@ func (a *App) View() string {
 }
 
 func (a *App) draw() string {
-	if a.busy = false; a.width <= 0 || a.height <= 0 {
+	a.busy = false
+	if a.width <= 0 || a.height <= 0 {
 		return ""
 	}
 	if a.tooSmall() {
@@ -50,9 +52,8 @@ func (a *App) draw() string {
 		if a.height < roomForTabs {
 			lines = nil
 		}
-		lines = append(
-			lines,
-			a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, a.height-len(lines)-len(status)-1)...)
+		room := a.height - len(lines) - len(status) - 1
+		lines = append(lines, a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, room)...)
 	} else {
 		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-1)
 		lines = append(lines, body.Lines...)
@@ -78,41 +79,61 @@ func (a *App) frame(lines []string, indent string) string {
 }
 
 func (a *App) statusLines(width int) []string {
-	if a.waiting != nil {
-		return []string{a.working(ui.Frame{Busy: a.waiting.Label}, width)}
+	if a.blocking != nil {
+		return []string{a.working(ui.Frame{Busy: a.blocking.Label}, width)}
 	}
 	d := text.Doc{Theme: a.view.Theme, Width: width - text.Width(moreMark)}
 	d.Flag(a.status.Tone, a.view.Tildes(a.status.Text))
 	return d.Lines[:min(len(d.Lines), a.height/4)]
 }
 
-// footer shows as many of the keys that work now as fit, and always the last: the way out, or to the rest.
-func (a *App) footer(width int) string {
-	hints, bindings := []key.Binding{}, a.Bindings()
-	for i, b := range bindings {
-		if b.Off || b.Label == "" ||
-			slices.ContainsFunc(bindings[:i], func(o ui.Binding) bool { return o.Action == b.Action && !o.Off }) {
+// hint is one entry of the footer. It stands for neighbouring bindings with the same label.
+type hint struct {
+	action      keys.Action
+	keys, label string
+}
+
+// hints returns an entry for each action that works now and has a label.
+func (a *App) hints() []hint {
+	var hints []hint
+	taken := map[keys.Action]bool{}
+	for _, b := range a.Bindings() {
+		if b.Off || taken[b.Action] {
 			continue
 		}
-		name := display.Line(a.view.Keys.Key(b.Action))
-		if last := len(hints) - 1; last >= 0 && hints[last].Help().Desc == b.Label {
-			name, hints = hints[last].Help().Key+"/"+name, hints[:last]
+		taken[b.Action] = true
+		name, last := display.Line(a.view.Keys.Key(b.Action)), len(hints)-1
+		switch {
+		case b.Label == "":
+		case last >= 0 && hints[last].label == b.Label:
+			hints[last].keys += "/" + name
+		default:
+			hints = append(hints, hint{b.Action, name, b.Label})
 		}
-		hints = append(hints, key.NewBinding(key.WithKeys(name), key.WithHelp(name, b.Label)))
 	}
+	return hints
+}
+
+// footer shows as many of the keys that work now as fit. It always keeps the last, which closes or opens the help.
+func (a *App) footer(width int) string {
+	const alwaysKept = 4
 	footer := help.Model{ShortSeparator: "  ", Styles: help.Styles{
-		ShortKey: a.view.Theme.Style(
-			theme.Key,
-		),
-		ShortDesc:      a.view.Theme.Style(theme.Faint),
-		ShortSeparator: a.view.Theme.Style(theme.Plain),
+		ShortKey:       a.theme.Style(theme.Key),
+		ShortDesc:      a.theme.Style(theme.Faint),
+		ShortSeparator: a.theme.Style(theme.Plain),
 	}}
+	errs, warnings := a.view.Problems()
+	hints := a.hints()
 	for {
-		if line := footer.ShortHelpView(hints); text.Width(line) <= width || len(hints) <= 1 {
+		var shown []key.Binding
+		for _, h := range hints {
+			shown = append(shown, key.NewBinding(key.WithKeys(h.keys), key.WithHelp(h.keys, h.label)))
+		}
+		if line := footer.ShortHelpView(shown); text.Width(line) <= width || len(hints) <= 1 {
 			return line
 		}
 		dropped := len(hints) - 2
-		if errs, warnings := a.view.Problems(); errs+warnings > 0 && hints[dropped].Help().Desc == "problems" && dropped > 3 {
+		if errs+warnings > 0 && hints[dropped].action == keys.Problems && dropped >= alwaysKept {
 			dropped--
 		}
 		hints = slices.Delete(hints, dropped, dropped+1)

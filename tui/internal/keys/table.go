@@ -51,6 +51,10 @@ const (
 	ForSession  Action = "allow-for-session"
 	Refuse      Action = "refuse"
 	GoThere     Action = "go-there"
+	GoToRule    Action = "go-to-rule"
+
+	TickOption       Action = "tick-option"
+	PreviousQuestion Action = "previous-question"
 
 	Choose      Action = "choose"
 	Fix         Action = "fix"
@@ -166,17 +170,18 @@ type group struct {
 func table() []group {
 	return []group{
 		{"Recently denied", []row{
-			{Approve, InDenied | InCall, standard, "enter", "Allow once, or withdraw"},
+			{Approve, InDenied | InCall, standard, "enter", "Allow, answer, or withdraw"},
 			{ForSession, InDenied | InCall, yielding, "s", "Allow for the session"},
 			{Refuse, InDenied | InCall, yielding, "n", "Refuse, with a message"},
-			{GoThere, InDenied, yielding, "o", "Go to a prompt's session"},
+			{GoThere, InDenied, yielding, "o", "Go to the session"},
+			{GoToRule, InDenied, yielding, "e", "Go to the rule or harm behind it"},
 			{Retry, InDenied | InCall, standard, "r", "Approve, and have it retried"},
 			{MakeRule, InDenied | InCall, standard, "a", "Make a rule from the call"},
 			{Copy, InDenied | InCall, standard, "c", "Copy the call"},
 			{Reveal, InDenied | InCall, yielding, "R", "Reveal secrets, or mask them"},
 			{Dismiss, InDenied, standard, "x", "Dismiss, or restore"},
 			{Older, InDenied, standard, "f", "Show older and handled rows"},
-			{AllProjects, InDenied, standard, "A", "All projects, or this one"},
+			{AllProjects, InDenied, standard, "A", "This project only, or all"},
 			{Hooks, InDenied | InWorkspace, standard, "h", "Install the hooks"},
 		}},
 		{"Entries", []row{
@@ -210,6 +215,8 @@ func table() []group {
 			{Yes, InQuestion, fixed, "y Y as y", "Answer yes"},
 			{No, InQuestion, fixed, "n N as n", "Answer no"},
 			{OtherAnswer, InQuestion, fixed, "left right tab shift+tab as ←/→", "Mark the other answer"},
+			{TickOption, InMenu, yielding, "space", "Tick one of several answers"},
+			{PreviousQuestion, InMenu, yielding, "left", "Previous question"},
 			{Number, InMenu, fixed, "1 2 3 4 5 6 7 8 9 as 1–9", "Choose by number"},
 			{NextScope, InPicker, fixed, "shift+tab tab right", "Next scope"},
 			{PreviousScope, InPicker, fixed, "left", "Previous scope"},
@@ -238,7 +245,7 @@ func table() []group {
 			{Activity, inTabs, yielding, "L", "Activity: what ran"},
 			{Undo, inTabs, standard, "u", "Undo the last change"},
 			{Filter, inTables, standard, "/", "Filter the list"},
-			{View, inTables, standard, "v", "View the row in full"},
+			{View, inTables | InQuestion, standard, "v", "View the row in full"},
 			{Help, everywhere, standard, "?", "Help"},
 			{Back, everywhere, standard, "esc", "Back, or clear"},
 			{Quit, everywhere, standard, "q", "Quit"},

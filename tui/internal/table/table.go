@@ -82,6 +82,8 @@ type Content[T any] struct {
 	Detail        func(item T, d *text.Doc)
 	// DetailShare is the percentage of a narrow table's height that the detail has at least. The default is a third.
 	DetailShare int
+	// FitDetail gives a long list the lines of that share which the detail does not need.
+	FitDetail bool
 }
 
 // Table holds the rows, the selection, the marks and the filter.

@@ -64,6 +64,9 @@ func (t *Table[T]) arrange() *layout {
 	}
 	l.detail = t.describe(l)
 	if len(t.rows) > 0 && !l.sideBySide {
+		if t.content.FitDetail {
+			share = max(room-2-len(t.shown), lowestDetail)
+		}
 		l.detailHeight = min(l.detailHeight, max(len(l.detail), share))
 		l.listHeight = room - l.detailHeight - 1
 	}

@@ -42,13 +42,6 @@ func (d *Doc) Diff(unified string) {
 	}
 }
 
-// WholeDiff is Diff for a change that the user is about to allow, of which nothing may be left out to save room.
-func (d *Doc) WholeDiff(unified string) {
-	defer func(tight bool) { d.Tight = tight }(d.Tight)
-	d.Tight = false
-	d.Diff(unified)
-}
-
 // essentials drops the unchanged lines, and those that only gain or lose a comma, unless that is all there is.
 func essentials(lines []string) []string {
 	present := map[string]bool{}

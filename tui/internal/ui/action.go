@@ -38,8 +38,6 @@ type (
 		Then   Action
 		// Seen is the plan that the user has agreed to, if any. What must be said first and is not in it is asked about.
 		Seen store.Plan
-		// By takes the place of the store's Save, if it is set.
-		By func(Work, model.Change) (store.Plan, error)
 	}
 	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
 	Write struct {
@@ -51,11 +49,8 @@ type (
 		Entry *model.Entry
 		File  string
 	}
-	// Raise brings a tab to the front and calls Then, unless the user has already chosen a tab or pressed a key.
-	Raise struct {
-		Tab  Tab
-		Then func()
-	}
+	// Raise brings a tab to the front, unless the user has already chosen a tab or pressed a key.
+	Raise struct{ Tab Tab }
 	// SwitchProject turns the whole screen to the project in another folder.
 	SwitchProject struct{ Folder string }
 	// PreferScope has the add dialog start on a scope from now on.

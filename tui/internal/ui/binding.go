@@ -17,6 +17,8 @@ type Binding struct {
 	// Off keys do not work now. If there is a Reason, pressing one gives it.
 	Off    bool
 	Reason string
+	// IgnoresRepeats is set by Deliberately.
+	IgnoresRepeats bool
 }
 
 // Adjust makes a binding that changes a part's own state, and refreshes it.

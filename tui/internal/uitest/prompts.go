@@ -22,6 +22,17 @@ type Asking struct {
 // Asks has a new session in a folder come to a prompt, and waits until its hook offers that.
 func (u *User) Asks(name, folder string, call model.Call) *Asking {
 	u.T.Helper()
+	return u.asks(name, folder, call, `{"permission_suggestions":[],`)
+}
+
+// IsMadeToAsk is Asks for a prompt that an ask rule or a hook has opened.
+func (u *User) IsMadeToAsk(name, folder string, call model.Call) *Asking {
+	u.T.Helper()
+	return u.asks(name, folder, call, "{")
+}
+
+func (u *User) asks(name, folder string, call model.Call, inputStart string) *Asking {
+	u.T.Helper()
 	a := &Asking{Session: historytest.New(u.T, u.ConfigDir, name, folder), user: u, decision: make(chan string, 1)}
 	a.LiveName = name
 	a.Prompt(model.ModeDefault)
@@ -31,7 +42,8 @@ func (u *User) Asks(name, folder string, call model.Call) *Asking {
 	u.T.Cleanup(func() { <-ended })
 	go func() {
 		defer close(ended)
-		decision, _ := inbox.Prompt(u.T.Context(), u.ConfigDir, strings.NewReader(a.HookInput("PermissionRequest", "", call)))
+		input := inputStart + a.HookInput("PermissionRequest", "", call)[1:]
+		decision, _ := inbox.Prompt(u.T.Context(), u.ConfigDir, strings.NewReader(input))
 		a.decision <- decision
 	}()
 	watcher := inbox.New(u.open())

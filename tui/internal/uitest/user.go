@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -33,8 +34,9 @@ type User struct {
 	Quit          bool
 	Width, Height int
 	// ahead is how far the screen's clock is ahead of the real one.
-	ahead time.Duration
-	keys  *keys.Map
+	ahead   time.Duration
+	keys    *keys.Map
+	lastKey string
 	// posted holds what background work has sent, until its command returns.
 	posted []tea.Msg
 	mu     sync.Mutex
@@ -159,8 +161,34 @@ func Key(name string) tea.KeyMsg {
 // Press sends the keys named in a text, which spaces separate.
 func (u *User) Press(names string) *User {
 	for name := range strings.FieldsSeq(names) {
+		// Only its timing tells a second press from a key that is held down, which matters for the keys that answer.
+		if name == u.lastKey && slices.Contains([]string{"enter", "r", "y"}, name) {
+			u.ahead += 3 * time.Second
+		}
+		u.lastKey = name
 		u.Send(Key(name))
 	}
+	return u
+}
+
+// Hold presses a key and keeps it down, on a keyboard that repeats it every 30 ms after a delay.
+func (u *User) Hold(name string, delay, length time.Duration) *User {
+	u.Press(name)
+	// The screen waits for a second repeat to tell the first from a press, so that one arrives meanwhile.
+	for held, wait := delay, delay; held <= length; held, wait = held+2*repeatEvery, repeatEvery {
+		u.ahead += wait
+		_, first := u.App.Update(Key(name))
+		u.ahead += repeatEvery
+		u.Send(Key(name)).Run(first)
+	}
+	return u
+}
+
+const repeatEvery = 30 * time.Millisecond
+
+// After moves the screen's clock on.
+func (u *User) After(d time.Duration) *User {
+	u.ahead += d
 	return u
 }
 
@@ -179,7 +207,4 @@ func (u *User) Wait() *User {
 }
 
 // Pause lets the guard on the approval keys run out.
-func (u *User) Pause() *User {
-	u.ahead += time.Second / 2
-	return u
-}
+func (u *User) Pause() *User { return u.After(time.Second / 2) }

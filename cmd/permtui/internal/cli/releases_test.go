@@ -158,7 +158,7 @@ func TestReleasedGrantsStand(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		d, err := inbox.New(project).Denials(t.Context(), true)
+		d, err := inbox.New(project).Denials(t.Context(), denial.Filter{Older: true}, nil)
 		states := map[string]denial.Status{}
 		for _, r := range d.Rows {
 			states[r.ID] = r.Status

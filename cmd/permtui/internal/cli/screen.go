@@ -37,7 +37,7 @@ func (a *app) opensScreen(root *cobra.Command) {
 		return tui.Run(tui.Options{
 			Store: a.store, Tab: *tab, Demo: a.demo, Version: buildVersion(),
 			Theme: a.config.Theme, Keys: a.config.Keys, DefaultScope: a.config.DefaultScope,
-			GrantLifetime: a.config.GrantLifetime, Bell: a.config.Bell,
+			GrantLifetime: a.config.GrantLifetime, Bell: a.config.Bell, Notify: a.config.Notify,
 		})
 	}
 }

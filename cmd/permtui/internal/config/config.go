@@ -36,13 +36,15 @@ type Config struct {
 	// ClaudePath is the claude executable. It is empty for the one on PATH.
 	ClaudePath string
 	Bell       bool
+	// Notify raises a desktop notification when a prompt or a denial arrives.
+	Notify bool
 	// Notices has a sentence for each part of the configuration that is ignored.
 	Notices []string
 }
 
 // Default returns the configuration of a user who has set nothing.
 func Default() Config {
-	return Config{Theme: "auto", DefaultScope: model.User, GrantLifetime: time.Hour}
+	return Config{Theme: "auto", DefaultScope: model.User, GrantLifetime: time.Hour, Notify: true}
 }
 
 // Screen holds what only the screen knows about the configuration.
@@ -64,6 +66,7 @@ func (c *Config) settings(screen Screen) []setting {
 		{"grant_lifetime", func(text string) (err error) { c.GrantLifetime, err = parseLifetime(text); return err }},
 		{"claude_path", func(text string) (err error) { c.ClaudePath, err = parseProgram(text); return err }},
 		{"bell", func(text string) (err error) { c.Bell, err = parseBool(text); return err }},
+		{"notify", func(text string) (err error) { c.Notify, err = parseBool(text); return err }},
 	}
 }
 

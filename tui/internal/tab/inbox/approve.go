@@ -1,11 +1,9 @@
 package inbox
 
 import (
-	"fmt"
 	"slices"
 
 	"permtui/model/denial"
-	"permtui/model/display"
 	service "permtui/store/inbox"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/hooks"
@@ -15,36 +13,35 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// approve takes a call that the user has seen through the safeguards and the offer of the hooks, and grants it.
+// approve grants a call that the user has seen. It first asks what must be confirmed, and offers the hooks.
 func (t *tab) approve(r denial.Row, retry bool) ui.Action {
 	return ui.AwaitBuiltIn{Then: ui.Later(func() ui.Action { return t.safeguard(r, retry) })}
 }
 
 func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
-	ruling := t.ruling(r)
-	asks := ruling.Eligibility == denial.AskFirst
+	// The row's review may be older than the built-in rules.
+	ruling := denial.Approval(r.Denial, t.Settings, t.BuiltIn)
 	grant := func() ui.Action { return t.offerHooks(func() ui.Action { return t.grant(r, retry, ruling) }) }
 	switch {
 	case ruling.Eligibility == denial.Refused:
 		return ui.Warn(ruling.Why)
-	case !asks || r.Granted:
+	case ruling.Eligibility != denial.AskFirst || r.Granted:
 		return grant()
 	}
-	return ui.Steps{ui.DropKeys{}, ui.Open{Dialog: dialog.Ask(t.View, "Approve this call anyway?", func(d *text.Doc) {
+	skipped := ruling.HardDeny
+	if skipped == nil && ruling.Rule != "" {
+		skipped = []string{ruling.Rule}
+	}
+	return t.askFirst("Approve this call anyway?", skipped, func(d *text.Doc) {
 		d.Flag(theme.Warn, ruling.Why)
 		d.Gap()
-		t.writeCall(d, item{denial: r})
-		d.Gap()
-		if ruling.HardDeny == nil {
-			d.Say(theme.Faint, ruling.Rule)
-		}
-		writeHardDeny(d, ruling.HardDeny)
-	}, ui.CloseThen(grant))}}
+		t.writeBrief(d, item{denial: &r})
+	}, grant)
 }
 
 // offerHooks offers the hooks at the first approval that lacks them. Either answer goes on to grant.
 func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
-	if t.hooksOffered || t.Hooks.Working() || !hooks.Needed(t.View) {
+	if t.hooksDeclined || t.Hooks.Working() || !hooks.Needed(t.View) {
 		return grant()
 	}
 	return hooks.Ask(t.View, "Install the hooks? An approval needs them.", ui.Later(grant), func(q *dialog.Question) {
@@ -53,7 +50,7 @@ func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
 			d.Say(theme.Faint, "No still approves the call, which takes effect once they are installed.")
 		}
 		q.No = ui.CloseThen(func() ui.Action {
-			t.hooksOffered = true
+			t.hooksDeclined = true
 			return grant()
 		})
 	})
@@ -64,13 +61,15 @@ func (t *tab) grant(r denial.Row, retry bool, shown denial.Ruling) ui.Action {
 	terms := service.Terms{Defaults: t.BuiltIn, Lifetime: t.Options.GrantLifetime, Confirms: func(now denial.Ruling) bool {
 		return now.Why == shown.Why && now.Rule == shown.Rule && slices.Equal(now.HardDeny, shown.HardDeny)
 	}}
-	return t.decide("Approving…", func(w ui.Work) error {
+	record := func(w ui.Work) error {
 		if retry {
 			return t.inbox.Retry(w, r, terms)
 		}
 		return t.inbox.Approve(w, r, terms)
-	}, ui.Later(func() ui.Action {
-		switch now := t.latest(item{denial: r}).denial; {
+	}
+	report := func() ui.Action {
+		now := t.latest(item{denial: &r}).denial
+		switch {
 		case !t.Hooks.Working():
 			return ui.Warn("Approved, but that has no effect until the hooks work.")
 		case retry && (now.State == denial.Retrying || now.State == denial.Ran):
@@ -78,18 +77,9 @@ func (t *tab) grant(r denial.Row, retry bool, shown denial.Ruling) ui.Action {
 		case retry && now.Running:
 			return ui.Warn("Approved. Nothing waits to be woken, so tell Claude to try again.")
 		case retry:
-			return ui.Warn(fmt.Sprintf("Approved. The session has ended; %s copies the resume command.", t.Keys.Key(keys.Copy)))
+			return ui.Warn("Approved. The session has ended; " + t.Keys.Key(keys.Copy) + " copies the resume command.")
 		}
 		return ui.Done("Approved once.")
-	}))
-}
-
-// writeHardDeny lists the rules that an answer from outside skips.
-func writeHardDeny(d *text.Doc, rules []string) {
-	for i, rule := range rules {
-		if i == 0 {
-			d.Heading("Hard deny rules that this skips")
-		}
-		d.Item(theme.Faint, "• ", theme.Plain, display.Prose(rule))
 	}
+	return ui.Steps{ui.Answered{}, t.decide("Approving…", record, ui.Later(report))}
 }

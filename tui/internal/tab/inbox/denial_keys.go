@@ -3,29 +3,34 @@ package inbox
 import (
 	"fmt"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"permtui/model/denial"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/ui"
 )
 
 func (t *tab) denialBindings(r denial.Row) []ui.Binding {
+	ruling := t.ruling(r)
 	approving := func(a keys.Action, label string) ui.Binding {
-		return t.guarded(a, label, func() ui.Action {
+		approve := func() ui.Action { return t.approve(r, a == keys.Retry) }
+		return t.guardedDenial(a, label, func() ui.Action {
 			if r.Granted {
-				return t.approve(r, a == keys.Retry)
+				return approve()
 			}
-			return t.onceSeen(item{denial: r}, func() ui.Action { return t.approve(r, a == keys.Retry) })
-		}).RefuseIf(t.ruling(r).Eligibility == denial.Refused, t.ruling(r).Why)
+			return t.onceSeen(item{denial: &r}, approve)
+		}).RefuseIf(ruling.Eligibility == denial.Refused, ruling.Why)
 	}
-	blocking := t.denials.Reviews[r.Key].Blocking
+	goToRule := t.goToRuleBinding(keys.GoToRule, t.denials.Reviews[r.Key].Blocking, r.Where)
 	ran := r.State == denial.Ran && !r.Granted
 	return []ui.Binding{
-		t.guarded(keys.Approve, "withdraw", func() ui.Action {
-			return t.withdraw("Withdrawing…", r, ui.Done("Approval withdrawn."))
+		t.guardedDenial(keys.Approve, "withdraw", func() ui.Action {
+			return ui.Steps{ui.Answered{}, t.withdraw("Withdrawing…", r, ui.Done("Approval withdrawn."))}
 		}).If(r.Granted),
-		t.guarded(keys.Approve, "go to rule", func() ui.Action {
-			return ui.Steps{ui.Show{Entry: blocking}, ui.Warn(r.Kind.Remedy())}
-		}).If(blocking != nil),
+		t.guardedDenial(keys.Approve, goToRule.Label, func() ui.Action {
+			return ui.Steps{goToRule.Do(tea.KeyMsg{}), ui.Warn(r.Remedy())}
+		}).If(!goToRule.Off),
+		goToRule,
 		approving(keys.Approve, "approve").LabelIf(ran, "approve again"),
 		approving(keys.Retry, "").LabelIf(!ran, "retry"),
 		t.draftBinding(r), t.dismissBinding(r),
@@ -48,7 +53,7 @@ func (t *tab) dismissBinding(r denial.Row) ui.Binding {
 
 func copyBinding(it item) ui.Binding {
 	return ui.Bind(keys.Copy, "copy", func() ui.Action {
-		if r := it.denial; r.Granted && !r.Running {
+		if r := it.denial; r != nil && r.Granted && !r.Running {
 			return ui.Copy{Text: r.ResumeCommand(), What: "the resume command"}
 		}
 		return ui.Copy{Text: it.call().Subject(), What: "the call"}

@@ -7,7 +7,7 @@ import (
 	"permtui/model/decide"
 	"permtui/model/denial"
 	"permtui/model/meaning"
-	service "permtui/store/inbox"
+	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/keys"
@@ -29,13 +29,13 @@ func (t *tab) draftBinding(r denial.Row) ui.Binding {
 
 // draft is what a denial's own project offers for its call.
 type draft struct {
-	*service.Project
+	ops.SessionProject
 	decide.Offer
 }
 
 func (t *tab) draftRule(r denial.Row) ui.Action {
-	return ui.Await("Drafting…", func(ui.Work) (d draft, err error) {
-		if d.Project, err = t.inbox.Project(r.Start); err == nil {
+	return ui.Await("Drafting…", func(w ui.Work) (d draft, err error) {
+		if d.SessionProject, err = w.Ops.SessionProject(r.Start); err == nil {
 			d.Offer = d.Engine.Offer(r.Call, r.Kind.Mode())
 		}
 		return d, err
@@ -62,13 +62,9 @@ func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
 		pick := edit(model.Allow, strings.Join(rules, "\n"), model.Local)
 		// The editor saves in the project on screen, and judges by its settings.
 		if file := d.Settings.File(model.Local).Path; file != t.Settings.File(model.Local).Path {
-			pick = func() ui.Action {
-				return dialog.Confirm(t.View, "Save this in "+r.Where.Project()+"?", func() (model.Change, error) {
-					return d.Settings.AddAll(model.Allow, rules, model.Local)
-				}, func(doc *text.Doc) { doc.Flag(theme.Warn, d.Caution) })
-			}
+			pick = func() ui.Action { return t.saveElsewhere(r, d, rules) }
 		}
-		choices = append(choices, ruleChoice("Allow rule ", rules, d.Settings.Places, pick))
+		choices = append(choices, t.ruleChoice("Allow rule ", rules, d.Settings.Places, pick))
 	}
 	if r.Kind == denial.Classifier || r.Kind == denial.NoVerdict {
 		choices = append(choices, dialog.Choice{
@@ -82,10 +78,21 @@ func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
 	return choices
 }
 
-func ruleChoice(lead string, rules []string, places model.Places, pick func() ui.Action) dialog.Choice {
+// saveElsewhere saves allow rules in the project of a denial, after its own permission tests have been run.
+func (t *tab) saveElsewhere(r denial.Row, d draft, rules []string) ui.Action {
+	plan := func(ui.Work) (ops.AllowRule, error) { return d.PlanAllow(strings.Join(rules, "\n"), model.Local) }
+	return ui.Await("Preparing…", plan, func(rule ops.AllowRule) ui.Action {
+		return t.askToSave("Save this in "+r.Where.Project()+"?", rule.Plan, func() ui.Action {
+			return ui.Save{Change: rule.Change, Seen: rule.Plan}
+		})
+	})
+}
+
+func (t *tab) ruleChoice(lead string, rules []string, places model.Places, pick func() ui.Action) dialog.Choice {
 	var meanings []string
 	for _, rule := range rules {
 		meanings = append(meanings, meaning.Of(model.Allow, rule, model.Local, places))
 	}
-	return dialog.Choice{Label: lead + strings.Join(rules, " and "), Meaning: strings.Join(meanings, " "), Pick: pick}
+	label := lead + strings.Join(rules, " and ")
+	return dialog.Choice{Label: t.masked(label), Meaning: t.masked(strings.Join(meanings, " ")), Pick: pick}
 }

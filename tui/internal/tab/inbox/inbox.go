@@ -1,4 +1,5 @@
-// Package inbox is the Recently denied tab: the prompts that wait in any session, and below them the denied calls.
+// Package inbox is the Recently denied tab: the prompts that wait in any session, then the denied calls, then the idle
+// sessions.
 package inbox
 
 import (
@@ -19,26 +20,6 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// item is what a row stands for: a prompt, or else a denial.
-type item struct {
-	prompt *prompt.Prompt
-	denial denial.Row
-}
-
-func (it item) key() string {
-	if it.prompt != nil {
-		return it.prompt.Key
-	}
-	return it.denial.Key
-}
-
-func (it item) call() model.Call {
-	if it.prompt != nil {
-		return it.prompt.Call
-	}
-	return it.denial.Call
-}
-
 // tab is the Recently denied tab.
 type tab struct {
 	*ui.View
@@ -46,37 +27,40 @@ type tab struct {
 	inbox *service.Inbox
 	readings
 	selection
+	background
 
-	older, allProjects bool
+	filter denial.Filter
+	// listed holds the denials that pass the filter, and elsewhere counts the rows of other projects that it hides.
+	listed    []denial.Row
+	elsewhere int
 	// revealed reports that secrets are shown as they are.
 	revealed bool
-	// hooksOffered reports that the user has declined the hooks at an approval.
-	hooksOffered bool
+	// hooksDeclined reports that the user has said no to the hooks at an approval.
+	hooksDeclined bool
 	// built is when the rows were made.
 	built time.Time
-
-	// rulings remembers, by row and denial, what holds under the settings and built-in rules beside it.
-	rulings        map[string]denial.Ruling
-	rulingsFor     *model.Settings
-	rulingsBuiltIn *model.AutoRules
 }
 
-// New makes the tab. Its denials are at first those of the work's project.
+// New makes the tab.
 func New(v *ui.View, w ui.Work) ui.Tab {
 	t := &tab{View: v, inbox: w.Ops.Inbox(), readings: readings{denials: &service.Denials{}}}
 	t.Table = table.New(v, table.Content[item]{
-		Columns: []table.Column{{Title: "Call"}, {Title: "Session", Optional: true}, {Title: "When", Right: true}, {Title: "Status"}},
-		Banner:  t.banner, Detail: t.describe, Empty: t.empty, DetailShare: 55,
+		Columns: []table.Column{
+			{Title: "Call"}, {Title: "Kind", Optional: true}, {Title: "Session"},
+			{Title: "When", Right: true, Optional: true}, {Title: "Status", Optional: true},
+		},
+		Banner: t.banner, Detail: t.describeInPane, Empty: t.empty, DetailShare: 65, FitDetail: true,
 	})
 	return t
 }
 
 func (t *tab) Title() ui.Title {
-	title, waiting := ui.Title{Name: "Recently denied", Short: "Denied", Pressing: true}, prompt.Count(t.prompts)
-	if n := denial.Unhandled(t.denials.Rows, t.Now()) + waiting; n > 0 {
+	title := ui.Title{Name: "Recently denied", Short: "Denied", Pressing: true}
+	if n := denial.Unhandled(t.listed, t.Now()) + len(t.waiting); n > 0 {
 		title.Count = display.Number(n)
 	}
-	if waiting > 0 {
+	// The header counts the prompts of other projects too, even while the list leaves them out.
+	if waiting := prompt.Count(t.Prompts); waiting > 0 {
 		title.Alert = display.Number(waiting) + " waiting"
 	}
 	return title
@@ -91,52 +75,45 @@ func (t *tab) Refresh() ui.Action {
 
 func (t *tab) Bindings() []ui.Binding {
 	var own []ui.Binding
-	it, selected := t.Selected()
-	switch {
+	switch it, _ := t.Selected(); {
 	case it.prompt != nil:
-		own = t.promptBindings(*it.prompt)
-	case selected:
-		own = t.denialBindings(it.denial)
-	}
-	if selected {
-		own = append(
-			own,
-			t.revealBinding(it),
-			ui.Bind(keys.View, "view", func() ui.Action { return ui.Open{Dialog: t.newCallView(it)} }),
-			copyBinding(it),
-		)
+		own = append(t.promptBindings(*it.prompt), t.callBindings(it)...)
+	case it.denial != nil:
+		own = append(t.denialBindings(*it.denial), t.callBindings(it)...)
+	case it.idle != nil:
+		own = []ui.Binding{ui.Bind(keys.GoThere, "go there", func() ui.Action { return t.goToSession(*it.idle) })}
 	}
 	return t.With(append(own,
 		hooks.Install(t.View, keys.Hooks, "hooks"),
-		ui.Set(keys.Older, "older", func() {
-			t.older = !t.older
-			t.makeRows()
-		}).LabelIf(t.older, "recent"),
-		ui.Bind(keys.AllProjects, "all projects", func() ui.Action {
-			t.allProjects = !t.allProjects
-			return t.decide("Reading the transcripts…", func(ui.Work) error { return nil }, nil)
-		}).LabelIf(t.allProjects, "this project"))...)
+		ui.Bind(keys.Older, "older", func() ui.Action {
+			t.filter.Older = !t.filter.Older
+			return t.Refresh()
+		}).LabelIf(t.filter.Older, "recent"),
+		ui.Bind(keys.AllProjects, "this project", t.toggleProjects).LabelIf(t.filter.HereOnly, "all projects"),
+	)...)
+}
+
+// callBindings returns the keys of any row that has a call.
+func (t *tab) callBindings(it item) []ui.Binding {
+	return []ui.Binding{
+		t.revealBinding(it),
+		ui.Bind(keys.View, "view", func() ui.Action { return ui.Open{Dialog: t.newCallView(it)} }),
+		t.tryBinding(it), copyBinding(it),
+	}
+}
+
+func (t *tab) toggleProjects() ui.Action {
+	t.filter.HereOnly, t.filterRestored = !t.filter.HereOnly, true
+	hereOnly := t.filter.HereOnly
+	return t.decide("Switching…", func(ui.Work) error { return t.inbox.SetNarrowed(hereOnly) }, nil)
 }
 
 func (t *tab) revealBinding(it item) ui.Binding {
-	hasSecret := false
-	for _, f := range it.call().Fields() {
-		hasSecret = hasSecret || len(f.Text) < longestMasked && secret.Mask(f.Text) != f.Text
-	}
-	label := ""
-	if t.revealed {
-		label = "mask"
-	} else if hasSecret {
-		label = "reveal"
-	}
-	return ui.Set(keys.Reveal, label, func() {
+	return ui.Set(keys.Reveal, "", func() {
 		t.revealed = !t.revealed
 		t.makeRows()
-	})
+	}).LabelIf(t.details(it).HasSecret, "reveal").LabelIf(t.revealed, "mask")
 }
-
-// longestMasked bounds the text that is searched for secrets at each key press, only to name a key in the footer.
-const longestMasked = 16 << 10
 
 // masked hides the secrets in a text, unless the user has asked to see them.
 func (t *tab) masked(raw string) string {
@@ -151,58 +128,59 @@ func (t *tab) banner(d *text.Doc) {
 	if t.failure != nil {
 		d.Flag(theme.Bad, display.Sentence(t.failure.Error()))
 	}
-	switch key := t.Keys.Key(keys.Hooks); {
+	key := t.Keys.Key(keys.Hooks)
+	switch {
 	case t.Hooks.Working() && !t.Hooks.AnswersPrompts():
 		d.Flag(theme.Warn, fmt.Sprintf("A third hook lets you answer prompts from here. Press %s to add it.", key))
 	case t.Hooks.Working():
 	case hooks.Needed(t.View):
-		d.Flag(
-			theme.Warn,
-			fmt.Sprintf("Hooks %s: answering and approving need them. Press %s to install.", t.Hooks.Label, key),
-		)
+		d.Flag(theme.Warn,
+			fmt.Sprintf("Hooks %s: answering and approving need them. Press %s to install.", t.Hooks.Label, key))
 	default:
 		d.Flag(theme.Warn, t.Hooks.Advice)
 	}
 	d.Flag(theme.Faint, t.denials.Skipped.String())
-	switch {
-	case t.older && t.allProjects:
-		d.Say(theme.Faint, "All projects, with older and handled rows")
-	case t.older:
+	if t.filter.HereOnly && t.elsewhere > 0 {
+		d.Say(theme.Faint, fmt.Sprintf("This project only. %s shows %s of other projects.",
+			t.Keys.Key(keys.AllProjects), display.Count(t.elsewhere, "row")))
+	} else if t.filter.HereOnly {
+		d.Say(theme.Faint, "This project only")
+	}
+	if t.filter.Older {
 		d.Say(theme.Faint, "With older and handled rows")
-	case t.allProjects:
-		d.Say(theme.Faint, "All projects")
+	}
+	if t.onlyIdle {
+		t.writeNothingWaits(d)
 	}
 }
 
 func (t *tab) empty(d *text.Doc) {
-	k := t.Keys
-	switch {
-	case t.hasRows:
-		d.Say(
-			theme.Plain,
-			fmt.Sprintf("The prompt that was selected no longer waits. Press %s to select a row.", k.Key(keys.Down)),
-		)
+	key := t.Keys.Key
+	if t.hasRows {
+		d.Say(theme.Plain, "The prompt that was selected no longer waits. Press "+key(keys.Down)+" to select a row.")
 		return
+	}
+	t.writeNothingWaits(d)
+	if !t.denialsTask.Ready {
+		return
+	}
+	d.Gap()
+	d.Say(theme.Plain, fmt.Sprintf("A prompt in any session, and a call that Claude Code blocks, appear here at once. "+
+		"Press %s to allow one, %s to have Claude retry it, or %s to make a rule for it.",
+		key(keys.Approve), key(keys.Retry), key(keys.MakeRule)))
+	d.Gap()
+	if n := len(denial.Filter{Older: true, HereOnly: t.filter.HereOnly}.Apply(t.denials.Rows, t.built)); n > 0 {
+		d.Say(theme.Faint, fmt.Sprintf("%s shows %s.", key(keys.Older), display.Count(n, "older or handled row")))
+	}
+}
+
+func (t *tab) writeNothingWaits(d *text.Doc) {
+	switch {
 	case !t.denialsTask.Ready:
 		d.Say(theme.Faint, "Reading the transcripts…")
-		return
-	}
-	if t.older {
+	case t.filter.Older:
 		d.Say(theme.Strong, "Nothing waits. No denials.")
-	} else {
+	default:
 		d.Say(theme.Strong, "Nothing waits. No denials in the last day.")
-	}
-	d.Gap()
-	d.Say(
-		theme.Plain,
-		fmt.Sprintf("A prompt in any session, and a call that Claude Code blocks, appear here at once. Press %s to "+
-			"allow one, %s to have Claude retry it, or %s to make a rule for it.", k.Key(keys.Approve), k.Key(keys.Retry), k.Key(keys.MakeRule)),
-	)
-	d.Gap()
-	if n := len(t.denials.Rows); n > 0 {
-		d.Say(theme.Faint, fmt.Sprintf("%s shows %s.", k.Key(keys.Older), display.Count(n, "older or handled row")))
-	}
-	if !t.allProjects {
-		d.Say(theme.Faint, k.Key(keys.AllProjects)+" shows the denials of all projects.")
 	}
 }

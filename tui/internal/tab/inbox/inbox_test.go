@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"permtui/model"
+	"permtui/model/denial"
 	"permtui/store/demo"
 	"permtui/store/history/historytest"
 	service "permtui/store/inbox"
@@ -124,7 +125,7 @@ func TestTheScreenSwitchesToAFreshBlockOnly(t *testing.T) {
 	u := uitest.New(t).WithBuiltIn().Blocked(call, 2*time.Hour, "[Wipe] No.").WithHooks()
 	u.Open("").Sees("Add a new rule").Press("down").Blocked(call, 0, "[Wipe] No.").Wait().Sees("Add a new rule")
 	u.Open("deny").Sees("Add a new rule")
-	u.Open("").Sees("▸ make wipe proj now ×2").Press("enter").Granted(call, false).Pause().Press("enter").Granted(call, true)
+	u.Open("").Sees("▸ make wipe", "proj now ×2").Press("enter").Granted(call, false).Pause().Press("enter").Granted(call, true)
 }
 
 func TestDismissOlderAndCopy(t *testing.T) {
@@ -132,8 +133,8 @@ func TestDismissOlderAndCopy(t *testing.T) {
 	if u.Lacks("make old").Press("c"); u.Terminal.String() != ansi.SetSystemClipboard("make new") {
 		t.Fatalf("the terminal got %q", u.Terminal.String())
 	}
-	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("make new proj 1m dismissed", "make old proj 3d")
-	u.Press("x f").Sees("Recently denied 1").Press("A").Sees("All projects", "make new")
+	u.Press("x").Sees("No denials", "2 older or handled rows").Press("f").Sees("proj 1m dismissed", "make old", "proj 3d")
+	u.Press("x f").Sees("Recently denied 1").Press("A").Sees("This project only", "make new")
 }
 
 func TestADenialDraftsALastingRule(t *testing.T) {
@@ -157,7 +158,7 @@ func TestRetryWakesTheDemosSession(t *testing.T) {
 }
 
 func wakeable(u *uitest.User) bool {
-	d, err := service.New(u.Config.Store).Denials(u.T.Context(), false)
+	d, err := service.New(u.Config.Store).Denials(u.T.Context(), denial.Filter{Older: true}, nil)
 	u.Check(err)
 	return d.Rows[0].Wakeable
 }

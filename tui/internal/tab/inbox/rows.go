@@ -2,88 +2,177 @@ package inbox
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"permtui/model"
 	"permtui/model/denial"
 	"permtui/model/display"
+	"permtui/model/inspect"
+	"permtui/model/kind"
 	"permtui/model/prompt"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
+	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 )
 
 func (t *tab) makeRows() {
-	if t.rulingsFor != t.Settings || t.rulingsBuiltIn != t.BuiltIn {
-		t.rulings, t.rulingsFor, t.rulingsBuiltIn = map[string]denial.Ruling{}, t.Settings, t.BuiltIn
-	}
 	t.built = t.Now()
-	denied := t.denials.Rows
-	if !t.older {
-		denied = denial.Recent(denied, t.built)
-	}
-	var rows []table.Row[item]
-	for i := range t.prompts {
-		if i == 0 {
-			rows = append(rows, table.Section[item]("Waiting for you"))
+	t.listed = t.filter.Apply(t.denials.Rows, t.built)
+	t.elsewhere = len(denial.Filter{Older: t.filter.Older}.Apply(t.denials.Rows, t.built)) - len(t.listed)
+	lists := func(s prompt.Session) bool {
+		if t.filter.HereOnly && !s.Where.Here {
+			t.elsewhere++
+			return false
 		}
-		rows = append(rows, t.promptRow(&t.prompts[i]))
+		return true
 	}
-	for i, r := range denied {
-		if i == 0 && len(t.prompts) > 0 {
-			rows = append(rows, table.Section[item]("Denied"))
+	var prompts, denied, idle []table.Row[item]
+	t.waiting = nil
+	for i, p := range t.Prompts {
+		if !lists(p.Session) {
+			continue
 		}
-		age := look.Age(t.built.Sub(r.Time))
-		if r.Repeats > 1 {
-			age += fmt.Sprintf(" ×%d", r.Repeats)
+		prompts = append(prompts, t.promptRow(&t.Prompts[i]))
+		if p.Waits() {
+			t.waiting = append(t.waiting, p.Key)
 		}
-		note, tone := t.note(r)
-		rows = append(rows, table.Row[item]{Key: r.Key, Item: item{denial: r}, Cells: []table.Cell{
-			t.callCell(r.Call, r.Where), {Text: r.Where.String(), Tone: theme.Faint}, {Text: age, Tone: theme.Faint}, {Text: note, Tone: tone},
-		}})
 	}
-	t.hasRows = len(rows) > 0
+	for i := range t.listed {
+		denied = append(denied, t.denialRow(&t.listed[i]))
+	}
+	for i, s := range t.Idle {
+		if lists(s) {
+			idle = append(idle, t.idleRow(&t.Idle[i]))
+		}
+	}
+	if len(prompts) > 0 {
+		denied = section("Denied", denied)
+	}
+	rows := slices.Concat(section("Waiting for you", prompts), denied, section("Idle", idle))
+	t.hasRows, t.onlyIdle = len(rows) > 0, len(idle) > 0 && len(prompts)+len(denied) == 0
 	t.SetRows(rows)
 }
 
-func (t *tab) callCell(c model.Call, where denial.Where) table.Cell {
-	// The cut comes after the masking, which needs to see all of a secret.
-	const longestRead, longestLine = 4000, 400
-	places := t.Settings.Places
-	places.Cwd = where.Root
-	call := look.CallText(c, places)
-	call = t.masked(call[:min(len(call), longestRead)])
-	return table.Cell{Text: call[:min(len(call), longestLine)], Style: look.Call(c.Tool)}
+// section puts a heading above rows, if there are any.
+func section(title string, rows []table.Row[item]) []table.Row[item] {
+	if len(rows) == 0 {
+		return nil
+	}
+	return slices.Insert(rows, 0, table.Section[item](title))
 }
 
+func faint(raw string) table.Cell { return table.Cell{Text: raw, Tone: theme.Faint} }
+
 func (t *tab) promptRow(p *prompt.Prompt) table.Row[item] {
-	call := table.Cell{
-		Text: map[prompt.Kind]string{prompt.Question: "A question", prompt.Plan: "A plan to approve"}[p.Kind()],
+	waited := t.built.Sub(p.Since)
+	age := look.Age(waited)
+	if waited >= time.Second && waited < time.Minute {
+		age = display.Number(int(waited/time.Second)) + "s"
 	}
-	switch {
-	case call.Text != "":
-	case p.Call.Tool == "":
-		call.Text = "A permission prompt"
-	default:
-		call = t.callCell(p.Call, p.Where)
-	}
-	waited := look.Age(t.built.Sub(p.Since))
-	if seconds := t.built.Sub(p.Since) / time.Second; seconds >= 1 && seconds < 60 {
-		waited = display.Number(int(seconds)) + "s"
-	}
-	note, tone := promptNote(*p)
-	where := p.Where.String()
+	where := t.masked(p.Session.Where.String())
 	if p.Subagent != "" {
 		where += " · subagent"
 	}
+	note, tone := promptNote(*p)
 	return table.Row[item]{Key: p.Key, Item: item{prompt: p}, Cells: []table.Cell{
-		call, {Text: where, Tone: theme.Faint},
-		{Text: waited, Tone: theme.Faint}, {Text: note, Tone: tone},
+		t.promptCell(*p), kindCell(p.Review.Report), faint(where), faint(age), {Text: note, Tone: tone},
 	}}
+}
+
+// promptCell says in one line what a prompt asks.
+func (t *tab) promptCell(p prompt.Prompt) table.Cell {
+	shown := t.shown(p.Review.Details)
+	switch queries, title := p.Review.Queries, planTitle(shown.Field("plan")); {
+	case len(queries) > 1:
+		return table.Cell{Text: fmt.Sprintf("%s (+%d)", t.masked(queries[0].Text), len(queries)-1)}
+	case len(queries) == 1:
+		return table.Cell{Text: t.masked(queries[0].Text)}
+	case p.Kind() == prompt.Plan && title != "":
+		return table.Cell{Text: "Plan: " + title}
+	case p.Kind() != prompt.Permission || p.Call.Tool == "":
+		return table.Cell{Text: display.Capital(p.Kind().Noun())}
+	}
+	return t.callCell(shown.Brief, p.Session.Where)
+}
+
+func (t *tab) denialRow(r *denial.Row) table.Row[item] {
+	age := look.Age(t.built.Sub(r.Time))
+	if r.Repeats > 1 {
+		age += fmt.Sprintf(" ×%d", r.Repeats)
+	}
+	review, reviewed := t.denials.Reviews[r.Key]
+	var call table.Cell
+	if reviewed {
+		call = t.callCell(t.shown(review.Details).Brief, r.Where)
+	} else {
+		const longestMasked = 4000
+		call = t.callCell(r.Call, r.Where)
+		call.Text = t.masked(call.Text[:min(len(call.Text), longestMasked)])
+	}
+	note, tone := t.note(*r)
+	return table.Row[item]{Key: r.Key, Item: item{denial: r}, Cells: []table.Cell{
+		call, kindCell(review.Report), faint(t.masked(r.Where.String())), faint(age), {Text: note, Tone: tone},
+	}}
+}
+
+func (t *tab) idleRow(s *prompt.Session) table.Row[item] {
+	what, age := "Ready for an instruction", ""
+	if s.Status == prompt.Waiting {
+		what = "Has a dialog open"
+	}
+	if !s.Since.IsZero() {
+		age = look.Age(t.built.Sub(s.Since))
+	}
+	it := item{idle: s}
+	return table.Row[item]{Key: it.key(), Item: it, Cells: []table.Cell{
+		faint(what), {}, faint(t.masked(s.Where.String())), faint(age), faint("idle"),
+	}}
+}
+
+func (t *tab) callCell(c model.Call, where denial.Where) table.Cell {
+	places := t.Settings.Places
+	places.Cwd = where.Root
+	return table.Cell{Text: look.CallText(c, places), Style: look.Call(c.Tool)}
+}
+
+// mainKinds returns the kinds that say most about a call: its protections, or else the most serious of the others.
+func mainKinds(report inspect.Report) []kind.Kind {
+	kinds := report.Kinds()
+	switch {
+	case report.IsHarmful():
+		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return !k.IsProtection() })
+	case report.Has(kind.Outward):
+		return []kind.Kind{kind.Outward}
+	case report.Has(kind.Unknown):
+		return []kind.Kind{kind.Unknown}
+	case len(kinds) > 1:
+		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return k == kind.Read })
+	}
+	return kinds
+}
+
+func kindCell(report inspect.Report) table.Cell { return table.Of(kindBadges(mainKinds(report))...) }
+
+func kindBadges(kinds []kind.Kind) []text.Span {
+	var badges []text.Span
+	for _, k := range kinds {
+		tone := theme.Faint
+		if k.IsProtection() {
+			tone = theme.Warn
+		} else if k == kind.Outward {
+			tone = theme.Accent
+		}
+		badges = append(badges, text.Badge(tone, k.Entry()))
+	}
+	return badges
 }
 
 func promptNote(p prompt.Prompt) (string, theme.Tone) {
 	switch {
+	case p.State == prompt.Ran && p.Kind() != prompt.Permission:
+		return "✓ answered", theme.Good
 	case p.State == prompt.Allowed || p.State == prompt.Ran:
 		return "✓ " + string(p.State), theme.Good
 	case p.State == prompt.Refused:
@@ -96,19 +185,24 @@ func promptNote(p prompt.Prompt) (string, theme.Tone) {
 		return "answer there", theme.Warn
 	case len(p.Review.Warnings) > 0:
 		return "! warning", theme.Bad
+	case p.Kind() != prompt.Permission:
+		return string(p.Kind()), theme.Warn
 	}
 	return "waiting", theme.Warn
 }
 
 func (t *tab) note(r denial.Row) (string, theme.Tone) {
-	// Only the reviewed rows are held against the auto mode rules, which takes a while.
-	switch review, reviewed := t.denials.Reviews[r.Key]; {
+	switch review := t.denials.Reviews[r.Key]; {
 	case r.Granted && !t.Hooks.Working():
 		return "! approved, needs hooks", theme.Warn
-	case r.State == denial.None && reviewed && t.ruling(r).Binding():
+	case r.State == denial.None && review.Ruling.Binding():
 		return "cannot be approved", theme.Plain
 	case r.State == denial.None && review.Allowing != nil:
 		return "✓ allowed by a rule now", theme.Good
+	case r.State == denial.None && r.ByKind():
+		return "denied by a kind", theme.Plain
+	case r.State == denial.None && r.Kind == denial.Classifier:
+		return "blocked", theme.Plain
 	}
 	switch r.State {
 	case denial.None:

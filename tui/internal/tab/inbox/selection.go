@@ -10,73 +10,152 @@ import (
 )
 
 const (
-	// approvalGuard is how long the keys that answer are ignored after the selection or the tab has changed by itself, and
-	// promptGuard the same when it has come to a prompt, which the user may not have expected.
-	approvalGuard, promptGuard = 200 * time.Millisecond, 400 * time.Millisecond
-	// lookAgain is how long nothing is selected for the user after the selected prompt was answered elsewhere.
-	lookAgain = 2 * time.Second
+	// After the selection has moved by itself, the keys that answer are ignored until the new row has been on screen for
+	// this long. A prompt gets more time, since the user may not have expected it.
+	denialGuard, promptGuard = 200 * time.Millisecond, 400 * time.Millisecond
+	// holdAfterLoss is how long nothing is selected for the user after the selected prompt was answered elsewhere.
+	holdAfterLoss = 2 * time.Second
+	// choiceLasts is how long a row counts as just selected by the user.
+	choiceLasts = time.Minute
 )
 
 // selection keeps a key press from reaching a row that the user has not chosen.
 type selection struct {
-	guardedUntil time.Time
-	// lost is when the selected prompt last went away unanswered.
-	lost time.Time
-	// waited holds the keys of the prompts that waited at the last rebuild.
-	waited  []string
-	hasRows bool
-	// promptsRead reports that the first reading of the prompts has been shown.
-	promptsRead bool
+	// waiting holds the keys of the listed prompts that wait, the oldest first.
+	waiting           []string
+	hasRows, onlyIdle bool
+
+	// guardLeft is how much longer the selected row had to be on screen at guardCounted.
+	guardLeft    time.Duration
+	guardCounted time.Time
+	inView       bool
+
+	// selectedKey is the selected row's key when it was last looked at. A different one means that the user has moved.
+	selectedKey string
+	// chosenAt is when the user last moved. A prompt's arrival resets it.
+	chosenAt time.Time
+	// answeredKeys holds the prompts that the user has just answered.
+	answeredKeys []string
+	// lostAt is when the selected prompt was answered elsewhere, and waitingAtLoss holds the prompts that waited then.
+	lostAt        time.Time
+	waitingAtLoss []string
+}
+
+// SetInView implements ui.Timed.
+func (t *tab) SetInView(inView bool) {
+	t.countGuard()
+	t.inView = inView
+	t.noteChoice()
+}
+
+// countGuard takes the time on screen off the guard.
+func (t *tab) countGuard() {
+	if t.inView {
+		t.guardLeft = max(t.guardLeft-t.Now().Sub(t.guardCounted), 0)
+	}
+	t.guardCounted = t.Now()
 }
 
 func (t *tab) guard(length time.Duration) {
-	if until := t.Now().Add(length); until.After(t.guardedUntil) {
-		t.guardedUntil = until
+	t.countGuard()
+	t.guardLeft = max(t.guardLeft, length)
+}
+
+// noteChoice records a move that the user has made since the last call.
+func (t *tab) noteChoice() {
+	if t.Key() != t.selectedKey {
+		t.selectedKey, t.chosenAt = t.Key(), t.Now()
 	}
 }
 
-// guarded makes a binding that waits until the selected row has stood still. A key that is held down keeps it waiting.
+// guarded makes a binding that does nothing until the selected row has been on screen long enough to be read.
 func (t *tab) guarded(a keys.Action, label string, do func() ui.Action) ui.Binding {
 	return ui.Bind(a, label, func() ui.Action {
-		if t.Now().Before(t.guardedUntil) {
-			t.guard(approvalGuard / 2)
+		t.countGuard()
+		if t.guardLeft > 0 {
 			return ui.Tell("The selection has just changed. Check the call, then press again.")
 		}
 		return do()
+	}).Deliberately()
+}
+
+// guardedDenial is guarded for a key that decides a denial. While a prompt waits, the key is probably meant for that,
+// so it selects the prompt unless the user has just selected the denial.
+func (t *tab) guardedDenial(a keys.Action, label string, do func() ui.Action) ui.Binding {
+	return t.guarded(a, label, func() ui.Action {
+		t.noteChoice()
+		if len(t.waiting) == 0 || t.Now().Sub(t.chosenAt) < choiceLasts {
+			return do()
+		}
+		t.Select(t.waiting[0])
+		t.selectedKey = t.Key()
+		t.guard(promptGuard)
+		return ui.Steps{ui.DropKeys{}, ui.Warn("A prompt is waiting, and is now selected. Nothing was approved.")}
 	})
 }
 
-// rebuild makes the rows again, and sees to the selection.
+// rebuild makes the rows again, and decides which is selected.
 func (t *tab) rebuild() {
-	before, selected := t.Selected()
+	t.noteChoice()
+	before, _ := t.Selected()
+	waitedBefore := t.waiting
 	t.makeRows()
+	arrived := slices.ContainsFunc(t.waiting, func(key string) bool { return !slices.Contains(waitedBefore, key) })
+	if before.prompt != nil {
+		t.selectAfterPrompt(*before.prompt)
+	} else {
+		t.selectAfterOther(before, arrived)
+	}
+	if arrived {
+		t.chosenAt = time.Time{}
+	}
 	now, _ := t.Selected()
-	var waiting []string
-	for _, p := range t.prompts {
-		if p.Waits() {
-			waiting = append(waiting, p.Key)
-		}
+	t.selectedKey = t.Key()
+	switch {
+	case now.looksLike(before):
+	case now.prompt != nil:
+		t.chosenAt = time.Time{}
+		t.guard(promptGuard)
+	default:
+		t.chosenAt = time.Time{}
+		t.guard(denialGuard)
 	}
-	arrived := slices.IndexFunc(waiting, func(key string) bool { return !slices.Contains(t.waited, key) })
-	answered := before.prompt != nil && !before.prompt.Waits()
-	switch t.waited = waiting; {
-	case before.prompt != nil && !answered && now.key() != before.key():
-		t.lost = t.Now()
+}
+
+// selectAfterPrompt decides the selection when a prompt had it.
+func (t *tab) selectAfterPrompt(p prompt.Prompt) {
+	answeredHere := slices.Contains(t.answeredKeys, p.Key) || p.State != prompt.Open
+	switch {
+	case slices.Contains(t.waiting, p.Key):
+	case !answeredHere && p.ID != "" && t.hasRows:
+		// The user may be about to answer it. That key must not reach the row that takes its place.
+		t.lostAt, t.waitingAtLoss = t.Now(), t.waiting
 		t.Deselect()
-	case t.lost.Add(lookAgain).After(t.Now()):
-	case !selected && len(waiting) == 0 && !t.hasRows:
-		t.Reselect()
-	case len(waiting) == 0:
-	case before.prompt != nil && (now.key() != before.key() || !now.prompt.Waits() && now.prompt.State != prompt.Sent):
-		t.Select(waiting[0]) // The user has answered, and goes on to the next.
-	case arrived >= 0 && (!selected || before.prompt == nil && (t.Front != ui.Tab(t) || !t.promptsRead)):
-		t.Select(waiting[0])
+	case len(t.waiting) > 0:
+		t.Select(t.waiting[0])
 	}
-	if now, _ = t.Selected(); now.key() != before.key() || string(now.call().Input) != string(before.call().Input) {
-		if now.prompt != nil {
-			t.guard(promptGuard)
-		} else {
-			t.guard(approvalGuard)
+}
+
+// selectAfterOther decides the selection when a denial, an idle session or nothing had it.
+func (t *tab) selectAfterOther(before item, arrived bool) {
+	if before.key() == "" {
+		isNew := func(key string) bool { return !slices.Contains(t.waitingAtLoss, key) }
+		switch next := slices.IndexFunc(t.waiting, isNew); {
+		case t.Now().Sub(t.lostAt) < holdAfterLoss:
+		case next >= 0:
+			t.Select(t.waiting[next])
+		case len(t.waiting) == 0:
+			t.Reselect()
 		}
+		return
+	}
+	// The user may be reading an open denial, so that keeps the selection while it is on screen.
+	beingRead := before.denial != nil && !before.denial.Handled() && t.Key() == before.key() &&
+		t.Front == ui.Tab(t) && t.promptsRead
+	switch {
+	case len(t.waiting) > 0 && (arrived && !beingRead || t.Key() != before.key()):
+		t.Select(t.waiting[0])
+	case len(t.waiting) == 0 && before.idle != nil && len(t.listed) > 0 && t.Now().Sub(t.chosenAt) >= choiceLasts:
+		t.Select(t.listed[0].Key)
 	}
 }

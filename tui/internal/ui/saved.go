@@ -1,0 +1,27 @@
+package ui
+
+import (
+	"strings"
+
+	"permtui/model/display"
+	"permtui/store"
+	"permtui/tui/internal/keys"
+)
+
+// SavedText reports a save in the status line.
+func (v *View) SavedText(plan store.Plan) string {
+	if len(plan.Files) == 0 {
+		return "Nothing to change: it is already so."
+	}
+	var paths []string
+	for _, f := range plan.Files {
+		paths = append(paths, v.PathOf(f.Path, f.RealPath))
+	}
+	if len(paths) > 2 {
+		paths = []string{display.Count(len(paths), "file")}
+	}
+	if plan.Final {
+		return "Saved " + strings.Join(paths, " and ") + ". " + store.RevokeNote
+	}
+	return "Saved " + strings.Join(paths, " and ") + " · " + v.Keys.Key(keys.Undo) + " to undo"
+}
