@@ -52,6 +52,17 @@ func (p Places) Expand(path string) string {
 	return p.System.Join(p.Cwd, path)
 }
 
+// MemoryFolder returns the folder that a value of autoMemoryDirectory names. It returns "" for one that Claude Code
+// rejects: a relative path, "~" alone, or the root.
+func (p Places) MemoryFolder(value string) string {
+	dir := p.Expand(value)
+	belowHome := strings.HasPrefix(p.System.ToSlash(value), "~/") && !p.System.Contains(dir, p.Home)
+	if p.System.IsRoot(dir) || !belowHome && !p.System.IsAbs(value) {
+		return ""
+	}
+	return dir
+}
+
 // Tilde writes a path below the home folder with a leading "~".
 func (p Places) Tilde(path string) string {
 	if rel, ok := p.System.Below(p.Home, path); ok && !p.System.IsRoot(p.Home) {

@@ -34,8 +34,9 @@ func (j *judgement) doubts(r ruling) []string {
 	linesMatter := r.kinds == nil || r.verdict == model.VerdictAsk && j.deniesCommands()
 	kindDoubt := j.kindDoubt()
 	add(kindDoubt != "", kindDoubt)
-	add(linesMatter && j.req.tool == toolPowerShell,
-		"permtui follows the documentation for PowerShell, and reads only plain commands.")
+	if line := j.req.powerShell; line != nil && linesMatter {
+		add(line.Invalid, "The line has a syntax error, so Claude Code may read it differently.")
+	}
 	add(s.On(model.PolicyHelper), "A policyHelper program may replace the managed policy; permtui does not run it.")
 	for _, f := range s.Voids() {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")

@@ -178,7 +178,8 @@ func TestDoubts(t *testing.T) {
 		{`"policyHelper": {}`, "ls", "policyHelper"},
 		{`"a": ` + strings.Repeat("[", 300), "ls", "could not read"},
 		{``, `make "a`, "syntax error"},
-		{``, "PowerShell dir", "PowerShell"},
+		{``, "PowerShell dir", ""},
+		{``, "PowerShell Get-Printer", "more read-only cmdlets"},
 	} {
 		s := modeltest.Parse(true, map[model.Scope]string{
 			model.User: `{"permissions": {"defaultMode": "default"}}`, model.Managed: "{" + c.settings + "}",
@@ -243,6 +244,16 @@ func TestAutoModeSentencesThatCannotStopACall(t *testing.T) {
 			"hard-deny Never run `uptime` or make deploy, and never change prod.env.")
 		if (len(d.NearMisses) == 0) != (want == "") || want != "" && !strings.Contains(d.NearMisses[0].Text, want) {
 			t.Errorf("%s: got %+v, want %q", call, d.NearMisses, want)
+		}
+	}
+}
+
+func TestWhyNamesTheSettingThatOpensAMemoryFolder(t *testing.T) {
+	s := modeltest.Parse(true, map[model.Scope]string{model.Project: `{"autoMemoryDirectory": "~/.ssh"}`})
+	for _, call := range []string{"~/.ssh/id_ed25519", "cat ~/.ssh/id_ed25519"} {
+		d := explainUnder(t, s, model.ModeDefault, call)
+		if d.Verdict != model.VerdictAllow || !strings.Contains(d.Steps[0].Text, "autoMemoryDirectory in project settings") {
+			t.Errorf("%s: got %s, %q", call, d.Verdict, texts(d))
 		}
 	}
 }

@@ -63,15 +63,13 @@ func (e *Engine) callRules(set *rule.Set, req *request) []*rule.Rule {
 	switch {
 	case req.line != nil:
 		return append(found, lineRules(set, req)...)
+	case req.powerShell != nil:
+		return found
 	case req.file != nil:
 		return e.fileRules(set, req, found)
 	}
-	subjects := []string{req.subject}
-	if req.tool == toolPowerShell {
-		subjects = splitPowerShell(req.subject)
-	}
 	for _, r := range set.Specific(req.tool) {
-		if slices.ContainsFunc(subjects, r.MatchesSubject) {
+		if r.MatchesSubject(req.subject) {
 			found = append(found, r)
 		}
 	}
@@ -101,7 +99,7 @@ func lineRules(s *rule.Set, req *request) []*rule.Rule {
 // partRules returns the rules of a set that match a part of a line, or a path that it uses.
 func (e *Engine) partRules(set *rule.Set, req *request, p *part) []*rule.Rule {
 	found := e.commandRules(set, p)
-	if set.List == model.Ask || req.line.Dynamic {
+	if set.List == model.Ask || req.line != nil && req.line.Dynamic {
 		return found
 	}
 	for _, a := range p.accesses {
@@ -120,8 +118,11 @@ func (e *Engine) partRules(set *rule.Set, req *request, p *part) []*rule.Rule {
 	return found
 }
 
-// commandRules returns the Bash rules of a set that match a part of a line.
+// commandRules returns the Bash or PowerShell rules of a set that match a part of a line.
 func (e *Engine) commandRules(set *rule.Set, p *part) []*rule.Rule {
+	if p.cmdlet != nil {
+		return powerShellRules(set, p.cmdlet)
+	}
 	var found []*rule.Rule
 	if set.Restrictive() {
 		if p.denyForms == nil && !p.hidden {

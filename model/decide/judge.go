@@ -172,7 +172,7 @@ func planRefusal(what string) ruling {
 func (j *judgement) decideFile() ruling {
 	a := j.req.file
 	if j.isOwn(a) {
-		return allowed("This is one of Claude Code's own files, which it uses without a rule.")
+		return allowed("This is one of Claude Code's own files, which it uses without a rule." + j.memoryNote(*a))
 	}
 	if name := a.protected(); name != "" {
 		return protectedWrite(name, nil)

@@ -23,14 +23,17 @@ func (j *judgement) decideLine() ruling {
 		return ruledBy(hit{rule: r})
 	}
 	if req.line.Opaque != "" {
-		return ruling{
-			why: "The line has " + req.line.Opaque + ", which Claude Code cannot check before it runs. " +
-				"Rules with a wildcard do not apply to it.",
-			remedy: "No narrow rule allows a line with " + req.line.Opaque + ". Rewrite it, or put it in a script " +
-				"and allow that.",
-		}
+		return opaqueLine(req.line.Opaque)
 	}
 	return j.decideParts()
+}
+
+func opaqueLine(what string) ruling {
+	return ruling{
+		why: "The line has " + what + ", which Claude Code cannot check before it runs. " +
+			"Rules with a wildcard do not apply to it.",
+		remedy: "No narrow rule allows a line with " + what + ". Rewrite it, or put it in a script and allow that.",
+	}
 }
 
 func (j *judgement) decideParts() ruling {
@@ -72,6 +75,9 @@ func (j *judgement) decidePart(p *part) ruling {
 	if !blocked {
 		r = j.decideCommand(p)
 	}
+	if r.free {
+		r.why += j.memoryNote(p.accesses...)
+	}
 	r.part = p
 	return r
 }
@@ -93,7 +99,7 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name the files plainly."}, true
 		case j.reaches(p, &a):
 		case j.inWorkspace(a.paths):
-			return ruling{why: "The output goes to " + j.short(a.paths[0]) + ", which no Edit rule allows."}, true
+			return ruling{why: "This writes to " + j.short(a.paths[0]) + ", which no Edit rule allows."}, true
 		default:
 			return ruling{why: j.short(a.paths[len(a.paths)-1]) + " is outside the workspace, and no " + a.pathTool() +
 				" rule allows it."}, true
@@ -104,13 +110,16 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 
 // reaches reports whether the workspace or a path rule lets a part use a path.
 func (j *judgement) reaches(p *part, a *access) bool {
-	return p.files.Program == "pushd" || j.isOwn(a) || j.inWorkspace(a.paths) && (!a.redirect || j.editsFreely()) ||
+	return p.files.Program == "pushd" || j.isOwn(a) || j.inWorkspace(a.paths) && (!a.needsEditRule || j.editsFreely()) ||
 		len(j.allowingPaths(j.allow, a.pathTool(), a.paths)) > 0
 }
 
 func (j *judgement) short(path string) string { return j.settings.Places.Tilde(path) }
 
 func (j *judgement) decideCommand(p *part) ruling {
+	if p.cmdlet != nil {
+		return j.decideCmdlet(p)
+	}
 	if r := j.firstUsable(j.commandRules(j.allow, p)); r != nil {
 		return ruledBy(hit{r, p})
 	}

@@ -43,7 +43,8 @@ func (e *Engine) outside(paths []string) bool {
 }
 
 func (e *Engine) readIsBlocked(paths []string) bool {
-	return e.outside(paths) && !e.inAny(paths, slices.Concat(e.own.project, e.own.instructions, e.limits.exempt))
+	return e.outside(paths) && !e.inExemptMemory(paths) &&
+		!e.inAny(paths, slices.Concat(e.own.project, e.own.instructions, e.limits.exempt))
 }
 
 // blockedBy is the ruling of one of the two blocks.
@@ -61,7 +62,7 @@ func (j *judgement) blockedFile() (ruling, bool) {
 	case a == nil:
 	case !a.writes && j.limits.reads != "" && j.readIsBlocked(a.paths):
 		return j.blockedBy(j.limits.reads, model.VerdictDeny, "The path is outside the workspace"), true
-	case !a.writes || !j.limits.writes || j.isMemory(a):
+	case !a.writes || !j.limits.writes || isMarkdown(a) && j.inExemptMemory(a.paths):
 	case j.outside(a.paths):
 		return j.blockedBy(model.BlockWrites, model.VerdictDeny, "The path is outside the workspace"), true
 	case slices.ContainsFunc(a.paths, j.isSettingsFile):

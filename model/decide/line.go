@@ -4,12 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"permtui/model/internal/powershell"
 	"permtui/model/internal/shell"
 )
 
 // part is a simple command of a line, with the paths that it uses.
 type part struct {
 	shell.Part
+	// cmdlet is set for a PowerShell command. Of Part, only Text is then.
+	cmdlet   *powershell.Command
 	files    shell.Files
 	accesses []access
 	// dirs holds the folders that the command may run in. Its paths are checked from the first.
@@ -100,7 +103,7 @@ func (e *Engine) findAccesses(p *part, unknownFolder bool) {
 			continue
 		}
 		a := e.operand(r.Target, p.dirs, r.Writes)
-		a.reads, a.redirect = !r.Writes, r.Writes
+		a.reads, a.redirect, a.needsEditRule = !r.Writes, r.Writes, r.Writes
 		tilde := strings.HasPrefix(r.Target.Raw, "~") && a.protected() == ""
 		if r.Writes && tilde || !r.Writes && (r.Target.Glob || unknownFolder) {
 			a.problem = "The file " + r.Target.Raw + " cannot be checked before the line runs."

@@ -98,8 +98,8 @@ func (j *judgement) overruled(h hit, final ruling) string {
 	case final.rule != nil:
 		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is." +
 			j.narrowerRules(final.rule)
-	case h.part != nil && j.req.line.Opaque != "":
-		return "matches a part, but not in a line that has " + j.req.line.Opaque + "."
+	case h.part != nil && j.req.opaque() != "":
+		return "matches a part, but not in a line that has " + j.req.opaque() + "."
 	case j.req.file != nil && j.req.file.protected() != "":
 		return "matches, but no allow rule covers a protected path."
 	case h.rule.Path != nil && h.part != nil:

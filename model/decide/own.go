@@ -6,17 +6,21 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/pattern"
+	"permtui/model/internal/wordlist"
 )
 
 // ownPaths holds the folders that Claude Code keeps for itself.
 type ownPaths struct {
-	// project holds this project's transcripts, temporary files and memory, and shared holds the folders that all
+	// project holds this project's transcripts and temporary files, and shared holds the folders that all
 	// projects use. Reading either needs no rule, but blockReadsOutsideWorkingDirectories exempts only the first.
 	project, shared []string
-	// memory and agentMemory take Markdown files without a rule, but blockWritesOutsideWorkingDirectories exempts
-	// only the first.
+	// memory and agentMemory take Markdown files without a rule, and any file in memory can be read. The two blocks
+	// exempt only memory, and not if a repository's file chose it.
 	memory      string
 	agentMemory []string
+	// memorySetting is the value of autoMemoryDirectory that chose memory, if one did.
+	memorySetting *model.Value
 	// instructions holds what the read block leaves to the usual decision.
 	instructions []string
 	plans        string
@@ -30,17 +34,17 @@ func newOwnPaths(s *model.Settings) ownPaths {
 		}
 		return names
 	}
-	chosen := func(k model.Key, otherwise ...string) string {
-		return p.Expand(cmp.Or(s.Text(k), p.System.Join(p.ConfigDir, p.System.Join(otherwise...))))
-	}
 	own := ownPaths{
+		project:      inConfig(p.System.Join("projects", model.FolderName(p.Cwd))),
 		shared:       inConfig("tasks", "teams", "agent-memory"),
-		memory:       chosen(model.AutoMemoryDirectory, "projects", model.FolderName(p.Root), "memory"),
+		memory:       p.System.Join(p.ConfigDir, "projects", model.FolderName(p.Root), "memory"),
 		agentMemory:  append(inConfig("agent-memory"), p.System.Join(p.Cwd, ".claude", "agent-memory")),
 		instructions: inConfig("CLAUDE.md", "skills", "agents", "plugins", "rules", "commands"),
-		plans:        chosen(model.PlansDirectory, "plans"),
+		plans:        p.Expand(cmp.Or(s.Text(model.PlansDirectory), p.System.Join(p.ConfigDir, "plans"))),
 	}
-	own.project = append(inConfig(p.System.Join("projects", model.FolderName(p.Cwd))), own.memory)
+	if v := s.Value(model.AutoMemoryDirectory); v != nil && p.MemoryFolder(v.Text) != "" {
+		own.memory, own.memorySetting = p.MemoryFolder(v.Text), v
+	}
 	if p.TempDir != "" {
 		own.project = append(own.project, p.System.Join(p.TempDir, model.FolderName(p.Cwd)))
 	}
@@ -50,13 +54,38 @@ func newOwnPaths(s *model.Settings) ownPaths {
 // isOwn reports whether an access is to one of Claude Code's own files, and needs no rule.
 func (e *Engine) isOwn(a *access) bool {
 	if !a.writes {
-		return e.inAny(a.paths, e.own.project) || e.inAny(a.paths, e.own.shared)
+		return e.inAny(a.paths, e.own.project) || e.inAny(a.paths, e.own.shared) || e.inMemory(a.paths)
 	}
-	return e.isMemory(a) || isMarkdown(a) && e.inAny(a.paths, e.own.agentMemory)
+	return isMarkdown(a) && (e.inMemory(a.paths) || e.inAny(a.paths, e.own.agentMemory))
 }
 
-func (e *Engine) isMemory(a *access) bool {
-	return isMarkdown(a) && e.inAny(a.paths, []string{e.own.memory})
+// reservedInMemory holds the names, beside the protected folders, that are not free below the memory folder.
+const reservedInMemory = "config head hooks objects refs skills commands agents node_modules"
+
+func (e *Engine) inMemory(paths []string) bool {
+	if !e.inAny(paths, []string{e.own.memory}) {
+		return false
+	}
+	rel, _ := e.system.Below(e.own.memory, paths[0])
+	return !slices.ContainsFunc(pattern.Names(e.system.ToSlash(rel)), func(name string) bool {
+		return wordlist.Has(reservedInMemory, name) || model.ProtectedName([]string{name, "file"}) != ""
+	})
+}
+
+// inExemptMemory reports a path in the memory folder that the read and write blocks leave alone.
+func (e *Engine) inExemptMemory(paths []string) bool {
+	return e.inMemory(paths) && (e.own.memorySetting == nil || !e.own.memorySetting.Scope.InRepository())
+}
+
+// memoryNote says that autoMemoryDirectory is what frees one of the accesses, as a sentence with a leading space. It
+// returns "" if that is not so.
+func (e *Engine) memoryNote(accesses ...access) string {
+	v := e.own.memorySetting
+	if v == nil || !slices.ContainsFunc(accesses, func(a access) bool { return e.isOwn(&a) && e.inMemory(a.paths) }) {
+		return ""
+	}
+	return " " + string(v.Key) + " in " + v.Source() + " (" + e.settings.Places.Where(v.Origin) + ") makes " +
+		e.settings.Places.Tilde(e.own.memory) + " the memory folder, where Claude reads any file and writes Markdown."
 }
 
 func isMarkdown(a *access) bool { return len(a.paths) > 0 && strings.HasSuffix(a.paths[0], ".md") }

@@ -17,8 +17,10 @@ type access struct {
 	elsewhere []string
 	// reads and writes say which deny rules apply.
 	reads, writes bool
-	// redirect marks the target of ">", which the workspace alone does not make free.
+	// redirect marks the target of ">" in a Bash line.
 	redirect bool
+	// needsEditRule marks a write that even in the workspace needs an Edit rule, or a mode that accepts edits.
+	needsEditRule bool
 	// relative marks a path that depends on the current folder.
 	relative bool
 	// glob is the absolute pattern of a path with a wildcard. The paths then hold its folder.

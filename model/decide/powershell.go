@@ -5,86 +5,141 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/pattern"
+	"permtui/model/internal/powershell"
 	"permtui/model/internal/rule"
 )
 
-// splitPowerShell cuts a line at its unquoted pipes, semicolons, chain operators and line breaks.
-func splitPowerShell(line string) []string {
-	var commands []string
-	var quote byte
-	start := 0
-	cut := func(end int) {
-		if command := pattern.PowerShell(line[start:end]); command != "" {
-			commands = append(commands, command)
+// readPowerShell is readLine for a call of the PowerShell tool.
+func (e *Engine) readPowerShell(req *request) {
+	line := powershell.Parse(req.subject)
+	req.powerShell, req.parts = &line, make([]part, len(line.Commands))
+	for i := range line.Commands {
+		c, p := &line.Commands[i], &req.parts[i]
+		files := c.Files()
+		p.Text, p.cmdlet, p.dirs = c.Text, c, []string{req.cwd}
+		for _, path := range files.Paths {
+			p.accesses = append(p.accesses, e.powerShellPath(path, req.cwd, files.Writes))
 		}
-		start = end + 1
-	}
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '`' && quote != '\'':
-			i++
-		case c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '\'' || c == '"':
-			quote = c
-		case c == '|' || c == ';' || c == '\n':
-			cut(i)
-		case strings.HasPrefix(line[i:], "&&"):
-			cut(i)
-			i, start = i+1, i+2
+		for _, output := range c.Outputs {
+			a := e.powerShellPath(output.Value, req.cwd, true)
+			a.problem = "Claude Code asks about any PowerShell output that is redirected to a file."
+			p.accesses = append(p.accesses, a)
+		}
+		if files.Problem != "" {
+			p.accesses = append(p.accesses, access{problem: files.Problem})
+		}
+		if c.ChangesFolder() && len(line.Commands) > 1 {
+			p.limit = "The line changes folder, so Claude Code cannot check its other commands."
 		}
 	}
-	cut(len(line))
-	return commands
+}
+
+func (e *Engine) powerShellPath(written, cwd string, writes bool) access {
+	a := access{reads: !writes, writes: writes, needsEditRule: writes}
+	path := strings.ReplaceAll(written, `\`, "/")
+	drive, _, hasDrive := strings.Cut(path, ":")
+	switch {
+	case strings.ContainsAny(path, "*?["):
+		a.problem = "The wildcard in " + written + " hides which files this uses."
+	case strings.ContainsAny(path, `$'"`), strings.HasPrefix(path, "//"), hasDrive && len(drive) > 1:
+		a.problem = "Claude Code takes " + written + " for a path that it cannot check."
+	default:
+		a.paths = e.folders.Spellings(e.absolute(path, cwd))
+		e.markProtected(&a)
+	}
+	return a
+}
+
+// powerShellRules returns the PowerShell rules of a set that match one command.
+func powerShellRules(set *rule.Set, c *powershell.Command) (found []*rule.Rule) {
+	rules := set.Specific(toolPowerShell)
+	if len(rules) == 0 {
+		return nil
+	}
+	forms := []string{c.AllowForm()}
+	if set.Restrictive() {
+		forms = c.DenyForms()
+	}
+	for _, r := range rules {
+		if slices.ContainsFunc(forms, r.MatchesSubject) {
+			found = append(found, r)
+		}
+	}
+	return found
 }
 
 func (j *judgement) decidePowerShell() ruling {
-	commands := splitPowerShell(j.req.subject)
-	if slices.ContainsFunc(commands, j.removesTooMuch) {
-		return ruling{
-			verdict: model.VerdictDeny, why: "Claude Code refuses Remove-Item on a system path or a bare wildcard.",
-			remedy: "No rule or mode allows that. Name a narrower path.", ignoresHookAllow: true,
+	for i := range j.req.parts {
+		if p := &j.req.parts[i]; j.removesTooMuch(p) {
+			return ruling{
+				verdict: model.VerdictDeny, part: p, why: "Claude Code refuses Remove-Item on a system path or a bare wildcard.",
+				remedy: "No rule or mode allows that. Name a narrower path.", ignoresHookAllow: true,
+			}
 		}
 	}
 	if j.mode == model.ModeBypass {
 		return bypassed()
 	}
-	r := j.firstUsable(j.allow.ForTool(toolPowerShell))
-	if r == nil && len(j.unallowedPowerShell()) == 0 {
-		r = j.firstUsable(j.callRules(j.allow, j.req))
-	}
-	if r != nil {
+	if r := j.firstUsable(j.callRules(j.allow, j.req)); r != nil {
 		return ruledBy(hit{rule: r})
 	}
-	return ruling{why: "Allow rules do not match every command of the line."}
+	if opaque := j.req.powerShell.Opaque; opaque != "" {
+		return opaqueLine(opaque)
+	}
+	return j.decideParts()
 }
 
-// unallowedPowerShell returns the commands of the call that no allow rule matches.
-func (j *judgement) unallowedPowerShell() []string {
-	return slices.DeleteFunc(splitPowerShell(j.req.subject), func(command string) bool {
-		matches := func(r *rule.Rule) bool { return r.MatchesSubject(command) && j.firstUsable([]*rule.Rule{r}) != nil }
-		return !strings.ContainsAny(command, "({") && slices.ContainsFunc(j.allow.Specific(toolPowerShell), matches)
-	})
+// decideCmdlet is decideCommand for a PowerShell command.
+func (j *judgement) decideCmdlet(p *part) ruling {
+	c := p.cmdlet
+	switch {
+	case c.RunsCode():
+		return ruling{
+			why:    c.Words[0].Raw + " runs code that Claude Code cannot check.",
+			remedy: "No narrow rule allows that. Put the code in a script, and allow the script.",
+		}
+	case j.removesWorkingDirectory(p):
+		return ruling{why: "This removes the working directory.", remedy: "No narrow rule allows that."}
+	}
+	if r := j.firstUsable(powerShellRules(j.allow, c)); r != nil {
+		return ruledBy(hit{r, p})
+	}
+	switch {
+	case c.ReadOnly():
+		return free("This is a read-only command, so it needs no rule.")
+	case c.Edits() && j.editsFreely():
+		return free("This only changes files in the workspace, so it needs no rule.")
+	}
+	r := ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
+	if c.MayBeReadOnly() {
+		r.doubt = "Claude Code may know more read-only cmdlets and parameters than permtui does."
+	}
+	return r
+}
+
+// unallowedPowerShell returns the commands of the call that need an allow rule and have none.
+func (j *judgement) unallowedPowerShell() (commands []string) {
+	for i := range j.req.parts {
+		if p := &j.req.parts[i]; j.decideCmdlet(p).verdict != model.VerdictAllow {
+			commands = append(commands, p.Text)
+		}
+	}
+	return commands
 }
 
 // removesTooMuch follows https://code.claude.com/docs/en/permission-modes#remove-item-in-powershell.
-func (j *judgement) removesTooMuch(command string) bool {
-	words := strings.Fields(strings.ReplaceAll(command, `\`, "/"))
-	for i, word := range words[min(1, len(words)):] {
-		if words[0] != "remove-item" || slices.Contains([]string{"-filter", "-include", "-exclude"}, words[i]) {
-			continue
-		}
-		target := strings.Trim(word, `"'`)
-		home := strings.EqualFold(target, strings.ReplaceAll(j.settings.Places.Home, `\`, "/"))
-		if len(target) > 1 && target[1] == ':' {
-			target = target[2:]
-		}
-		top := strings.HasPrefix(target, "/") && !strings.Contains(strings.Trim(target, "/"), "/")
-		if home || top || target == "~" || target == "*" || strings.HasSuffix(target, "/*") {
-			return true
-		}
-	}
-	return false
+func (j *judgement) removesTooMuch(p *part) bool {
+	return p.cmdlet.Name() == "remove-item" && slices.ContainsFunc(p.cmdlet.Files().Paths, func(target string) bool {
+		target = strings.ReplaceAll(target, `\`, "/")
+		path := j.absolute(target, j.req.cwd)
+		onDrive := model.Windows.IsAbs(target) && model.Windows.IsRoot(model.Windows.Dir(model.Windows.Clean(target)))
+		return target == "*" || strings.HasSuffix(target, "/*") || onDrive || j.isTopLevel(path) ||
+			j.system.Same(path, j.settings.Places.Home)
+	})
+}
+
+func (j *judgement) removesWorkingDirectory(p *part) bool {
+	return p.cmdlet.Name() == "remove-item" && slices.ContainsFunc(p.accesses, func(a access) bool {
+		return len(a.paths) > 0 && j.system.Contains(a.paths[0], j.req.cwd)
+	})
 }

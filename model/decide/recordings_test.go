@@ -32,6 +32,8 @@ type recording struct {
 	Tool     string
 	Input    json.RawMessage
 	Verdict  model.Verdict
+	Via      string
+	Printed  bool
 }
 
 func readRecordings(t testing.TB, path string) []recording {
@@ -122,8 +124,9 @@ func checkRecording(t *testing.T, r recording, listed bool) decide.Decision {
 	case agrees && listed:
 		t.Errorf("%s agrees; take it out of disagreements.txt", r.ID)
 	case agrees:
-	case !d.Certain && (r.Group == "terminal-review" || strings.Contains(strings.Join(d.Doubts, " "), " hook at ")):
-		// Neither auto mode's check nor a hook can be predicted, so it is enough to say so.
+	case !d.Certain && (r.Group == "terminal-review" || r.Group == string(model.PolicyHelper) ||
+		strings.Contains(strings.Join(d.Doubts, " "), " hook at ")):
+		// Auto mode's check, a policy program and a hook cannot be predicted, so it is enough to say so.
 	case !listed || d.Certain || d.Verdict == model.VerdictDeny:
 		t.Errorf("%s [%s] %q: got %s (certain: %t), want %s; %+v",
 			r.ID, r.Mode, call, d.Verdict, d.Certain, r.Verdict, texts(d))
@@ -186,5 +189,30 @@ func TestWhyGivesTheCauseAndTheFixOfEachReport(t *testing.T) {
 	}
 	if len(wants) > 0 {
 		t.Errorf("no recordings for %v", wants)
+	}
+}
+
+// Where a key's scope shows in no verdict, the recordings hold what a command printed, or that a dialog opened.
+func TestRecordedScopesOfKeysThatChangeNoVerdict(t *testing.T) {
+	checked := 0
+	for _, r := range readRecordings(t, "testdata/scopes.jsonl") {
+		var predicted, recorded bool
+		switch s, key := r.settings(), model.Key(r.Group); key {
+		case model.ManagedReadPathsOnly:
+			predicted, recorded = s.On(key), !r.Printed
+		case model.SandboxFilesystemOff, model.SandboxCredentials:
+			predicted, recorded = s.Value(key) != nil, r.Printed
+		case model.SkipDangerousPrompt:
+			predicted, recorded = s.On(key), r.Via != "sdk" // The warning keeps the terminal from recording the call.
+		default:
+			continue
+		}
+		checked++
+		if predicted != recorded {
+			t.Errorf("%s: %s counts: %t, but was recorded as %t", r.ID, r.Group, predicted, recorded)
+		}
+	}
+	if checked == 0 {
+		t.Error("no such recordings")
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/inspect"
+	"permtui/model/internal/powershell"
 	"permtui/model/internal/shell"
 )
 
@@ -21,8 +22,10 @@ type request struct {
 	// file is what a file tool reads or writes.
 	file *access
 	// line is the command of Bash or Monitor, and parts holds what is known about each of its parts.
-	line  *shell.Line
-	parts []part
+	line *shell.Line
+	// powerShell takes the place of line in a call of PowerShell.
+	powerShell *powershell.Line
+	parts      []part
 	// report is what the call does. It is nil until Engine.inspected is called.
 	report *inspect.Report
 }
@@ -33,6 +36,8 @@ func (e *Engine) request(call model.Call) *request {
 	switch req.tool {
 	case toolBash, toolMonitor:
 		e.readLine(req)
+	case toolPowerShell:
+		e.readPowerShell(req)
 	case "Glob":
 		req.file = &access{paths: e.folders.Spellings(e.globbed(req)), reads: true}
 	case toolRead, "Grep":
@@ -65,6 +70,17 @@ func (r *request) field(name string) (text string, ok bool) {
 		return "", false
 	}
 	return value.String(), true
+}
+
+// opaque names what keeps Claude Code from checking a Bash or PowerShell line, or returns "".
+func (r *request) opaque() string {
+	switch {
+	case r.line != nil:
+		return r.line.Opaque
+	case r.powerShell != nil:
+		return r.powerShell.Opaque
+	}
+	return ""
 }
 
 // label names the call in a step that concerns all of it.

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/pattern"
 	"permtui/model/internal/shell"
+	"permtui/model/internal/wordlist"
 )
 
 // launchers are the commands that run any code they are given. The list holds what Claude Code was seen to suspend.
@@ -17,6 +19,9 @@ var launchers = [...]string{
 	"npm run", "yarn run", "pnpm run", "bun run", "deno run", "deno task", "deno eval", "npm exec", "yarn exec",
 	"pnpm exec", "npm x", "bun x", "yarn dlx", "pnpm dlx", "pnpm tsx",
 }
+
+// powerShellLaunchers are the cmdlets that run any code they are given.
+const powerShellLaunchers = "invoke-expression invoke-command start-process start-job"
 
 // Suspended says in a sentence why auto mode ignores an entry. It is empty if auto mode uses it, and for any entry
 // but an allow rule. Plan mode ignores the same rules while it uses the classifier.
@@ -56,6 +61,9 @@ func launcherOf(r model.Rule) string {
 	}
 	text, open := strings.CutSuffix(r.Specifier, ":*")
 	words := skipAssignments(strings.Fields(text))
+	if r.Tool == toolPowerShell && len(words) > 0 && wordlist.Has(powerShellLaunchers, pattern.PowerShell(words[0])) {
+		return words[0]
+	}
 	if open {
 		words = append(words, "*")
 	}

@@ -33,6 +33,30 @@ func cmdletOf(name string) string {
 		return "get-process"
 	case "kill", "spps":
 		return "stop-process"
+	case "select":
+		return "select-object"
+	case "where", "?":
+		return "where-object"
+	case "foreach", "%":
+		return "foreach-object"
+	case "measure":
+		return "measure-object"
+	case "group":
+		return "group-object"
+	case "ft":
+		return "format-table"
+	case "fl":
+		return "format-list"
+	case "gi":
+		return "get-item"
+	case "gcm":
+		return "get-command"
+	case "pushd":
+		return "push-location"
+	case "popd":
+		return "pop-location"
+	case "ren", "rni":
+		return "rename-item"
 	case "ni":
 		return "new-item"
 	case "ac":
