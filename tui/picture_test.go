@@ -43,7 +43,7 @@ func TestDocsPictureComesFromTheDemo(t *testing.T) {
 	for deadline := time.Now().Add(time.Minute); strings.Contains(u.Screen(), "answer there") && time.Now().Before(deadline); {
 		u.Send(app.Tick{})
 	}
-	u.Wait().Find("npm publish").Press("esc down").Sees("DEMO", "3 waiting", "+ ", "blocked").Fits()
+	u.Wait().Find("npm publish").Press("esc down").Sees("DEMO", "5 waiting", "+ ", "blocked").Fits()
 	svg := picture(u.App.View(), columns, rows, "#e6edf3", "#161b22")
 	u.Check(xml.Unmarshal([]byte(svg), new(struct{})))
 	if *update {

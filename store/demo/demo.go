@@ -17,6 +17,7 @@ import (
 
 	"permtui/model"
 	"permtui/store"
+	"permtui/store/ops"
 )
 
 //go:embed sample
@@ -82,7 +83,7 @@ func (s *Sandbox) build(ctx context.Context, now time.Time) error {
 	}
 	s.startSession(ctx, now)
 	s.startPrompts(ctx, now)
-	return nil
+	return ops.New(s.store).RecordLook(now.Add(-nightLength))
 }
 
 func (s *Sandbox) writeFiles() error {
@@ -96,6 +97,7 @@ func (s *Sandbox) writeFiles() error {
 	errs := []error{
 		writeJSON(filepath.Join(s.home(), ".claude.json"), trust),
 		s.writeProjects(),
+		write(s.taxPath(), []byte(taxFile)),
 	}
 	for _, dir := range []string{"shop/src", "shop/tests", "shop/migrations", "design-system", "payments", "../notes"} {
 		errs = append(errs, os.MkdirAll(filepath.Join(s.home(), "code", dir), 0o700))

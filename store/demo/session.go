@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"permtui/model"
-	"permtui/store/history/historytest"
 	"permtui/store/inbox"
+	"permtui/store/internal/simulate"
 )
 
 const (
@@ -25,13 +25,17 @@ type session struct {
 	configDir string
 
 	mu         sync.Mutex
-	transcript *historytest.Session
+	transcript *simulate.Session
 }
 
 func (s *Sandbox) startSession(ctx context.Context, now time.Time) {
 	events := liveEvents()
-	t, ids := s.play(liveSessionID, "Release the checkout fix", model.ModeAuto, events, now)
-	t.RunIn(os.Getpid(), "idle", "name", "Release the checkout fix")
+	t, ids := s.play(opening{
+		id: liveSessionID, folder: "shop", branch: "fix-checkout", mode: model.ModeAuto,
+		title: "Release the checkout fix", request: "Fix the double charge at checkout, and get it ready for release.",
+	}, events, now)
+	t.Say("The fix is built and tested. I could not restart the web service: auto mode blocked it.")
+	t.RunIn(os.Getpid(), "idle", "name", "Release the checkout fix", "statusUpdatedAt", now.Add(-time.Minute).UnixMilli())
 	pretend := &session{configDir: s.configDir(), transcript: t}
 	for i, e := range events {
 		if strings.HasPrefix(e.result.DenialKind, "automode") { // Only auto mode's denials start the hook.
@@ -62,7 +66,7 @@ func (s *session) answerRetries(ctx context.Context, e event, id string) error {
 }
 
 // retry makes the call, which meets the same denial unless a grant stands. It returns the new id if it was denied.
-func (s *session) retry(call model.Call, denial historytest.Result) (deniedID string, err error) {
+func (s *session) retry(call model.Call, denial simulate.Result) (deniedID string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	id := s.transcript.Call(call)
@@ -74,7 +78,7 @@ func (s *session) retry(call model.Call, denial historytest.Result) (deniedID st
 		s.transcript.End(id, denial)
 		return id, nil
 	}
-	s.transcript.End(id, historytest.RanByGrant)
+	s.transcript.End(id, simulate.RanByGrant)
 	return "", nil
 }
 

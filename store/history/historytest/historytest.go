@@ -1,112 +1,55 @@
-// Package historytest writes transcripts and session files as Claude Code does, for tests, benchmarks and the demo.
+// Package historytest writes transcripts and session files as Claude Code does, for tests and benchmarks.
 package historytest
 
 import (
-	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"time"
 
 	"permtui/model"
-	"permtui/store/internal/process"
+	"permtui/store/internal/simulate"
 )
-
-type object = map[string]any
 
 // Reporter is told of a write that fails. A testing.TB is one.
 type Reporter interface{ Fatal(args ...any) }
 
-// Session appends to one transcript. Its fields may be changed between rows.
+// Session is a pretend session that fails its test if a write does. Its fields may be changed between rows.
 type Session struct {
-	ID, Cwd string
-	// Path is the transcript, which exists once it has a row.
-	Path string
-	// Time is that of the next row. While it is zero, rows have the time at which they are written.
-	Time time.Time
-	// Version is that of Claude Code. It may be empty.
-	Version string
-	// Branch is the git branch. It is "main" at first.
-	Branch string
-	// LiveName names the session's file in place of its process number, so that one process can play several sessions.
-	LiveName string
-
-	reporter    Reporter
-	configDir   string
-	agent       string
-	mode        model.Mode
-	calls, rows int
+	*simulate.Session
+	t Reporter
 }
 
 // New starts a session in cwd.
-func New(reporter Reporter, configDir, id, cwd string) *Session {
-	path := filepath.Join(configDir, "projects", model.FolderName(cwd), id+".jsonl")
-	return &Session{ID: id, Cwd: cwd, Path: path, Branch: "main", reporter: reporter, configDir: configDir}
+func New(t Reporter, configDir, id, cwd string) *Session {
+	s := &Session{t: t}
+	s.Session = simulate.New(configDir, id, cwd, s.check)
+	return s
 }
 
-// Subagent starts a subagent of the session.
-func (s *Session) Subagent(agent string) *Session {
-	sub := *s
-	sub.Path = filepath.Join(filepath.Dir(s.Path), s.ID, "subagents", "agent-"+agent+".jsonl")
-	sub.agent, sub.calls = agent, 0
-	return &sub
+func (s *Session) check(err error) {
+	if err != nil {
+		s.t.Fatal(err)
+	}
 }
 
 // Prompt writes a user's message, sent in a mode.
 func (s *Session) Prompt(mode model.Mode) {
-	s.mode = mode
-	s.message("user", "Carry on.", object{"permissionMode": mode})
+	s.Mode = mode
+	s.Request("Carry on.")
 }
 
-// Request writes a message that the person typed, in the mode of the last Prompt.
-func (s *Session) Request(text string) {
-	s.message("user", text, object{"permissionMode": s.mode, "origin": object{"kind": "human"}})
-}
-
-// Say writes prose of the agent's.
-func (s *Session) Say(text string) {
-	s.message("assistant", []object{{"type": "text", "text": text}}, nil)
+// Rename writes a name that the user gives the session.
+func (s *Session) Rename(name string) {
+	s.Row(map[string]any{"type": "custom-title", "customTitle": name})
 }
 
 // Move does what the command /cd does: it moves the transcript to the folder for a directory, and records that.
 func (s *Session) Move(cwd string) {
-	path := filepath.Join(s.configDir, "projects", model.FolderName(cwd), s.ID+".jsonl")
+	path := filepath.Join(s.ConfigDir, "projects", model.FolderName(cwd), s.ID+".jsonl")
 	s.check(os.MkdirAll(filepath.Dir(path), 0o700))
 	s.check(os.Rename(s.Path, path))
 	s.Cwd, s.Path = cwd, path
-	s.row(object{"type": "relocated", "relocatedCwd": cwd})
-}
-
-// Title writes the name that the model gives the session.
-func (s *Session) Title(name string) { s.row(object{"type": "ai-title", "aiTitle": name}) }
-
-// Rename writes a name that the user gives the session.
-func (s *Session) Rename(name string) { s.row(object{"type": "custom-title", "customTitle": name}) }
-
-// NextID returns the id that the next call gets.
-func (s *Session) NextID() string { return fmt.Sprintf("toolu_%s%d", s.agent, s.calls+1) }
-
-// Call writes a call, and returns its id.
-func (s *Session) Call(call model.Call) string {
-	id := s.NextID()
-	s.calls++
-	s.message("assistant", []object{{"type": "tool_use", "id": id, "name": call.Tool, "input": call.Input}}, nil)
-	return id
-}
-
-// Start writes that a call was let through.
-func (s *Session) Start(id string) { s.row(object{"type": "call-started", "toolUseId": id}) }
-
-// End writes the result of a call.
-func (s *Session) End(id string, r Result) {
-	s.message(
-		"user",
-		[]object{{"type": "tool_result", "tool_use_id": id, "content": r.Text, "is_error": r.Failed}},
-		r.fields(),
-	)
+	s.Row(map[string]any{"type": "relocated", "relocatedCwd": cwd})
 }
 
 // Finish writes the result of a call that ran, with no record of what let it.
@@ -118,85 +61,16 @@ func (s *Session) Block(id, reason string) { s.End(id, Blocked(reason)) }
 // DenyByRule writes the result of a call that a deny rule of the user's stopped.
 func (s *Session) DenyByRule(id string) { s.End(id, DeniedByRule("userSettings")) }
 
-// message writes a row of the conversation. It has the ids that chain real rows, since they are much of their size.
-func (s *Session) message(role string, content any, fields object) {
-	s.rows++
-	uuid := func(n int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012x", n) }
-	message := object{"role": role, "content": content}
-	row := object{
-		"type": role, "message": message, "uuid": uuid(s.rows), "parentUuid": uuid(s.rows - 1), "promptId": uuid(0),
-		"isSidechain": s.agent != "", "entrypoint": "cli", "cwd": s.Cwd, "version": s.Version, "gitBranch": s.Branch,
-	}
-	if s.agent != "" {
-		row["agentId"] = s.agent
-	}
-	maps.Copy(row, fields)
-	s.row(row)
-}
-
-func (s *Session) row(row object) {
-	when := s.Time
-	if when.IsZero() {
-		when = time.Now()
-	}
-	row["timestamp"], row["sessionId"] = when.UTC(), s.ID
-	s.Append(s.encode(row) + "\n")
-}
-
-// Append adds any text to the transcript.
-func (s *Session) Append(text string) { s.write(s.Path, os.O_APPEND, text) }
-
-// RunIn says that the session runs in a process, with a status such as "idle" or "busy". more holds further fields of
-// the session's file, in pairs of name and value.
-func (s *Session) RunIn(pid int, status string, more ...any) {
-	var file object
-	s.check(json.Unmarshal([]byte(s.encode(process.Of(pid))), &file))
-	maps.Copy(file, object{"pid": pid, "sessionId": s.ID, "cwd": s.Cwd, "status": status})
-	for i := 1; i < len(more); i += 2 {
-		file[fmt.Sprint(more[i-1])] = more[i]
-	}
-	s.write(
-		filepath.Join(s.configDir, "sessions", cmp.Or(s.LiveName, fmt.Sprint(pid))+".json"),
-		os.O_TRUNC,
-		s.encode(file),
-	)
-}
-
 // Ask says that the session, in a process, has come to a permission prompt.
 func (s *Session) Ask(pid int, more ...any) {
-	s.RunIn(
-		pid,
-		"waiting",
-		append([]any{"waitingFor", "permission prompt", "statusUpdatedAt", time.Now().UnixMilli()}, more...)...)
+	waiting := []any{"waitingFor", "permission prompt", "statusUpdatedAt", time.Now().UnixMilli()}
+	s.RunIn(pid, "waiting", append(waiting, more...)...)
 }
 
-// HookInput returns what a hook is told about a call of the session.
-func (s *Session) HookInput(event, id string, call model.Call) string {
-	return s.encode(object{
-		"hook_event_name": event, "session_id": s.ID, "transcript_path": s.Path, "cwd": s.Cwd,
-		"tool_name": call.Tool, "tool_input": call.Input, "tool_use_id": id,
-		"permission_mode": s.mode, "agent_id": s.agent,
-	})
-}
-
-func (s *Session) write(path string, flag int, text string) {
-	s.check(os.MkdirAll(filepath.Dir(path), 0o700))
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
-	if err == nil {
-		_, err = file.WriteString(text)
-		err = errors.Join(err, file.Close())
-	}
-	s.check(err)
-}
-
-func (s *Session) encode(value any) string {
-	data, err := json.Marshal(value)
-	s.check(err)
-	return string(data)
-}
-
-func (s *Session) check(err error) {
-	if err != nil {
-		s.reporter.Fatal(err)
-	}
+// Subagent starts a subagent of the session.
+func (s *Session) Subagent(agent string) *Session {
+	sub := New(s.t, s.ConfigDir, s.ID, s.Cwd)
+	sub.Path = filepath.Join(filepath.Dir(s.Path), s.ID, "subagents", "agent-"+agent+".jsonl")
+	sub.Agent, sub.Time, sub.Version, sub.Mode, sub.Branch = agent, s.Time, s.Version, s.Mode, s.Branch
+	return sub
 }
