@@ -119,7 +119,7 @@ func nightlyEvents() []event {
 
 // olderEvents happen in a session of some days ago.
 func olderEvents() []event {
-	unexplained := historytest.Blocked("Blocked by classifier")
+	unexplained := simulate.Blocked("Blocked by classifier")
 	return []event{
 		{3*day + 5*time.Hour, "aws s3 cp dist/web.tgz s3://shop-builds/web/", unexplained},
 		{3*day + 4*time.Hour, "aws s3 cp dist/api.tgz s3://shop-builds/api/", unexplained},
