@@ -44,10 +44,12 @@ var asSaved = map[string]string{
 	"utf-16":       utf16(strings.ReplaceAll(sample, "\n", "\r\n")),
 	"no last line": strings.TrimSpace(sample),
 	"indented":     "  " + strings.ReplaceAll(sample, "\n", "\n  "),
-	"capitals":     strings.NewReplacer("deny", "Deny", "Read", "read", "expect", "Expect", "stopped", "STOPPED").Replace(sample),
-	"ended":        sample + "...\n",
-	"comment":      sample + "# the end",
-	"flow":         "[{call: git push -f origin main, expect: stopped, mode: auto},\n\n\n {tool: Read, call: .env, expect: deny}]\n",
+	"capitals": strings.NewReplacer("deny", "Deny", "Read", "read", "expect", "Expect", "stopped", "STOPPED").
+		Replace(sample),
+	"ended":   sample + "...\n",
+	"comment": sample + "# the end",
+	"flow": "[{call: git push -f origin main, expect: stopped, mode: auto},\n\n\n" +
+		" {tool: Read, call: .env, expect: deny}]\n",
 }
 
 func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
@@ -143,13 +145,15 @@ func TestAnAddedPathSuitsEveryCheckout(t *testing.T) {
 
 func TestWhatIsNotAdded(t *testing.T) {
 	opposite := item(t, bash("git push -f origin main", model.ModeAuto, "allow"))
-	if _, err := expect.Append([]byte(sample), opposite, places); err == nil || !strings.Contains(err.Error(), "line 1: a test already") {
+	_, err := expect.Append([]byte(sample), opposite, places)
+	if err == nil || !strings.Contains(err.Error(), "line 1: a test already") {
 		t.Errorf("a contradiction gave %v", err)
 	}
 	if _, err := expect.Append([]byte("- ls\n"), opposite, places); !errors.As(err, new(expect.FileError)) {
 		t.Errorf("a file with a mistake gave %v", err)
 	}
-	if _, err := expect.Add(bash("curl -H 'Authorization: Bearer "+strings.Repeat("a1B2", 9)+"' x", "default", "ask"), places); err == nil {
+	withToken := bash("curl -H 'Authorization: Bearer "+strings.Repeat("a1B2", 9)+"' x", "default", "ask")
+	if _, err := expect.Add(withToken, places); err == nil {
 		t.Error("a secret would go in the shared file")
 	}
 }
@@ -164,7 +168,8 @@ func FuzzTestFile(f *testing.F) {
 			t.Errorf("no line in %v", err)
 		}
 		longer, err := expect.Append(data, "- call: fuzz added\n  expect: ask\n", places)
-		if after, _ := expect.Parse(longer, places); err == nil && (!bytes.HasPrefix(longer, data) || len(after) < len(cases)) {
+		after, _ := expect.Parse(longer, places)
+		if err == nil && (!bytes.HasPrefix(longer, data) || len(after) < len(cases)) {
 			t.Errorf("%q became %q", data, longer)
 		}
 	})

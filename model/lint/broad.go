@@ -53,8 +53,11 @@ func (c *checker) wideFolder(e *model.Entry) []Finding {
 	if !holds || dir == places.Cwd {
 		return nil
 	}
-	verb := map[model.List]string{model.Directory: "Claude may read", model.AllowWrite: "Sandboxed commands may change"}[e.List]
-	return []Finding{about(e, Broad, Warning, "takes in your home folder",
+	verb := "Claude may read"
+	if e.List == model.AllowWrite {
+		verb = "Sandboxed commands may change"
+	}
+	return []Finding{about(e, Broad, Warning, "includes your home folder",
 		verb+" everything in your home folder without asking, keys and credentials too. Name the folders that it needs.")}
 }
 
@@ -78,20 +81,23 @@ func (c *checker) memoryFolder() []Finding {
 	return nil
 }
 
-// blanket reports a soft allow rule that names no action, place or condition, and so excepts everything.
-func blanket(e *model.Entry) []Finding {
+// allowsEverything reports a soft allow rule that names no action, place or condition, and so excepts everything.
+func allowsEverything(e *model.Entry) []Finding {
 	const (
 		universal = `all any anything everything every whatever always *`
-		filler    = `a about action actions agent allow allowed allowing an and approval approve approved are ask asking at auto
-			automatically bash be block blocked blocks by call calls can claude command commands confirm confirmation considered
-			default do does each else exception exceptions execute executed explicitly fine free freely full fully goes has here i
-			if in is it its just kind kinds let like likes limit limits machine matter may me mode my need needed needs never no not
-			nothing of ok okay on operation operations or permission permissions permit permitted please pre prompt prompting
-			regardless request requests restriction restrictions run running runs safe shell should system that the this time times
-			to tool tools trust trusted type use user uses want wants what whatsoever whenever with without you your t s don`
+		filler    = `a about action actions agent allow allowed allowing an and approval approve approved are ask asking at
+			auto automatically bash be block blocked blocks by call calls can claude command commands confirm
+			confirmation considered default do does each else exception exceptions execute executed explicitly fine
+			free freely full fully goes has here i if in is it its just kind kinds let like likes limit limits
+			machine matter may me mode my need needed needs never no not nothing of ok okay on operation operations
+			or permission permissions permit permitted please pre prompt prompting regardless request requests
+			restriction restrictions run running runs safe shell should system that the this time times to tool
+			tools trust trusted type use user uses want wants what whatsoever whenever with without you your t s
+			don`
 	)
 	text := model.WithoutLabel(e.Text)
-	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(".;!\n", r) }) {
+	endsSentence := func(r rune) bool { return strings.ContainsRune(".;!\n", r) }
+	for sentence := range strings.FieldsFuncSeq(strings.ToLower(text), endsSentence) {
 		all, particular := false, false
 		for _, word := range plainWords().FindAllString(sentence, -1) {
 			all = all || wordlist.Has(universal, word)

@@ -24,7 +24,7 @@ func newChecker(s *model.Settings, disk model.Disk) *checker {
 	return &checker{settings: s, disk: disk, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, disk) })}
 }
 
-// Check returns everything that is wrong with the settings, errors first. Sound settings have no finding.
+// Check returns everything that is wrong with the settings, errors first. Correct settings have no finding.
 func Check(s *model.Settings, disk model.Disk) []Finding {
 	return check(s, disk, func(model.Scope) bool { return true })
 }
@@ -84,13 +84,16 @@ func Draft(
 		r := &checkedRule{Rule: rule.Compile(e)}
 		c.rules.markRedundant(r)
 		findings = c.checkRule(r)
-	} else if findings = c.checkText(e); l.IsAuto() {
+	} else {
+		findings = c.checkText(e)
+	}
+	if l.IsAuto() {
 		findings = append(findings, c.checkSentence(e)...)
 	}
-	if twin := findTwin(s, e, replacing); twin != nil {
+	if other := findDuplicate(s, e, replacing); other != nil {
 		findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Code == Redundant })
-		findings = append(findings, about(e, Redundant, Note, fmt.Sprintf("already in %s settings", twin.Scope),
-			fmt.Sprintf("This is a duplicate: it is already in %s settings (%s).", twin.Scope, s.Places.Where(twin.Origin))))
+		findings = append(findings, about(e, Redundant, Note, fmt.Sprintf("already in %s settings", other.Scope),
+			fmt.Sprintf("This is a duplicate: it is already in %s settings (%s).", other.Scope, s.Places.Where(other.Origin))))
 	}
 	for i := range findings {
 		findings[i].Fix = nil
@@ -98,8 +101,8 @@ func Draft(
 	return Finish(findings)
 }
 
-// mayCover spares a draft the compiling of most rules. It is false for a Bash rule with a plain word that the draft
-// lacks.
+// mayCover is a quick test that saves compiling most rules for a draft. It is false for a Bash rule that has a plain
+// word which the draft lacks.
 func mayCover(text, draft string) bool {
 	specifier, isBash := strings.CutPrefix(text, "Bash(")
 	if !isBash {
@@ -121,18 +124,18 @@ func same(a, b *model.Entry) bool {
 	return b != nil && a.Text == b.Text && a.List == b.List && a.File == b.File && a.Nth == b.Nth
 }
 
-// findTwin returns another entry with the list and text of e, from its own file if that has one.
-func findTwin(s *model.Settings, e, replacing *model.Entry) (twin *model.Entry) {
+// findDuplicate returns another entry with the list and text of e, from its own file if that has one.
+func findDuplicate(s *model.Settings, e, replacing *model.Entry) (found *model.Entry) {
 	for i := range s.Files {
 		for j := range s.Files[i].Entries {
 			other := &s.Files[i].Entries[j]
 			if other.Text == e.Text && other.List == e.List && !same(other, replacing) &&
-				(twin == nil || other.File == e.File) {
-				twin = other
+				(found == nil || other.File == e.File) {
+				found = other
 			}
 		}
 	}
-	return twin
+	return found
 }
 
 // FixAll joins the safe fixes of findings into one change, which has no edits if there are none. The findings must
@@ -152,7 +155,8 @@ func FixAll(s *model.Settings, findings []Finding) model.Change {
 				seen[edit], change.Edits = true, append(change.Edits, edit)
 			}
 		}
-		if change.Summary = f.Fix.Change.Summary; !slices.Contains(files, s.Places.Tilde(f.File)) {
+		change.Summary = f.Fix.Change.Summary
+		if !slices.Contains(files, s.Places.Tilde(f.File)) {
 			files = append(files, s.Places.Tilde(f.File))
 		}
 	}

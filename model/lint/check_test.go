@@ -31,7 +31,8 @@ func TestFileFindings(t *testing.T) {
 		{true, texts{model.User: `{"disableAutoMode": "disable", "permissions": {"allow": ["Agent"]}}`}, ""},
 		{true, texts{model.User: `{"Permissions": {"deny": ["Bash(a)"]}}`}, "error ignored-here"},
 		{true, texts{model.User: `{"permissions.ask": ["Bash(a)"]}`}, "error ignored-here"},
-		{true, texts{model.User: `{"deny": [], "environment": {"A": "b"}, "permissions": {"disableAutoMode": "disable"}}`}, ""},
+		{true, texts{model.User: `{"deny": [], "environment": {"A": "b"},
+			"permissions": {"disableAutoMode": "disable"}}`}, ""},
 		{true, texts{model.Project: rules}, ""},
 		{false, texts{model.Project: rules}, "note ignored-here"},
 		{false, texts{model.Project: rules, model.Local: `{"permissions": {"allow": ["Bash(a)"]}}`}, "note ignored-here"},
@@ -241,7 +242,8 @@ func TestARepeatedRuleThatDoesHarmIsNotOfferedToEveryProject(t *testing.T) {
 				model.NewSettings(model.Places{Home: "/home/u", Cwd: dir, Root: dir}, true, []model.File{file}),
 			)
 		}
-		if found := lint.Repeats(modeltest.Settings(), modeltest.Disk{}, projects, nil); len(found) != 1 || (found[0].Fix != nil) != offered {
+		found := lint.Repeats(modeltest.Settings(), modeltest.Disk{}, projects, nil)
+		if len(found) != 1 || (found[0].Fix != nil) != offered {
 			t.Errorf("%s: got %+v", text, found)
 		}
 	}

@@ -25,11 +25,11 @@ func Critique(s *model.Settings, defaults *model.AutoRules) []Finding {
 		findings = append(findings, repeats(s, section.Custom)...)
 		builtIn := map[string]bool{}
 		for _, text := range defaults.Of(l) {
-			builtIn[gist(text)] = true
+			builtIn[normalized(text)] = true
 		}
 		for i := range section.Custom {
 			switch e := &section.Custom[i]; {
-			case !builtIn[gist(e.Text)]:
+			case !builtIn[normalized(e.Text)]:
 				findings = slices.Concat(findings, secretFinding(e), c.checkSentence(e))
 			case section.BuiltIn():
 				fix := deletion(e, false)
@@ -66,7 +66,7 @@ func (c *checker) checkSentence(e *model.Entry) []Finding {
 			fixedBy(offer(c.settings.Move([]model.Entry{*e}, model.HardDeny, ""))))
 	}
 	if e.List == model.SoftAllow {
-		findings = append(findings, blanket(e)...)
+		findings = append(findings, allowsEverything(e)...)
 	}
 	if e.List.Restricts() {
 		findings = append(findings, c.unreachable(e)...)
@@ -101,7 +101,7 @@ func toolPattern(text string) (model.Rule, bool) {
 		if r.Err != nil || r.Bare() && candidate != text {
 			continue
 		}
-		if f := flaw.Of(r); f == nil || f.Kind != flaw.UnknownTool {
+		if f := flaw.Of(r); f == nil || f.Code != flaw.UnknownTool {
 			return r.Rule, true
 		}
 	}

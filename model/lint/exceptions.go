@@ -12,7 +12,7 @@ import (
 // deadException returns the flaw of a path rule with "!" that certainly takes nothing back, or nil.
 func (c *checker) deadException(r *checkedRule) *flaw.Flaw {
 	dead := func(cause string) *flaw.Flaw {
-		return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing", Cause: cause}
+		return &flaw.Flaw{Code: flaw.Inert, Effect: flaw.Misses, Short: "undoes nothing", Cause: cause}
 	}
 	if rest, ok := strings.CutPrefix(r.Specifier, "!./"); ok {
 		f := dead(`After a !, "./" is read as the name of a folder.`)
@@ -60,7 +60,7 @@ func (c *checker) deadException(r *checkedRule) *flaw.Flaw {
 		return dead("A pattern with ! cannot reopen what is inside a folder that " + blocking.Text + " matches. " +
 			"Replace that rule with narrower ones.")
 	case blocking == nil && exhaustive:
-		return dead("A pattern with ! undoes only earlier relative patterns of its list and scope, and none matches its path.")
+		return dead("A pattern with ! undoes only earlier relative patterns of its list and scope. None matches its path.")
 	}
 	return nil
 }

@@ -22,9 +22,9 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	case f.Superseded:
 		return nil
 	case f.Void != nil:
-		return voidFile(f)
+		return invalidFile(f)
 	}
-	findings := slices.Concat(passedOver(f), strays(f), unknownKeys(f), ignoredAutoMode(f), heldBack(f),
+	findings := slices.Concat(skippedParts(f), misplacedKeys(f), unknownKeys(f), ignoredAutoMode(f), inactiveEntries(f),
 		deadHooks(f), sharedSecrets(f))
 	for _, v := range f.Values {
 		// The finding about the autoMode key covers the switch inside it.
@@ -35,8 +35,8 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 	return findings
 }
 
-// voidFile reports each fault that costs a file. One repair mends them all.
-func voidFile(f *model.File) []Finding {
+// invalidFile reports each mistake for which Claude Code ignores a whole file. One repair fixes them all.
+func invalidFile(f *model.File) []Finding {
 	short := "the whole file is ignored"
 	if f.Unread {
 		short = "not read"
@@ -54,8 +54,8 @@ func voidFile(f *model.File) []Finding {
 	return findings
 }
 
-// passedOver reports the parts of a file that Claude Code drops while it reads the rest.
-func passedOver(f *model.File) []Finding {
+// skippedParts reports the parts of a file that Claude Code drops while it reads the rest.
+func skippedParts(f *model.File) []Finding {
 	var findings []Finding
 	add := func(fault model.Fault, code Code, short, consequence string) {
 		finding := inFile(f, fault.Line, code, errorIf(fault.List == "" || fault.List.Restricts()), short,
@@ -89,13 +89,14 @@ func unknownKeys(f *model.File) []Finding {
 	return findings
 }
 
-func strays(f *model.File) []Finding {
+func misplacedKeys(f *model.File) []Finding {
 	var findings []Finding
 	for _, key := range f.Strays {
 		restricts := key.List.Restricts() ||
 			key.List == "" && key.Key != model.DefaultMode && key.Key != model.SkipDangerousPrompt
 		finding := inFile(f, key.Line, IgnoredHere, errorIf(restricts), key.Written+" is not read",
-			fmt.Sprintf("Claude Code ignores %q, and does not say so. The key that it reads is %s.", key.Written, nested(key.Meant)))
+			fmt.Sprintf("Claude Code ignores %q, and does not say so. The key that it reads is %s.",
+				key.Written, nested(key.Meant)))
 		if key.Foreign {
 			finding.Code = UnknownKey
 			finding.Message = fmt.Sprintf("%q is no key of a settings file, so Claude Code ignores its rules, and does not "+
@@ -174,10 +175,11 @@ func ignoredAutoMode(f *model.File) []Finding {
 			"guidance for one project belongs in its CLAUDE.md.", f.Scope))}
 }
 
-// heldBack reports, once for a file, the allow rules and directories that wait for trust or that policy drops.
-func heldBack(f *model.File) []Finding {
+// inactiveEntries reports, once for a file, the allow rules and directories that wait for trust or that policy drops.
+func inactiveEntries(f *model.File) []Finding {
 	var findings []Finding
-	for standing, severity := range map[model.Standing]Severity{model.AwaitingTrust: Note, model.DroppedByPolicy: Warning} {
+	severities := map[model.Standing]Severity{model.AwaitingTrust: Note, model.DroppedByPolicy: Warning}
+	for standing, severity := range severities {
 		held := slices.DeleteFunc(slices.Clone(f.Entries), func(e model.Entry) bool {
 			return e.Standing != standing || e.List.Restricts()
 		})

@@ -1,4 +1,4 @@
-// Package lint finds what is wrong with permission settings, and says how to mend it.
+// Package lint finds what is wrong with permission settings, and says how to fix it.
 package lint
 
 import (
@@ -13,7 +13,7 @@ import (
 	"permtui/model/secret"
 )
 
-// Code names a kind of finding.
+// Code names a type of finding.
 type Code string
 
 // The codes of Check.
@@ -169,12 +169,12 @@ type Finding struct {
 	Fix *Fix
 }
 
-// Fix is a change that ends a finding.
+// Fix is a change that resolves a finding.
 type Fix struct {
 	Summary string
 	Change  model.Change
 	// Safe reports that the fix changes no verdict on a call that can run, in any mode or project, so that it may be
-	// applied without a choice.
+	// applied without asking.
 	Safe bool
 }
 
@@ -191,7 +191,7 @@ func (f Finding) fixedBy(fix *Fix) Finding {
 	return f
 }
 
-// offer makes a fix of a change, if there is one to be made.
+// offer turns a change into a fix that needs the user's consent. It returns nil for an error or an empty change.
 func offer(change model.Change, err error) *Fix {
 	if err != nil || len(change.Edits) == 0 {
 		return nil
@@ -199,7 +199,8 @@ func offer(change model.Change, err error) *Fix {
 	return &Fix{Summary: change.Summary, Change: change}
 }
 
-// deletion does not go through Settings.Remove, which takes time in proportion to all the rules.
+// deletion returns the fix that deletes an entry. It does not go through Settings.Remove, which takes time in
+// proportion to all the rules.
 func deletion(e *model.Entry, safe bool) *Fix {
 	return &Fix{Summary: "Delete it", Safe: safe, Change: model.Change{
 		Summary: fmt.Sprintf("Delete %s %s from %s settings", e.List.Noun(), e.Text, e.Scope),
@@ -253,24 +254,21 @@ func errorIf(losesProtection bool) Severity {
 	return Warning
 }
 
-// ByKind groups findings that are in Finish's order by their severity and code, the worst first.
-func ByKind(findings []Finding) [][]Finding {
-	var kinds [][]Finding
+// ByCode groups findings that are in Finish's order by their severity and code, the worst first.
+func ByCode(findings []Finding) [][]Finding {
+	var groups [][]Finding
 	for _, f := range findings {
-		at := slices.IndexFunc(
-			kinds,
-			func(kind []Finding) bool { return kind[0].Code == f.Code && kind[0].Severity == f.Severity },
-		)
+		at := slices.IndexFunc(groups, func(g []Finding) bool { return g[0].Code == f.Code && g[0].Severity == f.Severity })
 		if at < 0 {
-			at, kinds = len(kinds), append(kinds, nil)
+			at, groups = len(groups), append(groups, nil)
 		}
-		kinds[at] = append(kinds[at], f)
+		groups[at] = append(groups[at], f)
 	}
-	slices.SortStableFunc(kinds, func(a, b []Finding) int {
+	slices.SortStableFunc(groups, func(a, b []Finding) int {
 		return cmp.Or(
 			a[0].Severity.rank()-b[0].Severity.rank(),
 			slices.Index(Codes(), a[0].Code)-slices.Index(Codes(), b[0].Code),
 		)
 	})
-	return kinds
+	return groups
 }

@@ -34,7 +34,8 @@ func nearby(random *rand.Rand, command string) string {
 	)
 }
 
-// letThrough returns a harmful form that runs after a change and did not before, other than the call that it was made for.
+// letThrough returns a harmful form that runs after a change and did not before, other than the call that it was made
+// for.
 func letThrough(before, after *model.Settings, forms []string, from string) string {
 	both := decide.Compare(decide.New(before, modeltest.Disk{}), decide.New(after, modeltest.Disk{}))
 	for _, form := range forms {
@@ -64,7 +65,8 @@ func TestNoOfferLetsAHarmfulFormThrough(t *testing.T) {
 				continue // It allows the very file that the call reads.
 			}
 			offers++
-			if form := letThrough(empty, modeltest.Settings("allow "+text), byProgram[strings.Fields(command)[0]], command); form != "" {
+			form := letThrough(empty, modeltest.Settings("allow "+text), byProgram[strings.Fields(command)[0]], command)
+			if form != "" {
 				t.Errorf("%s is offered for %q, and allows %q", text, command, form)
 			}
 		}
@@ -77,7 +79,10 @@ func TestNoOfferLetsAHarmfulFormThrough(t *testing.T) {
 func TestNoFixLetsAHarmfulFormThrough(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 3))
 	byProgram, all := harmful()
-	shapes := []string{"Bash(%)", "Bash(% *)", "Bash(%:*)", "Bash(% :*)", "Bash(%: *)", "bash(% *)", `Bash("% *")`, "Bash(% *", "Bash(%:* x)"}
+	shapes := []string{
+		"Bash(%)", "Bash(% *)", "Bash(%:*)", "Bash(% :*)", "Bash(%: *)", "bash(% *)", `Bash("% *")`, "Bash(% *",
+		"Bash(%:* x)",
+	}
 	fixes := 0
 	for range 600 {
 		form := all[random.IntN(len(all))]

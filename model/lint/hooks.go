@@ -22,7 +22,8 @@ func deadHooks(f *model.File) []Finding {
 	var findings []Finding
 	for i, h := range f.Hooks {
 		short, cause := "", ""
-		switch sameMatcher := i > 0 && f.Hooks[i-1].Event == h.Event && f.Hooks[i-1].Matcher == h.Matcher; {
+		sameMatcher := i > 0 && f.Hooks[i-1].Event == h.Event && f.Hooks[i-1].Matcher == h.Matcher
+		switch {
 		case !wordlist.Has(toolEvents, h.Event):
 			if h.If != "" {
 				short, cause = "never runs", fmt.Sprintf(`This %s hook never runs: "if" works only at the events of a tool call. `+
@@ -61,8 +62,8 @@ func matcherFault(matcher string) string {
 		}
 	}
 	// Any other regular expression may be meant for an MCP tool, unless it has what no tool's name does.
-	likeInput := strings.ContainsAny(matcher, ` /"=`) || strings.Contains(matcher, "--") || strings.Contains(matcher, `\.`) ||
-		ruleWithColon().MatchString(matcher)
+	likeInput := strings.ContainsAny(matcher, ` /"=`) || strings.Contains(matcher, "--") ||
+		strings.Contains(matcher, `\.`) || ruleWithColon().MatchString(matcher)
 	if likeInput && !strings.Contains(matcher, "(?") && !slices.ContainsFunc(model.Tools(), matches) {
 		return fmt.Sprintf(`%q. Make the matcher a tool's name, such as "Bash", and put a rule in the hook's "if" field.`,
 			matcher)

@@ -10,15 +10,15 @@ import (
 	"permtui/model/secret"
 )
 
-// AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if they
-// differ from it, a sentence that says so. Text with several readings is an error that names the cause.
+// AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if
+// they differ from it, a sentence that says so. Text with several readings is an error that names the cause.
 func AsMeant(l model.List, text string) (entries []string, note string, err error) {
 	f := flaw.Pasted(l, text)
 	if f == nil {
 		f = flaw.Bare(l, text)
 	}
 	if f == nil && l.IsRule() {
-		f = slip(l, text)
+		f = spellingFlaw(l, text)
 	}
 	switch {
 	case f == nil:
@@ -30,8 +30,8 @@ func AsMeant(l model.List, text string) (entries []string, note string, err erro
 	return entries, f.Cause + " It is read as " + secret.Mask(strings.Join(entries, " and ")) + ".", nil
 }
 
-// slip returns the flaw of a rule that only letter case or spacing keeps from working, or nil.
-func slip(l model.List, text string) *flaw.Flaw {
+// spellingFlaw returns the flaw of a rule that only letter case or spacing keeps from working, or nil.
+func spellingFlaw(l model.List, text string) *flaw.Flaw {
 	r := rule.New(l, text, model.Local)
 	var f *flaw.Flaw
 	if r.Err != nil {

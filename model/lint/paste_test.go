@@ -54,7 +54,9 @@ func TestPastedRulesAreReadAsMeant(t *testing.T) {
 			t.Errorf("%q: got %q, want %s", text, got, want)
 		}
 	}
-	for text, want := range map[string]string{"~/.ssh": "Read(~/.ssh)", "/etc/**": "Read(//etc/**)", "https://a.com/b": "WebFetch(domain:a.com)"} {
+	for text, want := range map[string]string{
+		"~/.ssh": "Read(~/.ssh)", "/etc/**": "Read(//etc/**)", "https://a.com/b": "WebFetch(domain:a.com)",
+	} {
 		if got, _, _ := lint.AsMeant(model.Deny, text); got[0] != want {
 			t.Errorf("%q: got %q", text, got)
 		}
@@ -70,7 +72,8 @@ func TestPastedRulesAreReadAsMeant(t *testing.T) {
 func TestSoundRulesAreNotTakenForPasted(t *testing.T) {
 	for _, text := range []string{
 		`Bash("./my tool" *)`, `Bash("/opt/my tool")`, `Bash(git commit -m "it’s – done")`, "Bash(git commit -m fix: *)",
-		"Bash(cut -d, -f1 *)", "Bash(echo a, Bash(b))", "Read(~/Smith, John/**)", "Bash(timeout: *)", "Bash(python3 -c \"a()\nRead(b\")",
+		"Bash(cut -d, -f1 *)", "Bash(echo a, Bash(b))", "Read(~/Smith, John/**)", "Bash(timeout: *)",
+		"Bash(python3 -c \"a()\nRead(b\")",
 		"Bash(for a in b; do\nls\ndone)", "WebFetch", "mcp__a__*",
 	} {
 		if got, note, err := lint.AsMeant(model.Deny, text); note != "" || err != nil || got[0] != text {

@@ -98,7 +98,7 @@ func TestRemovingIdleRulesChangesNoVerdict(t *testing.T) {
 		for i := range calls {
 			calls[i] = w.call(topics[0])
 		}
-		for _, after := range []*model.Settings{s.With(fix), withoutIdle(s, findings)} {
+		for _, after := range []*model.Settings{s.With(fix), withoutUseless(s, findings)} {
 			for n, view := range views {
 				if diff := difference(view(s), view(after), disk, calls); diff != "" {
 					t.Fatalf("seed %d, view %d: %s\n%s\n%s", seed, n, diff, strings.Join(entries, "\n"), brief(findings))

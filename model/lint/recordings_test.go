@@ -99,8 +99,8 @@ func TestClaudeCodeConfirmsFindings(t *testing.T) {
 	}
 }
 
-// withoutIdle returns the settings without the rules that are reported as redundant or inert.
-func withoutIdle(s *model.Settings, findings []lint.Finding) *model.Settings {
+// withoutUseless returns the settings without the rules that are reported as redundant or inert.
+func withoutUseless(s *model.Settings, findings []lint.Finding) *model.Settings {
 	var change model.Change
 	for _, f := range slices.Backward(findings) {
 		if e := f.Entry; f.Fix != nil && (f.Code == lint.Redundant || f.Code == lint.Inert) {
@@ -120,7 +120,7 @@ func TestRemovingIdleRulesKeepsTheRecordedVerdicts(t *testing.T) {
 		// Many recordings share their settings, and checking those takes far longer than judging a call.
 		key := fmt.Sprint(r.Settings, r.Trusted, r.Files, r.Symlinks)
 		if engines[key][0] == nil {
-			engines[key] = [2]*decide.Engine{decide.New(s, disk), decide.New(withoutIdle(s, lint.Check(s, disk)), disk)}
+			engines[key] = [2]*decide.Engine{decide.New(s, disk), decide.New(withoutUseless(s, lint.Check(s, disk)), disk)}
 		}
 		before, after := engines[key][0].Judge(r.Call, r.Mode), engines[key][1].Judge(r.Call, r.Mode)
 		if after != before {

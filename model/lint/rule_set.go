@@ -39,8 +39,8 @@ func (r *checkedRule) suspension() string { return decide.Suspended(&model.Setti
 // works reports whether other rules may rely on this one.
 func (r *checkedRule) works() bool { return r.flaw() == nil || r.flaw().Effect == flaw.Partial }
 
-// keeper returns the rule that does r's job once the redundant rules are gone, which may be r.
-func (r *checkedRule) keeper() *checkedRule {
+// survivor returns the rule that does r's job once the redundant rules are gone, which may be r.
+func (r *checkedRule) survivor() *checkedRule {
 	for r.coveredBy != nil {
 		r = r.coveredBy
 	}
@@ -119,7 +119,7 @@ func (set *ruleSet) covering(r *checkedRule) (elsewhere *checkedRule) {
 		if other := set.all[candidate.Order]; other != r && other.coveredBy == nil && set.Replaces(candidate, r.Rule) &&
 			(r.Restrictive() || other.suspension() == "" || r.suspension() != "") &&
 			appliesWherever(set.settings, other.Entry, r.Entry) && other.works() && set.HidesAsMuch(candidate, r.Rule) {
-			if standsIn(other.Entry, r.Entry) {
+			if canReplace(other.Entry, r.Entry) {
 				return other
 			}
 			elsewhere = cmp.Or(elsewhere, other)

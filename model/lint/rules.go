@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,10 +31,10 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 	}
 	f := c.flawOf(r)
 	// A covered rule needs no fix. Of the rules with a known flaw, only one with braces in its path gains a fix here.
-	if r.coveredBy == nil && (f == nil || f.Kind == flaw.Wildcard && r.Kind == rule.Path) {
+	if r.coveredBy == nil && (f == nil || f.Code == flaw.Wildcard && r.Kind == rule.Path) {
 		if missed := c.missedTarget(r); missed != nil {
 			if f != nil {
-				missed[0].Code = Code(f.Kind)
+				missed[0].Code = Code(f.Code)
 			}
 			return append(findings, missed...)
 		}
@@ -71,7 +72,7 @@ func (c *checker) flawOf(r *checkedRule) *flaw.Flaw {
 	}
 	if r.List == model.Allow && r.Tool == "Edit" {
 		if name := c.engine().Protected(r.Rule); name != "" {
-			return &flaw.Flaw{Kind: flaw.Inert, Effect: flaw.Misses, Short: name + " is protected",
+			return &flaw.Flaw{Code: flaw.Inert, Effect: flaw.Misses, Short: name + " is protected",
 				Cause: "Claude Code protects " + name + ", and asks before an edit there whatever is allowed."}
 		}
 	}
@@ -80,14 +81,13 @@ func (c *checker) flawOf(r *checkedRule) *flaw.Flaw {
 
 // malformed describes a rule that cannot be parsed, and guesses what was meant.
 func malformed(r *checkedRule) *flaw.Flaw {
-	f := &flaw.Flaw{Kind: flaw.Kind(Malformed), Effect: flaw.Misses, Short: "malformed", Cause: r.Err.Error()}
+	f := &flaw.Flaw{Code: flaw.Code(Malformed), Effect: flaw.Misses, Short: "malformed", Cause: r.Err.Error()}
 	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
 		f.Cause = "Claude Code skips it: " + mistake.Cause + "."
 	}
 	tool, rest, parens := strings.Cut(strings.TrimSpace(r.Text), "(")
-	if tool = strings.TrimSpace(tool); flaw.Nearest(tool) != "" {
-		tool = flaw.Nearest(tool)
-	}
+	tool = strings.TrimSpace(tool)
+	tool = cmp.Or(flaw.Nearest(tool), tool)
 	specifier, after := rest, ""
 	if end := strings.LastIndexByte(rest, ')'); end >= 0 {
 		specifier, after = rest[:end], strings.Trim(rest[end+1:], " ,;")
@@ -105,10 +105,10 @@ func malformed(r *checkedRule) *flaw.Flaw {
 
 // flawed reports a rule that does not work as written.
 func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
-	meant, twin := c.intended(r, f)
+	meant, equivalent := c.intended(r, f)
 	_, retired := flaw.Successor(r.Tool)
-	exposed := r.List.Restricts() && f.Effect != flaw.Partial && twin == nil && (!retired || f.Instead != "")
-	finding := about(r.Entry, Code(f.Kind), errorIf(exposed), f.Short, f.Cause+consequence(r.List, f, twin == nil))
+	losesProtection := r.List.Restricts() && f.Effect != flaw.Partial && equivalent == nil && (!retired || f.Instead != "")
+	finding := about(r.Entry, Code(f.Code), errorIf(losesProtection), f.Short, f.Cause+consequence(r.List, f, equivalent == nil))
 	if r.Kind == rule.Path && r.Path.Negated {
 		finding.Message = f.Cause + " The rule has no effect."
 	} else if meant != nil && r.Restrictive() && f.Effect == flaw.Misses {
@@ -117,30 +117,30 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 		}
 	}
 	switch {
-	case twin != nil:
-		finding.Message += fmt.Sprintf(" %s does its job (%s).", twin.Text, c.settings.Places.Where(twin.Origin))
+	case equivalent != nil:
+		finding.Message += fmt.Sprintf(" %s does its job (%s).", equivalent.Text, c.settings.Places.Where(equivalent.Origin))
 	case meant != nil && secret.Mask(meant.Text) == meant.Text:
 		finding.Message += fmt.Sprintf(" Did you mean %s?", meant.Text)
 	}
 	// A bare rule for a removed tool may still serve someone with an older Claude Code.
 	dead := f.Effect == flaw.Dead && (!retired || !r.Bare())
 	switch {
-	case twin != nil && r.List.Restricts() && f.Effect != flaw.Partial:
-		keeper := twin.keeper().Entry
-		return finding.fixedBy(deletion(r.Entry, dead && standsIn(keeper, r.Entry)).relyingOn(keeper))
+	case equivalent != nil && r.List.Restricts() && f.Effect != flaw.Partial:
+		kept := equivalent.survivor().Entry
+		return finding.fixedBy(deletion(r.Entry, dead && canReplace(kept, r.Entry)).relyingOn(kept))
 	case dead && r.List == model.Allow:
 		return finding.fixedBy(deletion(r.Entry, true))
-	case twin == nil && meant != nil && c.mayWrite(r.List, meant.Text):
+	case equivalent == nil && meant != nil && c.mayWrite(r.List, meant.Text):
 		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
-	case !exposed && f.Effect != flaw.Partial:
+	case !losesProtection && f.Effect != flaw.Partial:
 		return finding.fixedBy(deletion(r.Entry, false))
 	}
 	return finding
 }
 
-// intended follows a flaw's proposal until that has no flaw itself. It returns the rule that was most likely meant, or
-// else a rule of the settings that already does that job.
-func (c *checker) intended(r *checkedRule, f *flaw.Flaw) (meant, twin *checkedRule) {
+// intended applies a flaw's correction, and repeats that until no flaw is left. It returns the rule that was most
+// likely meant, or else a rule of the settings that already does that job.
+func (c *checker) intended(r *checkedRule, f *flaw.Flaw) (meant, equivalent *checkedRule) {
 	const mostSteps = 3
 	for range mostSteps {
 		e := *r.Entry
@@ -148,11 +148,12 @@ func (c *checker) intended(r *checkedRule, f *flaw.Flaw) (meant, twin *checkedRu
 		if meant = (&checkedRule{Rule: rule.Compile(&e)}); meant.Err != nil {
 			break
 		}
-		if twin = c.rules.covering(meant); twin == nil && r.List == model.Ask {
-			twin = c.rules.shadowing(meant)
+		equivalent = c.rules.covering(meant)
+		if equivalent == nil && r.List == model.Ask {
+			equivalent = c.rules.shadowing(meant)
 		}
-		if twin != nil && appliesWherever(c.settings, twin.Entry, r.Entry) {
-			return nil, twin
+		if equivalent != nil && appliesWherever(c.settings, equivalent.Entry, r.Entry) {
+			return nil, equivalent
 		}
 		if f = c.flawOf(meant); f == nil || f.Effect == flaw.Partial {
 			return meant, nil
@@ -166,7 +167,7 @@ func consequence(l model.List, f *flaw.Flaw, alone bool) string {
 	switch {
 	case f.Effect == flaw.Partial:
 		return ""
-	case f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool || Code(f.Kind) == Malformed || !alone:
+	case f.Effect == flaw.Dead || f.Code == flaw.UnknownTool || Code(f.Code) == Malformed || !alone:
 		return " The rule does not " + verb + " anything."
 	}
 	return " The rule does not " + verb + " what it seems to."
@@ -187,7 +188,7 @@ func (c *checker) shadowed(r, by *checkedRule) Finding {
 		f.Severity, f.Message = Note, f.Message+" It still works where that rule does not apply."
 		return f
 	}
-	if !standsIn(by.Entry, r.Entry) {
+	if !canReplace(by.Entry, r.Entry) {
 		return f
 	}
 	return f.fixedBy(deletion(r.Entry, false).relyingOn(by.Entry))
@@ -208,7 +209,7 @@ func (c *checker) narrowing(r, by *checkedRule) string {
 }
 
 func (c *checker) redundant(r *checkedRule) Finding {
-	by := r.keeper()
+	by := r.survivor()
 	where := c.settings.Places.Where(by.Origin)
 	f := about(r.Entry, Redundant, Note, "covered by "+by.Text,
 		fmt.Sprintf("%s (%s) already matches every call that this does.", by.Text, where))
@@ -216,13 +217,13 @@ func (c *checker) redundant(r *checkedRule) Finding {
 		f.Short, f.Message = "duplicate", display.Sentence("this repeats the rule at "+where)
 	}
 	switch {
-	case !standsIn(r.coveredBy.Entry, r.Entry):
-		f.Message += " Keep both: one slip can void that file."
-	case !c.yields(r):
+	case !canReplace(r.coveredBy.Entry, r.Entry):
+		f.Message += " Keep both: one mistake can make Claude Code ignore that file."
+	case !c.canDelete(r):
 		f.Message += " Keep this one, and narrow that: it allows too much."
 	default:
 		kept := r.coveredBy
-		for c.yields(kept) {
+		for c.canDelete(kept) {
 			kept = kept.coveredBy
 		}
 		return f.fixedBy(deletion(r.Entry, true).relyingOn(kept.Entry))
@@ -230,11 +231,11 @@ func (c *checker) redundant(r *checkedRule) Finding {
 	return f
 }
 
-// yields reports whether a rule may be deleted for the sake of the one that covers it. A narrow allow rule stays beside a
-// dangerous one, which its author should be able to delete without losing it.
-func (c *checker) yields(r *checkedRule) bool {
+// canDelete reports whether a rule may be deleted in favour of the one that covers it. A narrow allow rule stays beside
+// a dangerous one, which its author should be able to delete without losing it.
+func (c *checker) canDelete(r *checkedRule) bool {
 	by := r.coveredBy
-	return by != nil && standsIn(by.Entry, r.Entry) &&
+	return by != nil && canReplace(by.Entry, r.Entry) &&
 		(!c.exposure(by).Plainly(programs.Risky) || c.rules.Replaces(r.Rule, by.Rule))
 }
 

@@ -35,11 +35,13 @@ deny Bash(*curl * | sh*) ‖ deny Bash(rm -rf /*:*) ‖ deny Bash(rm -rf /:*) �
 deny Bash(git * --force*) ‖ deny Bash(eval *) ‖ deny Bash(run_in_background:true) ‖ deny Bash(:(){ :|:& };:*)
 deny Read(.env*) ‖ deny Read(!.env.example) ‖ deny Read(~/.ssh/**) ‖ deny Edit(//etc/**) ‖ deny Edit(/settings.json)
 project allow Edit(/src/**) ‖ project allow Edit(/docs/**) ‖ project allow Edit(/tmp/**) ‖ project deny Edit(/lib/**)
-project deny Edit(/private/**) ‖ project deny Edit(/dev/**) ‖ project deny Read(/var/log/**) ‖ project deny Edit(/bin/**)
+project deny Edit(/private/**) ‖ project deny Edit(/dev/**)
+project deny Read(/var/log/**) ‖ project deny Edit(/bin/**)
 allow WebFetch(domain:example.com) ‖ allow WebFetch(domain:*.example.com) ‖ allow WebSearch ‖ allow Skill(deploy *)
 allow mcp__a ‖ allow mcp__b__get_* ‖ allow mcp__c__d ‖ deny mcp__*__delete* ‖ deny mcp__c__d(force:true)
 deny Agent(Explore) ‖ ask Task(model:opus) ‖ deny Notebook* ‖ deny Write ‖ allow Edit(src/**)
-directory ~/notes ‖ soft-deny $defaults ‖ soft-deny Billing: do not touch it ‖ environment The host builder is ours.`, check)
+directory ~/notes ‖ soft-deny $defaults ‖ soft-deny Billing: do not touch it
+environment The host builder is ours.`, check)
 }
 
 func TestAFreshCloneNeedNotHaveItsFolders(t *testing.T) {
@@ -88,7 +90,7 @@ allow Bash(ps | grep*) → warning inert safe
 ask Bash(a && b) → error inert
 project deny Read(/home/u/vault/**) → error single-slash to Read(//home/u/vault/**)
 project allow Read(/data/sets/**) → warning single-slash to Read(//data/sets/**)
-project deny Edit(/etc/**) ‖ project deny Edit(/bin/**) → error single-slash to Edit(//etc/**) + error single-slash to Edit(//bin/**)
+local deny Edit(/etc) ‖ local deny Edit(/bin) → error single-slash to Edit(//etc) + error single-slash to Edit(//bin)
 local deny Read(/var/log/nginx/**) → error single-slash to Read(//var/log/nginx/**)
 local deny Read(/tmp/build7/**) → error single-slash to Read(//tmp/build7/**)
 local deny Read(/private/etc/**) → error single-slash to Read(//private/etc/**)
@@ -132,7 +134,8 @@ allow Bash(* | *) → warning misplaced-wildcard delete
 allow Bash(make *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *) ‖ allow Bash(rm -rf build)
 allow Bash(npm run *) → note suspended
 allow Bash(npm *) ‖ allow Bash(git *) → warning broad + warning broad
-allow Bash(rm:*) ‖ allow Bash(curl:*) ‖ allow Bash(docker:*) ‖ allow Edit(//**) → warning broad + warning broad + warning broad + warning broad
+allow Bash(rm:*) ‖ allow Bash(curl:*) → warning broad + warning broad
+allow Bash(docker:*) ‖ allow Edit(//**) → warning broad + warning broad
 allow Bash(bash) → warning broad + note suspended
 allow Bash(nodejs *) → warning broad + note suspended
 allow Bash(pkexec *) → warning broad + note suspended
@@ -145,7 +148,8 @@ allow Bash(uv run *) → warning broad
 allow Bash(timeout *) → warning broad + note suspended
 allow Bash(timeout:*) → warning broad + note suspended
 allow Bash(timeout * npm test) → warning broad + note suspended
-allow Bash(go run:*) ‖ allow Bash(docker run *) ‖ allow Bash(docker exec *) → warning broad + warning broad + warning broad
+allow Bash(go run:*) → warning broad
+allow Bash(docker run *) ‖ allow Bash(docker exec *) → warning broad + warning broad
 allow Bash(go *) ‖ allow Bash(podman run --rm app *) → warning broad + warning broad
 allow Bash(kubectl exec web -- ls *)
 allow Bash(permtui *) → warning broad
@@ -229,9 +233,11 @@ allow WebFetch(domain:a.test) ‖ deny WebFetch → warning shadowed delete`, ch
 }
 
 func TestTheSandboxKeepsWhatItHides(t *testing.T) {
-	for _, rules := range [][]string{{"deny Read(./.env)", "deny Read(**/.env)"}, {"deny Read(**/.env)", "deny Read(./.env)"}} {
+	const top, anywhere = "deny Read(./.env)", "deny Read(**/.env)"
+	for _, rules := range [][]string{{top, anywhere}, {anywhere, top}} {
 		s := modeltest.Settings(rules...)
-		if fixed := s.With(lint.FixAll(s, lint.Check(s, modeltest.Disk{}))); len(fixed.Find(model.Deny, "Read(**/.env)")) != 1 {
+		fixed := s.With(lint.FixAll(s, lint.Check(s, modeltest.Disk{})))
+		if len(fixed.Find(model.Deny, "Read(**/.env)")) != 1 {
 			t.Errorf("%q: the fixes leave %v", rules, fixed.Entries(model.Deny))
 		}
 	}
@@ -251,13 +257,15 @@ deny Read(**/.aws/credentials) ‖ deny Read(~/.aws/**)
 allow Edit(~/.claude/**/*.md) → warning inert delete
 allow Edit(.claude/worktrees/**)
 ask Skill(deploy) → error inert
-deny Skill(deploy*) → error inert to Skill(deploy *)`, func(s *model.Settings) []lint.Finding { return lint.Check(s, modeltest.Disk{}) })
+deny Skill(deploy*) → error inert to Skill(deploy *)`,
+		func(s *model.Settings) []lint.Finding { return lint.Check(s, modeltest.Disk{}) })
 }
 
 func TestUnknownServers(t *testing.T) {
 	used := model.History{Calls: []model.PastCall{{Call: model.Call{Tool: "mcp__seen__list"}}}}
 	runTable(t, `
-allow mcp__github ‖ deny mcp__github__delete_repo ‖ allow mcp__seen__list ‖ allow mcp__claude_ai_Docs ‖ deny mcp__*__drop
+allow mcp__github ‖ deny mcp__github__delete_repo ‖ allow mcp__seen__list
+allow mcp__claude_ai_Docs ‖ deny mcp__*__drop
 deny mcp__githb__merge → error unknown-server to mcp__github__merge
 allow mcp__GitHub → warning unknown-server to mcp__github
 allow mcp__linear → note unknown-server`, func(s *model.Settings) []lint.Finding {

@@ -61,5 +61,5 @@ func anyDomain(e *model.Entry) []Finding {
 		return nil
 	}
 	return []Finding{about(e, Broad, Warning, "any host",
-		"Sandboxed commands can then send data to a host of anyone's choosing, without asking. Name the hosts that they need.")}
+		"Sandboxed commands can then send data to any host without asking. Name the hosts that they need.")}
 }

@@ -35,7 +35,7 @@ func (c *checker) singleSlash(r *checkedRule) *flaw.Flaw {
 	if len(fixed) > 0 {
 		first = fixed[0]
 	}
-	f := &flaw.Flaw{Kind: flaw.Anchor, Effect: flaw.Misses, Short: "starts at " + places.Tilde(anchor),
+	f := &flaw.Flaw{Code: flaw.Anchor, Effect: flaw.Misses, Short: "starts at " + places.Tilde(anchor),
 		Cause: fmt.Sprintf("In %s settings a single slash starts at %s, so this means %s. An absolute path starts with //.",
 			r.Scope, places.Tilde(anchor), places.Tilde(system.Join(anchor, r.Specifier)))}
 	switch {
@@ -61,12 +61,12 @@ func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) b
 	top := system.Join(fixed[:min(len(fixed), 2)]...)
 	_, inHome := system.Below(c.settings.Places.Home, absolute)
 	_, inProject := system.Below(c.settings.Places.Cwd, absolute)
-	shared, telling := wordlist.Has(sharedFolders, fixed[0]), 2
-	// Every machine has a /var/log and a /bin/test, so that this one does says nothing about a project's.
+	shared, namesNeeded := wordlist.Has(sharedFolders, fixed[0]), 2
+	// Every machine has /var/log and /bin/test, so for such a name it takes a longer path to be evidence.
 	if shared && r.Scope != model.User && fixed[0] != "tmp" {
-		telling = 3
+		namesNeeded = 3
 	}
-	onMachine := len(fixed) >= telling && c.disk.Exists(fromRoot(fixed[:telling]))
+	onMachine := len(fixed) >= namesNeeded && c.disk.Exists(fromRoot(fixed[:namesNeeded]))
 	switch {
 	case c.disk.Exists(system.Join(anchor, top)):
 		return false
@@ -81,8 +81,8 @@ func (c *checker) looksAbsolute(r *checkedRule, anchor string, fixed []string) b
 	return wordlist.Has(systemFolders, fixed[0]) || shared && c.rules.systemPaths[r.File]
 }
 
-// missesHome reports a rule in the user's or the managed settings for credentials that live in the home folder, where its
-// relative pattern does not reach.
+// missesHome reports a rule in the user's or the managed settings for credentials that live in the home folder, where
+// its relative pattern does not reach.
 func (c *checker) missesHome(r *checkedRule) []Finding {
 	if r.Kind != rule.Path || !r.Restrictive() || r.Path.Anchor != pattern.AtCwd || r.Path.Negated ||
 		r.Scope.InRepository() {

@@ -65,7 +65,10 @@ func TestRulesThatMissTheirTarget(t *testing.T) {
 
 func TestRulesThatOnlyLookAsIfTheyMissed(t *testing.T) {
 	runTable(t, `
-deny Bash(env) ‖ deny Bash(reboot) ‖ deny Bash(rm -rf /) ‖ deny Bash(npm install) ‖ deny Bash(sudo -i) ‖ ask Bash(git stash)
+deny Bash(env) ‖ deny Bash(reboot) ‖ deny Bash(rm -rf /) ‖ deny Bash(npm install)
+deny Bash(sudo -i) ‖ ask Bash(git stash)
+deny Bash(git push --force) → warning misses-target to Bash(git push --force *)
+ask Bash(git reset --hard) → warning misses-target to Bash(git reset --hard *)
 deny Bash(mkfs.*) ‖ deny Bash(rm -rf .*) ‖ deny Bash(cat .env.*) ‖ deny Bash(rm secrets.*) ‖ deny Bash(git add .*)
 deny Bash(find * -exec rm {} *) ‖ deny Bash(echo ${A,B}) ‖ deny Bash(grep -E '^a.*(b|c)$' *) ‖ deny Bash(truncate *)
 deny Read(.*) ‖ deny Read(**/.env.*) ‖ deny Read(**/.*rc) ‖ deny Read(\.npmrc) ‖ deny Read(**/*secret*.*)

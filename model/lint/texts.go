@@ -74,10 +74,10 @@ next:
 		e := &entries[i]
 		key := e.Text
 		if e.List.IsAuto() {
-			key = gist(key)
+			key = normalized(key)
 		}
 		for _, first := range kept[key] {
-			if appliesWherever(s, first, e) && standsIn(first, e) {
+			if appliesWherever(s, first, e) && canReplace(first, e) {
 				findings = append(findings, about(e, Redundant, Note, "duplicate",
 					fmt.Sprintf("This repeats the entry at %s.", s.Places.Where(first.Origin))).
 					fixedBy(deletion(e, first.Text == e.Text).relyingOn(first)))
@@ -89,8 +89,8 @@ next:
 	return findings
 }
 
-// gist is a sentence without the differences of case, spacing and a final stop.
-func gist(sentence string) string {
+// normalized returns a sentence in lower case, with single spaces and no final full stop.
+func normalized(sentence string) string {
 	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(sentence), " ")), ".")
 }
 
@@ -104,6 +104,6 @@ func appliesWherever(s *model.Settings, a, b *model.Entry) bool {
 		b.Scope == model.Local && (a.Scope == model.Project || a.Scope == model.User && personal))
 }
 
-// standsIn reports whether b may be deleted for the sake of an a that applies wherever it does. A protection is not given
-// up for one in another file, since one slip can void that file.
-func standsIn(a, b *model.Entry) bool { return a.File == b.File || !b.List.Restricts() }
+// canReplace reports whether b may be deleted in favour of a, given that a applies wherever b does. A restriction is
+// not given up for one in another file, since one mistake can make Claude Code ignore that file.
+func canReplace(a, b *model.Entry) bool { return a.File == b.File || !b.List.Restricts() }

@@ -34,7 +34,8 @@ func (c *comparison) newRules() []lint.Finding {
 	return findings
 }
 
-// formerRules returns what base allowed to the skill at a path, or else to the skills that it may have been renamed from.
+// formerRules returns what base allowed to the skill at a path, or else to the skills that it may have been renamed
+// from.
 func (c *comparison) formerRules(path string) []*rule.Rule {
 	find := func(f *folder, path string) int {
 		return slices.IndexFunc(f.skills, func(skill model.File) bool { return skill.Path == path })

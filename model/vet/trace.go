@@ -103,7 +103,7 @@ func withFoldersOf(words, dirs []string) []string {
 		if !wordlist.Has(folderOptions, words[i-1]) {
 			continue
 		}
-		// The quotes of "$DIR"/tools part it into two words.
+		// The quotes of "$DIR"/tools split it into two words.
 		for _, word := range words[i:min(i+2, len(words))] {
 			for _, dir := range paths(word, dirs) {
 				if !slices.Contains(dirs, dir) && len(dirs) < mostFolders {

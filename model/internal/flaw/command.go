@@ -11,8 +11,8 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// standIn takes the place of each wildcard in the command that shows what a pattern was written for.
-const standIn = "…"
+// placeholder takes the place of each wildcard in the command that shows what a pattern was written for.
+const placeholder = "…"
 
 // command is a Bash or PowerShell rule under examination.
 type command struct {
@@ -26,7 +26,7 @@ type command struct {
 
 func ofCommand(r *rule.Rule) *Flaw {
 	c := command{Command: r.Command, list: r.List, rule: r.Rule}
-	c.example = strings.Join(c.Literals, standIn)
+	c.example = strings.Join(c.Literals, placeholder)
 	checks := []func() *Flaw{c.spacing, c.prefixMarker, c.innerColon}
 	if r.Tool == "Bash" {
 		c.line = shell.Parse(c.example)
@@ -98,7 +98,7 @@ func (c *command) operators() *Flaw {
 	f := newFlaw(Wildcard, Misses, "spans several commands", "Claude Code splits a line at && and ; before it tries "+
 		"this rule, which fits no single command. Write a rule for the command that matters.")
 	if c.Kind == pattern.Exact {
-		f.Kind, f.Effect = Inert, Dead
+		f.Code, f.Effect = Inert, Dead
 	}
 	switch {
 	case c.redirects():
@@ -107,7 +107,7 @@ func (c *command) operators() *Flaw {
 		return c.withTarget(f)
 	case c.line.Piped:
 		f.Short, f.Cause = "needs spaces around |", "Claude Code puts a space on each side of | before it tries this rule."
-		return f.instead(c.rule.Tool, strings.ReplaceAll(pattern.Escape(c.line.Bare), standIn, "*"))
+		return f.instead(c.rule.Tool, strings.ReplaceAll(pattern.Escape(c.line.Bare), placeholder, "*"))
 	}
 	return f
 }
@@ -121,7 +121,7 @@ func (c *command) redirects() bool {
 func (c *command) withTarget(f *Flaw) *Flaw {
 	for _, part := range c.line.Parts {
 		for _, r := range part.Redirects {
-			switch target := strings.ReplaceAll(r.Target.Raw, standIn, "*"); {
+			switch target := strings.ReplaceAll(r.Target.Raw, placeholder, "*"); {
 			case !r.Writes || strings.HasPrefix(target, "/dev/tcp"):
 			case strings.HasPrefix(target, "~/"):
 				return f.instead("Edit", target)
@@ -149,8 +149,8 @@ func (c *command) allowedOperators() *Flaw {
 			"Claude Code removes a command's redirections before it tries a wildcard. Leave them out of the rule."
 	}
 	// After a wildcard, the operator might stand inside quotes. Before the first, it cannot.
-	if start := shell.Parse(c.Literals[0] + standIn); !start.Invalid && len(start.Parts) > 1 {
-		f.Kind, f.Effect = Inert, Dead
+	if start := shell.Parse(c.Literals[0] + placeholder); !start.Invalid && len(start.Parts) > 1 {
+		f.Code, f.Effect = Inert, Dead
 	}
 	return f
 }
@@ -159,16 +159,17 @@ func (c *command) allowedOperators() *Flaw {
 func (c *command) opaque() *Flaw {
 	// A wildcard after $ may well stand for HOME, which is fine.
 	if c.list != model.Allow || c.line.Invalid || c.line.Opaque == "" || c.Kind == pattern.Exact ||
-		strings.Contains(c.example, "$"+standIn) {
+		strings.Contains(c.example, "$"+placeholder) {
 		return nil
 	}
-	// The stand-in itself may be the cause, as where timeout expects a duration and a command.
+	// The placeholder itself may be the cause, as where timeout expects a duration and a command.
 	if line := shell.Parse(strings.Join(c.Literals, "1 x")); !line.Invalid && line.Opaque == "" {
 		return nil
 	}
 	f := newFlaw(Wildcard, Misses, "only an exact rule works",
 		"No wildcard allows a line with %s. Only a rule for the exact line does.", c.line.Opaque)
-	if stem, ok := c.Stem(); ok && strings.ContainsAny(strings.TrimPrefix(stem, "."), "./") && !strings.Contains(stem, "*") {
+	stem, ok := c.Stem()
+	if ok && strings.ContainsAny(strings.TrimPrefix(stem, "."), "./") && !strings.Contains(stem, "*") {
 		return f.instead(c.rule.Tool, pattern.Escape(stem))
 	}
 	return f

@@ -10,16 +10,16 @@ import (
 	"permtui/model/internal/rule"
 )
 
-// Kind sorts flaws. Its values are the codes of the findings that report them.
-type Kind string
+// Code is the code of the finding that reports a flaw.
+type Code string
 
-// The kinds of flaw.
+// The codes.
 const (
-	UnknownTool Kind = "unknown-tool"
-	Inert       Kind = "inert"
-	Fragment    Kind = "fragment"
-	Wildcard    Kind = "misplaced-wildcard"
-	Anchor      Kind = "single-slash"
+	UnknownTool Code = "unknown-tool"
+	Inert       Code = "inert"
+	Fragment    Code = "fragment"
+	Wildcard    Code = "misplaced-wildcard"
+	Anchor      Code = "single-slash"
 )
 
 // Effect says how much of a flawed rule still works.
@@ -37,7 +37,7 @@ const (
 
 // Flaw is what is wrong with a rule.
 type Flaw struct {
-	Kind   Kind
+	Code   Code
 	Effect Effect
 	// Short names the flaw in a few words, and Cause explains it in sentences.
 	Short, Cause string
@@ -47,8 +47,8 @@ type Flaw struct {
 	Also []string
 }
 
-func newFlaw(kind Kind, effect Effect, short, cause string, args ...any) *Flaw {
-	return &Flaw{Kind: kind, Effect: effect, Short: short, Cause: fmt.Sprintf(cause, args...)}
+func newFlaw(code Code, effect Effect, short, cause string, args ...any) *Flaw {
+	return &Flaw{Code: code, Effect: effect, Short: short, Cause: fmt.Sprintf(cause, args...)}
 }
 
 func inert(short, cause string, args ...any) *Flaw {
@@ -60,7 +60,7 @@ func (f *Flaw) instead(tool, specifier string) *Flaw {
 	return f
 }
 
-// Of returns the gravest flaw of a well-formed rule, or nil if it has none.
+// Of returns the most serious flaw of a well-formed rule, or nil if it has none.
 func Of(r *rule.Rule) *Flaw {
 	if f := ofName(r.List, r.Rule); f != nil || r.Kind == rule.Tool || r.IsParam() {
 		return f

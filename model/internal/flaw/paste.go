@@ -12,10 +12,10 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// mend is one mark that copying leaves on an entry.
-type mend struct {
+// artifact is something that copying and pasting leaves on an entry.
+type artifact struct {
 	short, cause string
-	// apply returns the entries without the mark, or nil if the text has none. One empty entry means that it has
+	// apply returns the entries without the artifact, or nil if the text has none. One empty entry means that it has
 	// several readings.
 	apply func(text string) []string
 }
@@ -30,8 +30,8 @@ func Pasted(l model.List, text string) *Flaw {
 	var f *Flaw
 	todo, done := []string{text}, []string{}
 	for steps := 0; len(todo) > 0; steps++ {
-		m, mended := firstMend(l, todo[0])
-		if mended == nil {
+		m, cleaned := firstArtifact(l, todo[0])
+		if cleaned == nil {
 			if !slices.Contains(done, todo[0]) {
 				done = append(done, todo[0])
 			}
@@ -39,14 +39,14 @@ func Pasted(l model.List, text string) *Flaw {
 			continue
 		}
 		if f == nil {
-			f = &Flaw{Kind: Inert, Short: m.short, Cause: m.cause}
+			f = &Flaw{Code: Inert, Short: m.short, Cause: m.cause}
 		} else if !strings.Contains(f.Cause, m.cause) {
 			f.Cause += " " + m.cause
 		}
-		if mended[0] == "" || steps > mostSteps*(1+strings.Count(text, "(")) {
-			return &Flaw{Kind: Inert, Short: m.short, Cause: m.cause + " Type that part again."}
+		if cleaned[0] == "" || steps > mostSteps*(1+strings.Count(text, "(")) {
+			return &Flaw{Code: Inert, Short: m.short, Cause: m.cause + " Type that part again."}
 		}
-		todo = append(mended, todo[1:]...)
+		todo = append(cleaned, todo[1:]...)
 	}
 	if f == nil || slices.ContainsFunc(done, func(entry string) bool { return model.CheckText(l, entry) != nil }) {
 		return nil
@@ -55,8 +55,8 @@ func Pasted(l model.List, text string) *Flaw {
 	return f
 }
 
-func firstMend(l model.List, text string) (mend, []string) {
-	mends := []mend{
+func firstArtifact(l model.List, text string) (artifact, []string) {
+	artifacts := []artifact{
 		{"invisible character", "It holds a character that cannot be seen, or only looks like a space.", invisible},
 		{"quotes, spaces or a comma around it", "It has quotes, spaces or a comma around it.", unwrapped},
 		{"list marker", "It starts with the marker of a list.", unbulleted},
@@ -66,7 +66,7 @@ func firstMend(l model.List, text string) (mend, []string) {
 		{"typographic dash", "It has a word processor's dash where a command has - or --.", inside(plainDashes)},
 		{
 			"space after the colon",
-			"A space parts its colon from the *, so the colon would have to be in the command.",
+			"A space separates its colon from the *, so the colon would have to be in the command.",
 			inside(joinedColon),
 		},
 		{"several patterns in one", "It holds several patterns, and each needs a rule of its own.", inside(severalPatterns)},
@@ -77,14 +77,14 @@ func firstMend(l model.List, text string) (mend, []string) {
 		{"stray space", "Its path starts with a space, which would be part of the name.", inside(trimmedPath)},
 	}
 	if !l.IsRule() {
-		mends = mends[:2]
+		artifacts = artifacts[:2]
 	}
-	for _, m := range mends {
-		if mended := m.apply(text); mended != nil {
-			return m, mended
+	for _, m := range artifacts {
+		if cleaned := m.apply(text); cleaned != nil {
+			return m, cleaned
 		}
 	}
-	return mend{}, nil
+	return artifact{}, nil
 }
 
 func changed(from, to string) []string {
@@ -144,7 +144,7 @@ var listItem = sync.OnceValue(func() *regexp.Regexp {
 	)
 })
 
-// severalRules splits a list of rules, however its items are parted, bulleted or quoted.
+// severalRules splits a list of rules, however its items are separated, bulleted or quoted.
 func severalRules(text string) []string {
 	if !strings.ContainsAny(text, ",;\n[") && !strings.Contains(text, ") ") {
 		return nil
@@ -175,7 +175,7 @@ func severalRules(text string) []string {
 	return append(items, strings.TrimRight(text[start:], "],; \t\r\n"))
 }
 
-// inside applies a mend to the specifier of a well-formed rule.
+// inside applies a clean-up to the specifier of a well-formed rule.
 func inside(apply func(tool, specifier string) []string) func(string) []string {
 	return func(text string) []string {
 		r, err := model.ParseRule(model.Deny, text)
@@ -225,7 +225,7 @@ func plainDashes(tool, specifier string) []string {
 		return nil
 	}
 	unclear := false
-	mended := outsideQuotes(specifier, func(text string) string {
+	cleaned := outsideQuotes(specifier, func(text string) string {
 		return dashed().ReplaceAllStringFunc(text, func(word string) string {
 			m := dashed().FindStringSubmatch(word)
 			dash, name := m[1], m[2]
@@ -243,7 +243,7 @@ func plainDashes(tool, specifier string) []string {
 	if unclear {
 		return []string{""}
 	}
-	return changed(specifier, mended)
+	return changed(specifier, cleaned)
 }
 
 func joinedColon(tool, specifier string) []string {
@@ -253,17 +253,17 @@ func joinedColon(tool, specifier string) []string {
 		return wordlist.Has("echo printf grep rg -m -H timeout description run_in_background dangerouslyDisableSandbox", w)
 	})
 	if !isShell(tool) || !spaced || prose || strings.ContainsAny(start, `"'`) ||
-		wordlist.Has(copiers, pattern.FirstWord(start)) {
+		wordlist.Has(remoteCopiers, pattern.FirstWord(start)) {
 		return nil
 	}
 	return []string{strings.TrimSpace(start) + " *"}
 }
 
 func severalPatterns(tool, specifier string) []string {
-	if words := strings.FieldsFunc(specifier, func(r rune) bool { return r == ' ' || r == ';' || r == '|' }); model.TakesPath(tool) &&
-		len(words) > 1 && !strings.ContainsAny(specifier, ",{[") && !slices.ContainsFunc(words, func(w string) bool {
-		return !strings.ContainsAny(w[:1], ".*~") || len(w) < 2
-	}) {
+	words := strings.FieldsFunc(specifier, func(r rune) bool { return r == ' ' || r == ';' || r == '|' })
+	isNoPattern := func(word string) bool { return !strings.ContainsAny(word[:1], ".*~") || len(word) < 2 }
+	if model.TakesPath(tool) && len(words) > 1 && !strings.ContainsAny(specifier, ",{[(") &&
+		!slices.ContainsFunc(words, isNoPattern) {
 		return words
 	}
 	if !strings.ContainsAny(specifier, ",\n") || strings.Contains(specifier, "{") {
@@ -305,7 +305,8 @@ func withoutPrompt(tool, specifier string) []string {
 
 func starForDots(tool, specifier string) []string {
 	for _, dots := range []string{" …", " ..."} {
-		if start, found := strings.CutSuffix(specifier, dots); found && isShell(tool) && !wordlist.Has("go echo printf bazel", pattern.FirstWord(start)) {
+		start, found := strings.CutSuffix(specifier, dots)
+		if found && isShell(tool) && !wordlist.Has("go echo printf bazel", pattern.FirstWord(start)) {
 			return []string{start + " *"}
 		}
 	}
@@ -336,7 +337,7 @@ func trimmedPath(tool, specifier string) []string {
 // Bare reads a path or a URL that was typed where a rule belongs, or returns nil. It takes a path for one to read.
 func Bare(l model.List, text string) *Flaw {
 	text, _ = unquote(strings.TrimSpace(text))
-	f := &Flaw{Kind: UnknownTool, Short: "names no tool", Cause: "It names no tool."}
+	f := &Flaw{Code: UnknownTool, Short: "names no tool", Cause: "It names no tool."}
 	switch {
 	case !l.IsRule() || text == "" || strings.ContainsAny(text, "( \t\n"):
 	case strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://"):

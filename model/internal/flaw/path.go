@@ -13,8 +13,8 @@ import (
 )
 
 func pathIgnored(r *rule.Rule, tool string) *Flaw {
-	return inert(r.Tool+" ignores paths", "Claude Code checks paths against Read and Edit rules only, not %s rules.", r.Tool).
-		instead(tool, r.Specifier)
+	const cause = "Claude Code checks paths against Read and Edit rules only, not %s rules."
+	return inert(r.Tool+" ignores paths", cause, r.Tool).instead(tool, r.Specifier)
 }
 
 var negatedClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^\\])\[[!^][^\]]+\]`) })

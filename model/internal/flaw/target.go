@@ -43,7 +43,7 @@ const (
 
 const (
 	// needArguments do nothing, or print their usage, when they are given only options.
-	needArguments = dispatchers + ` sudo doas pkexec rm rmdir unlink shred mv cp ln dd truncate chmod chown chgrp curl wget
+	needArguments = withSubcommands + ` sudo doas pkexec rm rmdir unlink shred mv cp ln dd truncate chmod chown chgrp curl wget
 		ssh scp sftp rsync nc ncat netcat socat kill pkill killall eval exec source mkfs fdisk parted umount diskutil
 		iptables useradd userdel usermod launchctl service apt apt-get dnf yum brew npx pnpm twine gem tofu pulumi dropdb`
 	// needOperands are the subcommands that do nothing without a further word.
@@ -254,7 +254,7 @@ func withoutArguments(r *rule.Rule) *Target {
 	case wordlist.Has("--help --version -h -v -V -l -i -s", words[len(words)-1]):
 		return nil
 	case len(operands) == 0 && (wordlist.Has(needArguments, words[0]) || cmdlet().MatchString(words[0])),
-		len(operands) == 1 && wordlist.Has(dispatchers, words[0]) && wordlist.Has(needOperands, operands[0]),
+		len(operands) == 1 && wordlist.Has(withSubcommands, words[0]) && wordlist.Has(needOperands, operands[0]),
 		len(operands) == 1 && wordlist.Has("chmod chown", words[0]):
 		t.Reach = StopsNone
 	case len(operands) < mostWords && !strings.ContainsAny(strings.Join(operands, ""), "./~$"):

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	// dispatchers take options and then a subcommand, whose name never holds a colon.
-	dispatchers = `git gh docker podman kubectl oc helm terraform aws gcloud az cargo go npm pip systemctl`
-	// copiers take host:path.
-	copiers = `scp rsync rclone`
+	// withSubcommands take options and then a subcommand, whose name never holds a colon.
+	withSubcommands = `git gh docker podman kubectl oc helm terraform aws gcloud az cargo go npm pip systemctl`
+	// remoteCopiers take host:path.
+	remoteCopiers = `scp rsync rclone`
 	// colonUsers take words such as host:path, test:unit and image:tag.
-	colonUsers = copiers + ` chown run rake rails task artisan gradle ./gradlew mvn ./mvnw yarn pnpm bun composer
+	colonUsers = remoteCopiers + ` chown run rake rails task artisan gradle ./gradlew mvn ./mvnw yarn pnpm bun composer
 		nx turbo mise just make pull tag cp`
 	// globUsers are often given a lone star, for the shell to expand.
 	globUsers = `rm ls cat chmod chown chgrp cp mv du wc add`
@@ -36,7 +36,7 @@ func (c *command) prefixMarker() *Flaw {
 	case meansWildcard(words):
 		f := newFlaw(Wildcard, Misses, "* is literal before :*",
 			"In a rule that ends in :*, every other * matches only a star.")
-		if wordlist.Has(copiers, words[0]) { // The colon ends a host's name, and must stay.
+		if wordlist.Has(remoteCopiers, words[0]) { // The colon ends a host's name, and must stay.
 			return f.instead(c.rule.Tool, text+":**")
 		}
 		return f.instead(c.rule.Tool, strings.TrimSuffix(text, "*")+"*")
@@ -71,7 +71,7 @@ func meansWildcard(words []string) bool {
 	return false
 }
 
-// innerColon finds a ":*" or a colon that was meant to part the words of a command.
+// innerColon finds a ":*" or a colon that was meant to separate the words of a command.
 func (c *command) innerColon() *Flaw {
 	words := strings.Fields(c.example)
 	before, after, found := strings.Cut(c.rule.Specifier, ":*")
@@ -87,12 +87,12 @@ func (c *command) innerColon() *Flaw {
 			"Anywhere but at the end, the colon of :* is literal, so the command would need one after %q.", before).
 			instead(c.rule.Tool, meant)
 	}
-	if len(words) > 1 && wordlist.Has(dispatchers, words[0]) && strings.Contains(words[1], ":") &&
+	if len(words) > 1 && wordlist.Has(withSubcommands, words[0]) && strings.Contains(words[1], ":") &&
 		plainWords(words[1][:1]) &&
 		words[1][0] != '-' {
 		return newFlaw(Wildcard, Misses, "the colon is literal",
-			"A colon does not part the words of a command, and %s has no subcommand %q.", words[0],
-			strings.ReplaceAll(words[1], standIn, "*")).instead(c.rule.Tool, strings.Replace(c.rule.Specifier, ":", " ", 1))
+			"A colon does not separate the words of a command, and %s has no subcommand %q.", words[0],
+			strings.ReplaceAll(words[1], placeholder, "*")).instead(c.rule.Tool, strings.Replace(c.rule.Specifier, ":", " ", 1))
 	}
 	return nil
 }
@@ -109,9 +109,9 @@ func plainWords(text string) bool {
 // subcommand finds a wildcard between a program and its subcommand.
 func (c *command) subcommand() *Flaw {
 	words := strings.Fields(c.example)
-	star := slices.Index(words, standIn)
-	isName := func(w string) bool { return !strings.HasPrefix(w, "-") && !strings.Contains(w, standIn) }
-	if star < 1 || !wordlist.Has(dispatchers, words[0]) || slices.ContainsFunc(words[1:star], isName) ||
+	star := slices.Index(words, placeholder)
+	isName := func(w string) bool { return !strings.HasPrefix(w, "-") && !strings.Contains(w, placeholder) }
+	if star < 1 || !wordlist.Has(withSubcommands, words[0]) || slices.ContainsFunc(words[1:star], isName) ||
 		!slices.ContainsFunc(words[star:], isName) {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (c *command) subcommand() *Flaw {
 	missed := ""
 	if open {
 		missed = ` Beside another wildcard the closing " *" is not optional, so it misses "` +
-			strings.TrimSuffix(c.example, " "+standIn) + `" with nothing after it.`
+			strings.TrimSuffix(c.example, " "+placeholder) + `" with nothing after it.`
 	}
 	switch {
 	case c.list == model.Allow:

@@ -17,15 +17,15 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// problems is the dialog of all findings, by kind and the worst first. The silenced ones stand last.
+// problems is the dialog of all findings, by code and the worst first. The silenced ones stand last.
 type problems struct {
 	findings
-	// all reports that it lists those of every project, which survey finds.
-	all    bool
-	survey ui.Task[ops.Findings]
-	// surveyed is the settings that the latest survey began with.
-	surveyed *ui.Snapshot
-	shown    []lint.Finding
+	// all reports that it lists those of every project, which allProjects holds.
+	all         bool
+	allProjects ui.Task[ops.Findings]
+	// checkedSnapshot is the settings that the latest check of all projects began with.
+	checkedSnapshot *ui.Snapshot
+	shown           []lint.Finding
 }
 
 // New makes the dialog of all findings.
@@ -45,24 +45,24 @@ func New(v *ui.View) ui.Dialog {
 
 func (p *problems) Refresh() ui.Action {
 	if !p.all {
-		p.survey.Stop()
-		p.surveyed = nil
+		p.allProjects.Stop()
+		p.checkedSnapshot = nil
 		p.show(p.Findings, p.Silenced)
 		return nil
-	} else if p.surveyed == p.Snapshot {
+	} else if p.checkedSnapshot == p.Snapshot {
 		return nil
 	}
-	return p.resurvey()
+	return p.checkAllProjects()
 }
 
-func (p *problems) resurvey() ui.Action {
+func (p *problems) checkAllProjects() ui.Action {
 	s, past := p.Settings, p.Past()
-	p.surveyed = p.Snapshot
-	return p.survey.Start(func(w ui.Work) (ops.Findings, error) {
+	p.checkedSnapshot = p.Snapshot
+	return p.allProjects.Start(func(w ui.Work) (ops.Findings, error) {
 		return w.Ops.Findings(w, s, ops.FindingsQuery{All: true, Past: func() ops.Past { return past }})
 	}, func() ui.Action {
-		p.show(p.survey.Value.Shown, p.survey.Value.Silenced)
-		if gaps := p.survey.Value.Gaps; len(gaps) > 0 {
+		p.show(p.allProjects.Value.Shown, p.allProjects.Value.Silenced)
+		if gaps := p.allProjects.Value.Gaps; len(gaps) > 0 {
 			return ui.Warn(p.Tildes(display.Sentence(gaps[0].Error())))
 		}
 		return nil
@@ -72,10 +72,10 @@ func (p *problems) resurvey() ui.Action {
 func (p *problems) show(shown, silenced []lint.Finding) {
 	p.shown = shown
 	var rows []table.Row[finding]
-	for _, kind := range lint.ByKind(shown) {
-		rows = append(rows, table.Section[finding](
-			fmt.Sprintf("%s · %s: %s", display.Count(len(kind), string(kind[0].Severity)), kind[0].Code, kind[0].Code.Meaning())))
-		for _, f := range kind {
+	for _, group := range lint.ByCode(shown) {
+		count, code := display.Count(len(group), string(group[0].Severity)), group[0].Code
+		rows = append(rows, table.Section[finding](fmt.Sprintf("%s · %s: %s", count, code, code.Meaning())))
+		for _, f := range group {
 			rows = append(rows, p.row(finding{Finding: f}))
 		}
 	}
@@ -104,7 +104,7 @@ func (p *problems) Bindings() []ui.Binding {
 }
 
 func (p *problems) noSafeFix() string {
-	return fmt.Sprintf("No fix is safe to apply unseen. Press %s on a problem for its own.", p.Keys.Key(keys.Fix))
+	return fmt.Sprintf("No fix is safe to apply without a review. Press %s on a problem for its own.", p.Keys.Key(keys.Fix))
 }
 
 func (p *problems) fixAll() ui.Action {
@@ -123,7 +123,7 @@ func (p *problems) fixAll() ui.Action {
 func (p *problems) askSilence(f lint.Finding) ui.Action {
 	option := func(label, says string, s lint.Silence) dialog.Choice {
 		return dialog.Choice{Label: label, Meaning: says, Pick: func() ui.Action {
-			return record("Silenced.", func(w ui.Work) error { return w.Ops.Silence(s) })
+			return saveSilence("Silenced.", func(w ui.Work) error { return w.Ops.Silence(s) })
 		}}
 	}
 	var choices []dialog.Choice
@@ -149,12 +149,12 @@ func (p *problems) Draw(width, height int) ui.Frame {
 	if tally := lint.Tally(counts); tally != "" {
 		title += ": " + tally
 	}
-	return p.Table.Draw(width, height).Titled(title).WorkingIf(p.survey.Running, "Checking every project…")
+	return p.Table.Draw(width, height).Titled(title).WorkingIf(p.allProjects.Running, "Checking every project…")
 }
 
 func (p *problems) unsilence(f lint.Finding) ui.Action {
 	silences := p.Silences
-	return record("No longer silenced.", func(w ui.Work) error {
+	return saveSilence("No longer silenced.", func(w ui.Work) error {
 		for _, s := range silences {
 			if s.Hides(f) {
 				if err := w.Ops.Unsilence(s); err != nil {
@@ -166,7 +166,7 @@ func (p *problems) unsilence(f lint.Finding) ui.Action {
 	})
 }
 
-func record(message string, write func(ui.Work) error) ui.Action {
+func saveSilence(message string, write func(ui.Work) error) ui.Action {
 	return ui.Await("Saving…", func(w ui.Work) (string, error) { return message, write(w) }, func(string) ui.Action {
 		return ui.Steps{ui.Reload{}, ui.Done(message)}
 	})
