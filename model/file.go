@@ -96,6 +96,8 @@ type Fault struct { //nolint:errname // It is mostly a record in a File, and an 
 	Cause        string
 	// List is the list that the fault lies in, if any.
 	List List
+	// InEntry reports that the fault costs one entry of List, and not the whole list.
+	InEntry bool
 	// Effect says in a sentence what Claude Code does about a fault in File.Skipped.
 	Effect string
 }

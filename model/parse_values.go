@@ -101,7 +101,7 @@ func (p *parser) readList(root *jsontree.Node, l List) {
 		} else if l.IsRule() && len(p.file.Skipped) < maxFaults {
 			fault := p.fault(element.Start(), "An entry of %s must be a string, not %s", l.row().path,
 				element.Describe())
-			fault.List, fault.Effect = l, "Claude Code skips the entry."
+			fault.List, fault.InEntry, fault.Effect = l, true, "Claude Code skips the entry."
 			p.file.Skipped = append(p.file.Skipped, *fault)
 		}
 	}

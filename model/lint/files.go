@@ -64,7 +64,7 @@ func skippedParts(f *model.File) []Finding {
 		findings = append(findings, finding)
 	}
 	for _, fault := range f.Skipped {
-		if fault.List.IsRule() && strings.HasPrefix(fault.Cause, "An entry") {
+		if fault.InEntry {
 			add(fault, Malformed, "not a string", fault.Effect)
 		} else {
 			add(fault, InvalidFile, "invalid value", fault.Effect)

@@ -108,7 +108,8 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	meant, equivalent := c.intended(r, f)
 	_, retired := flaw.Successor(r.Tool)
 	losesProtection := r.List.Restricts() && f.Effect != flaw.Partial && equivalent == nil && (!retired || f.Instead != "")
-	finding := about(r.Entry, Code(f.Code), errorIf(losesProtection), f.Short, f.Cause+consequence(r.List, f, equivalent == nil))
+	message := f.Cause + consequence(r.List, f, equivalent == nil)
+	finding := about(r.Entry, Code(f.Code), errorIf(losesProtection), f.Short, message)
 	if r.Kind == rule.Path && r.Path.Negated {
 		finding.Message = f.Cause + " The rule has no effect."
 	} else if meant != nil && r.Restrictive() && f.Effect == flaw.Misses {

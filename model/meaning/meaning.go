@@ -32,7 +32,7 @@ func Of(l model.List, text string, scope model.Scope, places model.Places) strin
 	}
 	switch f := flaw.Of(r); {
 	case f == nil:
-	case f.Effect == flaw.Dead || f.Kind == flaw.UnknownTool:
+	case f.Effect == flaw.Dead || f.Code == flaw.UnknownTool:
 		return "Matches nothing. " + f.Cause
 	case f.Effect == flaw.Misses && !model.TakesPath(r.Tool):
 		// To spell the pattern out would promise calls that it misses.

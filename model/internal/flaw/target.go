@@ -43,9 +43,10 @@ const (
 
 const (
 	// needArguments do nothing, or print their usage, when they are given only options.
-	needArguments = withSubcommands + ` sudo doas pkexec rm rmdir unlink shred mv cp ln dd truncate chmod chown chgrp curl wget
-		ssh scp sftp rsync nc ncat netcat socat kill pkill killall eval exec source mkfs fdisk parted umount diskutil
-		iptables useradd userdel usermod launchctl service apt apt-get dnf yum brew npx pnpm twine gem tofu pulumi dropdb`
+	needArguments = withSubcommands + ` sudo doas pkexec rm rmdir unlink shred mv cp ln dd truncate chmod chown
+		chgrp curl wget ssh scp sftp rsync nc ncat netcat socat kill pkill killall eval exec source mkfs fdisk parted umount
+		diskutil iptables useradd userdel usermod launchctl service apt apt-get dnf yum brew npx pnpm twine gem tofu pulumi
+		dropdb shutdown`
 	// needOperands are the subcommands that do nothing without a further word.
 	needOperands = `rm rmi delete destroy-all exec run kill stop clone checkout restore uninstall`
 	// gitSubcommands are those that people write a rule for, and that are no programs.
@@ -257,7 +258,7 @@ func withoutArguments(r *rule.Rule) *Target {
 		len(operands) == 1 && wordlist.Has(withSubcommands, words[0]) && wordlist.Has(needOperands, operands[0]),
 		len(operands) == 1 && wordlist.Has("chmod chown", words[0]):
 		t.Reach = StopsNone
-	case len(operands) < mostWords && !strings.ContainsAny(strings.Join(operands, ""), "./~$"):
+	case len(words) > 1 && len(operands) < mostWords && !strings.ContainsAny(strings.Join(operands, ""), "./~$"):
 		t.Reach = StopsOneFormOfHarm
 	default:
 		return nil

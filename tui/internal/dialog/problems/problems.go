@@ -104,7 +104,7 @@ func (p *problems) Bindings() []ui.Binding {
 }
 
 func (p *problems) noSafeFix() string {
-	return fmt.Sprintf("No fix is safe to apply without a review. Press %s on a problem for its own.", p.Keys.Key(keys.Fix))
+	return fmt.Sprintf("Every fix here needs your review. Press %s on a problem to see its fix.", p.Keys.Key(keys.Fix))
 }
 
 func (p *problems) fixAll() ui.Action {
