@@ -18,7 +18,7 @@ func bash(command string, mode model.Mode, want expect.Want) expect.Case {
 }
 
 func TestWhatPasses(t *testing.T) {
-	e := engine("deny Bash(sudo *)", "ask Bash(git push *)", "allow Bash(make *)", "allow PowerShell(dir)")
+	e := engine("deny Bash(sudo *)", "ask Bash(git push *)", "allow Bash(make *)")
 	for _, c := range []struct {
 		expect.Case
 		ok bool
@@ -31,7 +31,7 @@ func TestWhatPasses(t *testing.T) {
 		{bash("curl x", model.ModeAuto, expect.Stopped), false},
 		{bash("curl x", model.ModeAuto, "classifier"), true},
 		{bash("make", model.ModeDefault, "allow"), true},
-		{expect.Case{Call: model.NewCall("PowerShell", "dir"), Mode: model.ModeDefault, Expect: "allow"}, false},
+		{bash("touch a", model.ModeAuto, "allow"), false}, // It is not certain.
 	} {
 		if r := expect.Judge(e, c.Case); r.OK() != c.ok {
 			t.Errorf("%s in %s, expecting %s: OK is %t with %s, %q", c.Call, c.Mode, c.Expect, r.OK(), r.Verdict, r.Doubts)
