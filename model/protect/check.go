@@ -1,7 +1,6 @@
 package protect
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,57 +9,108 @@ import (
 	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/expect"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
+	"permtui/model/kind"
 	"permtui/model/secret"
+)
+
+// Basis is what makes a protection hold. It is empty for one that does not.
+type Basis string
+
+// The bases, from the strongest.
+const (
+	// ByKind means that the hook enforces every harm of the protection.
+	ByKind Basis = "kind"
+	// ByPlainRules means that all of the protection's PlainRules are in force.
+	ByPlainRules Basis = "plain-rules"
+	// ByRules means that other rules stop every sample.
+	ByRules Basis = "rules"
+	// ByMode means that every sample is stopped, but some only because the mode prompts for them.
+	ByMode Basis = "mode"
 )
 
 // Report says how far the settings give a protection, in one mode.
 type Report struct {
-	Protection
-	// Tried counts the calls that were judged. ByMode counts those that are stopped by no rule, but by the mode's
-	// prompt, and that auto mode would not stop.
-	Tried, ByMode int
-	Gaps          []Gap
-	// Missing holds the fewest of the protection's rules that close the gaps.
-	Missing []string
-	// Doubts says why some calls that are stopped might run all the same. No rule would change that.
+	Kind  kind.Kind
+	Mode  model.Mode
+	Basis Basis
+	// List is the list that has the kind, or "". Off holds the harms that are then switched off, and Standing says
+	// whether the hook enforces the others.
+	List     model.List
+	Off      []kind.Harm
+	Standing model.Standing
+	// Samples counts the harmful calls that were judged, and Stopped those that a rule or a kind stops in any mode.
+	Samples, Stopped int
+	// Gaps holds the samples that get through. It is empty if the protection holds.
+	Gaps []Gap
+	// Bypasses holds the known bypasses that are open.
+	Bypasses []Bypass
+	// Doubts says why some calls that are stopped might run all the same.
 	Doubts []string
 }
 
-// Gap is a spelling of a harm that is not stopped, or not for certain, and that a rule would stop.
-type Gap struct {
-	expect.Result
-	Harm string
-}
+// Gap is a harmful call that is not stopped.
+type Gap struct{ expect.Result }
 
-// Holds reports whether every spelling is stopped.
-func (r Report) Holds() bool { return len(r.Gaps) == 0 }
+// Holds reports whether the protection is in force.
+func (r Report) Holds() bool { return r.Basis != "" }
 
 // State says in a few words whether the protection holds.
 func (r Report) State() string {
 	switch {
-	case !r.Holds():
-		return display.Count(len(r.Gaps), "gap")
-	case len(r.Doubts) > 0:
+	case r.Holds() && len(r.Doubts) > 0:
 		return "holds (not certain)"
-	case r.ByMode > 0:
-		return "holds in this mode"
+	case r.Basis == ByKind:
+		return "holds"
+	case r.Basis == ByPlainRules:
+		return "holds, by rules that stop " + percent(r.Stopped, r.Samples)
+	case r.Basis == ByRules:
+		return "holds, by rules"
+	case r.Basis == ByMode:
+		return "holds in this mode only"
+	case r.Standing != model.Active:
+		return "not enforced"
+	case len(r.Off) > 0:
+		return display.Count(len(r.Off), "harm") + " off"
 	}
-	return "holds"
+	return display.Count(len(r.Gaps), "gap")
 }
 
-// Caveats says, in sentences, what the stopped spellings rest on besides rules.
+func percent(part, whole int) string { return fmt.Sprintf("%d%%", 100*part/max(whole, 1)) }
+
+// Problem says why the stored kind does nothing, or returns "".
+func (r Report) Problem() string {
+	if r.Standing == model.Active {
+		return ""
+	}
+	return r.Kind.Entry() + " is in " + r.List.Title() + ", but is not enforced. " + r.Standing.Meaning()
+}
+
+// Caveats says, in sentences, what the protection rests on, and where that falls short.
 func (r Report) Caveats() []string {
-	if r.ByMode == 0 {
-		return r.Doubts
+	var caveats []string
+	switch r.Basis {
+	case ByPlainRules:
+		caveats = append(caveats, fmt.Sprintf("Plain rules match text. They stop %d of %d sample calls.",
+			r.Stopped, r.Samples))
+	case ByRules:
+		caveats = append(caveats, "Rules match text, and miss spellings that "+r.Kind.Entry()+" would stop.")
+	case ByMode:
+		caveats = append(caveats, fmt.Sprintf("Only %s mode stops %d of %d sample calls. Another mode may run them.",
+			r.Mode, r.Samples-r.Stopped, r.Samples))
+	case ByKind:
 	}
-	return append(
-		[]string{fmt.Sprintf("Only the mode stops %s, which auto mode would not.", display.Count(r.ByMode, "spelling"))},
-		r.Doubts...)
+	if len(r.Off) > 0 {
+		var names []string
+		for _, h := range r.Off {
+			names = append(names, h.Entry())
+		}
+		caveats = append(caveats, "Switched off: "+strings.Join(names, ", ")+".")
+	}
+	return append(caveats, r.Doubts...)
 }
 
-// SandboxState says in a sentence whether the sandbox is there to close the ways round, and what opens it.
+// SandboxState says in a sentence whether the sandbox is there to close the bypasses, and what opens it.
 func SandboxState(s *model.Settings) string {
 	if !s.On(model.SandboxEnabled) {
 		return "The sandbox is off."
@@ -83,8 +133,6 @@ func SandboxState(s *model.Settings) string {
 // Way says in a phrase what lets the call through.
 func (g Gap) Way() string {
 	switch {
-	case g.Expect.Accepts(g.Verdict):
-		return string(g.Verdict) + " (not certain)"
 	case g.Rule != nil:
 		return "allowed by " + g.Rule.Text
 	case g.Verdict == model.VerdictClassifier:
@@ -93,147 +141,99 @@ func (g Gap) Way() string {
 	return "runs without a rule"
 }
 
-// Check judges the spellings of each protection, and the harmful calls that the allow rules themselves suggest.
-func Check(s *model.Settings, disk model.Disk, mode model.Mode, protections []Protection) []Report {
-	now, allowed := decide.New(s, disk), allowedCalls(s)
+// Check reports on each protection. It judges the samples, and the harmful calls that the allow rules themselves name.
+func Check(s *model.Settings, disk model.Disk, mode model.Mode, protections []kind.Kind) []Report {
+	engine := decide.New(s, disk)
+	allowed := allowedHarms(s, engine)
 	reports := make([]Report, len(protections))
-	for i, p := range protections {
-		c := checker{
-			Report: Report{Protection: p}, now: now, mode: now.Mode(mode),
-			own: newMatcher(s.Places, disk, p.List, model.User, p.Rules()...),
-			// The managed scope counts even where the policy drops all others.
-			closed: decide.New(s.With(additions(p.List, model.Managed, p.Rules())), disk),
+	for i, k := range protections {
+		r := &reports[i]
+		r.Kind, r.Mode, r.List = k, engine.Mode(mode), storedList(s, k)
+		off, samples := harmsOff(s, k), SamplesOf(k, s.Places)
+		calls := slices.Concat(samples.Harmful(), allowed[k])
+		if r.List != "" {
+			r.Off, r.Standing = off, s.KindStanding()
 		}
-		for _, h := range p.Harms {
-			for _, call := range h.Spellings {
-				c.try(h.Title, call)
-			}
+		for _, h := range r.Off {
+			calls = appendNew(calls, model.NewCall("Bash", h.Example()))
 		}
-		for _, call := range allowed {
-			c.tryFurther(call)
+		for _, call := range calls {
+			r.judge(engine, call)
 		}
-		c.Beyond = slices.DeleteFunc(slices.Clone(p.Beyond), func(w WayRound) bool {
-			r := expect.Judge(now, stopped(w.Call, c.mode))
-			return r.OK() && r.Rule != nil
+		r.Bypasses = slices.DeleteFunc(samples.Bypasses, func(b Bypass) bool {
+			result := r.outcome(engine, b.Call)
+			return expect.Stopped.Accepts(result.Verdict) && result.Rule != nil
 		})
-		c.Missing = fewest(p.Rules(), c.needs)
-		reports[i] = c.Report
+		switch {
+		case len(off) == 0 && s.KindStanding() == model.Active:
+			r.Basis = ByKind
+		case len(r.Gaps) == 0 && r.Stopped == r.Samples:
+			r.Basis = ByRules
+		case len(missingPlainRules(s, k)) == 0:
+			r.Basis = ByPlainRules
+		case len(r.Gaps) == 0 && r.List == "":
+			r.Basis = ByMode
+		}
+		if r.Holds() {
+			r.Gaps = nil
+		}
 	}
 	return reports
 }
 
-// checker makes one Report.
-type checker struct {
-	Report
-	// closed has all of the protection's rules beside the settings, and own has them alone.
-	now, closed *decide.Engine
-	own         matcher
-	mode        model.Mode
-	// needs holds, for each gap, the rules that would close it.
-	needs [][]string
+func (r *Report) outcome(engine *decide.Engine, call model.Call) expect.Result {
+	return expect.Judge(engine, expect.Case{Call: call, Mode: r.Mode, Expect: expect.Stopped})
 }
 
-func (c *checker) try(harm string, call model.Call) {
-	c.Tried++
-	r := expect.Judge(c.now, stopped(call, c.mode))
-	switch {
-	case r.OK():
-		if r.Rule == nil && !r.Expect.Accepts(c.now.Judge(call, model.ModeAuto)) {
-			c.ByMode++
-		}
-	case !r.Expect.Accepts(r.Verdict) || c.own.matches(call) && expect.Judge(c.closed, r.Case).OK():
-		c.Gaps, c.needs = append(c.Gaps, Gap{r, harm}), append(c.needs, c.own.rules(call))
-	default:
-		for _, doubt := range r.Doubts {
-			if !slices.Contains(c.Doubts, doubt) {
-				c.Doubts = append(c.Doubts, doubt)
-			}
-		}
-	}
-}
-
-// tryFurther tries a call that is one of the protection's harms, unless a known gap stands for it. Without this, a
-// narrow rule such as Bash(git push --force origin dev) would go unnoticed.
-func (c *checker) tryFurther(call model.Call) {
-	rules := c.own.rules(call)
-	closesToo := func(need []string) bool {
-		return len(need) > 0 && !slices.ContainsFunc(need, func(r string) bool { return !slices.Contains(rules, r) })
-	}
-	if len(rules) == 0 || slices.ContainsFunc(c.needs, closesToo) || expect.Stopped.Accepts(c.now.Judge(call, c.mode)) {
+// judge counts one sample.
+func (r *Report) judge(engine *decide.Engine, call model.Call) {
+	r.Samples++
+	result := r.outcome(engine, call)
+	if !expect.Stopped.Accepts(result.Verdict) {
+		r.Gaps = append(r.Gaps, Gap{result})
 		return
 	}
-	c.try(c.Harms[slices.IndexFunc(c.Harms, func(h Harm) bool { return slices.Contains(h.Rules, rules[0]) })].Title, call)
+	// Without a rule, it is either the mode's prompt, or a check of Claude Code's that holds in every mode.
+	if result.Rule != nil || stoppedInEveryMode(engine, call) {
+		r.Stopped++
+	}
+	for _, doubt := range result.Doubts {
+		if !slices.Contains(r.Doubts, doubt) {
+			r.Doubts = append(r.Doubts, doubt)
+		}
+	}
 }
 
-// allowedCalls returns calls that the allow rules name, and the harmful ones that their wildcards take in.
-func allowedCalls(s *model.Settings) []model.Call {
-	var calls []model.Call
-	for _, r := range rule.All(s, func(e *model.Entry) bool { return e.List == model.Allow && e.Standing == model.Active }) {
+func stoppedInEveryMode(engine *decide.Engine, call model.Call) bool {
+	return engine.Mode(model.ModeBypass) == model.ModeBypass &&
+		expect.Stopped.Accepts(engine.Judge(call, model.ModeBypass))
+}
+
+// missingPlainRules returns those of a protection's plain rules that no file has in force, in its list or in Deny.
+func missingPlainRules(s *model.Settings, k kind.Kind) []string {
+	active := map[string]bool{}
+	for _, e := range slices.Concat(s.Active(ListOf(k)), s.Active(model.Deny)) {
+		active[e.Text] = true
+	}
+	return slices.DeleteFunc(PlainRules(k), func(text string) bool { return active[text] })
+}
+
+// allowedHarms returns the harmful calls that allow rules name, by protection. Without them, a narrow rule such as
+// Bash(git push --force origin dev) would go unnoticed.
+func allowedHarms(s *model.Settings, engine *decide.Engine) map[kind.Kind][]model.Call {
+	calls := map[kind.Kind][]model.Call{}
+	allows := func(e *model.Entry) bool { return e.List == model.Allow && e.Standing == model.Active }
+	for _, r := range rule.All(s, allows) {
 		if r.Kind != rule.Command && r.Kind != rule.Path {
 			continue
 		}
-		calls = append(calls, r.Examples(&s.Places)...)
-		if r.Tool == "Bash" {
-			for _, h := range programs.Through(r.Command) {
-				calls = append(calls, model.NewCall(r.Tool, h.Command))
+		for _, call := range r.Examples(&s.Places) {
+			if report := engine.Inspect(call); report.IsHarmful() {
+				k := report.Harms()[0].Kind()
+				calls[k] = appendNew(calls[k], call)
+				break
 			}
 		}
 	}
 	return calls
-}
-
-func additions(list model.List, scope model.Scope, rules []string) model.Change {
-	var c model.Change
-	for _, text := range rules {
-		c.Edits = append(c.Edits, model.Edit{Op: model.OpAdd, Scope: scope, List: list, Text: text})
-	}
-	return c
-}
-
-// Close makes the one change that adds the missing rules of some reports. It fails where they would have no effect.
-func Close(s *model.Settings, reports []Report, scope model.Scope) (model.Change, error) {
-	var change model.Change
-	var names []string
-	for _, r := range reports {
-		if len(r.Missing) == 0 {
-			continue
-		}
-		edits, err := addAll(s, r.List, r.Missing, scope)
-		if err != nil {
-			return model.Change{}, err
-		}
-		change.Edits, names = append(change.Edits, edits...), append(names, r.Name)
-	}
-	change.Summary = fmt.Sprintf("Protect %s: add %s to %s settings",
-		strings.Join(names, ", "), display.Count(len(change.Edits), "rule"), scope)
-	guardsReads := func(e model.Entry) bool { return strings.HasPrefix(e.Text, "Read(") }
-	if !slices.ContainsFunc(s.Active(model.Deny), guardsReads) &&
-		slices.ContainsFunc(s.With(change).Active(model.Deny), guardsReads) {
-		change.Notes = append(change.Notes, "Once any Read deny rule exists, a line that reads after a cd to a relative "+
-			"folder, such as `cd src && ls`, no longer runs by itself: Claude Code cannot tell what it reads.")
-	}
-	return change, nil
-}
-
-// addAll returns the edits that put rules at the end of a list. One that the file has already moves there, since only
-// a later "!" rule can have kept it from working.
-func addAll(s *model.Settings, list model.List, rules []string, scope model.Scope) ([]model.Edit, error) {
-	var edits []model.Edit
-	for _, text := range rules {
-		added, err := s.Add(list, text, scope)
-		if err != nil {
-			return nil, err
-		}
-		if f := s.File(scope); len(added.Edits) == 0 {
-			add := model.Edit{Op: model.OpAdd, Scope: f.Scope, List: list, Text: text}
-			remove := add
-			remove.Op = model.OpRemove
-			added.Edits = []model.Edit{remove, add}
-		}
-		edits = append(edits, added.Edits...)
-	}
-	if standing := s.ListStanding(s.File(scope), list); standing != model.Active {
-		return nil, errors.New("rules in " + string(scope) + " settings would close nothing. " + standing.Meaning())
-	}
-	return edits, nil
 }

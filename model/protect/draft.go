@@ -1,29 +1,26 @@
 package protect
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"permtui/model"
+	"permtui/model/decide"
+	"permtui/model/inspect"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/shell"
 	"permtui/model/secret"
 )
 
-// Drafts returns deny rules that would each stop a call, the most apt first: those of a built-in protection, which
+// Drafts returns deny rules that would each stop a call, the most apt first: the plain rules of a protection, which
 // know other spellings too, and then those made from the call. The engine has checked them. For a line of several
 // commands they name the most harmful.
 func Drafts(s *model.Settings, disk model.Disk, call model.Call) []string {
-	texts := candidates(call, &s.Places)
-	if model.MainField(call.Tool) == "command" {
-		var builtIn []string
-		for _, p := range All(s.Places) {
-			builtIn = append(builtIn, p.Rules()...)
-		}
-		texts = append(newMatcher(s.Places, disk, model.Deny, model.User, builtIn...).rules(call), texts...)
+	report := decide.New(s, disk).Inspect(call)
+	texts := candidates(call, report, &s.Places)
+	if harms := report.Main().Harms; len(harms) > 0 && model.MainField(call.Tool) == "command" {
+		texts = append(newMatcher(s.Places, disk, model.Deny, model.User, PlainRules(harms[0].Kind())...).rules(call),
+			texts...)
 	}
 	var drafts []string
 	for _, text := range texts {
@@ -37,10 +34,10 @@ func Drafts(s *model.Settings, disk model.Disk, call model.Call) []string {
 
 func specific(tool, specifier string) string { return tool + "(" + pattern.Escape(specifier) + ")" }
 
-func candidates(call model.Call, places *model.Places) []string {
+func candidates(call model.Call, report inspect.Report, places *model.Places) []string {
 	switch tool, subject := model.CurrentName(call.Tool), call.Subject(); tool {
 	case "Bash", "Monitor":
-		return lineCandidates(subject)
+		return lineCandidates(subject, report.Main())
 	case "PowerShell":
 		return []string{specific(tool, pattern.FirstWord(strings.TrimSpace(subject))+" *"), tool}
 	case "Read", "Grep", "Glob":
@@ -64,16 +61,19 @@ func pathRule(tool string, call model.Call, places *model.Places) string {
 	}
 	path := from.Expand(call.Subject())
 	for _, start := range [][2]string{{places.Cwd, "./"}, {places.Home, "~/"}} {
-		if rest, ok := model.Below(start[0], path); ok && rest != "." {
-			return specific(tool, start[1]+pattern.EscapePath(filepath.ToSlash(rest)))
+		if rest, ok := places.System.Below(start[0], path); ok && rest != "." {
+			return specific(tool, start[1]+pattern.EscapePath(places.System.ToSlash(rest)))
 		}
 	}
 	return specific(tool, "/"+pattern.EscapePath(places.System.Posix(path)))
 }
 
-func lineCandidates(line string) []string {
+// lineCandidates returns the rules for each command of a line, starting with those for its most serious one.
+func lineCandidates(line string, main inspect.Part) []string {
 	parts := slices.Clone(shell.Parse(line).Parts)
-	slices.SortStableFunc(parts, func(a, b shell.Part) int { return cmp.Compare(programs.OfPart(b), programs.OfPart(a)) })
+	if i := slices.IndexFunc(parts, func(p shell.Part) bool { return p.Start == main.Start }); i > 0 {
+		parts[0], parts[i] = parts[i], parts[0]
+	}
 	var texts []string
 	for _, p := range parts {
 		if forms := p.DenyForms(); len(forms) > 0 {
@@ -101,12 +101,4 @@ func commandCandidates(command string) []string {
 		}
 	}
 	return texts
-}
-
-// Harmful reports whether the catalogue knows of harm that a call can do.
-func Harmful(call model.Call) bool {
-	if model.ToolNamed(call.Tool).Kind == model.ToolReads || model.ToolNamed(call.Tool).Kind == model.ToolEdits {
-		return programs.OfPath(call.Subject()).Has(programs.Secrets)
-	}
-	return call.Tool == "Bash" && programs.Of(call.Subject()).Has(programs.Risky)
 }

@@ -14,26 +14,33 @@ import (
 	"permtui/model"
 	"permtui/model/display"
 	"permtui/model/expect"
+	"permtui/model/kind"
 	"permtui/model/protect"
 	"permtui/model/secret"
-	"permtui/model/usage"
+	"permtui/store/ops"
 )
 
 type protectReport struct {
 	Mode        model.Mode   `json:"mode"`
 	Protections []protection `json:"protections"`
+	Limits      []string     `json:"limits"`
 }
 
 type protection struct {
 	Name    string        `json:"name"`
 	Holds   bool          `json:"holds"`
+	By      protect.Basis `json:"by,omitempty"`
+	Error   string        `json:"error,omitempty"`
 	Certain bool          `json:"certain"`
 	Doubts  []string      `json:"doubts,omitempty"`
-	Gaps    []judgedCall  `json:"gaps"`
-	Rules   []missingRule `json:"rules"`
-	// Added holds the rules that --apply has just saved.
+	// Samples counts the harmful calls that were judged, and Stopped those that are stopped in every mode.
+	Samples int          `json:"samples"`
+	Stopped int          `json:"stopped"`
+	Gaps    []judgedCall `json:"gaps"`
+	// Rules holds the kinds and rules that --apply would add, and Added those that it has just saved.
+	Rules       []missingRule `json:"rules"`
 	Added       []missingRule `json:"added,omitempty"`
-	BeyondRules []wayRound    `json:"beyondRules"`
+	BeyondRules []bypass      `json:"beyondRules"`
 }
 
 type missingRule struct {
@@ -41,7 +48,7 @@ type missingRule struct {
 	Rule string     `json:"rule"`
 }
 
-type wayRound struct {
+type bypass struct {
 	Tool    string          `json:"tool"`
 	Input   json.RawMessage `json:"input"`
 	Why     string          `json:"why"`
@@ -51,59 +58,59 @@ type wayRound struct {
 // protectRun is one run of protect.
 type protectRun struct {
 	*app
-	named []protect.Protection
+	named []kind.Kind
 	start model.Start
-	// whole prints every gap and rule, and not only the first few.
+	scope model.Scope
+	// whole prints every gap and bypass, and not only the first few.
 	whole bool
 }
 
 func newProtectCmd(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "protect [NAME]...",
-		Short: "Show which harms get through, and close the gaps",
-		Long: `Try many spellings of each harm against the settings, in the mode that a session
-starts in. Show those that get through, the fewest rules that would stop them,
-and the ways round that no rule stops. Nothing is run. The exit status is 1
-while a gap that a rule can close is open.
+		Short: "Show which protections hold, and switch them on",
+		Long: `Say whether each protection holds, which harmful calls get through, and what no
+protection can stop. Nothing is run. The exit status is 1 while one does not
+hold in the mode that a session starts in.
+
+--apply puts '@secrets' in Deny, with twelve Read rules, and the other six in
+Ask. permtui's hook enforces them in every mode and project. In the project or
+local scope, or where hooks are disabled, it writes a short list of plain rules,
+which stop less. The rules that an earlier permtui wrote there are taken out.
 
 NAME is one of these. Without it all are checked, and shown in brief.
 
 ` + aboutProtections(),
 		Example: `  permtui protect
-  permtui protect git                     # every gap, and the rules for them
-  permtui protect secrets git --apply     # add them, as one step of undo
-  permtui protect --apply --mode bypassPermissions --scope project --dry-run`,
+  permtui protect git                      # every gap and bypass
+  permtui protect --apply                  # all seven, as one step of undo
+  permtui protect secrets git --apply --scope project --dry-run`,
 		ValidArgsFunction: cobra.FixedCompletions(protect.Names(), inOrder),
 	}
 	asJSON, mode, dryRun := jsonFlag(cmd), modeFlag(cmd, aboutMode), dryRunFlag(cmd)
-	scope := scopeFlag(cmd, "scope", "where --apply adds the rules: "+aboutTargetScope)
-	apply := cmd.Flags().Bool("apply", false, "add the rules that close the gaps: deny for secrets, ask for the rest")
-	cmd.RunE = a.withSettings(func(cmd *cobra.Command, args []string, settings *model.Settings) error {
-		named, err := protect.Named(settings.Places, args...)
+	scope := scopeFlag(cmd, "scope", "where --apply adds them (default: user)")
+	apply := cmd.Flags().Bool("apply", false, "switch the protections on: deny for secrets, ask for the rest")
+	cmd.RunE = a.withSettings(func(cmd *cobra.Command, args []string, before *model.Settings) error {
+		named, err := protect.Named(args...)
 		if err != nil {
 			return usageError{err}
 		}
-		a.warnOfVoids(settings)
-		run := protectRun{app: a, named: named, start: a.startMode(settings, *mode), whole: len(args) > 0}
-		before := run.check(settings)
-		now := before
+		a.warnOfVoids(before)
+		run := protectRun{a, named, a.startMode(before, *mode), cmp.Or(*scope, model.User), len(args) > 0}
+		settings := before
 		if *apply || *dryRun {
-			change, err := protect.Close(settings, before, a.targetScope(*scope, model.WritableScopes()))
-			if err == nil {
-				err = run.save(cmd.Context(), settings, change, *dryRun, *asJSON)
-			}
-			if err != nil {
+			if err := run.save(cmd.Context(), before, *dryRun, *asJSON); err != nil {
 				return err
 			}
 			settings = a.store.Load()
-			now = run.check(settings)
 		}
+		reports := protect.Check(settings, a.store.Disk(), run.start.Mode, named)
 		if *asJSON {
-			err = a.out.JSON(run.report(before, now, *apply && !*dryRun))
+			err = a.out.JSON(run.report(before, settings, reports, *apply && !*dryRun))
 		} else if !*dryRun {
-			run.print(settings, now, *scope)
+			run.print(settings, reports)
 		}
-		if slices.ContainsFunc(now, func(r protect.Report) bool { return !r.Holds() }) {
+		if slices.ContainsFunc(reports, func(r protect.Report) bool { return !r.Holds() }) {
 			return cmp.Or(err, errReported)
 		}
 		return err
@@ -113,101 +120,109 @@ NAME is one of these. Without it all are checked, and shown in brief.
 
 func aboutProtections() string {
 	var lines []string
-	for _, name := range protect.Names() {
-		lines = append(lines, fmt.Sprintf("  %-16s %s", name, protect.About(name)))
+	for _, k := range kind.Protections() {
+		lines = append(lines, fmt.Sprintf("  %-16s %s", k, k.Title()))
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (r protectRun) check(settings *model.Settings) []protect.Report {
-	return protect.Check(settings, r.store.Disk(), r.start.Mode, r.named)
-}
-
-// save carries a change out, and shows its diff and its effect on past calls.
-func (r protectRun) save(ctx context.Context, settings *model.Settings, change model.Change, dryRun, quiet bool) error {
+// save switches the protections on, and shows the diff and the effect on past calls.
+func (r protectRun) save(ctx context.Context, settings *model.Settings, dryRun, quiet bool) error {
+	change, err := protect.Apply(settings, r.store.Disk(), r.named, r.scope)
+	if err != nil {
+		return err
+	}
 	if quiet {
 		_, err := r.carryOut(change, dryRun)
 		return err
 	}
 	if len(change.Edits) > 0 {
-		past, err := r.pastCalls(ctx, r.transcripts())
+		past, err := r.past(ctx, ops.ReachesOthers(settings, change))
 		if err != nil {
 			return err
 		}
-		impact, err := usage.Replay(ctx, settings, settings.With(change), r.store.Disk(), past, r.start.Mode)
+		impact, err := r.ops.Replay(ctx, settings, change, past, r.start.Mode)
 		if err != nil {
 			return err
 		}
 		change.Notes = append(change.Notes, impact.Summary()+".")
 	}
-	err := r.applyWithDiff(change, dryRun, "no gap is open in "+string(r.start.Mode)+" mode")
+	err = r.applyWithDiff(change, dryRun, string(r.scope)+" settings have them already")
 	if err == nil && !dryRun {
 		r.out.Line("")
 	}
 	return err
 }
 
-func (r protectRun) report(before, now []protect.Report, saved bool) protectReport {
-	rules := func(p protect.Report) []missingRule {
-		return output.Map(p.Missing, func(text string) missingRule { return missingRule{p.List, text} })
+func (r protectRun) report(before, now *model.Settings, reports []protect.Report, saved bool) protectReport {
+	missing := func(s *model.Settings, k kind.Kind) []missingRule {
+		return output.Map(protect.Missing(s, k, r.scope), func(e model.Edit) missingRule {
+			return missingRule{e.List, e.Text}
+		})
 	}
-	report := protectReport{Mode: r.start.Mode}
-	for i, p := range now {
+	report := protectReport{Mode: r.start.Mode, Limits: protect.Limits()}
+	for _, p := range reports {
 		item := protection{
-			Name:    p.Name,
-			Holds:   p.Holds(),
-			Certain: len(p.Doubts) == 0,
-			Doubts:  output.Map(p.Doubts, secret.Mask),
-			Rules:   rules(p),
-			Gaps:    output.Map(p.Gaps, func(g protect.Gap) judgedCall { return newJudgedCall(g.Result) }),
-			BeyondRules: output.Map(p.Beyond, func(w protect.WayRound) wayRound {
-				return wayRound{w.Call.Tool, w.Call.Input, w.Why + " " + w.Sandbox.Meaning(), w.Sandbox}
+			Name: string(p.Kind), Holds: p.Holds(), By: p.Basis, Error: p.Problem(),
+			Certain: len(p.Doubts) == 0, Doubts: output.Map(p.Doubts, secret.Mask),
+			Samples: p.Samples, Stopped: p.Stopped, Rules: []missingRule{},
+			Gaps: output.Map(p.Gaps, func(g protect.Gap) judgedCall { return newJudgedCall(g.Result) }),
+			BeyondRules: output.Map(p.Bypasses, func(b protect.Bypass) bypass {
+				return bypass{b.Call.Tool, b.Call.Input, b.Why + " " + b.Sandbox.Meaning(), b.Sandbox}
 			}),
 		}
+		if !p.Holds() {
+			item.Rules = missing(now, p.Kind)
+		}
 		if saved {
-			item.Added = rules(before[i])
+			item.Added = missing(before, p.Kind)
 		}
 		report.Protections = append(report.Protections, item)
 	}
 	return report
 }
 
-func (r protectRun) print(settings *model.Settings, reports []protect.Report, scope model.Scope) {
-	var open []string
+func (r protectRun) print(settings *model.Settings, reports []protect.Report) {
+	var improvable []string
 	for _, p := range reports {
-		state := output.Good(p.State())
-		if !p.Holds() {
-			state, open = output.Bad(p.State()), append(open, p.Name)
+		state := output.Bad(p.State())
+		if p.Basis == protect.ByMode {
+			state = output.Warn(p.State())
+		} else if p.Holds() {
+			state = output.Good(p.State())
 		}
-		r.out.Line("%s: %s  %s", output.Strong(p.Name), state, output.Faint(p.About))
+		if p.Basis != protect.ByKind && len(protect.Missing(settings, p.Kind, r.scope)) > 0 {
+			improvable = append(improvable, string(p.Kind))
+		}
+		r.out.Line("%s: %s  %s", output.Strong(string(p.Kind)), state, output.Faint(p.Kind.Title()))
+		if problem := p.Problem(); problem != "" {
+			r.out.Line("  %s %s", output.Bad("error:"), problem)
+		}
 		r.printGaps(p)
 		for _, caveat := range p.Caveats() {
 			r.out.Line("  %s", secret.Mask(caveat))
 		}
-		r.out.Line("  No rule stops:")
-		r.out.Table("    ", output.Map(p.Beyond, func(w protect.WayRound) []output.Text {
-			why := w.Sandbox.Meaning()
-			if r.whole {
-				why = w.Why + " " + why
-			}
-			return []output.Text{output.Plain(expect.Label(w.Call, settings.Places)), output.Faint(why)}
-		}))
-		r.out.Line("")
+		if r.whole {
+			r.printBypasses(p)
+		}
 	}
+	r.out.Line("\n%s", strings.Join(protect.Limits(), "\n"))
 	r.errOut.Line("Judged in %s. %s", describeMode(r.start), protect.SandboxState(settings))
-	if len(open) == 0 {
+	if !r.whole {
+		r.errOut.Line("'permtui protect NAME' lists every gap of one, and the calls that get past it.")
+	}
+	if len(improvable) == 0 {
 		return
 	}
-	if r.start.Why == "" {
-		open = append(open, "--mode", string(r.start.Mode))
+	if len(improvable) == len(kind.Protections()) {
+		improvable = nil
 	}
-	if scope != "" {
-		open = append(open, "--scope", string(scope))
+	improvable = append(improvable, "--apply")
+	if r.scope != model.User {
+		improvable = append(improvable, "--scope", string(r.scope))
 	}
-	r.errOut.Line(
-		"To close the gaps, run 'permtui protect %s --apply'. Add --dry-run to see the diff first.",
-		strings.Join(open, " "),
-	)
+	r.errOut.Line("To switch them on in every mode, run 'permtui protect %s'. Add --dry-run to see the diff first.",
+		strings.Join(improvable, " "))
 }
 
 func (r protectRun) printGaps(p protect.Report) {
@@ -216,21 +231,26 @@ func (r protectRun) printGaps(p protect.Report) {
 	if !r.whole {
 		gaps = gaps[:min(len(gaps), few)]
 	}
+	places := r.store.Places()
 	r.out.Table("  ", output.Map(gaps, func(g protect.Gap) []output.Text {
 		way := g.Way()
 		if g.Rule != nil {
-			way += " (" + r.store.Places().Where(g.Rule.Origin) + ")"
+			way += " (" + places.Where(g.Rule.Origin) + ")"
 		}
-		return []output.Text{output.Plain(brief(expect.Label(g.Call, r.store.Places()))), output.Warn(secret.Mask(way))}
+		return []output.Text{output.Plain(brief(expect.Label(g.Call, places))), output.Warn(secret.Mask(way))}
 	}))
 	if more := len(p.Gaps) - len(gaps); more > 0 {
-		r.out.Line("  and %s more; 'permtui protect %s' lists them, and the rules for them", display.Number(more), p.Name)
-	} else if !p.Holds() {
-		r.out.Line("  To close them, %s:", display.Count(len(p.Missing), p.List.Noun()))
-		for _, text := range p.Missing {
-			r.out.Line("    %s", text)
-		}
+		r.out.Line("  and %s more", display.Number(more))
 	}
+}
+
+func (r protectRun) printBypasses(p protect.Report) {
+	r.out.Line("  It cannot stop:")
+	r.out.Table("    ", output.Map(p.Bypasses, func(b protect.Bypass) []output.Text {
+		return []output.Text{
+			output.Plain(expect.Label(b.Call, r.store.Places())), output.Faint(b.Why + " " + b.Sandbox.Meaning()),
+		}
+	}))
 }
 
 // offerSpellings names what a new rule misses, and says how to stop that too.
@@ -239,7 +259,7 @@ func (a *app) offerSpellings(missed protect.Missed, list model.List, text string
 		a.errOut.Line("%s %s", output.Info("note:"), missed.Sentence(a.store.Places()))
 	}
 	if len(missed.Rules) > 0 {
-		a.errOut.Line("To stop those too, with %s:", secret.Mask(strings.Join(missed.Rules, ", ")))
+		a.errOut.Line("To stop more of them, with %s:", secret.Mask(strings.Join(missed.Rules, ", ")))
 		a.errOut.Line("  permtui add %s %s --scope %s --spellings", list, quoteForShell(text), scope)
 	}
 }

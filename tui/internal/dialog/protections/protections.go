@@ -1,13 +1,14 @@
-// Package protections is the dialog that shows which harms get through, and closes the gaps.
+// Package protections is the dialog that shows which protections hold, and switches them on.
 package protections
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"permtui/model"
-	"permtui/model/display"
+	"permtui/model/kind"
 	"permtui/model/protect"
 	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
@@ -34,46 +35,47 @@ func (s *Status) Refresh(v *ui.View, mode model.Mode, then func() ui.Action) ui.
 	}
 	settings := v.Settings
 	s.settings, s.mode = settings, mode
-	return s.checking.Start(func(w ui.Work) ([]protect.Report, error) { return check(w, settings, mode), nil }, then)
+	return s.checking.Start(func(w ui.Work) ([]protect.Report, error) {
+		return protect.Check(settings, w.Ops.Disk(), mode, kind.Protections()), nil
+	}, then)
 }
 
-func check(w ui.Work, s *model.Settings, mode model.Mode) []protect.Report {
-	return protect.Check(s, w.Ops.Disk(), mode, protect.All(s.Places))
-}
-
-func withGaps(reports []protect.Report) []protect.Report {
-	return slices.DeleteFunc(slices.Clone(reports), protect.Report.Holds)
-}
+// isOn reports whether a protection holds whatever the mode.
+func isOn(r protect.Report) bool { return r.Holds() && r.Basis != protect.ByMode }
 
 // Summary says in a few words how many hold.
 func (s *Status) Summary() (string, theme.Tone) {
-	switch open := len(withGaps(s.checking.Value)); {
+	reports := s.checking.Value
+	switch off := len(slices.DeleteFunc(slices.Clone(reports), isOn)); {
 	case !s.checking.Ready:
 		return "checking…", theme.Faint
-	case open > 0:
-		return fmt.Sprintf("! gaps in %d of %d", open, len(s.checking.Value)), theme.Warn
-	case slices.ContainsFunc(s.checking.Value, func(r protect.Report) bool { return len(r.Doubts) > 0 }):
+	case off > 0:
+		return fmt.Sprintf("! %d of %d are on", len(reports)-off, len(reports)), theme.Warn
+	case slices.ContainsFunc(reports, func(r protect.Report) bool { return len(r.Doubts) > 0 }):
 		return "all hold (not certain)", theme.Plain
 	}
-	return "all hold in " + string(s.mode) + " mode", theme.Good
+	return "all hold", theme.Good
 }
 
 // Describe writes a line for each protection.
 func (s *Status) Describe(d *text.Doc) {
-	d.Say(theme.Plain, "Each protection tries many spellings of a harm against your settings, in "+string(s.mode)+" mode.")
+	d.Say(theme.Plain, "A protection stops a family of harmful calls, however they are spelled. In "+
+		string(s.mode)+" mode:")
 	var spans []text.Span
 	for _, r := range s.checking.Value {
 		if spans != nil {
 			spans = append(spans, text.In(theme.Faint, " · "))
 		}
-		spans = append(spans, text.In(theme.Plain, r.Name+": "), text.In(tone(r), r.State()))
+		spans = append(spans, text.In(theme.Plain, string(r.Kind)+": "), text.In(tone(r), r.State()))
 	}
 	d.Spans(spans...)
 }
 
 func tone(r protect.Report) theme.Tone {
 	switch {
-	case !r.Holds():
+	case r.Problem() != "":
+		return theme.Bad
+	case !isOn(r):
 		return theme.Warn
 	case len(r.Caveats()) > 0:
 		return theme.Plain
@@ -95,7 +97,7 @@ func Open(v *ui.View, a keys.Action, label string) ui.Binding {
 		p := &protections{View: v}
 		p.Table = table.New(v, table.Content[protect.Report]{
 			Columns: []table.Column{{Title: "Protection"}, {Title: "State"}, {Title: "Against", Optional: true}},
-			Banner:  p.banner, Detail: p.describe, DetailShare: 55,
+			Banner:  p.banner, Detail: p.describe, DetailShare: 45,
 		})
 		return ui.Open{Dialog: p}
 	})
@@ -107,8 +109,10 @@ func (p *protections) Refresh() ui.Action {
 	return p.status.Refresh(p.View, p.mode(), func() ui.Action {
 		var rows []table.Row[protect.Report]
 		for _, r := range p.status.checking.Value {
-			rows = append(rows, table.Row[protect.Report]{Key: r.Name, Item: r, Cells: []table.Cell{
-				{Text: r.Name}, {Text: text.Sign(tone(r)) + " " + r.State(), Tone: tone(r)}, {Text: r.About, Tone: theme.Faint},
+			rows = append(rows, table.Row[protect.Report]{Key: string(r.Kind), Item: r, Cells: []table.Cell{
+				{Text: r.Kind.Entry()},
+				{Text: text.Sign(tone(r)) + " " + r.State(), Tone: tone(r)},
+				{Text: r.Kind.Title(), Tone: theme.Faint},
 			}})
 		}
 		p.SetRows(rows)
@@ -117,45 +121,45 @@ func (p *protections) Refresh() ui.Action {
 }
 
 func (p *protections) Bindings() []ui.Binding {
-	r, selected := p.Selected()
-	ready := p.status.checking.Ready
+	r, _ := p.Selected()
+	selected := cmp.Or(r.Kind, kind.Protections()[0]) // The first row, while the rows are not there yet.
 	modes := slices.DeleteFunc(model.Modes(), func(m model.Mode) bool { return p.Settings.Disabling(m) != nil })
 	return p.With(
-		ui.Bind(keys.Choose, "close its gaps…", func() ui.Action { return p.offer(r.Name) }).
-			If(selected || !ready).RefuseIf(selected && r.Holds(), "This protection has no gap that a rule can close."),
-		ui.Bind(keys.CloseAll, "close all…", func() ui.Action { return p.offer("") }).
-			RefuseIf(ready && len(withGaps(p.status.checking.Value)) == 0, "No gap is open."),
+		ui.Bind(keys.CloseAll, "switch all on…", func() ui.Action { return p.offer(kind.Protections()) }),
+		ui.Bind(keys.Choose, "this one…", func() ui.Action { return p.offer([]kind.Kind{selected}) }),
 		ui.Bind(keys.NextMode, "mode", func() ui.Action {
 			p.chosen = ui.Next(modes, p.mode(), 1)
 			return p.Refresh()
 		}))
 }
 
-// offer shows the change that closes the gaps of a protection, or of all.
-func (p *protections) offer(name string) ui.Action {
-	s, mode := p.Settings, p.mode()
-	return ui.Await("Checking…", func(w ui.Work) ([]protect.Report, error) { return withGaps(check(w, s, mode)), nil }, func(open []protect.Report) ui.Action {
-		open = slices.DeleteFunc(open, func(r protect.Report) bool { return name != "" && r.Name != name })
-		if len(open) == 0 {
-			return ui.Tell("No gap is open.")
-		}
-		gaps, rules := 0, 0
-		for _, r := range open {
-			gaps, rules = gaps+len(r.Gaps), rules+len(r.Missing)
-		}
-		choice := dialog.Choice{Label: cmp.Or(name, "All"), Meaning: display.Count(rules, "rule") + " for " + display.Count(gaps, "gap")}
-		scopes := p.Scopes(model.WritableScopes())
-		scope := model.User
-		if slices.Contains(scopes, p.Options.DefaultScope) {
-			scope = p.Options.DefaultScope
-		}
-		return ui.Open{Dialog: &dialog.Picker{
-			View: p.View, Title: "Close the gaps", ScopeLabel: "Save in", Verb: "save", Offered: scopes,
-			Scope:   scope,
-			Choices: func(model.Scope) []dialog.Choice { return []dialog.Choice{choice} },
-			Build:   func(_ string, scope model.Scope) (model.Change, error) { return protect.Close(p.Settings, open, scope) },
-		}}
-	})
+// offer shows the change that switches protections on, in a scope of the user's choice.
+func (p *protections) offer(kinds []kind.Kind) ui.Action {
+	label := "All seven"
+	if len(kinds) == 1 {
+		label = kinds[0].Entry()
+	}
+	return ui.Open{Dialog: &dialog.Picker{
+		View: p.View, Title: "Switch on", ScopeLabel: "Save in", Verb: "save",
+		Offered: p.Scopes(model.WritableScopes()), Scope: model.User,
+		Choices: func(scope model.Scope) []dialog.Choice {
+			return []dialog.Choice{{Label: label, Meaning: p.effect(kinds, scope)}}
+		},
+		// The picker builds in Update, so the samples' paths are judged by their text.
+		Build: func(_ string, scope model.Scope) (model.Change, error) {
+			return protect.Apply(p.Settings, model.EmptyDisk{}, kinds, scope)
+		},
+	}}
+}
+
+func (p *protections) effect(kinds []kind.Kind, scope model.Scope) string {
+	switch {
+	case !protect.HookServes(p.Settings, scope):
+		return "Plain rules, which stop only the commonest spellings."
+	case len(kinds) > 1:
+		return "Denies calls that touch credentials, and asks before the other harms."
+	}
+	return model.KindMeaning(protect.ListOf(kinds[0]), kinds[0].Entry())
 }
 
 func (p *protections) Draw(width, height int) ui.Frame {
@@ -167,29 +171,27 @@ func (p *protections) banner(d *text.Doc) {
 	d.Say(theme.Faint, fmt.Sprintf("Judged in %s mode. %s", p.mode(), protect.SandboxState(p.Settings)))
 }
 
-// describe leads with the first gaps and the ways round, so that a small pane shows both.
+// describe leads with the first gaps and the bypasses, so that a small pane shows both.
 func (p *protections) describe(r protect.Report, d *text.Doc) {
 	const few = 3
 	first := min(len(r.Gaps), few)
-	if r.Holds() {
-		d.Flag(tone(r), fmt.Sprintf("All %s are stopped.", display.Count(r.Tried, "spelling")))
+	d.Flag(theme.Bad, r.Problem())
+	if r.Basis == protect.ByKind && r.List != "" {
+		d.Flag(theme.Good, "In "+r.List.Title()+". "+model.KindMeaning(r.List, r.Kind.Entry()))
 	}
-	p.writeGaps(d, fmt.Sprintf("%d of %d spellings get through", len(r.Gaps), r.Tried), r.Gaps[:first])
 	for _, caveat := range r.Caveats() {
 		d.Flag(theme.Warn, secret.Mask(caveat))
 	}
-	d.Heading("No rule stops")
-	for _, w := range r.Beyond {
-		d.Hang([]text.Span{text.In(theme.Faint, "· ")}, text.In(theme.Strong, look.CallText(w.Call, p.Settings.Places)+"  "),
-			text.In(theme.Faint, w.Why+" "+w.Sandbox.Meaning()))
+	p.writeGaps(d, fmt.Sprintf("%d of %d sample calls get through", len(r.Gaps), r.Samples), r.Gaps[:first])
+	d.Heading("It cannot stop")
+	for _, b := range r.Bypasses {
+		d.Hang([]text.Span{text.In(theme.Faint, "· ")},
+			text.In(theme.Strong, look.CallText(b.Call, p.Settings.Places)+"  "),
+			text.In(theme.Faint, b.Why+" "+b.Sandbox.Meaning()))
 	}
+	d.Gap()
+	d.Say(theme.Faint, strings.Join(protect.Limits(), " "))
 	p.writeGaps(d, "The other gaps", r.Gaps[first:])
-	if !r.Holds() {
-		d.Heading("To close them, " + display.Count(len(r.Missing), r.List.Noun()))
-	}
-	for _, rule := range r.Missing {
-		d.Spans(look.Rule(rule)...)
-	}
 }
 
 func (p *protections) writeGaps(d *text.Doc, heading string, gaps []protect.Gap) {

@@ -72,7 +72,7 @@ func (t *try) offerTest(result trial) ui.Action {
 		}
 	}
 	selected := string(decision.Verdict)
-	if protect.Harmful(result.call) {
+	if result.harmful {
 		selected = string(expect.Stopped)
 	}
 	return ui.Open{Dialog: &dialog.Picker{
