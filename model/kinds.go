@@ -9,6 +9,7 @@ import (
 
 // The standings that only a kind can have. With each of them, the kind does nothing that permtui can vouch for.
 const (
+	HarmOff         Standing = "switched off"
 	KindUnknown     Standing = "unknown kind"
 	KindNotEveryday Standing = "cannot be allowed"
 	HooksOff        Standing = "hooks disabled"
@@ -21,6 +22,8 @@ const (
 func (s Standing) kindMeaning() string {
 	const fix = " Run `permtui hooks install`."
 	switch s {
+	case HarmOff:
+		return "This harm is left out of its protection, so the hook lets such calls pass."
 	case KindUnknown:
 		return "This version of permtui does not know this name, and skips it. The other kinds still apply."
 	case KindNotEveryday:
@@ -117,6 +120,24 @@ func (s *Settings) FindKind(l List, text string) *Entry {
 		return nil
 	}
 	return new(s.kindEntry(l, name))
+}
+
+// Harms returns an entry for each harm of a protection that is in a list. One that is an exception has HarmOff.
+func (s *Settings) Harms(protection Entry) []Entry {
+	k, _ := kind.Parse(protection.Text)
+	if protection.List == Allow {
+		return nil
+	}
+	var entries []Entry
+	for _, h := range k.Harms() {
+		e := protection
+		e.Text = h.Entry()
+		if s.FindKind(e.List, e.Text) == nil {
+			e.Standing = HarmOff
+		}
+		entries = append(entries, e)
+	}
+	return entries
 }
 
 func (s *Settings) kindEntry(l List, name string) Entry {

@@ -175,6 +175,9 @@ func (j *judgement) entry(r ruling) *model.Entry {
 // MatchingKinds returns the entries of the kinds and harms that a call has. A harm brings its protection with it. The
 // kinds in Allow count only for a line that they could allow.
 func (e *Engine) MatchingKinds(call model.Call) []model.Entry {
+	if len(e.kinds.allow)+len(e.kinds.ask)+len(e.kinds.deny) == 0 {
+		return nil
+	}
 	var entries []model.Entry
 	add := func(l model.List, name string) {
 		if entry := e.settings.FindKind(l, name); entry != nil && !slices.Contains(entries, *entry) {

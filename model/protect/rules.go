@@ -47,6 +47,11 @@ func RulesUnder(s *model.Settings, e model.Entry) []model.Entry {
 	if !e.IsKind || e.List != model.Deny || e.Text != kind.Secrets.Entry() {
 		return nil
 	}
+	return SecretRules(s)
+}
+
+// SecretRules returns the Read rules of @secrets that the user's file has, with or without the kind.
+func SecretRules(s *model.Settings) []model.Entry {
 	return entriesAmong(s.File(model.User), model.Deny, secretReads())
 }
 

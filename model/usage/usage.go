@@ -28,6 +28,8 @@ type Usage struct {
 	// Since is how far back the project's history reaches, and sinceAnywhere how far that of any project does.
 	Since, sinceAnywhere time.Time
 	uses                 map[ruleKey]Use
+	// latest holds the most recent calls of each kind and harm.
+	latest map[ruleKey][]*model.PastCall
 }
 
 // ruleKey leaves out the line, so that a Usage stays right while other entries come and go.
@@ -54,7 +56,10 @@ func (c *Counter) Count(s *model.Settings, disk model.Disk, here, elsewhere mode
 	if c.settings != s {
 		c.settings, c.matches = s, map[model.CallID][]ruleKey{}
 	}
-	u := Usage{Since: here.Since, sinceAnywhere: model.Earlier(here.Since, elsewhere.Since), uses: map[ruleKey]Use{}}
+	u := Usage{
+		Since: here.Since, sinceAnywhere: model.Earlier(here.Since, elsewhere.Since),
+		uses: map[ruleKey]Use{}, latest: map[ruleKey][]*model.PastCall{},
+	}
 	var fresh []*model.PastCall
 	for i := range here.Calls {
 		if !c.add(u, &here.Calls[i], "") {
@@ -64,7 +69,7 @@ func (c *Counter) Count(s *model.Settings, disk model.Disk, here, elsewhere mode
 	c.match(u, s, disk, fresh, "")
 
 	shared := slices.DeleteFunc(slices.Clone(s.Files), func(f model.File) bool {
-		return !everywhere(f.Scope) || len(f.Entries) == 0
+		return !everywhere(f.Scope) || len(f.Entries)+len(f.KindArgs()) == 0
 	})
 	byStart := map[string][]*model.PastCall{}
 	for i := range elsewhere.Calls {
@@ -89,8 +94,24 @@ func (c *Counter) add(u Usage, call *model.PastCall, start string) bool {
 			use.Last = call.Last
 		}
 		u.uses[rule] = use
+		if model.IsKindText(rule.list, rule.text) {
+			u.latest[rule] = withLatest(u.latest[rule], call)
+		}
 	}
 	return known
+}
+
+// withLatest adds a call to a few that are in order, the most recent first.
+func withLatest(calls []*model.PastCall, call *model.PastCall) []*model.PastCall {
+	const most = 50
+	at, _ := slices.BinarySearchFunc(calls, call, func(a, b *model.PastCall) int { return b.Last.Compare(a.Last) })
+	calls = slices.Insert(calls, at, call)
+	return calls[:min(len(calls), most)]
+}
+
+// Latest returns the most recent calls, in any project, that a kind or a harm applies to.
+func (u Usage) Latest(e model.Entry) []*model.PastCall {
+	return u.latest[ruleKey{e.File, e.List, e.Text}]
 }
 
 // match finds the rules that some calls match, and counts the calls.
@@ -100,7 +121,7 @@ func (c *Counter) match(u Usage, s *model.Settings, disk model.Disk, calls []*mo
 	}
 	engine, matches := decide.New(s, disk), make([][]ruleKey, len(calls))
 	parallel.All(len(calls), func(i int) {
-		for _, e := range engine.Matches(calls[i].Call) {
+		for _, e := range append(engine.Matches(calls[i].Call), engine.MatchingKinds(calls[i].Call)...) {
 			// A duplicate of a rule counts a call once.
 			if rule := (ruleKey{e.File, e.List, e.Text}); !slices.Contains(matches[i], rule) {
 				matches[i] = append(matches[i], rule)

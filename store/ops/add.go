@@ -106,6 +106,6 @@ func Remove(s *model.Settings, entries ...model.Entry) (model.Change, error) {
 	if more := len(notes) - mostNotes; more > 1 {
 		notes = append(notes[:mostNotes], fmt.Sprintf("%d more copies stay too.", more))
 	}
-	change.Notes = append(change.Notes, notes...)
+	change.Notes = slices.Concat(change.Notes, notes, secretRulesNote(s, after))
 	return change, nil
 }

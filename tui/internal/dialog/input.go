@@ -22,7 +22,9 @@ type Input struct {
 	field.Field
 	view *ui.View
 	// Paths chooses directories, and Off nothing.
-	Paths, Off  bool
+	Paths, Off bool
+	// Kinds holds the kinds and harms to offer after an "@".
+	Kinds       []string
 	directories ui.Task[[]string]
 	// offered holds the candidates while the completion key steps through them.
 	offered []string
@@ -86,6 +88,13 @@ func (c *Input) candidates() []string {
 func (c *Input) tools() []string {
 	var names []string
 	typed := strings.ToLower(c.Text())
+	for _, name := range c.Kinds {
+		// A protection's harms are offered once its whole name is typed.
+		protection, _, isHarm := strings.Cut(name, "/")
+		if strings.HasPrefix(name, typed) && name != typed && (!isHarm || strings.HasPrefix(typed, protection)) {
+			names = append(names, name)
+		}
+	}
 	for _, name := range c.toolNames() {
 		if model.MainField(name) != "" && name != "WebSearch" {
 			name += "("

@@ -66,12 +66,12 @@ func Bindings[T any](v *ui.View, t *table.Table[T], entryOf func(T) *model.Entry
 
 func askDelete(v *ui.View, entries []model.Entry) ui.Action {
 	title := "Delete this " + entries[0].List.Noun() + "?"
-	if len(entries) > 1 {
+	if len(entries) > 1 || entries[0].IsKind {
 		title = "Delete " + entriesName(entries) + "?"
 	}
 	build := func() (model.Change, error) { return ops.Remove(v.Settings, entries...) }
 	return dialog.Confirm(v, title, build, func(d *text.Doc) {
-		if len(entries) == 1 {
+		if len(entries) == 1 && !entries[0].IsKind {
 			d.Brief(theme.Strong, entries[0].Text)
 		}
 	})
@@ -107,6 +107,9 @@ func newMove(v *ui.View, entries []model.Entry) *dialog.Picker {
 			}
 			return v.Settings.Move(entries, model.List(list), scope)
 		},
+	}
+	if slices.ContainsFunc(entries, func(e model.Entry) bool { return e.IsKind }) {
+		p.Offered = []model.Scope{model.User}
 	}
 	if !slices.Contains(p.Offered, p.Scope) {
 		p.Scope = p.Offered[0]

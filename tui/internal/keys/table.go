@@ -222,8 +222,8 @@ func table() []group {
 			{PreviousScope, InPicker, fixed, "left", "Previous scope"},
 		}},
 		{"Protection", []row{
-			{Protect, InDeny, yielding, "s", "Protections, on Deny"},
-			{CloseAll, InProtections, yielding, "a", "Close the gaps of them all"},
+			{Protect, InAsk | InDeny, yielding, "s", "Protections, on Ask and Deny"},
+			{CloseAll, InProtections, yielding, "a", "Switch them all on"},
 			{NextMode, InProtections, yielding, "m", "Judge them in the next mode"},
 			{Spellings, InField, yielding, "ctrl+o", "Stop a rule's other spellings too"},
 			{StopCall, InField, yielding, "ctrl+x", "Draft a rule to stop a tried call"},

@@ -102,6 +102,9 @@ func (a *app) completable(lists ...model.List) []model.Entry {
 	var entries []model.Entry
 	collect := func(_ *cobra.Command, _ []string, settings *model.Settings) error {
 		for _, list := range lists {
+			for _, e := range settings.Kinds(list) {
+				entries = append(append(entries, e), settings.Harms(e)...)
+			}
 			entries = append(entries, settings.Entries(list)...)
 		}
 		return nil

@@ -206,7 +206,10 @@ func (r protectRun) print(settings *model.Settings, reports []protect.Report) {
 			r.printBypasses(p)
 		}
 	}
-	r.out.Line("\n%s", strings.Join(protect.Limits(), "\n"))
+	r.out.Line("")
+	for _, limit := range protect.Limits() {
+		r.out.Line("%s", limit)
+	}
 	r.errOut.Line("Judged in %s. %s", describeMode(r.start), protect.SandboxState(settings))
 	if !r.whole {
 		r.errOut.Line("'permtui protect NAME' lists every gap of one, and the calls that get past it.")

@@ -55,7 +55,9 @@ project count, each under its own settings.`,
 		if err != nil {
 			return err
 		}
-		removesShared := func(e model.Edit) bool { return e.Op == model.OpRemove && !e.Scope.InRepository() }
+		removesShared := func(e model.Edit) bool {
+			return e.Op == model.OpRemoveKind || e.Op == model.OpRemove && !e.Scope.InRepository()
+		}
 		past, err := a.past(cmd.Context(), *all || slices.ContainsFunc(change.Edits, removesShared))
 		if err != nil {
 			return err

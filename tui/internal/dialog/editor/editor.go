@@ -51,6 +51,7 @@ func New(v *ui.View, list model.List, draft string, scope model.Scope) *Editor {
 	e := &Editor{View: v, list: list, scope: scope, preview: dialog.Preview{View: v}}
 	e.input = dialog.NewInput(v, placeholder(list))
 	e.input.Paths, e.input.Off = list == model.Directory, list.IsAuto()
+	e.input.Kinds = model.KindNames(list)
 	e.input.Set(draft)
 	return e
 }
@@ -68,7 +69,19 @@ func (e *Editor) draft() ops.Draft {
 	if e.original == nil || typed != e.original.Text {
 		typed = strings.TrimSpace(typed)
 	}
-	return ops.Draft{List: e.list, Text: typed, Scope: e.scope, Replaces: e.original, Spellings: e.spellings}
+	draft := ops.Draft{List: e.list, Text: typed, Scope: e.scope, Replaces: e.original, Spellings: e.spellings}
+	if draft.IsKind() {
+		draft.Scope = model.User
+	}
+	return draft
+}
+
+// scopes returns the scopes that the draft can be saved in.
+func (e *Editor) scopes() []model.Scope {
+	if e.draft().IsKind() {
+		return []model.Scope{model.User}
+	}
+	return e.Scopes(e.list.Scopes())
 }
 
 // text returns the first entry that the draft stands for, or what is typed if that is ambiguous.
@@ -104,7 +117,7 @@ func (e *Editor) Refresh() ui.Action {
 
 // Bindings implements ui.Part.
 func (e *Editor) Bindings() []ui.Binding {
-	scopes, scroll := e.Scopes(e.list.Scopes()), ui.Arrows(&e.scroll)
+	scopes, scroll := e.scopes(), ui.Arrows(&e.scroll)
 	return slices.Concat(
 		[]ui.Binding{ui.Bind(keys.Submit, "save", e.submit), e.spellingsBinding()},
 		e.input.Bindings(e.Refresh),
@@ -140,7 +153,7 @@ func (e *Editor) save(change model.Change, refusal error) ui.Action {
 		return ui.Fail(errors.New("not saved"))
 	}
 	var remember ui.Action
-	if e.original == nil && len(e.list.Scopes()) > 1 {
+	if e.original == nil && len(e.scopes()) > 1 {
 		remember = ui.PreferScope(e.scope)
 	}
 	return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, remember, e.Then}}
@@ -161,7 +174,7 @@ func (e *Editor) Draw(width, height int) ui.Frame {
 	if offset == field.NoMistake || e.input.Text() == "" {
 		lines = append(lines, "")
 	}
-	foot := dialog.ScopeLine(e.View, "Save in", e.Scopes(e.list.Scopes()), e.scope, width)
+	foot := dialog.ScopeLine(e.View, "Save in", e.scopes(), e.draft().Scope, width)
 	room := height - len(lines) - len(foot)
 	lines = append(lines, text.Fill(e.scroll.Window(e.Fitted(width, room, e.write), room), room)...)
 	return ui.Frame{Title: title, Lines: append(lines, foot...), Note: e.scroll.Hidden()}

@@ -25,11 +25,13 @@ func WriteExamples(d *text.Doc, l model.List) {
 	}
 	examples := map[model.List][][2]string{
 		model.Allow: {{"Bash(npm run *)", "a command, with any arguments"}, {"Edit(src/**)", "the files in a folder"},
-			{"WebFetch(domain:go.dev)", "one site"}, {"mcp__github", "an MCP server's tools"}},
+			{"WebFetch(domain:go.dev)", "one site"}, {"mcp__github", "an MCP server's tools"},
+			{"@read @build", "kinds: what a call does; type @ to see them"}},
 		model.Ask: {{"Bash(git push *)", "a command, with any arguments"}, {"Edit(migrations/**)", "the files in a folder"},
-			{"WebFetch", "every call of a tool"}},
+			{"WebFetch", "every call of a tool"}, {"@outward", "a kind: what a call does; type @ to see them"}},
 		model.Deny: {{"Bash(terraform destroy *)", "a command, with any arguments"}, {"Read(.env)", "a file, at any depth"},
-			{"Read(~/.ssh/**)", "a folder in your home"}, {"Read(//etc/**)", "an absolute path"}},
+			{"Read(~/.ssh/**)", "a folder in your home"}, {"Read(//etc/**)", "an absolute path"},
+			{"@git/force-push", "a kind: what a call does; type @ to see them"}},
 	}
 	const ruleWidth = 27
 	for _, example := range examples[l] {

@@ -24,6 +24,7 @@ import (
 // trial is a call and its decision in each mode.
 type trial struct {
 	call      model.Call
+	harmful   bool
 	decisions map[model.Mode]decide.Decision
 }
 
@@ -62,6 +63,7 @@ func (t *try) judge() func(ui.Work) (trial, error) {
 		}
 		result := trial{call: call, decisions: map[model.Mode]decide.Decision{}}
 		does := engine.Load().Inspect(call)
+		result.harmful = does.IsHarmful()
 		for _, m := range model.Modes() {
 			d := engine.Load().Explain(call, m)
 			d.AddKinds(does)

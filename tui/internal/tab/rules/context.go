@@ -32,7 +32,7 @@ func (t *tab) Follow() ui.Action {
 	const mostCalls, mostCompared = 8, 200
 	e, _ := t.Selected()
 	c, s, engine, past := &t.context, t.Settings, t.Engine, t.History
-	if e == nil || !t.roomy || engine == nil || c.key == t.Key() && c.settings == s && c.calls == past.Total {
+	if e == nil || e.IsKind || !t.roomy || engine == nil || c.key == t.Key() && c.settings == s && c.calls == past.Total {
 		return nil
 	}
 	c.key, c.settings, c.calls = t.Key(), s, past.Total

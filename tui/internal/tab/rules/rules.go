@@ -26,9 +26,13 @@ type tab struct {
 	*table.Table[*model.Entry]
 	list  model.List
 	order entries.Order
+	// count is the number of rules and kinds in the list.
+	count int
 	// all and their rows are in the order of the files.
 	all  []model.Entry
 	rows []table.Row[*model.Entry]
+	// kinds holds the rows of the kinds, which stand above those of the rules.
+	kinds []table.Row[*model.Entry]
 	// roomy reports a screen with room for the selected rule's context.
 	roomy   bool
 	context ruleContext
@@ -45,11 +49,15 @@ func New(v *ui.View, l model.List) ui.Tab {
 }
 
 func (t *tab) Title() ui.Title {
-	return ui.Title{Name: t.list.Title(), Short: t.list.Title(), Count: display.Number(len(t.all))}
+	return ui.Title{Name: t.list.Title(), Short: t.list.Title(), Count: display.Number(t.count)}
 }
 
 func (t *tab) Refresh() ui.Action {
+	var underKinds []model.Entry
+	t.kinds, underKinds = t.kindRows()
 	t.all = t.Settings.Entries(t.list)
+	t.count = len(t.all) + len(t.Settings.Kinds(t.list))
+	t.all = slices.DeleteFunc(t.all, func(e model.Entry) bool { return slices.Contains(underKinds, e) })
 	t.rows = make([]table.Row[*model.Entry], len(t.all))
 	for i, e := range t.all {
 		t.rows[i] = entries.Row(t.View, e, &t.all[i])
@@ -68,6 +76,10 @@ func (t *tab) Draw(width, height int) ui.Frame {
 func (t *tab) arrange() {
 	rows := make([]table.Row[*model.Entry], 0, len(t.rows)+1)
 	rows = append(rows, table.Command[*model.Entry]("+ Add a new rule…", nil))
+	rows = append(rows, t.kinds...)
+	if len(t.kinds) > 0 && len(t.all) > 0 {
+		rows = append(rows, table.Section[*model.Entry]("Rules"))
+	}
 	t.SetRows(append(rows, entries.Arrange(t.View, t.all, t.rows, t.order)...))
 }
 
@@ -77,14 +89,14 @@ func (t *tab) Bindings() []ui.Binding {
 	e, selected := t.Selected()
 	onAddRow := selected && e == nil && t.Members() == nil
 	add := func() ui.Action { return ui.Open{Dialog: editor.New(t.View, t.list, "", t.Options.DefaultScope)} }
-	own := append([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(onAddRow)},
-		entries.Bindings(t.View, t.Table, func(e *model.Entry) *model.Entry { return e })...)
+	own := slices.Concat([]ui.Binding{ui.Bind(keys.Add, "add", add), ui.Bind(keys.Edit, "", add).If(onAddRow)},
+		t.kindBindings(), entries.Bindings(t.View, t.Table, editable))
 	own = append(own, ui.OpenFile(t.likelyFile()).If(e == nil))
 	if t.list == model.Allow {
 		own = append(own, ui.Bind(keys.Suggest, "suggest", func() ui.Action { return ui.Open{Dialog: suggest.New(t.View)} }),
 			ui.Bind(keys.Tidy, "tidy", func() ui.Action { return cleanup.Open(t.View, e) }).If(len(t.all) > 0))
 	}
-	if t.list == model.Deny {
+	if t.list != model.Allow {
 		own = append(own, protections.Open(t.View, keys.Protect, "protections"))
 	}
 	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1),
@@ -121,7 +133,7 @@ func (t *tab) banner(d *text.Doc) {
 	if t.list == model.Allow && t.isFirstMinute() {
 		step := func(keys, says string) { d.Row(text.In(theme.Key, text.Pad(keys, 6)), text.In(theme.Plain, says)) }
 		step("1 "+t.Keys.Key(keys.Hooks), "Install the hooks, to answer prompts here")
-		step("4 "+t.Keys.Key(keys.Protect), "Check the protections for secrets and git")
+		step("4 "+t.Keys.Key(keys.Protect), "Switch on the protections for secrets and git")
 		step(t.Keys.Key(keys.Try), "Try a call, to see what Claude Code does")
 	}
 }
@@ -137,6 +149,10 @@ func (t *tab) describe(e *model.Entry, d *text.Doc) {
 		entries.DescribeFold(members, d)
 		return
 	}
+	if e != nil && e.IsKind {
+		t.describeKind(*e, d)
+		return
+	}
 	if e != nil {
 		entries.Describe(t.View, *e, d)
 		t.writeContext(*e, d)
@@ -148,10 +164,10 @@ func (t *tab) describe(e *model.Entry, d *text.Doc) {
 	if t.list == model.Allow {
 		how += fmt.Sprintf(", or %s for suggestions from your history", t.Keys.Key(keys.Suggest))
 	}
-	if t.list == model.Deny {
-		how += fmt.Sprintf(", or %s to see which harms get through", t.Keys.Key(keys.Protect))
+	if t.list != model.Allow {
+		how += fmt.Sprintf(", or %s for the protections", t.Keys.Key(keys.Protect))
 	}
-	if len(t.all) > 0 {
+	if t.count > 0 {
 		d.Say(theme.Faint, how+".")
 		return
 	}
