@@ -5,20 +5,21 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
 	"permtui/model"
+	"permtui/model/decide"
 	"permtui/model/internal/modeltest"
+	"permtui/model/internal/rule"
+	"permtui/model/kind"
 	"permtui/model/protect"
 )
 
-var cases = flag.String("cases", "", "write the protections' calls to this `file`, for .ci/claude/oracle.py")
+var cases = flag.String("cases", "", "write a call for each plain rule to this `file`, for .ci/claude/oracle.py")
 
-// recorded holds the real Claude Code's verdict on every call of the protections, with one protection's rules in effect
-// and no other reason to stop.
-const recorded = "../decide/testdata/protections.jsonl"
+// recorded holds the real Claude Code's verdict on a call for each plain rule, with no other reason to stop it.
+const recorded = "testdata/plain-rules.jsonl"
 
 type recording struct {
 	ID       string                                    `json:"id"`
@@ -63,22 +64,19 @@ func TestClaudeCodeConfirmsEveryRule(t *testing.T) {
 	}
 	var wanted strings.Builder
 	placeholders := strings.NewReplacer(modeltest.Project, "{PROJECT}", modeltest.Home, "{HOME}")
-	for _, p := range protect.All(modeltest.Places()) {
-		for _, h := range p.Harms {
-			settings := map[string]map[string]map[string][]string{"user": {"permissions": {string(p.List): p.Rules()}}}
-			for i, call := range slices.Concat(h.Spellings, h.Everyday) {
-				if strings.Contains(call.Subject(), "${HOME}") {
-					continue // A recording would take it for its own placeholder.
-				}
-				r := recording{
-					ID: fmt.Sprint(p.Name, "-", strings.Count(wanted.String(), "\n")), Mode: model.ModeBypass, Settings: settings,
-					Trusted: true, Tool: call.Tool, Input: json.RawMessage(placeholders.Replace(string(call.Input))),
-				}
-				line, _ := json.Marshal(r.whole())
-				fmt.Fprintf(&wanted, "%s\n", line)
-				if got := verdicts[r.key()]; got == "" || (got == model.VerdictAllow) != (i >= len(h.Spellings)) {
-					t.Errorf("%s: the recorded verdict is %q; record the cases again, as docs/CONTRIBUTING.md says", call, got)
-				}
+	for _, k := range kind.Protections() {
+		list, rules := protect.ListOf(k), protect.PlainRules(k)
+		for i, text := range rules {
+			call := callFor(t, k, text)
+			r := recording{
+				ID: fmt.Sprint(k, "-", i), Mode: model.ModeBypass, Trusted: true,
+				Settings: map[string]map[string]map[string][]string{"user": {"permissions": {string(list): rules}}},
+				Tool:     call.Tool, Input: json.RawMessage(placeholders.Replace(string(call.Input))),
+			}
+			line, _ := json.Marshal(r.whole())
+			fmt.Fprintf(&wanted, "%s\n", line)
+			if got := verdicts[r.key()]; got != model.Verdict(list) {
+				t.Errorf("%s: the recorded verdict is %q; record the cases again, as docs/CONTRIBUTING.md says", call, got)
 			}
 		}
 	}
@@ -87,4 +85,21 @@ func TestClaudeCodeConfirmsEveryRule(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+// callFor returns a call that a rule matches, and no other of the protection: a sample, or the rule's own example.
+func callFor(t *testing.T, k kind.Kind, text string) model.Call {
+	var entries []string
+	for _, other := range protect.PlainRules(k) {
+		entries = append(entries, string(protect.ListOf(k))+" "+other)
+	}
+	engine := decide.New(modeltest.Settings(entries...), disk)
+	examples := rule.New(protect.ListOf(k), text, model.User).Examples(&places)
+	for _, call := range append(protect.SamplesOf(k, places).Harmful(), examples...) {
+		if matches := engine.Matches(call); len(matches) == 1 && matches[0].Text == text {
+			return call
+		}
+	}
+	t.Fatalf("no call needs %s", text)
+	return model.Call{}
 }

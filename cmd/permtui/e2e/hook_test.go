@@ -228,3 +228,57 @@ func TestNoWaiterOutlivesItsClaudeCode(t *testing.T) {
 		_, _ = claude.Wait(), shell.Wait() // One was killed.
 	}
 }
+
+func TestHookPreEnforcesKinds(t *testing.T) {
+	b := newBlocked(t)
+	t.Setenv("CLAUDE_PROJECT_DIR", b.env.Project)
+	answer := func(call model.Call, mode model.Mode, args string) string {
+		t.Helper()
+		input, err := json.Marshal(object{
+			"hook_event_name": "PreToolUse", "session_id": "one", "cwd": b.env.Project, "permission_mode": mode,
+			"tool_name": call.Tool, "tool_input": call.Input,
+		})
+		check(t, err)
+		got := run(t, string(input), append([]string{"--managed-dir", b.env.ManagedDir, "hook", "pre"},
+			strings.Fields(args)...)...)
+		var decision struct {
+			HookSpecificOutput struct{ PermissionDecision string }
+		}
+		if got != (outcome{}) && (json.Unmarshal([]byte(got.stdout), &decision) != nil || got.status != 0) {
+			t.Fatalf("got %+v", got)
+		}
+		return decision.HookSpecificOutput.PermissionDecision
+	}
+	push := model.NewCall("Bash", "git push -f")
+	for _, c := range []struct {
+		mode       model.Mode
+		args, want string
+	}{
+		{model.ModeBypass, "--ask=@git", "ask"},
+		{model.ModeDontAsk, "--ask=@git", "deny"},
+		{model.ModeDefault, "--ask=@git --deny=@git/force-push", "deny"},
+		{model.ModeDefault, "--ask=@git --ask-except=@git/force-push", ""},
+		{model.ModeDefault, "--ask=@later --warn=@git --later --ask=@git", "ask"},
+		{model.ModeDefault, "--allow=@git --allow=@outward", ""},
+	} {
+		if got := answer(push, c.mode, c.args); got != c.want {
+			t.Errorf("%s in %s mode: got %q, want %q", c.args, c.mode, got, c.want)
+		}
+	}
+
+	b.env.Write(model.Project, "{")
+	if got := answer(push, model.ModeDefault, "--ask=@git"); got != "ask" {
+		t.Errorf("beside an invalid file, the protection gives %q", got)
+	}
+	if got := answer(model.NewCall("Bash", "ls"), model.ModeDefault, "--allow=@read"); got != "" {
+		t.Errorf("beside an invalid file, @read gives %q", got)
+	}
+
+	b.approve()
+	if got := answer(deploy, model.ModeAuto, "--ask=@unknown --ask=@publishing"); got != "ask" {
+		t.Errorf("a grant passed a kind in Ask: %q", got)
+	}
+	if got := answer(deploy, model.ModeAuto, "--ask=@git"); got != "allow" {
+		t.Errorf("the grant did not wait until the kind was gone: %q", got)
+	}
+}

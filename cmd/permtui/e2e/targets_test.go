@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -96,7 +97,26 @@ func measureHook(b *testing.B, t *table) {
 	input := historytest.New(b, w.ConfigDir, "one", w.Project).HookInput("PreToolUse", "toolu_1", deploy)
 	times := sideBySide(b, 300,
 		job{args: []string{w.permtui, "hook", "pre"}, input: input}, job{args: []string{empty}, input: input})
-	t.addRatio("`hook pre` with no grant", "an empty Go program", 1.5, times[0], times[1])
+	t.addRatio("`hook pre` with no kind and no grant", "an empty Go program", 1.5, times[0], times[1])
+
+	w.WriteFile(filepath.Join(w.Project, "src", "main.go"), "package main\n")
+	w.job("protect", "--apply").time(b)
+	w.job("add", "allow", "@read @build @edit @fetch").time(b)
+	kinds := new(model.ParseFile(model.User, "settings.json", []byte(w.Read(model.User)))).KindArgs()
+	for _, c := range []struct{ answer, command string }{
+		{"allows", "cd src && go test ./... 2>&1 | tail -5"}, {"asks about", "git push --force origin main"},
+	} {
+		call, err := json.Marshal(object{
+			"hook_event_name": "PreToolUse", "session_id": "one", "cwd": w.Project, "permission_mode": "default",
+			"tool_name": "Bash", "tool_input": object{"command": c.command},
+		})
+		check(b, err)
+		hook := w.job(append([]string{"hook", "pre"}, kinds...)...)
+		hook.input, hook.env = string(call), append(hook.env, "CLAUDE_PROJECT_DIR="+w.Project)
+		times = sideBySide(b, 300, hook, job{args: []string{empty}, input: hook.input})
+		t.addRatio("`hook pre` with all eleven kinds, for a line that it "+c.answer, "an empty Go program", 3,
+			times[0], times[1])
+	}
 }
 
 func measureKeys(b *testing.B, t *table) {

@@ -12,8 +12,8 @@ import (
 )
 
 // Purpose says what the hooks are for.
-const Purpose = "Three hooks in your user settings answer a waiting prompt, let an approved call through once, and " +
-	"wake the session to retry it. They stand beside your own hooks, and the Workspace tab removes them without trace."
+const Purpose = "Three hooks in your user settings answer a waiting prompt, enforce your kinds, let an approved " +
+	"call through once, and wake the session to retry it. Your own hooks stay, and the Workspace tab removes these."
 
 // Needed reports whether installing the hooks would make approvals, or answers to prompts, work.
 func Needed(v *ui.View) bool {
@@ -47,7 +47,8 @@ func Remove(v *ui.View, a keys.Action, label string) ui.Binding {
 	remove := func(w ui.Work) (model.Change, error) { return w.Ops.RemoveHooks(s) }
 	return ui.Give(a, label, ui.Await("Preparing…", remove, func(change model.Change) ui.Action {
 		return dialog.Confirm(v, "Remove the hooks?", dialog.Ready(change), func(d *text.Doc) {
-			d.Say(theme.Plain, "Without them, no prompt can be answered from here, and approving a denied call has no effect.")
+			d.Say(theme.Plain,
+				"Without them, no prompt can be answered from here, and approving a denied call has no effect.")
 		})
 	})).If(v.Hooks.Command != "")
 }

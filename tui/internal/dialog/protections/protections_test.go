@@ -1,0 +1,26 @@
+package protections_test
+
+import (
+	"strings"
+	"testing"
+
+	"permtui/model"
+	"permtui/tui/internal/uitest"
+)
+
+func TestOneChangeSwitchesAllSevenOn(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions": {"defaultMode": "default"}}`)
+	u.Config.DefaultScope = model.Local
+	u.Open("deny").Press("s").Sees("@secrets", "gaps", "@system", "holds in this mode only").Fits()
+	u.Press("a").Sees("All seven", "[user]").Press("enter").Sees("holds").Lacks("gaps", "this mode only")
+	u.Press("esc").Sees("Ask 6", "[+] @secrets").Press("u y")
+	u.FileIs(model.User, `{"permissions": {"defaultMode": "default"}}`)
+}
+
+func TestAProjectGetsPlainRules(t *testing.T) {
+	u := uitest.New(t).Open("ask").Press("s down enter tab").Sees("[project]", "Plain rules").Press("enter")
+	if u.Sees("by rules that stop"); !strings.Contains(u.Read(model.Project), "Bash(git push* --force*)") {
+		t.Errorf("the project has %s", u.Read(model.Project))
+	}
+	u.FileIs(model.User, "")
+}
