@@ -172,10 +172,10 @@ func KindMeaning(l List, text string) string {
 	case l == Ask:
 		return "Asks first, in every mode and project, before a call that " + does + "."
 	}
-	meaning := "In default and acceptEdits mode, runs without a prompt a command that " + does + "."
+	meaning := "In default and acceptEdits mode, allows a command that " + does + "."
 	switch k, _ := kind.Parse(name); k {
 	case kind.Build:
-		return meaning + " That runs the project's own code, which in acceptEdits the agent can change first."
+		return meaning + " Those run the project's own code, which in acceptEdits the agent can change first."
 	case kind.Edit:
 		return meaning + " A command that changes a file's contents still prompts, except in acceptEdits."
 	}

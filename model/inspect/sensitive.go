@@ -137,7 +137,8 @@ func (m *machine) isSecret(p place) bool {
 		if rel, ok := m.inHome(spelling); ok {
 			rel = strings.ToLower(rel)
 			if inPaths(homeSecrets, rel) || has(secretHolders, strings.TrimSuffix(rel, "/*")) {
-				return !has(sshPublicNames, name) && path.Ext(name) != ".pub"
+				isPublic := strings.HasPrefix(rel, ".ssh/") && has(sshPublicNames, name)
+				return !isPublic && path.Ext(name) != ".pub"
 			}
 		}
 		if inPaths(systemSecrets, lower) || strings.HasPrefix(lower, "/proc/") && name == "environ" ||

@@ -97,8 +97,16 @@ type application struct {
 	added, removed []model.Edit
 }
 
-// edits adds before it removes, so that a list keeps its place in the file.
-func (a *application) edits() []model.Edit { return slices.Concat(a.added, a.removed) }
+// edits adds before it removes, so that a list keeps its place in the file. The kinds come after the rules, since the
+// screen selects the last entry that a change adds.
+func (a *application) edits() []model.Edit {
+	rules := slices.DeleteFunc(slices.Clone(a.added), model.Edit.AddsKind)
+	return slices.Concat(rules, a.addedKinds(), a.removed)
+}
+
+func (a *application) addedKinds() []model.Edit {
+	return slices.DeleteFunc(slices.Clone(a.added), func(e model.Edit) bool { return !e.AddsKind() })
+}
 
 func (a *application) after() *model.Settings { return a.before.With(model.Change{Edits: a.edits()}) }
 
@@ -146,7 +154,7 @@ func (a *application) summary() string {
 	for _, k := range a.changed {
 		names = append(names, string(k))
 	}
-	kinds := len(slices.DeleteFunc(slices.Clone(a.added), func(e model.Edit) bool { return !e.AddsKind() }))
+	kinds := len(a.addedKinds())
 	if kinds > 0 {
 		steps = append(steps, display.Count(kinds, "kind"))
 	}

@@ -196,7 +196,7 @@ func (e *Editor) write(d *text.Doc) {
 	case e.draft().IsKind():
 		kinds, _, _ := e.draft().Entries()
 		for _, name := range kinds {
-			d.Item(theme.Strong, name+" ", theme.Plain, model.KindMeaning(e.list, name))
+			d.Say(theme.Plain, model.KindMeaning(e.list, name))
 		}
 	default:
 		d.Brief(theme.Plain, secret.Mask(MeaningBeside(e.View, e.addition.Value.Findings, e.list, e.text(), e.scope)))

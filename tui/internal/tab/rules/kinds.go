@@ -23,23 +23,19 @@ import (
 // is a fold of its harms.
 func (t *tab) kindRows() (rows []table.Row[*model.Entry], shown []model.Entry) {
 	kinds := t.Settings.Kinds(t.list)
-	nameWidth := 0
-	for _, e := range kinds {
-		nameWidth = max(nameWidth, len(e.Text))
-	}
 	for _, e := range kinds {
 		harm, isHarm := kind.ParseHarm(e.Text)
 		if isHarm && t.Settings.FindKind(t.list, harm.Kind().Entry()) != nil {
 			continue // Its row is in its protection's fold.
 		}
-		head, harms := t.kindRow(e, nameWidth), t.Settings.Harms(e)
+		head, harms := t.kindRow(e, longestName(kinds)), t.Settings.Harms(e)
 		if len(harms) == 0 {
 			rows = append(rows, head)
 			continue
 		}
 		var members []table.Row[*model.Entry]
 		for _, h := range harms {
-			members = append(members, t.kindRow(h, 0))
+			members = append(members, t.kindRow(h, longestName(harms)))
 		}
 		for _, rule := range protect.RulesUnder(t.Settings, e) {
 			members, shown = append(members, entries.Row(t.View, rule, &rule)), append(shown, rule)
@@ -52,7 +48,15 @@ func (t *tab) kindRows() (rows []table.Row[*model.Entry], shown []model.Entry) {
 	return rows, shown
 }
 
-// kindRow makes the row of a kind, whose name is padded to a width and followed by its title, or of a harm.
+func longestName(kinds []model.Entry) int {
+	longest := 0
+	for _, e := range kinds {
+		longest = max(longest, text.Width(e.Text))
+	}
+	return longest
+}
+
+// kindRow makes the row of a kind or a harm. Its name is padded to a width, and followed by what it stands for.
 func (t *tab) kindRow(e model.Entry, nameWidth int) table.Row[*model.Entry] {
 	name, about := text.In(theme.Strong, text.Pad(e.Text, nameWidth)), model.KindDoes(e.Text)
 	if k, isKind := kind.Parse(e.Text); isKind {
