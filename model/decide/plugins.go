@@ -5,25 +5,26 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/document"
+	"permtui/model/jsontree"
 )
 
 // pluginHooks returns the hooks of the enabled plugins, which no settings file shows.
 // See https://code.claude.com/docs/en/plugins-reference#hooks.
 func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 	join := s.Places.System.Join
-	read := func(path ...string) *document.Node {
+	read := func(path ...string) *jsontree.Node {
 		root, _ := document.JSON(disk.Read(join(path...))) // Claude Code runs no hook from a broken file either.
 		return root
 	}
 	var hooks []model.Hook
-	collect := func(scope model.Scope, file string, events *document.Node) {
+	collect := func(scope model.Scope, file string, events *jsontree.Node) {
 		if inner := events.Find("hooks"); inner != nil {
 			events = inner
 		}
 		for _, event := range events.All() {
 			for _, group := range event.All() {
-				origin := model.Origin{Scope: scope, File: file, Line: group.Line}
-				hooks = append(hooks, model.Hook{Origin: origin, Event: event.Name, Matcher: group.Find("matcher").String()})
+				origin := model.Origin{Scope: scope, File: file, Line: group.Line()}
+				hooks = append(hooks, model.Hook{Origin: origin, Event: event.Name(), Matcher: group.Find("matcher").String()})
 			}
 		}
 	}
@@ -34,13 +35,13 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 		for _, dir := range pluginFolders(plugin.Name, s.Places, read) {
 			manifest := join(dir, ".claude-plugin", "plugin.json")
 			declared, files := read(manifest).Find("hooks"), []string{"hooks/hooks.json"}
-			for _, n := range append([]*document.Node{declared}, declared.All()...) {
+			for _, n := range append([]*jsontree.Node{declared}, declared.All()...) {
 				switch {
-				case n == nil || n != declared && declared.IsObject:
-				case n.IsObject:
+				case n == nil || n != declared && declared.Kind() == jsontree.Object:
+				case n.Kind() == jsontree.Object:
 					collect(plugin.Scope, manifest, n)
-				case n.Text != "":
-					files = append(files, n.Text)
+				case n.Scalar() != "":
+					files = append(files, n.Scalar())
 				}
 			}
 			for _, file := range files {
@@ -52,15 +53,15 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 }
 
 // pluginFolders returns where a plugin is installed, and where its marketplace has it, if that is a local folder.
-func pluginFolders(id string, places model.Places, read func(path ...string) *document.Node) []string {
+func pluginFolders(id string, places model.Places, read func(path ...string) *jsontree.Node) []string {
 	home := places.System.Join(places.ConfigDir, "plugins")
 	var dirs []string
-	for _, install := range member(read(home, "installed_plugins.json").Find("plugins"), id).All() {
+	for _, install := range read(home, "installed_plugins.json").Find("plugins", id).All() {
 		dirs = append(dirs, install.Find("installPath").String())
 	}
 	name, marketName, _ := strings.Cut(id, "@")
-	market := member(read(home, "known_marketplaces.json"), marketName)
-	if kind := market.Find("source.source").String(); kind == "directory" || kind == "file" {
+	market := read(home, "known_marketplaces.json").Find(marketName)
+	if kind := market.Find("source", "source").String(); kind == "directory" || kind == "file" {
 		dir := market.Find("installLocation").String()
 		for _, listed := range read(dir, ".claude-plugin", "marketplace.json").Find("plugins").All() {
 			if listed.Find("name").String() == name {
@@ -69,14 +70,4 @@ func pluginFolders(id string, places model.Places, read func(path ...string) *do
 		}
 	}
 	return dirs
-}
-
-// member is Node.Find for a name that may hold a dot.
-func member(n *document.Node, name string) *document.Node {
-	for _, child := range n.All() {
-		if child.Name == name {
-			return child
-		}
-	}
-	return nil
 }

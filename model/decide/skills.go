@@ -8,6 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/document"
 	"permtui/model/internal/rule"
+	"permtui/model/jsontree"
 )
 
 // skill is a skill or a command of the user's or the project's. See https://code.claude.com/docs/en/skills.
@@ -16,7 +17,7 @@ type skill struct {
 	// brings names the key of its front matter that makes it ask, if it has one.
 	brings string
 	// allowed holds its allowed-tools.
-	allowed []document.Node
+	allowed []*jsontree.Node
 }
 
 // findSkills returns the skills by name. The user's win over the project's, and a skill over a command.
@@ -82,13 +83,13 @@ func (j *judgement) skillMisses(m *misses) {
 	for _, name := range slices.Sorted(maps.Keys(skills)) {
 		for _, n := range skills[name].allowed {
 			entry := &model.Entry{
-				Origin: model.Origin{Scope: model.Local, File: skills[name].file, Line: n.Line},
+				Origin: model.Origin{Scope: model.Local, File: skills[name].file, Line: n.Line()},
 				List:   model.Allow,
-				Text:   n.Text,
+				Text:   n.Scalar(),
 			}
-			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Text) {
+			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Scalar()) {
 				where := j.settings.Places.Where(entry.Origin)
-				m.say("While the skill " + name + " runs, " + n.Text + " in its allowed-tools allows this (" + where + ").")
+				m.say("While the skill " + name + " runs, " + n.Scalar() + " in its allowed-tools allows this (" + where + ").")
 				break
 			}
 		}

@@ -39,7 +39,7 @@ func (k Kind) String() string {
 }
 
 // Node is a JSON value with the space around it, and with its key if it is a member of an object. A nil *Node is an
-// absent value, which Kind, IsNull, Text, Find, Nth and the methods that list children accept.
+// absent value, which Kind, IsNull, Text, Scalar, String, Find, Nth and the methods that list children accept.
 type Node struct {
 	kind   Kind
 	parent *Node

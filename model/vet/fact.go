@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/document"
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 	"permtui/model/lint"
 )
 
@@ -19,8 +19,8 @@ type place struct {
 }
 
 // on returns the place of a node in the same file.
-func (p place) on(n *document.Node) place {
-	p.Line = n.Line
+func (p place) on(n *jsontree.Node) place {
+	p.Line = n.Line()
 	return p
 }
 
@@ -104,18 +104,18 @@ func (x fact) finding() lint.Finding {
 }
 
 // readServers reads an object of MCP servers by name.
-func (f *folder) readServers(at place, owner string, servers *document.Node) {
+func (f *folder) readServers(at place, owner string, servers *jsontree.Node) {
 	for _, server := range servers.All() {
 		does, command := action(server)
 		f.addRunning(causeServer, fact{
 			place: at.on(server), id: "server" + owner + "\x00" + does + details(server), command: command,
-			short: "MCP server " + server.Name, message: fmt.Sprintf("The MCP server %s%s %s.", server.Name, owner, does),
+			short: "MCP server " + server.Name(), message: fmt.Sprintf("The MCP server %s%s %s.", server.Name(), owner, does),
 		})
 	}
 }
 
 // readCommands finds whatever a plugin's file starts or connects to, at any depth.
-func (f *folder) readCommands(at place, nodes ...*document.Node) {
+func (f *folder) readCommands(at place, nodes ...*jsontree.Node) {
 	for _, n := range nodes {
 		if n.Find("command") == nil && n.Find("url") == nil {
 			f.readCommands(at, n.All()...)
@@ -130,12 +130,12 @@ func (f *folder) readCommands(at place, nodes ...*document.Node) {
 }
 
 // action says what a hook's handler or a server does, to follow its name.
-func action(n *document.Node) (phrase, command string) {
+func action(n *jsontree.Node) (phrase, command string) {
 	var phrases []string
 	if command = strings.TrimSpace(n.Find("command").String() + " " + n.Find("args").String()); command != "" {
 		phrases = append(phrases, "runs "+quote(command))
 	}
-	for _, word := range append([]*document.Node{n.Find("command")}, n.Find("args").All()...) {
+	for _, word := range append([]*jsontree.Node{n.Find("command")}, n.Find("args").All()...) {
 		if n.Find("args") != nil && strings.Contains(word.String(), " ") {
 			command += ` "` + word.String() + `"` // Without a shell, a path with spaces needs no quotes.
 		}
@@ -157,14 +157,11 @@ func action(n *document.Node) (phrase, command string) {
 }
 
 // details writes what else decides the effect of a handler or a server. It may hold secrets, and is never shown.
-func details(n *document.Node) string {
+func details(n *jsontree.Node) string {
 	const incidental = `type command args url headersHelper prompt timeout statusMessage description async asyncRewake
 		once`
-	rest := document.Node{
-		IsObject: true,
-		Children: slices.DeleteFunc(slices.Clone(n.Children), func(member *document.Node) bool {
-			return wordlist.Has(incidental, member.Name) || member.String() == ""
-		}),
-	}
-	return rest.String()
+	rest := slices.DeleteFunc(n.All(), func(member *jsontree.Node) bool {
+		return wordlist.Has(incidental, member.Name()) || member.String() == ""
+	})
+	return jsontree.NewContainer(jsontree.Object, n.Line(), rest...).String()
 }

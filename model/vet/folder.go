@@ -13,6 +13,7 @@ import (
 	"permtui/model/expect"
 	"permtui/model/internal/document"
 	"permtui/model/internal/rule"
+	"permtui/model/jsontree"
 	"permtui/model/lint"
 )
 
@@ -138,8 +139,8 @@ func (f *folder) readMarkdown(at place, data []byte) error {
 	f.readHooks(at, " of this "+noun, front.Find("hooks"))
 	if isSubagent {
 		for _, servers := range front.Find("mcpServers").All() {
-			if servers.Name != "" { // One server of a map, and otherwise an element of a list of maps.
-				servers = &document.Node{Children: []*document.Node{servers}}
+			if servers.Name() != "" { // One server of a map, and otherwise an element of a list of maps.
+				servers = jsontree.NewContainer(jsontree.Object, servers.Line(), servers)
 			}
 			f.readServers(at, " of this subagent", servers)
 		}
@@ -154,14 +155,14 @@ func (f *folder) readMarkdown(at place, data []byte) error {
 	}
 	for _, command := range document.InlineCommands(data) {
 		f.addRunning(causeInline, fact{
-			place: at.on(&command), id: "inline " + command.Text, command: command.Text, short: noun + "'s command",
+			place: at.on(command), id: "inline " + command.Scalar(), command: command.Scalar(), short: noun + "'s command",
 			message: fmt.Sprintf("Loading this %s runs %s, if a rule or its own allowed-tools allows that.",
-				noun, quote(command.Text)),
+				noun, quote(command.Scalar())),
 		})
 	}
 	skill := model.File{Scope: at.Scope, Path: at.File, Exists: true}
 	for _, tool := range document.ToolRules(front.Find("allowed-tools")) {
-		skill.Entries = append(skill.Entries, model.Entry{Origin: at.on(&tool).Origin, List: model.Allow, Text: tool.Text})
+		skill.Entries = append(skill.Entries, model.Entry{Origin: at.on(tool).Origin, List: model.Allow, Text: tool.Scalar()})
 	}
 	f.skills = append(f.skills, skill)
 	return err

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/document"
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 	"permtui/model/lint"
 )
 
@@ -31,18 +31,18 @@ type guardHook struct {
 }
 
 // readHooks reads an object of events. The owner, such as " of this skill", is empty for a settings file.
-func (f *folder) readHooks(at place, owner string, events *document.Node) {
+func (f *folder) readHooks(at place, owner string, events *jsontree.Node) {
 	for _, event := range events.All() {
 		for _, group := range event.All() {
-			name, matcher := event.Name+" hook", group.Find("matcher").String()
+			name, matcher := event.Name()+" hook", group.Find("matcher").String()
 			subject, matchers := "The "+name+owner, alternatives(matcher)
 			if matchers != nil {
 				subject += " for " + matcher
 			}
 			for _, handler := range group.Find("hooks").All() {
 				does, command := action(handler)
-				id := strings.Join([]string{owner, event.Name, withoutKinds(does), details(handler)}, "\x00")
-				isGuard := wordlist.Has(guardEvents, event.Name)
+				id := strings.Join([]string{owner, event.Name(), withoutKinds(does), details(handler)}, "\x00")
+				isGuard := wordlist.Has(guardEvents, event.Name())
 				f.facts = append(f.facts, fact{
 					place: at.on(handler), id: "hook\x00" + id + "\x00" + strings.Join(matchers, "|"),
 					code: lint.RunsCode, cause: causeHook, isHook: true, command: command, commandGuards: isGuard,
@@ -62,7 +62,7 @@ func (f *folder) readHooks(at place, owner string, events *document.Node) {
 	}
 }
 
-func isTrue(n *document.Node) bool { return n.String() == "true" }
+func isTrue(n *jsontree.Node) bool { return n.String() == "true" }
 
 // alternatives splits a matcher at its bars, and sorts the parts. It returns nil for one that matches everything.
 func alternatives(matcher string) []string {

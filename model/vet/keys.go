@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/document"
+	"permtui/model/jsontree"
 	"permtui/model/lint"
 )
 
@@ -102,14 +102,14 @@ var keyGroups = []keyGroup{
 	}},
 }
 
-func (f *folder) readKeys(at place, root *document.Node) {
+func (f *folder) readKeys(at place, root *jsontree.Node) {
 	for _, group := range keyGroups {
 		for _, row := range group.rows {
 			name := strings.TrimSuffix(row.path, ".command")
-			for _, n := range row.values(root.Find(row.path)) {
+			for _, n := range row.values(root.Find(strings.Split(row.path, ".")...)) {
 				value := n.String()
-				if row.reading == each && n.Name != "" {
-					value = strings.TrimSuffix(n.Name+" "+value, " true")
+				if row.reading == each && n.Name() != "" {
+					value = strings.TrimSuffix(n.Name()+" "+value, " true")
 				}
 				if hasNoEffect(model.Key(row.path), value, at.Scope) {
 					continue
@@ -134,14 +134,14 @@ func hasNoEffect(k model.Key, value string, scope model.Scope) bool {
 	return k.IgnoredIn(scope, value) || k == model.DisableAllHooks && value == "false" && scope != model.Local
 }
 
-func (row keyRow) values(n *document.Node) []*document.Node {
+func (row keyRow) values(n *jsontree.Node) []*jsontree.Node {
 	switch text := n.String(); {
 	case row.reading == each:
-		return slices.DeleteFunc(slices.Clone(n.All()), func(one *document.Node) bool { return one.Text == "false" })
+		return slices.DeleteFunc(n.All(), func(one *jsontree.Node) bool { return one.Scalar() == "false" })
 	case text == "", row.reading == ifTrue && text != "true", row.reading == ifFalse && text != "false":
 		return nil
 	}
-	return []*document.Node{n}
+	return []*jsontree.Node{n}
 }
 
 // readStrictValues records the keys that restrict, once the files have been combined.

@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/document"
+	"permtui/model/jsontree"
 )
 
 // The layout of plugins and marketplaces. See https://code.claude.com/docs/en/plugins-reference and
@@ -32,13 +33,13 @@ func (f *folder) addPlugin(dir string) {
 
 // readMarketplaces finds the plugins that the repository keeps for itself: those of a marketplace that the settings
 // name by a path inside it, and those of the marketplace at its root if the settings enable one of them.
-func (f *folder) readMarketplaces(at place, settings *document.Node, places model.Places) {
+func (f *folder) readMarketplaces(at place, settings *jsontree.Node, places model.Places) {
 	var files []string
 	for _, key := range []string{"extraKnownMarketplaces", "additionalMarketplaces"} {
 		for _, marketplace := range settings.Find(key).All() {
-			location := marketplace.Find("source.path").String()
+			location := marketplace.Find("source", "path").String()
 			rel, inside := places.System.Below(places.Root, places.Expand(location))
-			switch source := marketplace.Find("source.source").String(); {
+			switch source := marketplace.Find("source", "source").String(); {
 			case location == "" || !inside:
 			case source == "directory":
 				files = append(files, path.Join(places.System.ToSlash(rel), marketplaceFile))
@@ -50,7 +51,7 @@ func (f *folder) readMarketplaces(at place, settings *document.Node, places mode
 	if enabled := settings.Find("enabledPlugins").All(); len(enabled) > 0 {
 		own, _ := document.JSON(f.File(marketplaceFile).Data) // A broken marketplace has no plugins.
 		suffix := "@" + own.Find("name").String()
-		if slices.ContainsFunc(enabled, func(n *document.Node) bool { return strings.HasSuffix(n.Name, suffix) }) {
+		if slices.ContainsFunc(enabled, func(n *jsontree.Node) bool { return strings.HasSuffix(n.Name(), suffix) }) {
 			files = append(files, marketplaceFile)
 		}
 	}
@@ -73,12 +74,12 @@ func (f *folder) readMarketplace(at place, file string, places model.Places) {
 	}
 	for _, plugin := range marketplace.Find("plugins").All() {
 		source := plugin.Find("source")
-		if source == nil || source.IsObject { // It is fetched from elsewhere.
+		if source == nil || source.Kind() == jsontree.Object { // It is fetched from elsewhere.
 			continue
 		}
 		dir := path.Join(top, source.String())
 		if !strings.HasPrefix(source.String(), "./") {
-			dir = path.Join(top, marketplace.Find("metadata.pluginRoot").String(), source.String())
+			dir = path.Join(top, marketplace.Find("metadata", "pluginRoot").String(), source.String())
 		}
 		f.addPlugin(dir)
 		for name := range strings.FieldsSeq(pluginDeclarations) {

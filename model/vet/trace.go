@@ -224,7 +224,7 @@ func namedCommands(file File, key string) map[string]File {
 	root, _ := document.JSON(file.Data) // A broken file has no commands.
 	commands := map[string]File{}
 	for _, member := range root.Find(key).All() {
-		commands[member.Name] = File{Exists: true, Data: []byte(member.String())}
+		commands[member.Name()] = File{Exists: true, Data: []byte(member.String())}
 	}
 	return commands
 }

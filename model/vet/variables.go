@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"permtui/model/internal/document"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 	"permtui/model/lint"
 	"permtui/model/secret"
 )
@@ -118,17 +118,17 @@ func rowFor(name, value string) *variableRow {
 }
 
 // readEnv lists every variable, since the table cannot know all that matter. Those that it lacks are notes.
-func (f *folder) readEnv(at place, env *document.Node) {
+func (f *folder) readEnv(at place, env *jsontree.Node) {
 	for _, v := range env.All() {
 		x := fact{
-			place: at.on(v), id: "env " + v.Name + "=" + v.Text, code: lint.Loosens, cause: causeOtherVariable,
-			isNote: true, short: "sets " + v.Name, message: "Every session and command gets the variable " + v.Name + ".",
+			place: at.on(v), id: "env " + v.Name() + "=" + v.Scalar(), code: lint.Loosens, cause: causeOtherVariable,
+			isNote: true, short: "sets " + v.Name(), message: "Every session and command gets the variable " + v.Name() + ".",
 		}
-		if row := rowFor(v.Name, v.Text); row != nil {
+		if row := rowFor(v.Name(), v.Scalar()); row != nil {
 			x.code, x.cause, x.isNote = row.code, row.cause, false
-			x.message = fmt.Sprintf("%s %s.", quote(secret.Mask(v.Name+"="+v.Text)), row.does)
+			x.message = fmt.Sprintf("%s %s.", quote(secret.Mask(v.Name()+"="+v.Scalar())), row.does)
 			if row.code == lint.RunsCode {
-				x.command = v.Text
+				x.command = v.Scalar()
 			}
 		}
 		f.facts = append(f.facts, x)

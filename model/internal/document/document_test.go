@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"permtui/model/jsontree"
 )
 
-func placed(nodes []Node) []string {
+func placed(nodes []*jsontree.Node) []string {
 	var texts []string
 	for _, n := range nodes {
-		texts = append(texts, fmt.Sprintf("%d %s", n.Line, n.Text))
+		texts = append(texts, fmt.Sprintf("%d %s", n.Line(), n.Scalar()))
 	}
 	return texts
 }
@@ -24,10 +26,10 @@ func TestJSONKeepsLinesAndTheLastOfTwoKeys(t *testing.T) {
 	if got := root.String(); got != "{a: {b: 2.50, c: true  x}}" {
 		t.Errorf("the tree is %s", got)
 	}
-	if line := root.Find("a.c").All()[2].Line; line != 4 {
+	if line := root.Find("a", "c").All()[2].Line(); line != 4 {
 		t.Errorf("x is on line %d, want 4", line)
 	}
-	if root.Find("a.missing.b").All() != nil {
+	if root.Find("a", "missing", "b").All() != nil {
 		t.Error("an absent value has children")
 	}
 	if _, err := JSON([]byte("{\n\"a\": 1,}")); err == nil || !strings.HasPrefix(err.Error(), "line 2: ") {
@@ -83,8 +85,8 @@ func FuzzDocuments(f *testing.F) {
 		_, _ = JSON([]byte(text))
 		root, _ := FrontMatter([]byte(text))
 		for _, n := range append(ToolRules(root.Find("allowed-tools")), InlineCommands([]byte(text))...) {
-			if n.Line < 1 {
-				t.Errorf("%q is on line %d", n.Text, n.Line)
+			if n.Line() < 1 {
+				t.Errorf("%q is on line %d", n.Scalar(), n.Line())
 			}
 		}
 	})
