@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/kind"
 	"permtui/model/lint"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -81,4 +82,15 @@ func Age(age time.Duration) string {
 	}
 	number, unit, _ := strings.Cut(display.Span(age), " ")
 	return number + unit[:1]
+}
+
+// KindTone returns the colour of a kind of call.
+func KindTone(k kind.Kind) theme.Tone {
+	switch {
+	case k.IsProtection():
+		return theme.Warn
+	case k == kind.Outward:
+		return theme.Accent
+	}
+	return theme.Faint
 }

@@ -86,17 +86,7 @@ func mainKind(r activity.Row) text.Span {
 	if k == kind.Unknown && slices.Contains(kinds, kind.Outward) {
 		k = kind.Outward
 	}
-	return text.In(kindTone(k), k.Entry())
-}
-
-func kindTone(k kind.Kind) theme.Tone {
-	switch {
-	case k.IsProtection():
-		return theme.Warn
-	case k == kind.Outward:
-		return theme.Accent
-	}
-	return theme.Faint
+	return text.In(look.KindTone(k), k.Entry())
 }
 
 func entries(kinds []kind.Kind) string {

@@ -12,6 +12,7 @@ import (
 	"permtui/model/kind"
 	"permtui/model/secret"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -139,7 +140,7 @@ func countsByKind(digest *activity.Digest) []text.Span {
 	separator := ": "
 	for _, k := range slices.Concat(kind.Protections(), []kind.Kind{kind.Outward, kind.Unknown}, kind.Everyday()) {
 		if count := digest.Kinds[k]; count > 0 {
-			spans = append(spans, text.In(theme.Plain, separator+display.Number(count)+" "), text.In(kindTone(k), k.Entry()))
+			spans = append(spans, text.In(theme.Plain, separator+display.Number(count)+" "), text.In(look.KindTone(k), k.Entry()))
 			separator = ", "
 		}
 	}

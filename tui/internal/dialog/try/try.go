@@ -10,7 +10,6 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
-	"permtui/model/inspect"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/field"
@@ -186,14 +185,15 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 			d.Item(look.VerdictTone(s.Verdict), label, theme.Strong, s.Part)
 			label = text.Repeat(" ", len(label))
 		}
-		d.Item(look.VerdictTone(s.Verdict), label, theme.Plain, s.Text)
 		indent := text.Repeat(" ", len(label))
-		if s.Entry != nil {
-			d.Item(theme.Plain, indent, theme.Faint, t.Where(s.Entry.Origin))
-		}
 		for _, p := range s.Does {
 			kinds, reason := s.Describe(p)
-			d.Item(theme.Plain, indent, partTone(p), kinds+"  "+reason)
+			d.Item(look.VerdictTone(s.Verdict), label, look.KindTone(p.Kinds[len(p.Kinds)-1]), kinds+"  "+reason)
+			label = indent
+		}
+		d.Item(look.VerdictTone(s.Verdict), label, theme.Plain, s.Text)
+		if s.Entry != nil {
+			d.Item(theme.Plain, indent, theme.Faint, t.Where(s.Entry.Origin))
 		}
 	}
 	d.Gap()
@@ -208,14 +208,4 @@ func (t *try) explain(call model.Call, decision decide.Decision, d *text.Doc) {
 	for _, doubt := range decision.Doubts {
 		d.Item(theme.Warn, "? ", theme.Plain, doubt)
 	}
-}
-
-func partTone(p inspect.Part) theme.Tone {
-	switch {
-	case len(p.Harms) > 0:
-		return theme.Bad
-	case p.IsEveryday():
-		return theme.Faint
-	}
-	return theme.Warn
 }

@@ -24,3 +24,8 @@ func TestTryWritesAPathBriefly(t *testing.T) {
 	u.Press("ctrl+u").Type("Edit src/main.go").Sees("Judged as Edit(src/main.go)")
 	u.Press("ctrl+u").Type("/srv/notes.txt").Sees("Judged as Read(/srv/notes.txt)")
 }
+
+func TestTrySaysWhatEachPartDoes(t *testing.T) {
+	u := uitest.New(t).Open("allow").Press("t").Type("go test && git push -f")
+	u.Sees("@build It runs the project's own tests", "@git/force-push", "It overwrites a remote branch.")
+}
