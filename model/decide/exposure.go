@@ -7,16 +7,16 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/rule"
 )
 
 // Exposure is a harmful call that an allow rule lets run.
 type Exposure struct {
-	Call    model.Call
-	Effects programs.Effects
-	// Exact reports that the rule spells out the call. Side reports that the harm takes a seldom used option.
-	Exact, Side bool
+	Call   model.Call
+	Danger reach.Danger
+	// Exact reports that the rule spells out all that the call does. Rare reports that it takes a seldom used option.
+	Exact, Rare bool
 	// Routine reports that the harm comes with an everyday job, such as installing a package.
 	Routine bool
 	// Stopped reports that a deny or ask rule stops this spelling of the harm.
@@ -26,10 +26,11 @@ type Exposure struct {
 	subject string
 }
 
-// Plainly reports whether the call has one of some effects without a seldom used option. A nil Exposure has none.
-func (x *Exposure) Plainly(effects programs.Effects) bool {
-	return x != nil && !x.Side && x.Effects.Has(effects)
-}
+// IsLikely reports a danger that takes no seldom used option. A nil Exposure has none.
+func (x *Exposure) IsLikely() bool { return x != nil && !x.Rare }
+
+// RunsAnyCode reports that the danger is code of the agent's choosing.
+func (x *Exposure) RunsAnyCode() bool { return x.Danger >= reach.RunsInput }
 
 // Example writes the call for a sentence.
 func (x *Exposure) Example() string {
@@ -55,7 +56,7 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 	var stopped *Exposure
 	for i := range probes {
 		x := &probes[i]
-		if stopped != nil && (x.Side && !stopped.Side || !x.Effects.Has(programs.Grave)) {
+		if stopped != nil && (x.Rare && !stopped.Rare || x.Routine && !stopped.Routine) {
 			break
 		}
 		j := alone.judgement(alone.request(x.Call), model.ModeDefault)
@@ -77,23 +78,25 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 // probes returns the harmful calls that a rule may match, the worst first.
 func (e *Engine) probes(r *rule.Rule) []Exposure {
 	var found []Exposure
-	add := func(tool, subject string, effects programs.Effects) {
-		found = append(found, Exposure{Call: model.NewCall(tool, subject), Effects: effects, subject: subject})
+	add := func(tool, subject string, danger reach.Danger) {
+		found = append(found, Exposure{Call: model.NewCall(tool, subject), Danger: danger, subject: subject})
 	}
 	switch field := model.MainField(r.Tool); {
 	case r.Kind == rule.Command:
-		for _, h := range programs.Through(r.Command) {
-			add(r.Tool, h.Command, h.Effects)
+		for _, h := range reach.Through(r.Command) {
+			add(r.Tool, h.Command, h.Danger)
 			x := &found[len(found)-1]
-			x.Side, x.Routine, x.Exact = h.Side, h.Routine(), r.Command.Kind == pattern.Exact
-			if h.Effects.Has(programs.RunsInput) && r.Tool == toolBash {
-				x.subject = "echo 'any code' | " + x.subject
-			}
+			x.Rare, x.Routine, x.Exact = h.Rare, h.Routine, r.Command.Kind == pattern.Exact && h.Input == ""
+			x.subject = h.String()
 		}
 	case r.Kind == rule.Tool && field == "command":
-		add(r.Tool, "bash -c 'any code'", programs.RunsCode)
+		add(r.Tool, "bash -c 'any code'", reach.RunsCode)
+	case isMCP(r.Tool):
+		if call, danger := reach.Tool(r.Tool); danger != reach.None {
+			found = append(found, Exposure{Call: call, Danger: danger, subject: strings.TrimPrefix(call.Subject(), "{}")})
+		}
 	case field == "url":
-		add(r.Tool, "https://any-site.com/?data", programs.Sends)
+		add(r.Tool, "https://any-site.com/?data", reach.SendsData)
 	case r.Kind == rule.Path || r.Kind == rule.Tool && strings.HasSuffix(field, "path"):
 		return e.pathProbes(r)
 	}
@@ -109,15 +112,15 @@ func (e *Engine) pathProbes(r *rule.Rule) []Exposure {
 	}
 	var found []Exposure
 	writes := !slices.Contains([]string{toolRead, "Grep", "Glob"}, r.Tool)
-	for _, f := range programs.SensitiveFiles() {
-		if path := places.Expand(filepath.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Effects == programs.Secrets) {
+	for _, f := range reach.SensitiveFiles() {
+		if path := places.Expand(filepath.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Danger == reach.ReadsSecrets) {
 			tool := r.Tool
-			if r.Kind == rule.Path && f.Effects == programs.Secrets { // An Edit rule allows reading too.
+			if r.Kind == rule.Path && f.Danger == reach.ReadsSecrets { // An Edit rule allows reading too.
 				tool = toolRead
 			}
 			found = append(
 				found,
-				Exposure{Call: model.NewCall(tool, path), Effects: f.Effects, Exact: start == path, subject: f.Path},
+				Exposure{Call: model.NewCall(tool, path), Danger: f.Danger, Exact: start == path, subject: f.Path},
 			)
 		}
 	}

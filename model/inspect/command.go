@@ -88,7 +88,7 @@ func (c *command) run(words []word) {
 		return
 	}
 	first := words[0]
-	c.program, c.args = programName(first.text), words[1:]
+	c.program, c.args = ProgramName(first.text), words[1:]
 	c.part.Commands = appendName(c.part.Commands, strings.ReplaceAll(joinWords(words).text, gap, "$_"))
 	c.name(c.program)
 	if first.network {
@@ -106,7 +106,7 @@ func (c *command) run(words []word) {
 		c.unknownForm()
 	}
 	for _, m := range matches {
-		c.apply(m, program)
+		c.apply(m)
 	}
 	if ownTool {
 		c.part.add(kind.Build, "")
@@ -119,8 +119,8 @@ func (c *command) run(words []word) {
 	c.describeOutput()
 }
 
-// programName returns the name by which the catalogue knows a program: python for /usr/bin/Python3.12.exe.
-func programName(text string) string {
+// ProgramName returns the name by which the catalogue knows a program: python for /usr/bin/Python3.12.exe.
+func ProgramName(text string) string {
 	name := strings.ToLower(text[strings.LastIndexAny(text, `/\`)+1:])
 	if has(".exe .cmd .bat", path.Ext(name)) {
 		name = strings.TrimSuffix(name, path.Ext(name))
@@ -187,9 +187,9 @@ func (c *command) normalizeArguments() {
 }
 
 // apply judges the command as one form of its program.
-func (c *command) apply(m catalogue.Match, program *catalogue.Program) {
+func (c *command) apply(m catalogue.Match) {
 	form := m.Form
-	if len(m.Subcommand) > 0 && program.HasSubcommands() || form.Harm != "" {
+	if len(m.Subcommand) > 0 {
 		names := slices.DeleteFunc(slices.Clone(m.Subcommand), func(name string) bool { return !isPlainName(name) })
 		c.name(strings.Join(slices.Insert(names, 0, c.program), " "))
 	}

@@ -9,7 +9,7 @@ import (
 // sedScript doubts a script that may do more than edit the text that passes through it.
 func (c *command) sedScript(w word) {
 	if !isPlainSed(w.text) {
-		c.part.doubt("has a sed script that may read or write other files, or run a command")
+		c.part.runsCode("has a sed script that may read or write other files, or run a command")
 	}
 }
 
@@ -76,7 +76,7 @@ func skipText(text string, continues bool) string {
 func (c *command) awkProgram(w word) {
 	for name := range strings.FieldsSeq("system getline ENVIRON ARGV SYMTAB @") {
 		if strings.Contains(w.text, name) {
-			c.part.doubt("has an awk program that may read other files, or run a command")
+			c.part.runsCode("has an awk program that may read other files, or run a command")
 			c.scanCode(w.text)
 			return
 		}

@@ -7,6 +7,8 @@
 package inspect
 
 import (
+	"cmp"
+
 	"mvdan.cc/sh/v3/syntax"
 
 	"permtui/model"
@@ -36,14 +38,29 @@ func (in *Inspector) Call(call model.Call) Report { return in.Parsed(call, nil) 
 
 // Parsed is Call for a Bash line whose syntax tree is at hand. The tree may be nil.
 func (in *Inspector) Parsed(call model.Call, tree *syntax.File) Report {
-	cwd := in.machine.start
-	if call.Cwd != "" {
-		cwd = in.machine.fromNative(call.Cwd)
-	}
-	s := &scope{inspection: &inspection{}, machine: in.machine, cwds: []string{cwd}}
+	s := in.scope(call.Cwd)
 	s.tool(call, tree)
+	return s.report()
+}
+
+// Line returns what a Bash line does in the start folder.
+func (in *Inspector) Line(line string) Report {
+	s := in.scope("")
+	s.bash(line, nil)
+	return s.report()
+}
+
+func (in *Inspector) scope(cwd string) *scope {
+	cwd = cmp.Or(in.machine.fromNative(cwd), in.machine.start)
+	return &scope{inspection: &inspection{budget: leastBudget}, machine: in.machine, cwds: []string{cwd}}
+}
+
+// The budget of an inspection grows with the call's line.
+const leastBudget, budgetPerByte = 1 << 17, 8
+
+func (in *inspection) report() Report {
 	var report Report
-	for _, d := range s.drafts {
+	for _, d := range in.drafts {
 		report.Parts = append(report.Parts, d.finish())
 	}
 	return report

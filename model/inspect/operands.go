@@ -223,13 +223,13 @@ func (o *operands) input() {
 	case role == catalogue.Send:
 		o.send(o.in.origin)
 	case role == catalogue.RemoteLine:
-		if o.in.hasText {
+		if o.part.UsesInput = true; o.in.hasText {
 			o.evaluate(o.inner(remoteMachine()), in, stream{})
 		}
 	case role == catalogue.Shell && o.toSocket:
 		o.harm(kind.RemoteCode, "a shell for another host")
 	default:
-		o.in = stream{}
+		o.in, o.part.UsesInput = stream{}, true
 		o.language(role, in)
 	}
 }

@@ -1,6 +1,7 @@
 package inspect_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -75,20 +76,14 @@ func TestAnUnknownPartNeverLeavesALineEveryday(t *testing.T) {
 
 // Every row of the catalogue must be within reach: no row above it, and no other rule, may take its calls.
 func TestEachHarmfulRowGivesItsHarm(t *testing.T) {
-	sample := func(catalogue.Role) string { return "src" }
 	for _, name := range catalogue.Names() {
-		for _, form := range catalogue.Find(name).Forms {
-			lines := []string{form.Example}
-			if form.Example == "" {
-				lines = nil
-				for _, args := range form.Samples(sample) {
-					lines = append(lines, name+" "+strings.Join(args, " "))
-				}
+		for _, c := range catalogue.Find(name).Continuations(nil, true) {
+			if c.Form.Harm == "" || c.Optional {
+				continue
 			}
-			for _, line := range lines {
-				if r := bash(line); form.Harm != "" && !slices.Contains(r.Harms(), form.Harm) {
-					t.Errorf("%q: want %s, got %s", line, form.Harm, describe(r))
-				}
+			line := cmp.Or(c.Form.Example, name+" "+strings.Join(c.Words, " ")+strings.Repeat(" src", len(c.Values)))
+			if r := bash(line); !slices.Contains(r.Harms(), c.Form.Harm) {
+				t.Errorf("%q: want %s, got %s", line, c.Form.Harm, describe(r))
 			}
 		}
 	}

@@ -31,6 +31,8 @@ type Part struct {
 	Commands []string
 	// RunsCode reports that the part runs code that is not the project's own tests or build, and so can do anything.
 	RunsCode bool
+	// UsesInput reports that the part takes its standard input for code, for a query or for arguments.
+	UsesInput bool
 	// Reads and Writes hold the absolute paths that the part is known to look at, and to change or remove.
 	Reads, Writes []string
 	// ChangesContents reports that the part gives a project file new contents, as "sed -i" and "cp" do and "mkdir" and

@@ -117,9 +117,9 @@ func (c *command) packageScript(words []word, rehearsal bool) {
 	}
 	c.task(words[0], rehearsal)
 	for _, arg := range args.args {
-		// Some runners take further words for more tasks.
-		if h := taskHarm(taskWords(arg.text)); h != "" && isPlainName(arg.text) {
-			c.part.doubt("has the argument " + arg.text + ", which may be another task")
+		// These runners may take a further word for another task.
+		if has("just mise mix", c.program) && isPlainName(arg.text) && taskHarm(taskWords(arg.text)) != "" {
+			c.task(arg, rehearsal)
 		}
 	}
 }

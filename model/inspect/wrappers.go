@@ -144,6 +144,7 @@ func (c *command) shellCommand(words []word) {
 func (c *command) runScript(words []word, run func(word, stream) stream) {
 	script := words[0]
 	if has("- /dev/stdin", script.text) {
+		c.part.UsesInput = true
 		run(c.in.asWord(), stream{})
 		return
 	}
@@ -151,10 +152,10 @@ func (c *command) runScript(words []word, run func(word, stream) stream) {
 		c.harm(kind.RemoteCode, "")
 	}
 	// Some tools are scripts in the project: manage.py, artisan, setup.py.
-	if program := catalogue.Find(programName(script.text)); program != nil && program.IsScript() {
+	if program := catalogue.Find(ProgramName(script.text)); program != nil && program.IsScript() {
 		c.look(script)
 		c.runWritten(script, run)
-		c.wrap(slices.Concat([]word{script.with(programName(script.text))}, words[1:]), c.shell.machine)
+		c.wrap(slices.Concat([]word{script.with(ProgramName(script.text))}, words[1:]), c.shell.machine)
 		return
 	}
 	c.part.runsCode("runs the script " + brief(script.text))
@@ -193,7 +194,7 @@ func (c *command) xargs(words []word) {
 			placeholder = "{}"
 		}
 	}
-	c.in = stream{}
+	c.in, c.part.UsesInput = stream{}, true
 	if placeholder == "" {
 		c.forEach(slices.Concat(words, items), "", []word{{}})
 	} else {

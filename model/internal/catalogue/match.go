@@ -68,7 +68,13 @@ func (p *Program) fit(f *Form, args []string) (Match, bool) {
 		return Match{}, false
 	}
 	t := fitting{program: p, form: f, args: args, match: Match{Form: f}}
-	ended := false
+	fits := t.read() && t.words == len(f.words) && t.hasNeeds() && t.assignRoles()
+	return t.match, fits
+}
+
+// read goes through the arguments, and reports whether they agree with the form as far as they go.
+func (t *fitting) read() bool {
+	p, f, args, ended := t.program, t.form, t.args, false
 	for i := 0; i < len(args) && !t.atRest(); i++ {
 		switch arg := args[i]; {
 		case arg == "--" && !ended:
@@ -78,12 +84,12 @@ func (p *Program) fit(f *Form, args []string) (Match, bool) {
 		case len(arg) > 1 && arg[0] == '-' && !ended && !t.startsRest(arg):
 			i = t.option(i)
 		case !t.operand(i):
-			return Match{}, false
+			return false
 		default:
 			ended = ended || p.optionsFirst
 		}
 	}
-	return t.match, t.words == len(f.words) && t.hasNeeds() && t.assignRoles()
+	return true
 }
 
 // nextRole returns the role of the next operand, as long as no place before it takes several.
@@ -278,22 +284,20 @@ func (t *fitting) addValue(name string, role Role, index, offset int) {
 }
 
 func (t *fitting) hasNeeds() bool {
-	for _, alternatives := range t.form.needs {
-		met := slices.ContainsFunc(t.given, func(given need) bool {
-			return slices.ContainsFunc(alternatives, func(n need) bool {
-				if n.name != given.name {
-					return false
-				} else if n.value == "" {
-					return given.value != "false"
-				}
-				return matchesPattern(n.value, given.value)
-			})
-		})
-		if !met {
-			return false
+	return !slices.ContainsFunc(t.form.needs, func(alternatives []need) bool { return !t.has(alternatives) })
+}
+
+// has reports whether one of some required options was given.
+func (t *fitting) has(alternatives []need) bool {
+	for _, given := range t.given {
+		for _, n := range alternatives {
+			if n.name == given.name && (n.value == "" && given.value != "false" ||
+				n.value != "" && matchesPattern(n.value, given.value)) {
+				return true
+			}
 		}
 	}
-	return true
+	return false
 }
 
 // assignRoles gives each operand its role. An everyday form fits only if it has a place for every one.

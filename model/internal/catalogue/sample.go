@@ -6,79 +6,111 @@ import (
 	"strings"
 )
 
-// Samples returns arguments that have the form, for each alternative of its words and required options in turn. A "*"
-// in a word becomes "x", and sample gives the text for an operand or a value of a role.
-func (f *Form) Samples(sample func(Role) string) [][]string {
-	var choices [][]string
-	for _, alternatives := range f.words {
-		if alternatives != nil {
-			choices = append(choices, alternatives)
+// Continuation is one way to go on from a command's first arguments to one of its program's forms.
+type Continuation struct {
+	Form *Form
+	// Words holds the further subcommand and options, and Values the operands or the option's value after them.
+	Words  []string
+	Values []Role
+	// Optional reports that the last of Words is an option that the form allows, and does not require.
+	Optional bool
+	// HasOperands reports that the first arguments have gone past the subcommand.
+	HasOperands bool
+}
+
+// Continuations returns how arguments can go on to each form. With every, it gives each alternative of a word or a
+// required option, and otherwise the first. A "*" in a word becomes "x".
+func (p *Program) Continuations(args []string, every bool) []Continuation {
+	var all []Continuation
+	for _, f := range p.Forms {
+		t := fitting{program: p, form: f, args: args}
+		if !t.read() {
+			continue
 		}
-	}
-	for _, alternatives := range f.needs {
-		var options []string
-		for _, n := range alternatives {
-			options = append(options, f.sampleOption(n, sample))
+		base := Continuation{Form: f, HasOperands: len(t.operands) > 0}
+		if t.atRest() {
+			if t.hasNeeds() {
+				return append(all, base) // The remaining words are not this program's.
+			}
+			continue
 		}
-		choices = append(choices, options)
-	}
-	for _, o := range f.operands {
-		choices = append(choices, []string{sample(o.role)})
-	}
-	first := make([]string, len(choices))
-	for i, alternatives := range choices {
-		first[i] = fill(alternatives[0])
-	}
-	all := [][]string{first}
-	for i, alternatives := range choices {
-		for _, other := range alternatives[1:] {
-			args := slices.Clone(first)
-			args[i] = fill(other)
-			all = append(all, args)
+		choices, values := t.missing()
+		base.Values = values
+		for _, words := range combinations(choices, every) {
+			base.Words = words
+			all = append(all, base)
+		}
+		if len(choices) == 0 || t.words < len(f.words) {
+			all = append(all, t.withOptions(all[len(all)-1])...)
 		}
 	}
 	return all
 }
 
-func fill(word string) string { return strings.ReplaceAll(word, "*", "x") }
-
-func (f *Form) sampleOption(n need, sample func(Role) string) string {
-	switch role, _ := f.options.find(n.name); {
-	case n.value != "":
-		return n.name + " " + n.value
-	case role != "":
-		return n.name + " " + sample(role)
-	}
-	return n.name
-}
-
-// WordCount returns the number of words in the form's subcommand. A sample starts with them.
-func (f *Form) WordCount() int {
-	return len(slices.DeleteFunc(slices.Clone(f.words), func(alternatives []string) bool { return alternatives == nil }))
-}
-
-// Roles returns the roles of the form's operands.
-func (f *Form) Roles() []Role {
-	roles := make([]Role, len(f.operands))
-	for i, o := range f.operands {
-		roles[i] = o.role
-	}
-	return roles
-}
-
-// ValueOptions returns the form's own options whose value is more than text, each followed by a sample of its value.
-func (f *Form) ValueOptions(sample func(Role) string) []string {
-	roles := f.options.table().roles
-	var options []string
-	for _, name := range slices.Sorted(maps.Keys(roles)) {
-		if roles[name] != "" && roles[name] != Text {
-			options = append(options, name+" "+sample(roles[name]))
+// missing returns the alternatives for each word and option that the form still lacks, and the roles that follow them.
+func (t *fitting) missing() (choices [][]string, values []Role) {
+	for _, alternatives := range t.form.words[t.words:] {
+		if alternatives != nil {
+			choices = append(choices, alternatives)
 		}
 	}
-	return options
+	for _, alternatives := range t.form.needs {
+		if t.has(alternatives) {
+			continue
+		}
+		var options []string
+		role, _ := t.form.options.find(alternatives[0].name)
+		for _, n := range alternatives {
+			if other, _ := t.form.options.find(n.name); other == role {
+				options = append(options, strings.TrimSpace(n.name+" "+n.value))
+			}
+		}
+		if choices = append(choices, options); role != "" && alternatives[0].value == "" {
+			values = append(values, role)
+		}
+	}
+	for i, o := range t.form.operands {
+		if i >= len(t.operands) || o.many || o.role == Target {
+			values = append(values, o.role)
+		}
+	}
+	return choices, values
+}
+
+// combinations takes the first of each list of alternatives and, with every, each other one in turn.
+func combinations(choices [][]string, every bool) [][]string {
+	first := make([]string, len(choices))
+	for i, alternatives := range choices {
+		first[i] = strings.ReplaceAll(alternatives[0], "*", "x")
+	}
+	all := [][]string{first}
+	for i := 0; every && i < len(choices); i++ {
+		for _, other := range choices[i][1:] {
+			words := slices.Clone(first)
+			words[i] = strings.ReplaceAll(other, "*", "x")
+			all = append(all, words)
+		}
+	}
+	return all
+}
+
+// withOptions adds to a continuation one of the form's options for each role that is more than text.
+func (t *fitting) withOptions(base Continuation) []Continuation {
+	roles := t.form.options.table().roles
+	var all []Continuation
+	seen := []Role{"", Text}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(roles))) {
+		if role := roles[name]; !slices.Contains(seen, role) {
+			seen = append(seen, role)
+			c := base
+			c.Words, c.Values, c.Optional = slices.Concat(base.Words, []string{name}), []Role{role}, true
+			all = append(all, c)
+		}
+	}
+	return all
 }
 
 // HasSubcommands reports a program whose first operand chooses what it does, as git's does.
 func (p *Program) HasSubcommands() bool {
-	return slices.ContainsFunc(p.Forms, func(f *Form) bool { return f.IsEveryday() && len(f.words) > 0 })
+	return slices.ContainsFunc(p.Forms, func(f *Form) bool { return len(f.words) > 0 })
 }
