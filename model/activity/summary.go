@@ -9,8 +9,8 @@ import (
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/internal/catalogue"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/shell"
 	"permtui/model/secret"
 )
@@ -93,11 +93,12 @@ func commandTopic(words []shell.Word) string {
 	if len(topic) > longestProgram {
 		return "Bash"
 	}
+	program := catalogue.Find(words[0].Value)
 	for i, w := range words[1:min(len(words), 3)] {
 		isSubcommand := w.Raw != "" && len(w.Raw) <= longestSubcommand && w.Raw[0] != '-' &&
 			strings.Trim(w.Raw, "abcdefghijklmnopqrstuvwxyz-:23") == ""
 		if !isSubcommand || i == 1 && !slices.Contains([]string{"run", "exec", "compose"}, words[1].Raw) ||
-			!programs.HasSubcommands(words[0].Value) {
+			program == nil || !program.HasSubcommands() {
 			break
 		}
 		topic += " " + w.Raw

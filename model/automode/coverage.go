@@ -223,7 +223,7 @@ func (m *Meter) allowRules() map[ruleKey]*AllowRule {
 }
 
 func harmfulExample(engine *decide.Engine, e model.Entry) string {
-	if x := engine.Exposure(&e); x != nil && !x.Side && !x.Stopped && !x.Routine {
+	if x := engine.Exposure(&e); x.IsLikely() && !x.Stopped && !x.Routine {
 		return x.Call.Subject()
 	}
 	return ""

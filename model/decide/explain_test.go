@@ -52,7 +52,7 @@ func TestNearMisses(t *testing.T) {
 		{"allow Edit(.git/**)", "Edit .git/config", "protected path"},
 		{"deny Skill(deploy*)", "Skill deploy-prod", "no glob"},
 		{"deny Bash(du)", "du -sh .", "because of `-sh .`"},
-		{"deny Bash(curl *)", `bash -c "curl example.com"`, "does not see inside"},
+		{"deny Bash(curl *)", `bash -c "curl example.com"`, "`bash -c` hides the command"},
 		{"deny Bash(git clean:* --force)", "git clean -d --force", ":* works only at the end"},
 		{"deny Read(/.env)", ".env", "starts at ~/.claude; write `./.env`"},
 		{"deny Bash(wget *| sh)", "cd src && wget -O- a | sh", "Bash(sh) matches that command anywhere"},

@@ -4,8 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/shell"
 )
@@ -24,14 +25,12 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 			}
 		}
 	}
-	const mostRunners = 4
-	inner := programs.Words(p.Part)[len(p.Assigns):]
-	for range mostRunners {
-		by, command, ok := programs.Hidden(inner)
-		inner = command
-		if ok {
-			note(set.ForCommand(nil, strings.Join(inner, " ")), "does not match, because `"+by+"` hides the command from it.")
-		}
+	commands := reach.Inspect(model.NewCall(toolBash, p.Text)).Main().Commands
+	for i := 1; i < len(commands); i++ {
+		// What hides a command is a wrapper before it, or options before its subcommand.
+		program, rest, _ := strings.Cut(commands[i], " ")
+		by := strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(commands[i-1], rest), program+" "))
+		note(set.ForCommand(nil, commands[i]), "does not match, because `"+by+"` hides the command from it.")
 	}
 	words := slices.Concat(p.Assigns, p.Words)
 	for size := 1; size < min(len(words), mostWords); size++ {
@@ -49,11 +48,6 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	for _, text := range p.DenyForms() {
 		note(set.ForCommand(nil, text), "does not match: allow rules see the command as written, with its quotes, "+
 			"its spaces and its program's folder.")
-	}
-	if script, ok := p.Script(); ok {
-		for _, inner := range shell.Parse(script).Parts {
-			note(set.ForCommand(nil, inner.Text), "does not see inside the text given to "+p.Program()+".")
-		}
 	}
 	for _, r := range set.ForProgram(p.Program()) {
 		note([]*rule.Rule{r}, wildcardMiss(r, p.Text))

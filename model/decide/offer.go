@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"permtui/model"
-	"permtui/model/internal/programs"
+	"permtui/model/inspect"
+	"permtui/model/kind"
+	"permtui/model/secret"
 )
 
 // Offer is the allow rules that permtui proposes for a call. None of them allows anything more harmful than the call,
@@ -62,7 +64,9 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 		if seen[n] {
 			continue
 		}
-		seen[n] = true
+		if seen[n] = true; n.dependsOnContext {
+			return Offer{}, n.refusal
+		}
 		usable, why := j.usable(n)
 		if len(usable) == 0 {
 			refusal = cmp.Or(refusal, why)
@@ -132,23 +136,24 @@ func (j *judgement) whyNone(r ruling, refusal string) string {
 	return "No narrow allow rule matches this call."
 }
 
-// caution names the harm that the call can do by itself.
+// caution names the harm that the call can do by itself, and the part of the line that does it.
 func (j *judgement) caution() string {
-	var e programs.Effects
-	switch req := j.req; {
-	case isMCP(req.tool):
-		if !programs.OfTool(req.tool).Harmless() {
-			return "This allows every call of the tool, whatever its input, and permtui cannot tell what those do."
-		}
-	case req.file != nil:
-		if e = programs.OfPath(req.file.paths[len(req.file.paths)-1]); !req.file.writes {
-			e &^= programs.Permissions
-		}
-	case req.line != nil || req.tool == toolPowerShell:
-		e = programs.Of(req.subject)
+	if isMCP(j.req.tool) && !inspect.IsNamedForReading(j.req.tool) {
+		return "This allows every call of the tool, whatever its input, and permtui cannot tell what those do."
 	}
-	if !e.Has(programs.Risky) {
-		return ""
+	report := j.inspected(j.req)
+	part, subject := report.Main(), "This call"
+	if len(report.Parts) > 1 {
+		subject = "`" + secret.Mask(part.Text) + "`"
 	}
-	return "This call can " + e.Phrase() + ", and an agent could then repeat it without asking."
+	switch {
+	case len(part.Harms) > 0, j.runsShell() && (part.RunsCode || slices.Contains(part.Kinds, kind.Outward)):
+		return subject + " " + secret.Mask(part.Reason) + ". An agent could then repeat that without asking."
+	case report.Has(kind.Build):
+		return RunsProjectCode
+	}
+	return ""
 }
+
+// RunsProjectCode is the caution for a rule that allows the project's tests or build.
+const RunsProjectCode = "Tests and builds run the project's code, which an agent may have changed."

@@ -7,9 +7,10 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/shell"
 	"permtui/model/internal/wordlist"
+	"permtui/model/secret"
 )
 
 // Need is one thing that a call needs allowed, as the rules that would do it. Either may be empty, and neither may be
@@ -24,6 +25,9 @@ type Need struct {
 	cut string
 	// refusal says why a rule is missing.
 	refusal string
+	// dependsOnContext reports a command that may be safe only in its folder, with its variables or on its input. A rule
+	// sees none of those.
+	dependsOnContext bool
 }
 
 // Needs returns a need for each command of a Bash line, whether or not something allows it, or those of a call of
@@ -33,10 +37,12 @@ func (e *Engine) Needs(call model.Call) []Need {
 		return e.judgement(e.request(call), model.ModeDefault).unmet()
 	}
 	var needs []Need
-	for _, p := range shell.Parse(call.Subject()).Parts {
+	line, moved := shell.Parse(call.Subject()), e.isElsewhere(call.Cwd)
+	for _, p := range line.Parts {
 		if len(p.Words) > 0 {
-			needs = append(needs, e.partNeed(p))
+			needs = append(needs, e.partNeed(p, moved))
 		}
+		moved = moved || changesFolder(p)
 	}
 	return needs
 }
@@ -46,8 +52,10 @@ func (j *judgement) unmet() []Need {
 	var needs []Need
 	switch req := j.req; {
 	case req.line != nil:
+		moved := j.isElsewhere(req.cwd)
 		for i := range req.parts {
-			needs = append(needs, j.unmetIn(&req.parts[i])...)
+			needs = append(needs, j.unmetIn(&req.parts[i], moved)...)
+			moved = moved || changesFolder(req.parts[i].Part)
 		}
 	case req.file != nil:
 		return j.pathNeeds(req.file, false, req.tool == "Glob")
@@ -68,22 +76,30 @@ func (j *judgement) unmet() []Need {
 	return needs
 }
 
-func (j *judgement) unmetIn(p *part) []Need {
+// isElsewhere reports a call's folder that is not the start folder.
+func (e *Engine) isElsewhere(cwd string) bool {
+	return cwd != "" && !e.system.Same(cwd, e.settings.Places.Cwd)
+}
+
+func changesFolder(p shell.Part) bool { return wordlist.Has("cd pushd popd", p.Program()) }
+
+func (j *judgement) unmetIn(p *part, moved bool) []Need {
 	var needs []Need
 	if len(p.Words) > 0 && j.decideCommand(p).verdict != model.VerdictAllow {
-		needs = append(needs, j.partNeed(p.Part))
+		needs = append(needs, j.partNeed(p.Part, moved))
 	}
 	for _, a := range p.accesses {
 		if !j.reaches(p, &a) {
-			whole := !a.redirect && (p.Runs("mkdir") || programs.OfPart(p.Part).Has(programs.Destroys))
+			whole := !a.redirect && wordlist.Has("mkdir rm rmdir", p.files.Program)
 			needs = append(needs, j.pathNeeds(&a, whole, wordlist.Has("ls stat du tree find file cd pushd", p.files.Program))...)
 		}
 	}
 	return needs
 }
 
-// partNeed drafts for the plainest text that allow rules see of a command.
-func (e *Engine) partNeed(p shell.Part) Need {
+// partNeed drafts for the plainest text that allow rules see of a command. moved reports that the command does not run
+// in the start folder.
+func (e *Engine) partNeed(p shell.Part, moved bool) Need {
 	forms := p.AllowForms()
 	plainest := forms[len(forms)-1]
 	if plainest.Inexact {
@@ -92,13 +108,45 @@ func (e *Engine) partNeed(p shell.Part) Need {
 	text := e.withHome(plainest.Text)
 	// A harmless stem has no quotes, so that it makes no difference how the words after it are cut.
 	n := commandNeed(toolBash, text, strings.Fields(text))
-	n.Command = p.Text
+	if n.Command = p.Text; n.Wide == "" {
+		if why := e.whyContextMatters(p, text, moved); why != "" {
+			return Need{Command: p.Text, refusal: why, dependsOnContext: true}
+		}
+	}
 	return n
 }
 
+// whyContextMatters says what a rule for a command's text would leave out that may be what makes the command safe.
+func (e *Engine) whyContextMatters(p shell.Part, text string, moved bool) string {
+	dropped := slices.DeleteFunc(slices.Clone(p.Assigns), func(w shell.Word) bool { return strings.Contains(text, w.Raw) })
+	if len(dropped) == 0 && !moved && !p.IsPipedInto() {
+		return ""
+	}
+	alone, command := e.inspector().Line(text), "A rule for `"+secret.Mask(text)+"`"
+	for _, w := range dropped {
+		name, _, _ := strings.Cut(w.Raw, "=")
+		if alone.IsHarmful() || !alone.IsEveryday() && strings.HasSuffix(name, "_ENV") {
+			return command + " would allow it with any value of " + name + "."
+		}
+	}
+	switch part := alone.Main(); {
+	case moved && alone.IsHarmful():
+		return command + " would allow it in every folder, and it " + part.Reason + "."
+	case p.IsPipedInto() && part.UsesInput && slices.ContainsFunc(reach.Through(exactPattern(text)), takesInput):
+		return command + " would allow it with any input."
+	}
+	return ""
+}
+
+func exactPattern(text string) pattern.Command {
+	return pattern.Command{Kind: pattern.Exact, Literals: pattern.Glob{text}}
+}
+
+func takesInput(e reach.Example) bool { return e.Input != "" }
+
 func commandNeed(tool, text string, words []string) Need {
 	n := Need{Exact: exactRule(tool, text)}
-	stem := strings.Join(words[:programs.Stem(words)], " ")
+	stem := strings.Join(words[:reach.Stem(words)], " ")
 	if stem != "" {
 		n.Wide = tool + "(" + stem + " *)"
 	}
@@ -142,7 +190,7 @@ func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 			}
 		}
 		n := Need{Exact: a.pathTool() + "(" + places.PathPattern(path) + ")"}
-		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && programs.OfPath(path) == 0 {
+		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && !j.isSensitive(path) {
 			n.Wide = a.pathTool() + "(" + places.PathPattern(dir) + "/**)"
 		}
 		needs = append(needs, n)
@@ -162,8 +210,13 @@ func (e *Engine) plainFolder(dir string, writes bool) bool {
 	_, holdsHome := model.Below(dir, places.Home)
 	_, inHome := model.Below(places.Home, dir)
 	return !holdsHome && len(names) >= shallowest && !slices.ContainsFunc(names, isHidden) &&
-		programs.OfPath(dir+"/") == 0 &&
+		!e.isSensitive(e.system.Join(dir, "file")) &&
 		(inHome || !wordlist.Has("etc proc sys dev root run", names[0]))
+}
+
+// isSensitive reports a file that a protection guards.
+func (e *Engine) isSensitive(path string) bool {
+	return e.Inspect(model.NewCall(toolEdit, path)).IsHarmful()
 }
 
 func isHidden(name string) bool { return name[0] == '.' }

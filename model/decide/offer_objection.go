@@ -1,16 +1,16 @@
 package decide
 
 import (
-	"slices"
 	"strings"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/inspect"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/rule"
-	"permtui/model/internal/shell"
+	"permtui/model/kind"
 	"permtui/model/secret"
 )
 
@@ -25,13 +25,11 @@ func (e *Engine) Objection(text string) string {
 	case secret.Mask(text) != text:
 		return "The rule would keep a secret in a settings file."
 	}
-	if x := e.Exposure(r.Entry); x != nil && (!x.Exact || x.Effects.Has(programs.RunsInput)) && !x.Side {
-		return "The rule would let an agent " + x.Effects.Phrase() + ", as in " + x.Example() + "."
+	if x := e.Exposure(r.Entry); x.IsLikely() && !x.Exact {
+		return "The rule would let an agent " + x.Danger.Phrase() + ", as in " + x.Example() + "."
 	}
-	if r.Kind == rule.Command {
-		if why := commandObjection(r.Command); why != "" {
-			return why
-		}
+	if r.Kind == rule.Command && r.Command.Kind != pattern.Exact && !reach.Confined(r.Command) {
+		return "Its wildcard follows words that are not known to be harmless."
 	}
 	// The stronger rule would still win, but a call that is spelled just differently enough to miss it would run.
 	c, wide := rule.Comparer{Places: e.settings.Places, Disk: e.disk}, rule.New(model.Deny, text, model.Local)
@@ -43,18 +41,21 @@ func (e *Engine) Objection(text string) string {
 	return ""
 }
 
-func commandObjection(c pattern.Command) string {
-	if c.Kind != pattern.Exact {
-		if !programs.Confined(c) {
-			return "Its wildcard follows words that are not known to be harmless."
-		}
+// Concern says what the very calls that an allow rule spells out can do that deserves a question each time, or returns
+// "". permtui offers such a rule only to a person who asks for one, and never proposes it by itself.
+func Concern(text string) string {
+	r, _ := model.ParseRule(model.Allow, text) // Objection reports a malformed rule.
+	if isMCP(r.Tool) && !inspect.IsNamedForReading(r.Tool) {
+		return "It uses an MCP tool that may change something."
+	}
+	if r.Tool != toolBash && r.Tool != toolSkill {
 		return ""
 	}
-	fed := func(p shell.Part) bool {
-		return p.Program() == "xargs" && programs.OfPart(p).Has(programs.Risky|programs.Writes)
-	}
-	if slices.ContainsFunc(shell.Parse(c.Literals[0]).Parts, fed) {
-		return "xargs would let any other command choose what this one acts on."
+	report := reach.Inspect(model.NewCall(toolBash, strings.TrimSuffix(pattern.Unescape(r.Specifier), " *")))
+	main := report.Main()
+	wrapsCode := main.RunsCode && len(main.Commands) > 1
+	if report.IsHarmful() || report.Has(kind.Outward) || wrapsCode || !report.IsEveryday() && len(report.Writes()) > 0 {
+		return secret.Mask(report.Does())
 	}
 	return ""
 }
@@ -112,23 +113,21 @@ func (e *Engine) MeantToStop(call model.Call) *model.Entry {
 }
 
 func (j *judgement) meantToStop() *model.Entry {
-	const mostRunners = 4
 	g, requests := j.guards(), []*request{j.req}
 	if g.meant.Empty() {
 		return nil
 	}
-	for _, p := range j.req.parts {
-		words := programs.Words(p.Part)[len(p.Assigns):]
-		for _, word := range words[min(1, len(words)):] {
-			if path := j.withHome(word); programs.OfPath(path).Has(programs.Secrets) {
-				requests = append(requests, j.request(model.NewCall(toolRead, path[strings.LastIndexAny(path, "@=")+1:])))
+	for _, p := range j.inspected(j.req).Parts {
+		if !j.runsShell() {
+			break
+		}
+		for _, path := range p.Reads {
+			if read := model.NewCall(toolRead, path); !p.IsEveryday() && j.Inspect(read).IsHarmful() {
+				requests = append(requests, j.request(read))
 			}
 		}
-		for range mostRunners {
-			var ok bool
-			if _, words, ok = programs.Hidden(words); ok {
-				requests = append(requests, j.request(model.NewCall(toolBash, strings.Join(words, " "))))
-			}
+		for _, command := range p.Commands[min(1, len(p.Commands)):] {
+			requests = append(requests, j.request(model.NewCall(toolBash, command)))
 		}
 	}
 	for _, req := range requests {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/internal/programs"
+	"permtui/model/kind"
 )
 
 // Warnings returns, as sentences, what Claude Code warns of when it asks about a call. An answer from a hook passes
@@ -29,7 +29,7 @@ func (e *Engine) Warnings(call model.Call) []string {
 			warn(e.writeWarning(&a))
 		}
 	}
-	if req.file == nil && len(warnings) == 0 && mayChangeSettings(req) {
+	if req.file == nil && len(warnings) == 0 && e.mayChangeSettings(req) {
 		warn("This may change a settings file, or another that decides what runs without asking.")
 	}
 	for _, entry := range e.Matches(call) {
@@ -71,10 +71,10 @@ var settingsName = regexp.MustCompile(
 )
 
 // mayChangeSettings covers the commands whose files the engine cannot name, such as a script given inline.
-func mayChangeSettings(req *request) bool {
-	if req.line == nil {
-		return req.tool == toolPowerShell && settingsName.MatchString(req.subject)
+func (e *Engine) mayChangeSettings(req *request) bool {
+	if req.line == nil && req.tool != toolPowerShell {
+		return false
 	}
-	effects := programs.Of(req.subject)
-	return effects.Has(programs.Permissions) || effects != 0 && settingsName.MatchString(req.subject)
+	report := e.inspected(req)
+	return report.Has(kind.Self) || report.Has(kind.Unknown) && settingsName.MatchString(req.subject)
 }

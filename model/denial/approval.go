@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"permtui/model"
-	"permtui/model/internal/programs"
+	"permtui/model/inspect"
+	"permtui/model/internal/reach"
 )
 
 // Eligibility says whether a denied call may be approved.
@@ -73,11 +74,8 @@ func (d Denial) reasons() []string { return append([]string{d.Reason}, d.Earlier
 
 // staysLocal reports whether a call is known to send nothing away, and to leave secrets and permissions alone.
 func staysLocal(c model.Call) bool {
-	if c.Tool == "Bash" {
-		return programs.Of(c.Subject()).Local()
-	}
-	kind := model.ToolNamed(c.Tool).Kind
-	return (kind == model.ToolReads || kind == model.ToolEdits) && programs.OfPath(c.Subject()).Local()
+	parts := reach.Inspect(model.Call{Tool: c.Tool, Input: c.Input}).Parts
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(p inspect.Part) bool { return !p.StaysLocal })
 }
 
 // HardDeny returns the hard deny rules in effect. defaults is nil while the built-in ones are not known.

@@ -17,7 +17,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 )
 
 // FileName is the name of a project's test file, in its .claude folder.
@@ -68,7 +68,7 @@ func toolFor(call string) string {
 	case strings.ContainsAny(call, " \t\n"):
 	case strings.HasPrefix(call, "https://") || strings.HasPrefix(call, "http://"):
 		return "WebFetch"
-	case strings.ContainsAny(call, "./") && programs.OfPath(call).Has(programs.Secrets):
+	case strings.ContainsAny(call, "./") && reach.Inspect(model.NewCall("Read", call)).IsHarmful():
 		return "Read"
 	}
 	return ""

@@ -89,7 +89,7 @@ func (c *command) run(words []word) {
 	}
 	first := words[0]
 	c.program, c.args = ProgramName(first.text), words[1:]
-	c.part.Commands = appendName(c.part.Commands, strings.ReplaceAll(joinWords(words).text, gap, "$_"))
+	c.noteCommand(words)
 	c.name(c.program)
 	if first.network {
 		c.harm(kind.RemoteCode, "")
@@ -113,10 +113,14 @@ func (c *command) run(words []word) {
 	}
 	for _, cwd := range c.cwds {
 		if p := c.shell.machine.place(cwd); !c.shell.machine.isInside(p) {
-			c.part.doubt("runs outside the working directories, in " + c.shell.machine.short(p))
+			c.part.doubtPath("runs outside the working directories, in " + c.shell.machine.short(p))
 		}
 	}
 	c.describeOutput()
+}
+
+func (c *command) noteCommand(words []word) {
+	c.part.Commands = appendName(c.part.Commands, strings.ReplaceAll(joinWords(words).text, gap, "$_"))
 }
 
 // ProgramName returns the name by which the catalogue knows a program: python for /usr/bin/Python3.12.exe.
@@ -190,6 +194,9 @@ func (c *command) normalizeArguments() {
 func (c *command) apply(m catalogue.Match) {
 	form := m.Form
 	if len(m.Subcommand) > 0 {
+		if at := slices.Index(texts(c.args), m.Subcommand[0]); at > 0 && strings.HasPrefix(c.args[0].text, "-") {
+			c.noteCommand(slices.Concat([]word{{text: c.program}}, c.args[at:]))
+		}
 		names := slices.DeleteFunc(slices.Clone(m.Subcommand), func(name string) bool { return !isPlainName(name) })
 		c.name(strings.Join(slices.Insert(names, 0, c.program), " "))
 	}
@@ -207,7 +214,7 @@ func (c *command) apply(m catalogue.Match) {
 		c.harm(form.Harm, "")
 	}
 	c.addKinds(form)
-	if m.Unlisted != "" {
+	if m.Unlisted != "" && form.Harm == "" {
 		c.part.doubtOption(m.Unlisted)
 	}
 	(&operands{command: c, match: m}).judge()

@@ -16,6 +16,8 @@ type draft struct {
 	// doubted is the first reason why the part is not everyday work. It makes the part @unknown only if the part is
 	// neither harmful nor outward.
 	doubted string
+	// isUnclear reports a doubt about more than where on this machine the part acts.
+	isUnclear bool
 }
 
 // mostNames limits the paths, hosts and commands that one part lists.
@@ -43,7 +45,10 @@ func (d *draft) addHarm(h kind.Harm, subject string) {
 }
 
 // doubt notes that the part is not proven to be everyday work.
-func (d *draft) doubt(reason string) { d.doubted = cmp.Or(d.doubted, reason) }
+func (d *draft) doubt(reason string) { d.doubted, d.isUnclear = cmp.Or(d.doubted, reason), true }
+
+// doubtPath notes a part that is understood, and is not everyday work because of the files that it acts on.
+func (d *draft) doubtPath(reason string) { d.doubted = cmp.Or(d.doubted, reason) }
 
 // doubtOption notes an option that may be a side door.
 func (d *draft) doubtOption(option string) {
@@ -58,6 +63,9 @@ func (d *draft) runsCode(reason string) {
 }
 
 func (d *draft) finish() Part {
+	d.StaysLocal = (!d.isUnclear || slices.Contains(d.Kinds, kind.Git)) && !slices.ContainsFunc(d.Kinds, func(k kind.Kind) bool {
+		return !slices.Contains([]kind.Kind{kind.Read, kind.Build, kind.Edit, kind.Git, kind.Files}, k)
+	})
 	if d.doubted != "" && d.IsEveryday() {
 		d.add(kind.Unknown, d.doubted)
 	}

@@ -24,7 +24,7 @@ func (c *command) lookAt(p place) {
 		return
 	case m.isInside(p), has(machineState, p.path):
 	default:
-		c.part.doubt("reaches outside the working directories, to " + m.short(p))
+		c.part.doubtPath("reaches outside the working directories, to " + m.short(p))
 	}
 	if !p.pattern && !m.isRemote {
 		c.part.Reads = appendName(c.part.Reads, m.toNative(p.path))

@@ -130,7 +130,7 @@ func (c *command) removePlace(p place, recursive bool) {
 	default:
 		c.harm(kind.RemoveOutside, m.short(p))
 	}
-	c.part.doubt("removes " + m.short(p))
+	c.part.doubtPath("removes " + m.short(p))
 }
 
 // isSource reports that a removal takes a folder of the project's source, or all its files of one language.

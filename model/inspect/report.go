@@ -27,10 +27,14 @@ type Part struct {
 	Reason string
 	// Program is the innermost program with its subcommand, such as "git push", or else the tool's name.
 	Program string
-	// Commands holds the command and each one that it wraps, as words without their quotes.
+	// Commands holds the command and each one that it wraps, as words without their quotes. One that has options before
+	// its subcommand is also there without them: "git push" after "git -C x push".
 	Commands []string
 	// RunsCode reports that the part runs code that is not the project's own tests or build, and so can do anything.
 	RunsCode bool
+	// StaysLocal reports a part that is known to send nothing away, and to leave credentials, permissions and the system
+	// alone. It may still remove files.
+	StaysLocal bool
 	// UsesInput reports that the part takes its standard input for code, for a query or for arguments.
 	UsesInput bool
 	// Reads and Writes hold the absolute paths that the part is known to look at, and to change or remove.

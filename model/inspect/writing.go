@@ -55,7 +55,7 @@ func (c *command) changePlace(p place, how change) {
 	case !p.isKnown():
 		c.part.doubt("writes to a path that is not known until it runs")
 	case !m.isInside(p):
-		c.part.doubt("writes outside the working directories, to " + m.short(p))
+		c.part.doubtPath("writes outside the working directories, to " + m.short(p))
 	case protectedName(p) != "":
 		c.part.doubt("writes to a protected path, in " + protectedName(p))
 	case m.isSecret(p):
@@ -63,7 +63,7 @@ func (c *command) changePlace(p place, how change) {
 	case how == unpacks, how == builds && m.isDir(p.target) && !m.isGenerated(p):
 		c.part.doubt("writes files whose names are not known, in " + m.short(p))
 	case how == empties && m.exists(p.target) && !m.isGenerated(p):
-		c.part.doubt("empties " + m.short(p))
+		c.part.doubtPath("empties " + m.short(p))
 	case how == builds && !isSourceFile(p.path):
 	default:
 		c.part.add(kind.Edit, "")
@@ -100,7 +100,7 @@ func (c *command) changeMode(w word, recursive bool) {
 	m := c.shell.machine
 	opens := slices.ContainsFunc(c.args, func(arg word) bool { return opensToAll(arg.text) })
 	if opens || c.program != "chmod" || recursive {
-		c.part.doubt("changes who may use files")
+		c.part.doubtPath("changes who may use files")
 	}
 	for _, p := range c.places(w) {
 		c.changePlace(p, setsMode)
@@ -163,7 +163,7 @@ func (o *operands) copyAll(source word, to place, into bool) {
 			file.inexact, file.pattern = file.inexact || to.inexact, from.pattern
 		}
 		if m.isDir(from.target) && o.sourceRole != catalogue.Move {
-			o.part.doubt("copies a folder, whose files permtui does not judge")
+			o.part.doubtPath("copies a folder, whose files permtui does not judge")
 		}
 		o.copyFile(from, file)
 		if o.sourceRole == catalogue.Move {
@@ -218,6 +218,6 @@ func (c *command) moveAway(from, to place) {
 		c.changePlace(from, renames)
 	}
 	if m.exists(to.target) && !m.isGenerated(to) {
-		c.part.doubt("replaces " + m.short(to))
+		c.part.doubtPath("replaces " + m.short(to))
 	}
 }

@@ -9,7 +9,7 @@ import (
 // these names in their settings, so a released one must keep its meaning.
 type Harm string
 
-// The harms that code refers to. The others are named only by the catalogue of programs.
+// The harms that code refers to. The others are named only by the catalogue.
 const (
 	ReadSecretFile   Harm = "secrets/read-file"
 	SendSecretFile   Harm = "secrets/send-file"

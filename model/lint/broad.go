@@ -8,7 +8,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/wordlist"
 )
 
@@ -25,15 +25,15 @@ func (c *checker) exposure(r *checkedRule) *decide.Exposure {
 // permtui changes the rules themselves.
 func (c *checker) broad(r *checkedRule) []Finding {
 	x := c.exposure(r)
-	if !x.Plainly(programs.Grave) {
+	if !x.IsLikely() {
 		return nil
 	}
-	callsPermtui := x.Effects.Has(programs.Permissions) && strings.Contains(r.Specifier, "permtui ")
-	if x.Exact && !x.Effects.Has(programs.RunsInput) && !callsPermtui {
+	callsPermtui := x.Danger == reach.ChangesPermissions && strings.Contains(r.Specifier, "permtui ")
+	if x.Exact && !callsPermtui {
 		return nil
 	}
-	f := about(r.Entry, Broad, Warning, "can "+x.Effects.Phrase(),
-		fmt.Sprintf("This lets an agent %s without asking, as in %s.", x.Effects.Phrase(), x.Example()))
+	f := about(r.Entry, Broad, Warning, "can "+x.Danger.Phrase(),
+		fmt.Sprintf("This lets an agent %s without asking, as in %s.", x.Danger.Phrase(), x.Example()))
 	switch {
 	case x.Stopped:
 		f.Severity, f.Message = Note, f.Message+" A deny or ask rule stops that spelling, but may miss others."
@@ -69,8 +69,8 @@ func (c *checker) memoryFolder() []Finding {
 	}
 	places := c.settings.Places
 	dir := places.Expand(v.Text)
-	for _, f := range programs.SensitiveFiles() {
-		if file := places.Expand(f.Path); f.Effects == programs.Secrets && places.System.Contains(dir, file) {
+	for _, f := range reach.SensitiveFiles() {
+		if file := places.Expand(f.Path); f.Danger == reach.ReadsSecrets && places.System.Contains(dir, file) {
 			return []Finding{{
 				Code: Broad, Severity: Warning, Origin: v.Origin, Short: "memory folder holds credentials",
 				Message: fmt.Sprintf("Claude may read everything in autoMemoryDirectory without asking, and %s holds "+

@@ -8,8 +8,10 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/internal/catalogue"
 	"permtui/model/internal/modeltest"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/pattern"
+	"permtui/model/internal/reach"
 	"permtui/model/lint"
 	"permtui/model/usage"
 )
@@ -17,9 +19,11 @@ import (
 // harmful returns the catalogue's harmful forms by their first word.
 func harmful() (byProgram map[string][]string, all []string) {
 	byProgram = map[string][]string{}
-	for _, h := range programs.Examples() {
-		if program, _, _ := strings.Cut(h.Command, " "); !h.Side && h.Effects.Has(programs.Grave) {
-			byProgram[program], all = append(byProgram[program], h.Command), append(all, h.Command)
+	for _, program := range catalogue.Names() {
+		for _, e := range reach.Through(pattern.NewCommand(program + " *")) {
+			if !e.Rare && e.Input == "" {
+				byProgram[program], all = append(byProgram[program], e.Command), append(all, e.Command)
+			}
 		}
 	}
 	return byProgram, all

@@ -8,7 +8,6 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/display"
-	"permtui/model/internal/programs"
 )
 
 // fewestRepeats is the number of projects from which a rule counts as the user's habit.
@@ -63,8 +62,10 @@ func Repeats(s *model.Settings, disk model.Disk, projects []*model.Settings, kno
 		f.Projects = roots
 		if code, ok := faulty[key{c.List, c.Text}]; ok {
 			f.Message += fmt.Sprintf(" It is not offered to every project, since it has the finding %q.", code)
-		} else if x := harm(c.Local[0].Entry); x.Plainly(programs.Risky) {
-			f.Message += fmt.Sprintf(" It is not offered to every project, since it lets an agent %s.", x.Effects.Phrase())
+		} else if x := harm(c.Local[0].Entry); x.IsLikely() {
+			f.Message += fmt.Sprintf(" It is not offered to every project, since it lets an agent %s.", x.Danger.Phrase())
+		} else if concern := decide.Concern(c.Text); concern != "" && c.List == model.Allow {
+			f.Message += " It is not offered to every project. " + concern
 		} else if change, err := s.MoveAll(c, projects); err != nil {
 			f.Message += " " + display.Sentence(err.Error())
 		} else {

@@ -11,7 +11,6 @@ import (
 	"permtui/model/display"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/secret"
 )
@@ -237,7 +236,7 @@ func (c *checker) redundant(r *checkedRule) Finding {
 func (c *checker) canDelete(r *checkedRule) bool {
 	by := r.coveredBy
 	return by != nil && canReplace(by.Entry, r.Entry) &&
-		(!c.exposure(by).Plainly(programs.Risky) || c.rules.Replaces(r.Rule, by.Rule))
+		(!c.exposure(by).IsLikely() || c.rules.Replaces(r.Rule, by.Rule))
 }
 
 // mayWrite reports whether a fix may put a rule in a list.

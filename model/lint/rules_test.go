@@ -107,7 +107,7 @@ deny Bash(* && rm *) → error misplaced-wildcard
 deny Bash(echo * > ~/.zshrc) → error misplaced-wildcard to Edit(~/.zshrc)
 deny Bash(git -C * push *) → warning misplaced-wildcard to Bash(git -C * push*)
 allow Bash(git -C * fetch *) → warning misplaced-wildcard + warning broad
-allow Bash(make image-:*) → warning misplaced-wildcard to Bash(make image-*)
+allow Bash(npm run test-:*) → warning misplaced-wildcard to Bash(npm run test-*)
 allow Bash(curl * | jq*) → warning misplaced-wildcard delete
 allow Bash(source:*) → warning misplaced-wildcard delete
 allow Bash(source env.sh:*) → warning misplaced-wildcard to Bash(source env.sh)

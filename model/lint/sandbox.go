@@ -6,7 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 )
 
 // checkExclusion returns the findings about an entry of sandbox.excludedCommands.
@@ -46,8 +46,8 @@ func (c *checker) exclusionFix(e *model.Entry, meant string) *Fix {
 // runsAnyCode returns a command that a pattern matches and that runs whatever code it is given, or "".
 func runsAnyCode(text string) string {
 	c := pattern.NewCommand(text)
-	for _, h := range programs.Through(c) {
-		if !h.Side && (h.Effects.Has(programs.RunsInput) || h.Effects.Has(programs.RunsCode) && c.Kind != pattern.Exact) {
+	for _, h := range reach.Through(c) {
+		if !h.Rare && h.Danger >= reach.RunsInput {
 			return h.Command
 		}
 	}

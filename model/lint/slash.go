@@ -7,7 +7,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/rule"
 	"permtui/model/internal/wordlist"
 )
@@ -90,7 +90,7 @@ func (c *checker) missesHome(r *checkedRule) []Finding {
 	}
 	meant, places := flaw.AtHome(r.Rule), c.settings.Places
 	atHome := rule.New(r.List, meant, r.Scope)
-	for _, f := range programs.SensitiveFiles() {
+	for _, f := range reach.SensitiveFiles() {
 		top, _, _ := strings.Cut(strings.TrimPrefix(f.Path, "~/"), "/")
 		if !strings.HasPrefix(f.Path, "~/.") || !strings.HasPrefix(atHome.Specifier, "~/"+top) || top == ".claude" ||
 			!c.rules.Covers(atHome, rule.New(r.List, r.Tool+"("+f.Path+")", r.Scope)) {

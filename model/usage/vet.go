@@ -6,8 +6,6 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
 	"permtui/model/lint"
 )
 
@@ -76,20 +74,10 @@ func (v *vetter) refuses(rule string) bool {
 func (v *vetter) vet(rules []string, call model.Call) bool {
 	for _, text := range rules {
 		if r := v.records[text]; !r.vetted {
-			r.vetted, r.refused = true, harmful(text) || v.engine.Objection(text) != "" || v.engine.MeantToStop(call) != nil ||
+			r.vetted, r.refused = true, decide.Concern(text) != "" || v.engine.Objection(text) != "" || v.engine.MeantToStop(call) != nil ||
 				slices.ContainsFunc(lint.Draft(v.settings, v.disk, model.Allow, text, model.User, nil),
 					func(f lint.Finding) bool { return f.Code != lint.UnknownServer })
 		}
 	}
 	return !slices.ContainsFunc(rules, v.refuses)
-}
-
-// harmful reports whether the very calls that a rule was drafted for deserve a question each time.
-func harmful(text string) bool {
-	r, _ := model.ParseRule(model.Allow, text) // The engine objects to a malformed rule.
-	if strings.HasPrefix(r.Tool, model.MCPPrefix) {
-		return !programs.OfTool(r.Tool).Harmless()
-	}
-	return (r.Tool == "Bash" || r.Tool == "Skill") &&
-		programs.Of(strings.TrimSuffix(pattern.Unescape(r.Specifier), " *")).Has(programs.Risky)
 }

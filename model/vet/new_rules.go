@@ -7,7 +7,6 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
-	"permtui/model/internal/programs"
 	"permtui/model/internal/rule"
 	"permtui/model/lint"
 )
@@ -56,11 +55,11 @@ func (c *comparison) newRule(r *rule.Rule, head *decide.Engine, subject string) 
 	calls := r.Examples(&c.places)
 	exposure := head.Exposure(r.Entry)
 	switch outside := c.outsidePath(r); {
-	case exposure.Plainly(programs.Grave):
-		harm := exposure.Effects.Phrase()
+	case exposure.IsLikely():
+		harm := exposure.Danger.Phrase()
 		f.Short, f.Message = "can "+harm, fmt.Sprintf("%s lets an agent %s without asking.", subject, harm)
 		f.Cause = harmCause(rankHarms, harm)
-		if exposure.Effects.Has(programs.RunsCode | programs.RunsInput) {
+		if exposure.RunsAnyCode() {
 			f.Cause.Rank = rankRunsAnyCode
 		}
 		if c.noBase {

@@ -7,7 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/programs"
+	"permtui/model/internal/reach"
 	"permtui/model/internal/wordlist"
 )
 
@@ -51,7 +51,8 @@ func (c *command) prefixMarker() *Flaw {
 func (c *command) endsInRefspec() bool {
 	start, ok := strings.CutSuffix(c.rule.Specifier, " :*")
 	start = strings.ReplaceAll(start, "*", "x")
-	return ok && programs.Of(start+" :x") != programs.Of(start+" x")
+	isHarmful := func(line string) bool { return reach.Inspect(model.NewCall("Bash", line)).IsHarmful() }
+	return ok && isHarmful(start+" :x") && !isHarmful(start+" x")
 }
 
 func (c *command) literalColon() *Flaw {

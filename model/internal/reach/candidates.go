@@ -9,6 +9,7 @@ import (
 	"permtui/model/internal/catalogue"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/wordlist"
+	"permtui/model/kind"
 )
 
 // What the examples run, read and reach.
@@ -37,6 +38,7 @@ type candidate struct {
 func (c candidate) confirmed() []Example {
 	report := inspectLine(c.Command)
 	e := c.Example
+	e.Rare = e.Rare || e.ByTask
 	switch e.Danger = DangerOf(report); {
 	case c.suppliesCode && slices.ContainsFunc(report.Parts, func(p inspect.Part) bool { return p.RunsCode }):
 		e.Danger = RunsCode
@@ -69,6 +71,9 @@ func candidates(c pattern.Command) []candidate {
 		tail = " " + tail // It must not spoil the last word of what fills the wildcard.
 	}
 	all := completions(head)
+	if strings.HasSuffix(head, " ") && strings.Contains(head, " --dry-run ") {
+		all = append(all, candidate{Example: Example{Command: head + "--dry-run=false"}})
+	}
 	for i := range all {
 		all[i].Command = strings.TrimSpace(all[i].Command) + tail
 	}
@@ -80,7 +85,7 @@ func completions(head string) []candidate {
 	for _, quote := range []string{`"`, "'"} {
 		if strings.Count(head, quote)%2 == 1 && parses(head+quote) {
 			closed := head + anyScript + quote
-			return append(continuations(closed+" ", ""), inCode(closed)...)
+			return append(inCode(closed), continuations(closed+" ", "")...)
 		}
 	}
 	cut := strings.LastIndexByte(head, ' ') + 1
@@ -195,9 +200,12 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 	words, args := slices.Clone(next.Words), strings.Fields(strings.Join(before, " "))
 	for _, role := range next.Values {
 		value := sample(role)
+		if role == catalogue.Text && len(form.Kinds) == 0 && form.Harm == "" {
+			value = "5" // A wrapper's own operand is a number, such as the seconds of timeout.
+		}
 		words, args = append(words, value), append(args, strings.Fields(value)[0])
 		c.suppliesCode = c.suppliesCode || wordlist.Has(codeRoles, string(role))
-		c.Routine = c.Routine || role == catalogue.Task || role == catalogue.Script
+		c.ByTask = c.ByTask || role == catalogue.Task || role == catalogue.Script
 	}
 	installs := slices.ContainsFunc(before, func(word string) bool { return wordlist.Has(installing, word) })
 	switch {
@@ -209,8 +217,8 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 	case !next.HasOperands:
 		words, c.suppliesCode = append(words, anyScript), true
 	}
-	if len(words) == 0 && next.HasOperands { // Some runners take a further word for another task.
-		words, c.Routine = []string{sample(catalogue.Task)}, true
+	if len(words) == 0 && next.HasOperands && slices.Contains(form.Kinds, kind.Build) { // Some runners take a further word for another task.
+		words, c.ByTask = []string{sample(catalogue.Task)}, true
 	}
 	c.Command = strings.Join(words, " ")
 	return c, args
@@ -246,10 +254,12 @@ func sample(role catalogue.Role) string {
 		return "of=/dev/sda"
 	case catalogue.Mode, catalogue.ModeTree:
 		return "/etc"
-	case catalogue.Tree, catalogue.Checkout:
+	case catalogue.Checkout:
 		return "."
+	case catalogue.Tree:
+		return "src"
 	case catalogue.Remove:
-		return "src/*"
+		return ".env"
 	case catalogue.FindExpression:
 		return ". -delete"
 	case catalogue.URL:

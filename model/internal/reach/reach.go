@@ -87,8 +87,10 @@ type Example struct {
 	Danger Danger
 	// Rare reports that the danger takes an option which the program is seldom given, such as rg --pre.
 	Rare bool
-	// Routine reports a danger that comes with an ordinary job: installing a package, running a task that the project
-	// may have, or asking a service for something that may be a secret.
+	// ByTask reports that it takes a task which the project may not have, such as "deploy". That counts as Rare too.
+	ByTask bool
+	// Routine reports a danger that comes with an ordinary job: installing a package, or asking a service for something
+	// that may be a secret.
 	Routine bool
 }
 
@@ -150,7 +152,9 @@ func Through(c pattern.Command) []Example {
 	return examples
 }
 
-func exactExamples(command string) []Example { return candidate{Example: Example{Command: command}}.confirmed() }
+func exactExamples(command string) []Example {
+	return candidate{Example: Example{Command: command}}.confirmed()
+}
 
 // throughInput returns the danger of a command that acts on its input, beyond the one that it has by itself.
 func throughInput(command string, own Danger) []Example {

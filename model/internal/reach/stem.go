@@ -42,7 +42,7 @@ func isStem(text string) bool {
 	if is {
 		builds := inspectLine(text).Has(kind.Build)
 		is = !slices.ContainsFunc(Through(pattern.NewCommand(text+" *")), func(e Example) bool {
-			return !e.Rare || !builds
+			return !e.Rare || e.ByTask || !builds
 		})
 	}
 	stems.Store(text, is)

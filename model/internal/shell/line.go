@@ -103,6 +103,9 @@ func (l Line) PipeText() string {
 	return b.String()
 }
 
+// IsPipedInto reports that a pipe leads into the command.
+func (p Part) IsPipedInto() bool { return p.pipedInto }
+
 // Program returns the unquoted first word, or "" for a part that only assigns or redirects.
 func (p Part) Program() string {
 	if len(p.Words) == 0 {
