@@ -63,14 +63,16 @@ func (r Row) Cause() string {
 	return string(Unknown)
 }
 
-// Gist returns the call's subject for a list that has one line for each call. Of a command that has several lines or
-// is long, that is the part that matters most, with "…" for what is left out. mask is applied before anything is cut.
+// Gist returns the call's subject for a list that has one line for each call. Of a command that has several lines,
+// or whose risk comes late in its line, that is the part that matters most, with "…" for what is left out. mask is
+// applied before anything is cut.
 func (r Row) Gist(mask func(string) string) string {
-	const longestWhole, longest = 60, 300
+	const latestVisibleStart, longest = 40, 300
 	subject := r.Subject()
 	gist := mask(subject)
 	main := r.Report.Main()
-	if main.End > 0 && main.End <= len(subject) && (strings.Contains(subject, "\n") || len(subject) > longestWhole) {
+	hidden := strings.Contains(subject, "\n") || main.Start > latestVisibleStart && !main.IsEveryday()
+	if hidden && main.End > 0 && main.End <= len(subject) {
 		// Only the rest of the line may show that a word of the part is a secret. The line then stays whole.
 		if part := mask(subject[main.Start:main.End]); strings.Contains(gist, part) {
 			gist = ellipsis(subject[:main.Start], "… ") + part + ellipsis(subject[main.End:], " …")

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/kind"
 	"permtui/store"
 	"permtui/store/ops"
 )
@@ -114,7 +115,7 @@ func (s *Sandbox) writeFiles() error {
 	return errors.Join(errs...)
 }
 
-// open opens the store and makes two changes in it, so that the hooks are installed and there is something to undo.
+// open opens the store and changes it, so that the hooks and two protections are on and there is something to undo.
 func (s *Sandbox) open() error {
 	var builtIn model.AutoRules
 	data, err := sample.ReadFile("sample/built_in.json")
@@ -128,6 +129,10 @@ func (s *Sandbox) open() error {
 		return err
 	}
 	if err := s.save(s.store.HookInstaller().Install(s.store.Load())); err != nil {
+		return err
+	}
+	protections := []string{kind.Git.Entry(), kind.Publishing.Entry()}
+	if err := s.save(s.store.Load().AddAll(model.Ask, protections, model.User)); err != nil {
 		return err
 	}
 	return s.save(s.store.Load().Add(model.Allow, "Bash(make seed)", model.Local))

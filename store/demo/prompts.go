@@ -22,6 +22,8 @@ type waitingSession struct {
 	waited time.Duration
 	// allowedBefore is how often the sample user has allowed the same call this week.
 	allowedBefore int
+	// forced reports that an ask rule or a kind made the call ask. Claude Code then suggests no rule.
+	forced bool
 }
 
 const (
@@ -56,7 +58,7 @@ func (s *Sandbox) waitingSessions() []waitingSession {
 		call: callWith("Bash", map[string]string{
 			"command": "npm run build && npm publish --tag next", "description": "Publish the pre-release",
 		}),
-		waited: 4 * time.Minute,
+		waited: 4 * time.Minute, forced: true,
 	}, {
 		opening: opening{
 			"b84e07c2-1a6f-4d39-9e55-c3d2a8f1067b", "tax-fix", "tax-fix", "Fix tax rounding",
@@ -119,8 +121,12 @@ func (s *Sandbox) startPrompts(ctx context.Context, now time.Time) {
 }
 
 func (s *Sandbox) awaitAnswer(ctx context.Context, t *simulate.Session, id string, w waitingSession) {
+	input := t.HookInput("PermissionRequest", "", w.call)
+	if !w.forced {
+		input = `{"permission_suggestions":[],` + strings.TrimPrefix(input, "{")
+	}
 	// If the hook fails, the row says that the prompt must be answered in its session.
-	decision, _ := inbox.Prompt(ctx, s.configDir(), strings.NewReader(t.HookInput("PermissionRequest", "", w.call)))
+	decision, _ := inbox.Prompt(ctx, s.configDir(), strings.NewReader(input))
 	switch {
 	case decision == "":
 		return

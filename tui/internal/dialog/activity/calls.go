@@ -139,13 +139,13 @@ func (d *dialog) callBindings() []ui.Binding {
 	onlySession := func() {
 		filter.Session, d.sessionLabel = r.Session, r.Where.Project()+" · "+secret.Mask(r.SessionLabel())
 	}
-	return d.calls.With(slices.Concat(d.scopeBindings(), d.draftBindings(r), []ui.Binding{
+	back := []ui.Binding{ui.Adjust(d, keys.Back, "digest", d.closeCalls)}
+	return d.calls.With(slices.Concat(back, d.scopeBindings(), d.draftBindings(r), []ui.Binding{
 		ui.Adjust(d, keys.ByCause, "cause", func() { filter.By = ui.Next(append(activity.Causes(), ""), filter.By, 1) }),
 		ui.Adjust(d, keys.BySession, "any session", func() { filter.Session = "" }).If(filter.Session != ""),
 		ui.Adjust(d, keys.BySession, "session", onlySession).If(selected),
 		ui.Adjust(d, keys.ByTool, "any tool", func() { filter.Tool = "" }).If(filter.Tool != ""),
 		ui.Adjust(d, keys.ByTool, "tool", func() { filter.Tool = r.Tool }).If(selected),
-		ui.Adjust(d, keys.Back, "back", d.closeCalls),
 	})...)
 }
 

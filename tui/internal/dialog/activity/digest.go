@@ -95,9 +95,9 @@ func length(d time.Duration) string {
 	return fmt.Sprintf("%dh %dm", d/time.Hour, d%time.Hour/time.Minute)
 }
 
-// facts returns the lines under a session's heading. Unless whole is set, each list has only its newest few.
+// facts returns the lines under a session's heading. Unless whole is set, a long list is cut.
 func (d *dialog) facts(digest *activity.Digest, whole bool) []fact {
-	const mostRequests, mostRisky, mostOthers = 2, 8, 3
+	const mostRequests, mostRisky, mostOthers = 2, 8, 4
 	var facts []fact
 	add := func(lines []fact, most int) {
 		if !whole && len(lines) > most+1 {
@@ -109,7 +109,7 @@ func (d *dialog) facts(digest *activity.Digest, whole bool) []fact {
 	var requests []fact
 	for _, r := range digest.Requests {
 		words := strings.Join(strings.Fields(secret.Mask(r.Text)), " ")
-		requests = append(requests, plainFact("Asked", words))
+		requests = append(requests, plainFact("Request", words))
 	}
 	add(requests, mostRequests)
 	if digest.Calls > 0 {
@@ -163,13 +163,13 @@ func (d *dialog) callFacts(label string, tone theme.Tone, calls []activity.Row) 
 	for i, cell := range cells {
 		r := firsts[i]
 		var spans []text.Span
+		if r.Report.IsHarmful() {
+			spans = append(spans, mainKind(r), text.In(theme.Plain, " "))
+		}
 		if count := counts[cell.Text]; count > 1 {
 			spans = append(spans, text.In(theme.Faint, fmt.Sprintf("%d× ", count)))
 		}
 		spans = append(spans, cell.Style(cell.Text)...)
-		if r.Report.IsHarmful() {
-			spans = append(spans, text.In(theme.Plain, "  "), mainKind(r))
-		}
 		cause := "by " + r.Cause()
 		if r.Denial != nil {
 			cause = r.Denial.Kind.Label()
