@@ -173,4 +173,7 @@ func measureHistory(b *testing.B, t *table) {
 	few, many := w.job(replay...).peakMiB(b), large.job(replay...).peakMiB(b)
 	t.add("Memory of `replay` on ten times the history", "at most 2 ×, as it follows the distinct calls",
 		fmt.Sprintf("%.2f × (%.0f MiB against %.0f MiB)", many/few, many, few), many <= 2*few)
+	streamed := large.job("activity", "--json").peakMiB(b)
+	t.add("Memory of `activity --json` on that gigabyte", "under 100 MiB", fmt.Sprintf("%.0f MiB", streamed),
+		streamed < 100)
 }

@@ -36,7 +36,7 @@ func TestActivityFiltersAndExplains(t *testing.T) {
 	ran(s, "git push --force", historytest.Result{Failed: true}) // Claude Code 2.1.246 records no cause.
 	ran(s, destroy, historytest.RanByPerson)
 	ran(s, "npm test", historytest.RanByGrant)
-	m.succeed("add", "allow", "@build", "@read") // This must not change the guesses at calls that no hook allowed.
+	m.succeed("add", "allow", "@build @read") // This must not change the guesses at calls that no hook allowed.
 
 	for flags, want := range map[string][]string{
 		"--risky":               {destroy, "git push --force"},
