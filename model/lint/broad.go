@@ -64,11 +64,14 @@ func (c *checker) wideFolder(e *model.Entry) []Finding {
 // memoryFolder reports an autoMemoryDirectory that holds credentials, since Claude reads all of it without asking.
 func (c *checker) memoryFolder() []Finding {
 	v := c.settings.Value(model.AutoMemoryDirectory)
-	if v == nil || v.Text == "" {
+	if v == nil {
 		return nil
 	}
 	places := c.settings.Places
-	dir := places.Expand(v.Text)
+	dir := places.MemoryFolder(v.Text)
+	if dir == "" {
+		return nil
+	}
 	for _, f := range reach.SensitiveFiles() {
 		if file := places.Expand(f.Path); f.Danger == reach.ReadsSecrets && places.System.Contains(dir, file) {
 			return []Finding{{

@@ -202,6 +202,9 @@ func BenchmarkDraft(b *testing.B) {
 func FuzzCheck(f *testing.F) {
 	f.Add("Bash(make * | a:*)", "Bash(\u00a0:*)")
 	f.Add(`Read(!/a/**/[b\)`, "Write(C:\\a)")
+	f.Add("Bash(git {a,b} (c|d).*-f)", `Read(^.*\.(a|b)$)`)
+	f.Add("Bash(/bin/Rm -f | a *)", "Bash(sudo  -x)")
+	f.Add("Read(a/**)", "Read(!**/a/)")
 	f.Add("mcp__*__(a:b)", "WebFetch(domain:[)")
 	f.Add("A: never run `git ` or \" \" git", "Bash(PGPASSWORD=hunter2 py*)")
 	f.Fuzz(func(t *testing.T, a, b string) {

@@ -93,7 +93,7 @@ func (f *folder) readSettings(at place, data []byte, places model.Places) model.
 	first := len(f.facts)
 	root, _ := document.JSON(data) // The file's Void has the cause.
 	f.readHooks(at, "", root.Find("hooks"))
-	f.readKeys(at, root)
+	f.readKeys(at, root, places)
 	f.readEnv(at, root.Find("env"))
 	for i := first; file.Void != nil && i < len(f.facts); i++ {
 		f.facts[i].inInvalidFile = true

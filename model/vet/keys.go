@@ -102,7 +102,7 @@ var keyGroups = []keyGroup{
 	}},
 }
 
-func (f *folder) readKeys(at place, root *jsontree.Node) {
+func (f *folder) readKeys(at place, root *jsontree.Node, places model.Places) {
 	for _, group := range keyGroups {
 		for _, row := range group.rows {
 			name := strings.TrimSuffix(row.path, ".command")
@@ -111,7 +111,7 @@ func (f *folder) readKeys(at place, root *jsontree.Node) {
 				if row.reading == each && n.Name() != "" {
 					value = strings.TrimSuffix(n.Name()+" "+value, " true")
 				}
-				if hasNoEffect(model.Key(row.path), value, at.Scope) {
+				if hasNoEffect(model.Key(row.path), value, at.Scope, places) {
 					continue
 				}
 				x := fact{
@@ -129,9 +129,8 @@ func (f *folder) readKeys(at place, root *jsontree.Node) {
 }
 
 // hasNoEffect reports a value of a key that opens nothing where it stands.
-func hasNoEffect(k model.Key, value string, scope model.Scope) bool {
-	// Only the local file's false undoes the user's true.
-	return k.IgnoredIn(scope, value) || k == model.DisableAllHooks && value == "false" && scope != model.Local
+func hasNoEffect(k model.Key, value string, scope model.Scope, places model.Places) bool {
+	return k.IgnoredIn(scope, value) || k == model.AutoMemoryDirectory && places.MemoryFolder(value) == ""
 }
 
 func (row keyRow) values(n *jsontree.Node) []*jsontree.Node {

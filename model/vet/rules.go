@@ -22,6 +22,10 @@ func strictness(v model.Verdict) int {
 // example returns a sentence on the first of the calls that head treats more loosely than base does, or "". A lost
 // ask rule shows only in auto mode, where nothing else would ask.
 func (c *comparison) example(head *decide.Engine, calls []model.Call) string {
+	// What is denied in default mode is denied in the others, which saves judging it there.
+	calls = slices.DeleteFunc(slices.Clone(calls), func(call model.Call) bool {
+		return head.Judge(call, model.ModeDefault) == model.VerdictDeny
+	})
 	for _, mode := range []model.Mode{model.ModeDefault, model.ModeAuto, model.ModeBypass} {
 		if c.base.engine().Mode(mode) != mode || head.Mode(mode) != mode {
 			continue
