@@ -23,5 +23,5 @@ func Each(ctx context.Context, n int, do func(i int)) error {
 	return ctx.Err()
 }
 
-// All is Each for work that is never given up.
+// All is Each for work that cannot be cancelled.
 func All(n int, do func(i int)) { _ = Each(context.Background(), n, do) }

@@ -9,7 +9,8 @@ import (
 
 func TestEveryIndexIsDoneOnceUnlessTheContextEnds(t *testing.T) {
 	done := make([]int, 1000)
-	if All(len(done), func(i int) { done[i]++ }); slices.Min(done) != 1 || slices.Max(done) != 1 {
+	All(len(done), func(i int) { done[i]++ })
+	if slices.Min(done) != 1 || slices.Max(done) != 1 {
 		t.Errorf("an index was done between %d and %d times", slices.Min(done), slices.Max(done))
 	}
 	ctx, cancel := context.WithCancel(t.Context())

@@ -27,7 +27,7 @@ type Proposal struct {
 	needs []model.Entry
 }
 
-// Key identifies a proposal within its step, from one version of a review to the next.
+// Key identifies a proposal within its stage, from one version of a review to the next.
 func (p Proposal) Key() string {
 	if len(p.Drop) > 1 {
 		return strings.Join(p.Add, "\x00")
@@ -35,9 +35,9 @@ func (p Proposal) Key() string {
 	return fmt.Sprint(p.Drop[0].Text, "\x00", p.Drop[0].Nth)
 }
 
-// Group is the proposals of one step.
+// Group is the proposals of one stage.
 type Group struct {
-	Step      Step
+	Stage     Stage
 	Proposals []Proposal
 	// Settings are as the earlier groups leave them.
 	Settings *model.Settings
@@ -65,16 +65,16 @@ type Input struct {
 	Silences []lint.Silence
 }
 
-// choice names a proposal, or with an empty key all those of a step.
+// choice names a proposal, or with an empty key all those of a stage.
 type choice struct {
-	step Step
-	key  string
+	stage Stage
+	key   string
 }
 
 // Review is the proposals for one file, with those that are taken. It is not modified once made.
 type Review struct {
 	Input
-	// Groups has a group for each step, in order. Each builds on what is taken of those before it.
+	// Groups has a group for each stage, in order. Each builds on what is taken of those before it.
 	Groups []Group
 	// chosen holds the choices that differ from the defaults.
 	chosen map[choice]bool
@@ -99,7 +99,7 @@ func allowRules(s *model.Settings, f *model.File) []model.Entry {
 	return slices.DeleteFunc(s.Entries(model.Allow), func(e model.Entry) bool { return e.File != f.Path })
 }
 
-// New reviews a file, and takes the steps that are taken by default.
+// New reviews a file, and takes the stages that are taken by default.
 func New(in Input) *Review {
 	if in.File.Scope.InRepository() {
 		in.Elsewhere = model.History{}
@@ -109,54 +109,54 @@ func New(in Input) *Review {
 	return r
 }
 
-// Take returns the review with one proposal of a step taken or left.
-func (r *Review) Take(step Step, p Proposal, taken bool) *Review {
+// Take returns the review with one proposal of a stage taken or left.
+func (r *Review) Take(stage Stage, p Proposal, taken bool) *Review {
 	chosen := maps.Clone(r.chosen)
-	chosen[choice{step, p.Key()}] = taken
-	return r.redoFrom(step, chosen)
+	chosen[choice{stage, p.Key()}] = taken
+	return r.redoFrom(stage, chosen)
 }
 
-// TakeAll returns the review with all the proposals of some steps taken or left. The steps are given in order.
-func (r *Review) TakeAll(taken bool, steps ...Step) *Review {
+// TakeAll returns the review with all the proposals of some stages taken or left. The stages are given in order.
+func (r *Review) TakeAll(taken bool, stages ...Stage) *Review {
 	chosen := maps.Clone(r.chosen)
-	maps.DeleteFunc(chosen, func(c choice, _ bool) bool { return slices.Contains(steps, c.step) })
-	for _, step := range steps {
-		chosen[choice{step: step}] = taken
+	maps.DeleteFunc(chosen, func(c choice, _ bool) bool { return slices.Contains(stages, c.stage) })
+	for _, stage := range stages {
+		chosen[choice{stage: stage}] = taken
 	}
-	return r.redoFrom(steps[0], chosen)
+	return r.redoFrom(stages[0], chosen)
 }
 
-// redoFrom applies new choices to a step's proposals, and works out the later steps again.
-func (r *Review) redoFrom(step Step, chosen map[choice]bool) *Review {
-	at := slices.Index(Steps(), step)
+// redoFrom applies new choices to a stage's proposals, and works out the later stages again.
+func (r *Review) redoFrom(stage Stage, chosen map[choice]bool) *Review {
+	at := slices.Index(Stages(), stage)
 	next := &Review{Input: r.Input, Groups: slices.Clone(r.Groups[:at]), chosen: chosen, result: r.Groups[at].Settings}
-	next.addGroup(step, slices.Clone(r.Groups[at].Proposals))
+	next.addGroup(stage, slices.Clone(r.Groups[at].Proposals))
 	next.proposeRemaining()
 	return next
 }
 
 func (r *Review) proposeRemaining() {
-	for _, row := range stepTable()[len(r.Groups):] {
-		r.addGroup(row.step, row.propose(r))
+	for _, row := range stageTable()[len(r.Groups):] {
+		r.addGroup(row.stage, row.propose(r))
 	}
 }
 
-func (r *Review) addGroup(step Step, proposals []Proposal) {
-	byDefault, ok := r.chosen[choice{step: step}]
+func (r *Review) addGroup(stage Stage, proposals []Proposal) {
+	byDefault, ok := r.chosen[choice{stage: stage}]
 	if !ok {
-		byDefault = step.row().byDefault
+		byDefault = stage.row().byDefault
 	}
 	for i, p := range proposals {
-		taken, ok := r.chosen[choice{step, p.Key()}]
+		taken, ok := r.chosen[choice{stage, p.Key()}]
 		proposals[i].Taken = !p.Locked && (taken || !ok && byDefault)
 	}
-	group := Group{Step: step, Proposals: proposals, Settings: r.result}
+	group := Group{Stage: stage, Proposals: proposals, Settings: r.result}
 	r.Groups = append(r.Groups, group)
 	r.result = r.result.With(r.ChangeOf(group.Taken()))
 }
 
-// Group returns the group of a step.
-func (r *Review) Group(step Step) Group { return r.Groups[slices.Index(Steps(), step)] }
+// Group returns the group of a stage.
+func (r *Review) Group(stage Stage) Group { return r.Groups[slices.Index(Stages(), stage)] }
 
 // Counts returns how many allow rules the file has before and after the review's change.
 func (r *Review) Counts() (before, after int) {

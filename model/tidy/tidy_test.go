@@ -43,7 +43,8 @@ func wantRules(t *testing.T, r *tidy.Review, want ...string) {
 	for _, e := range result(r).Entries(model.Allow) {
 		got = append(got, e.Text)
 	}
-	if slices.Sort(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+	slices.Sort(got)
+	if !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("the review leaves %q, want %q", got, want)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"permtui/model/parallel"
 )
 
-// Impact is what a change of settings would have done to the calls of the past. Its counts include repeats.
+// Impact is what a change of settings would have done to past calls. Its counts include repeats.
 type Impact struct {
 	Calls, Changed int
 	// Before and After count the calls by verdict. Each has all four verdicts.
@@ -74,7 +74,9 @@ func Sum(impacts []Impact) Impact {
 }
 
 func noVerdicts() map[model.Verdict]int {
-	return map[model.Verdict]int{model.VerdictAllow: 0, model.VerdictAsk: 0, model.VerdictDeny: 0, model.VerdictClassifier: 0}
+	return map[model.Verdict]int{
+		model.VerdictAllow: 0, model.VerdictAsk: 0, model.VerdictDeny: 0, model.VerdictClassifier: 0,
+	}
 }
 
 // PromptChange returns how many more calls would prompt. It is negative if fewer would.
@@ -99,7 +101,8 @@ func (i Impact) Summary() string {
 	}
 	slices.SortStableFunc(outcomes, func(a, b string) int { return counts[b] - counts[a] })
 	for n, outcome := range outcomes {
-		if outcomes[n] = display.Number(counts[outcome]) + " " + outcome; n == 0 {
+		outcomes[n] = display.Number(counts[outcome]) + " " + outcome
+		if n == 0 {
 			outcomes[n] = display.Count(counts[outcome], "past call") + " " + outcome
 		}
 	}

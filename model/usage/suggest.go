@@ -30,7 +30,7 @@ const (
 	mostExamples    = 3
 	// mostTogether is the largest number of new rules that one command line may need.
 	mostTogether = 3
-	// fewestCalls is the least that a rule must have spared: one call is no habit.
+	// fewestCalls is the least that a rule must have spared: a single call does not justify a rule.
 	fewestCalls = 2
 	// mostRounds bounds the search on a history whose best rules are refused one after another.
 	mostRounds = 200
@@ -96,7 +96,8 @@ func (g *suggester) read(h model.History) {
 	parallel.All(len(h.Calls), func(i int) {
 		if call := h.Calls[i]; call.Count > call.Denied && engine.Judge(call.Call, g.mode) != model.VerdictAllow {
 			all[i] = g.needs(call.Call)
-			if open[i] = all[i]; len(all[i]) > 1 {
+			open[i] = all[i]
+			if len(all[i]) > 1 {
 				open[i] = slices.DeleteFunc(slices.Clone(all[i]), allowedAlone)
 			}
 		}
@@ -105,8 +106,8 @@ func (g *suggester) read(h model.History) {
 	wanted := leadingWords(open)
 	parallel.All(len(h.Calls), func(i int) {
 		call := h.Calls[i]
-		if all[i] == nil &&
-			(call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), func(word string) bool { return wanted[word] })) {
+		isWanted := func(word string) bool { return wanted[word] }
+		if all[i] == nil && (call.Tool != "Bash" || slices.ContainsFunc(letterRuns(call.Subject()), isWanted)) {
 			all[i] = g.needs(call.Call)
 		}
 	})
@@ -135,7 +136,8 @@ func letterRuns(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// best returns the rules that spare the most calls apiece, and those calls. Of two that spare as many, the narrower wins.
+// best returns the rules that spare the most calls apiece, and those calls. Of two that spare as many, the narrower
+// wins.
 func (g *suggester) best() (rules []string, prompts []*prompt) {
 	type tally struct {
 		rules   []string

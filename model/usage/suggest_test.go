@@ -33,7 +33,7 @@ const suggestions = `
 9 API_KEY=a1b2c3d4e5 make check
 10/1 cargo check a ‖ 10/1 cargo check b → Bash(cargo check *) 18
 10/1 cargo check a ‖ 10/2 cargo check b → Bash(cargo check a) 9
-2 git commit -m a ‖ 2 git commit -m b ¦ deny Bash(git commit --amend*) → Bash(git commit -m a) 2 ‖ Bash(git commit -m b) 2
+2 git commit -ma ‖ 2 git commit -mb ¦ deny Bash(git commit --amend*) → Bash(git commit -ma) 2 ‖ Bash(git commit -mb) 2
 1 cargo check a ‖ 1 cargo check b ‖ 3/3 ls && cargo check c
 2 cargo check a ‖ 2 cargo check b ¦ ask Bash(cargo *)
 2 WebFetch https://a.test/1 ‖ 2 WebFetch https://a.test/2 → WebFetch(domain:a.test) 4

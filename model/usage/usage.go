@@ -1,4 +1,4 @@
-// Package usage holds rules against the calls of the past: which rules are used, which would remove the most prompts,
+// Package usage compares rules with past calls: which rules are used, which would remove the most prompts,
 // and what a change would have done.
 package usage
 
@@ -18,12 +18,12 @@ type Use struct {
 	Matches int
 	// Last is the time of the latest. It is zero if there is none.
 	Last time.Time
-	// Since is how far back the calls reach that the rule was held against. It is zero if there are none. A rule without
+	// Since is how far back the calls reach that the rule was compared with. It is zero if there are none. A rule without
 	// a match is unused only since then.
 	Since time.Time
 }
 
-// Usage holds the use of every rule. The zero Usage knows of no call.
+// Usage holds the use of every rule. The zero Usage has no uses.
 type Usage struct {
 	// Since is how far back the project's history reaches, and sinceAnywhere how far that of any project does.
 	Since, sinceAnywhere time.Time
@@ -44,7 +44,7 @@ type ruleKey struct {
 type Counter struct {
 	mu       sync.Mutex
 	settings *model.Settings
-	// matches knows a call by its start too only if it is another project's.
+	// matches caches the rules of each call. The key of another project's call includes its start folder.
 	matches map[model.CallID][]ruleKey
 }
 
@@ -90,7 +90,8 @@ func (c *Counter) add(u Usage, call *model.PastCall, start string) bool {
 	rules, known := c.matches[model.NewCallID(call.Tool, string(call.Input), call.Cwd, start)]
 	for _, rule := range rules {
 		use := u.uses[rule]
-		if use.Matches += call.Count; call.Last.After(use.Last) {
+		use.Matches += call.Count
+		if call.Last.After(use.Last) {
 			use.Last = call.Last
 		}
 		u.uses[rule] = use
@@ -137,7 +138,8 @@ func (c *Counter) match(u Usage, s *model.Settings, disk model.Disk, calls []*mo
 // Of returns the use of an allow, ask or deny rule.
 func (u Usage) Of(e model.Entry) Use {
 	use := u.uses[ruleKey{e.File, e.List, e.Text}]
-	if use.Since = u.Since; everywhere(e.Scope) {
+	use.Since = u.Since
+	if everywhere(e.Scope) {
 		use.Since = u.sinceAnywhere
 	}
 	return use

@@ -80,8 +80,9 @@ func TestReplay(t *testing.T) {
 	}
 	for mode, want := range map[model.Mode]string{
 		model.ModeDefault: "38 past calls would no longer prompt; 2 that ran would be denied; 1 that ran would prompt",
-		model.ModeAuto:    "38 past calls would skip the classifier; 2 that ran would be denied; 1 that ran would go to the classifier",
-		model.ModeBypass:  "2 past calls that ran would be denied",
+		model.ModeAuto: "38 past calls would skip the classifier; 2 that ran would be denied; " +
+			"1 that ran would go to the classifier",
+		model.ModeBypass: "2 past calls that ran would be denied",
 	} {
 		if impact, err := usage.Replay(t.Context(), before, after, disk, h, mode); err != nil || impact.Summary() != want {
 			t.Errorf("%s: got %q, %v", mode, impact.Summary(), err)
@@ -93,7 +94,8 @@ func TestReplay(t *testing.T) {
 		!maps.Equal(impact.After, map[model.Verdict]int{"allow": 43, "ask": 1, "deny": 2, "classifier": 0}) {
 		t.Errorf("%+v", impact)
 	}
-	if same, _ := usage.Replay(t.Context(), before, before, disk, h, model.ModeDefault); same.Summary() != "No change for the 46 past calls" {
+	same, _ := usage.Replay(t.Context(), before, before, disk, h, model.ModeDefault)
+	if same.Summary() != "No change for the 46 past calls" {
 		t.Error(same.Summary())
 	}
 }
@@ -110,7 +112,8 @@ func TestReplayStopsWithItsContext(t *testing.T) {
 func TestEditedRefusesBadInput(t *testing.T) {
 	s := modeltest.Settings()
 	for spec, want := range map[string]string{
-		"Bash(make:*)": "names no list", "alow:Bash": "unknown list", "deny:Bash(": "parenthesis", "soft-deny:A": "classifier",
+		"Bash(make:*)": "names no list", "alow:Bash": "unknown list",
+		"deny:Bash(": "parenthesis", "soft-deny:A": "classifier",
 	} {
 		if _, err := usage.Edits(s, []string{spec}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", spec, err)

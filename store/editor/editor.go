@@ -32,14 +32,15 @@ func Command(path string, line int) (*exec.Cmd, error) {
 	if program, err := exec.LookPath(editor); err == nil {
 		return exec.Command(program, args...), nil
 	}
-	if words := strings.Fields(editor); runtime.GOOS == "windows" {
+	words := strings.Fields(editor)
+	if runtime.GOOS == "windows" {
 		return exec.Command(words[0], append(words[1:], args...)...), nil
 	}
 	// As for git, the variable is a piece of shell, such as "code --wait".
 	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...), nil
 }
 
-// arguments writes a file and a line as an editor takes them. Most take vi's form.
+// arguments writes a file and a line as an editor takes them. Most take "+LINE FILE", as vi does.
 func arguments(editor, path, line string) []string {
 	for word := range strings.FieldsSeq(editor) {
 		name := strings.ToLower(filepath.Base(strings.Trim(word, `"'`)))

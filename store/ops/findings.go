@@ -44,7 +44,8 @@ func (p *Project) Findings(ctx context.Context, s *model.Settings, q FindingsQue
 		var folders []projects.Folder
 		var err error
 		folders, gaps = p.readableProjects(ctx)
-		if survey, err = p.CheckProjects(ctx, folders, q.Progress); err != nil {
+		survey, err = p.CheckProjects(ctx, folders, q.Progress)
+		if err != nil {
 			return Findings{}, err
 		}
 		all = survey.Findings(s, p.Disk())

@@ -36,8 +36,8 @@ func (p *Project) Tidy(s *model.Settings, file *model.File, past Past) (*tidy.Re
 type TidyEffects struct {
 	// Whole is the effect of all that is taken.
 	Whole usage.Impact
-	// ByStep has the effect of what is taken of each group, or of the whole group if none of it is.
-	ByStep map[tidy.Step]usage.Impact
+	// ByStage has the effect of what is taken of each group, or of the whole group if none of it is.
+	ByStage map[tidy.Stage]usage.Impact
 }
 
 // ReplayTidy works out the effects of a review. The only error is that of ctx.
@@ -47,17 +47,17 @@ func (p *Project) ReplayTidy(ctx context.Context, r *tidy.Review) (TidyEffects, 
 	if err != nil {
 		return TidyEffects{}, err
 	}
-	effects := TidyEffects{Whole: whole, ByStep: map[tidy.Step]usage.Impact{}}
+	effects := TidyEffects{Whole: whole, ByStage: map[tidy.Stage]usage.Impact{}}
 	for _, g := range r.Groups {
 		proposals := g.Taken()
 		if len(proposals) == 0 {
 			proposals = g.Open()
 		}
 		if len(proposals) == 0 {
-			effects.ByStep[g.Step] = usage.Impact{Calls: whole.Calls}
+			effects.ByStage[g.Stage] = usage.Impact{Calls: whole.Calls}
 			continue
 		}
-		effects.ByStep[g.Step], err = p.Replay(ctx, g.Settings, r.ChangeOf(proposals), past, model.ModeDefault)
+		effects.ByStage[g.Stage], err = p.Replay(ctx, g.Settings, r.ChangeOf(proposals), past, model.ModeDefault)
 		if err != nil {
 			return TidyEffects{}, err
 		}

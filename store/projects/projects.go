@@ -44,8 +44,8 @@ func Known(current *store.Project) []Folder {
 }
 
 // Find returns every project, from the trust record and the transcripts: the last used first, each followed by its
-// worktrees and subfolders, and those that are gone at the end. The current one is among them if it has settings. If the
-// transcripts cannot be read, it returns the rest with the error.
+// worktrees and subfolders, and those that are gone at the end. The current one is among them if it has settings. If
+// the transcripts cannot be read, it returns the rest with the error.
 func Find(ctx context.Context, current *store.Project) ([]Folder, error) {
 	source := history.Source{ConfigDir: current.ConfigDir()}
 	starts, err := source.Starts(ctx)
@@ -85,7 +85,8 @@ func (f *finder) use(start string, when time.Time, sessions int) {
 		f.byStart[start], folder.starts = folder, append(folder.starts, start)
 	}
 	for folder := f.byStart[start]; folder != nil; folder = f.byPath[folder.Repository] {
-		if folder.Sessions += sessions; when.After(folder.LastUsed) {
+		folder.Sessions += sessions
+		if when.After(folder.LastUsed) {
 			folder.LastUsed = when
 		}
 	}

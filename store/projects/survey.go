@@ -41,7 +41,9 @@ func Check(ctx context.Context, folders []Folder, disk model.Disk, progress Prog
 	return survey(ctx, folders, progress, func(s *model.Settings) []lint.Finding { return lint.CheckOwn(s, disk) })
 }
 
-func survey(ctx context.Context, folders []Folder, progress Progress, check func(*model.Settings) []lint.Finding) (Survey, error) {
+func survey(
+	ctx context.Context, folders []Folder, progress Progress, check func(*model.Settings) []lint.Finding,
+) (Survey, error) {
 	reports := make(Survey, len(folders))
 	var mu sync.Mutex
 	done := 0
@@ -50,7 +52,7 @@ func survey(ctx context.Context, folders []Folder, progress Progress, check func
 		if r.Project != nil {
 			settings := r.Project.Peek()
 			r.Own, r.Findings = settings.Own(), check(settings)
-			r.leaveLinksToTheUser()
+			r.markLinkedFixesUnsafe()
 		}
 		mu.Lock()
 		defer mu.Unlock()
@@ -63,9 +65,9 @@ func survey(ctx context.Context, folders []Folder, progress Progress, check func
 	return reports, err
 }
 
-// leaveLinksToTheUser makes a choice of each fix in a file that a symlink leads out of the project, so that the refusal
-// to write it does not hold up the safe fixes of all other projects.
-func (r Report) leaveLinksToTheUser() {
+// markLinkedFixesUnsafe keeps out of the automatic fixes those in a file that a symlink leads out of the project. The
+// store refuses to write such a file unasked, which would block the fixes of all other projects.
+func (r Report) markLinkedFixesUnsafe() {
 	for _, file := range r.Own.Files {
 		if file.RealPath == "" || r.Project.Holds(file.RealPath) {
 			continue
@@ -134,8 +136,8 @@ func (s Survey) Settings() []*model.Settings {
 	return all
 }
 
-// Apart is Settings with only the files that exist, and each of them once. A file that several folders read is the first
-// one's, so a repository's local file is not its worktree's.
+// Apart is Settings with only the files that exist, and each of them once. A file that several folders read is the
+// first one's, so a repository's local file is not its worktree's.
 func (s Survey) Apart() []*model.Settings {
 	all, seen := s.Settings(), map[string]bool{}
 	for i, own := range all {
@@ -160,8 +162,8 @@ func (s Survey) Owners() map[string]string {
 	return owners
 }
 
-// Findings returns everything that is wrong anywhere, each once: in the files that all projects share, as they look from
-// the current one; in each project's own; and the rules that several repeat.
+// Findings returns everything that is wrong anywhere, each once: in the files that all projects share, as they look
+// from the current one; in each project's own; and the rules that several repeat.
 func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Finding {
 	lists := [][]lint.Finding{
 		slices.DeleteFunc(lint.Check(current, disk), func(f lint.Finding) bool { return f.Scope.InRepository() }),
@@ -189,7 +191,7 @@ func (s Survey) MoveAll(current *model.Settings, l model.List, text string) (mod
 	return change, err
 }
 
-// unread returns the folders and local files that might hold a rule unseen.
+// unread returns the folders and local files that could not be read.
 func (s Survey) unread() []string {
 	var paths []string
 	for _, r := range s {

@@ -21,7 +21,7 @@ import (
 type Input struct {
 	field.Field
 	view *ui.View
-	// Paths chooses directories, and Off nothing.
+	// Paths makes it complete directories, and Off turns completion off.
 	Paths, Off bool
 	// Kinds holds the kinds and harms to offer after an "@".
 	Kinds       []string
@@ -44,7 +44,7 @@ func NewInput(v *ui.View, placeholder string) *Input {
 	return &Input{view: v, Field: field.Field{Placeholder: placeholder}}
 }
 
-// Refresh looks for the directories that the text may go on to.
+// Refresh looks for the directories that the text can be completed to.
 func (c *Input) Refresh() ui.Action {
 	if !c.Paths {
 		return nil

@@ -67,7 +67,8 @@ func selecting(selected, count int, moveTo func(int) ui.Action) []ui.Binding {
 		return ui.Bind(a, label, func() ui.Action { return moveTo(max(min(i, count-1), 0)) }).If(count > 1)
 	}
 	return []ui.Binding{
-		to(keys.Up, "select", selected-1), to(keys.Down, "select", selected+1), to(keys.Top, "", 0), to(keys.Bottom, "", count),
+		to(keys.Up, "select", selected-1), to(keys.Down, "select", selected+1),
+		to(keys.Top, "", 0), to(keys.Bottom, "", count),
 	}
 }
 
@@ -83,10 +84,11 @@ func writeChoices(d *text.Doc, choices []Choice, selected int, numbered bool) (f
 		if i == selected {
 			lead, tone = "▸ ", theme.Accent
 		}
+		label := lead + text.Pad(c.Label, longest+2)
 		if numbered {
 			d.Item(tone, lead+strconv.Itoa(i+1)+"  ", tone, c.Label)
 			d.Item(tone, "     ", theme.Faint, c.Meaning)
-		} else if label := lead + text.Pad(c.Label, longest+2); i == selected {
+		} else if i == selected {
 			d.Item(tone, label, theme.Plain, c.Meaning)
 		} else {
 			d.Add(label + d.Theme.Paint(theme.Faint, text.Cut(c.Meaning, d.Width-text.Width(label))))

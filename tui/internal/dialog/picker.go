@@ -55,7 +55,8 @@ func (p *Picker) Draw(width, height int) ui.Frame {
 	lines = append(lines, text.Rule(p.Theme, width, p.list.Hidden()))
 	room := height - len(lines) - len(foot)
 	body := p.Fitted(width, room, func(d *text.Doc) {
-		if p.preview.Write(d); p.preview.Refusal == nil && len(p.preview.change.Edits) == 0 {
+		p.preview.Write(d)
+		if p.preview.Refusal == nil && len(p.preview.change.Edits) == 0 {
 			d.Say(theme.Faint, "No change: it is so now.")
 		}
 	})

@@ -121,7 +121,9 @@ func newMove(v *ui.View, entries []model.Entry) *dialog.Picker {
 func ListChoices(lists []model.List) []dialog.Choice {
 	choices := make([]dialog.Choice, len(lists))
 	for i, l := range lists {
-		choices[i] = dialog.Choice{Label: l.Title(), Meaning: l.Meaning(), Value: string(l), Saved: "Moved to " + l.Title() + ". "}
+		choices[i] = dialog.Choice{
+			Label: l.Title(), Meaning: l.Meaning(), Value: string(l), Saved: "Moved to " + l.Title() + ". ",
+		}
 	}
 	return choices
 }

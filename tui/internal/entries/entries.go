@@ -133,7 +133,7 @@ func useText(v *ui.View, e model.Entry) string {
 		display.Ago(use.Last, v.Now()), display.Count(use.Matches, "use"), span)
 }
 
-// WritePolicyHelper warns, where that is so, that the managed policy may not be the one shown.
+// WritePolicyHelper warns that a policyHelper program, if one is set, may replace the managed policy shown.
 func WritePolicyHelper(v *ui.View, d *text.Doc) {
 	if v.Settings.On(model.PolicyHelper) {
 		d.Flag(theme.Warn, "A policyHelper program can replace the managed policy. permtui does not run it, so "+

@@ -1,4 +1,4 @@
-// Package field is a text field that keeps every character it is given. The stock ones drop tabs and control
+// Package field is a text field that keeps every character it is given. Those of Bubbles drop tabs and control
 // characters, so opening a rule and saving it would change it; this one shows them as escapes.
 package field
 

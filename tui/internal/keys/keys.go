@@ -115,7 +115,7 @@ func (m *Map) override(a Action, names []string) error {
 	return nil
 }
 
-// claim takes the user's keys for an action away from the defaults that yield, and returns any other clash.
+// claim removes the user's keys for an action from the yielding rows, and returns any clash that remains.
 func (m *Map) claim(b *binding) *clash {
 	for _, other := range m.order {
 		if other == b || other.place&b.place == 0 || b.action == Quit && other.action == Interrupt {
@@ -169,7 +169,7 @@ func (m *Map) Typed(a Action) bool {
 	return len(m.bindings[a].Keys()) > 0 && utf8.RuneCountInString(m.bindings[a].Keys()[0]) == 1
 }
 
-// Together reports whether the table has a place for all these actions. If not, it would miss a clash between them.
+// Together reports whether some Place has all these actions. If none does, New would miss a clash between their keys.
 func (m *Map) Together(actions []Action) bool {
 	shared := ^Place(0)
 	for _, a := range actions {

@@ -38,7 +38,8 @@ func TestAnUnknownActionOrKeyIsRefused(t *testing.T) {
 
 func TestTheUsersKeyWinsOverANewerAction(t *testing.T) {
 	for action, newer := range map[keys.Action]keys.Action{
-		keys.Move: keys.Projects, keys.Try: keys.Activity, keys.Undo: keys.Suspend, keys.Dismiss: keys.Refuse, keys.Mark: keys.MarkAll,
+		keys.Move: keys.Projects, keys.Try: keys.Activity, keys.Undo: keys.Suspend,
+		keys.Dismiss: keys.Refuse, keys.Mark: keys.MarkAll,
 	} {
 		standard, _ := keys.New(nil)
 		key := standard.Key(newer)

@@ -112,7 +112,7 @@ const (
 // Place is a set of the places where keys work. Two actions that share a place cannot share a key.
 type Place uint64
 
-// The places. A new dialog that has keys of its own adds one, which has the keys of any list without more ado.
+// The places. A new dialog that has keys of its own adds one, which also gets the keys that all lists share.
 const (
 	InDenied Place = 1 << iota
 	InAllow
@@ -145,7 +145,7 @@ const (
 type kind int
 
 const (
-	// yielding rows give the key up. Every new row is one, so that no configuration stops working.
+	// yielding rows lose the key to the user's binding. Every new row is one, so that no configuration stops working.
 	yielding kind = iota
 	// standard rows must be given another key.
 	standard
@@ -157,7 +157,7 @@ type row struct {
 	action Action
 	place  Place
 	kind   kind
-	// keys are separated by spaces. After " as " may follow how the footer writes them.
+	// keys are separated by spaces. If " as " follows, the rest is how the footer writes them.
 	keys, help string
 }
 

@@ -1,4 +1,4 @@
-// Package look says how the things of the model are drawn, so that each looks the same everywhere.
+// Package look styles rules, calls, verdicts and scopes, so that each looks the same everywhere.
 package look
 
 import (
@@ -13,12 +13,12 @@ import (
 	"permtui/tui/internal/theme"
 )
 
-// SeverityTone returns the one tone of a severity.
+// SeverityTone returns the tone of a severity.
 func SeverityTone(s lint.Severity) theme.Tone {
 	return map[lint.Severity]theme.Tone{lint.Error: theme.Bad, lint.Warning: theme.Warn, lint.Note: theme.Faint}[s]
 }
 
-// VerdictTone returns the one tone of a verdict.
+// VerdictTone returns the tone of a verdict.
 func VerdictTone(v model.Verdict) theme.Tone {
 	return map[model.Verdict]theme.Tone{
 		model.VerdictAllow: theme.Good, model.VerdictAsk: theme.Warn, model.VerdictDeny: theme.Bad,
@@ -32,7 +32,7 @@ func Verdict(v model.Verdict) text.Span { return text.Badge(VerdictTone(v), stri
 // List returns the badge of the allow, the ask or the deny list, which is that of its verdict.
 func List(l model.List) text.Span { return Verdict(model.Verdict(l)) }
 
-// ScopeTone returns the one tone of a scope.
+// ScopeTone returns the tone of a scope.
 func ScopeTone(s model.Scope) theme.Tone {
 	switch s {
 	case model.User:
@@ -47,7 +47,7 @@ func ScopeTone(s model.Scope) theme.Tone {
 	return theme.Faint
 }
 
-// Scope returns a scope's badge. No scope has none.
+// Scope returns a scope's badge. The empty scope has no badge.
 func Scope(s model.Scope) text.Span {
 	if s == "" {
 		return text.Span{}
@@ -55,7 +55,7 @@ func Scope(s model.Scope) text.Span {
 	return text.Badge(ScopeTone(s), string(s))
 }
 
-// Bar draws a value's share of the most in at most so many cells. Any value above zero shows.
+// Bar draws a value as a share of the largest one, in a limited number of cells. Any value above zero shows.
 func Bar(value, most, cells int) string {
 	halves := 0
 	if value > 0 {

@@ -42,7 +42,7 @@ func enclosed(raw string, split func(theme.Tone, string) []text.Span) []text.Spa
 	return spans
 }
 
-// Call returns the style for the CallText of a call of a tool, masked or shortened as it may be. With the steps of a
+// Call returns the style for the CallText of a call of a tool, which may be masked or shortened. With the steps of a
 // decision, each part has the colour of its verdict, and is underlined if that stops the call.
 func Call(tool string, steps ...decide.Step) func(raw string) []text.Span {
 	return func(raw string) []text.Span {

@@ -17,7 +17,7 @@ func (t *Table[T]) With(own ...ui.Binding) []ui.Binding {
 		return []ui.Binding{
 			ui.Set(keys.Submit, "keep filter", func() { t.typing, t.layout = false, nil }),
 			{Action: keys.Arrows, Label: "select", Do: func(k tea.KeyMsg) ui.Action {
-				t.moveBy(ui.Step(k, page()))
+				t.moveBy(ui.ArrowDistance(k, page()))
 				return nil
 			}},
 			ui.Set(keys.Cancel, "clear", t.ClearFilter),

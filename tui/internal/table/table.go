@@ -227,8 +227,8 @@ func (t *Table[T]) ToggleMark() {
 	t.moveBy(1)
 }
 
-// MarkAll marks the rows that pass the filter and that wanted accepts, those in closed folds too. If they are all marked
-// already, it unmarks them.
+// MarkAll marks the rows that pass the filter and that wanted accepts, those in closed folds too. If they are all
+// marked already, it unmarks them.
 func (t *Table[T]) MarkAll(wanted func(T) bool) {
 	rows := t.rows
 	if t.Filtered() {

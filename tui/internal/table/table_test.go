@@ -28,7 +28,9 @@ func newTable(names ...string) *table.Table[string] {
 func rows(names ...string) []table.Row[string] {
 	all := []table.Row[string]{table.Section[string]("All")}
 	for _, name := range names {
-		all = append(all, table.Row[string]{Key: name, Item: name, Cells: []table.Cell{{Text: name}, {Text: "a long note on it"}, {Text: "7"}}})
+		all = append(all, table.Row[string]{
+			Key: name, Item: name, Cells: []table.Cell{{Text: name}, {Text: "a long note on it"}, {Text: "7"}},
+		})
 	}
 	return all
 }
@@ -39,11 +41,13 @@ func TestSelectionAndMarksFollowTheirRows(t *testing.T) {
 		t.Errorf("%q is selected, want the first row that is no heading", list.Key())
 	}
 	list.ToggleMark()
-	if list.SetRows(rows("new", "c", "b", "a")); list.Key() != "b" || !slices.Equal(list.Marked(), []string{"a"}) {
+	list.SetRows(rows("new", "c", "b", "a"))
+	if list.Key() != "b" || !slices.Equal(list.Marked(), []string{"a"}) {
 		t.Errorf("%q is selected and %q marked", list.Key(), list.Marked())
 	}
 	list.Deselect()
-	if list.SetRows(rows("x")); list.Key() != "" || list.Marked() != nil {
+	list.SetRows(rows("x"))
+	if list.Key() != "" || list.Marked() != nil {
 		t.Errorf("%q is selected and %q marked", list.Key(), list.Marked())
 	}
 }
@@ -66,7 +70,8 @@ func TestEveryLineFitsAndAnOptionalColumnGoesFirst(t *testing.T) {
 
 func TestAShortListOfLongRowsKeepsTheWholeWidth(t *testing.T) {
 	long := strings.Repeat("x", 140)
-	if drawn := strings.Join(newTable(long).Draw(200, 40).Lines, "\n"); !strings.Contains(drawn, long) || strings.Contains(drawn, "│") {
+	drawn := strings.Join(newTable(long).Draw(200, 40).Lines, "\n")
+	if !strings.Contains(drawn, long) || strings.Contains(drawn, "│") {
 		t.Errorf("the row is cut for a detail beside it:\n%s", drawn)
 	}
 	if drawn := strings.Join(newTable("short").Draw(200, 40).Lines, "\n"); !strings.Contains(drawn, "│") {

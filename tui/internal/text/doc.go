@@ -25,7 +25,7 @@ func (d *Doc) Add(lines ...string) {
 	d.Lines = append(d.Lines, lines...)
 }
 
-// Gap separates what follows from what came before, if there turns out to be both.
+// Gap separates what follows from what came before, with an empty line, unless either is missing.
 func (d *Doc) Gap() { d.gap = true }
 
 // Say appends a paragraph. Empty text appends nothing.

@@ -15,7 +15,8 @@ const (
 // Rule draws a horizontal line, with a safe note near its right end.
 func Rule(t *theme.Theme, width int, note string) string {
 	const margins = 4
-	if note = Clip(note, width-margins); note == "" {
+	note = Clip(note, width-margins)
+	if note == "" {
 		return t.Paint(theme.Line, Repeat("─", width))
 	}
 	return Rule(t, width-Width(note)-3, "") + t.Paint(theme.Faint, " "+note+" ") + Rule(t, 1, "")

@@ -9,7 +9,7 @@ import (
 	"permtui/model/display"
 )
 
-// Scroll is a viewport on lines that their owner writes anew at will. It says what is out of sight.
+// Scroll is a viewport on lines that may be different at each call. It says what is out of sight.
 type Scroll struct {
 	port  viewport.Model
 	lines []string

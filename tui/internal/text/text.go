@@ -1,4 +1,4 @@
-// Package text fits text to the cells of a terminal. Whatever it is given as raw text, it makes safe to show.
+// Package text fits text to the cells of a terminal. It escapes all raw text that it is given.
 package text
 
 import (

@@ -51,10 +51,13 @@ func TestDiffShowsChangesAndTheirNeighbours(t *testing.T) {
 	long := strings.Repeat("x", 200)
 	d := Doc{Theme: theme.New(theme.None, io.Discard), Width: 70}
 	d.Diff(
-		"--- a\n+++ a\n@@ -1,4 +1,4 @@\n far\n \tnear\n-old\n+new\n@@ -9 +9 @@\n-" + long + long + "\n+" + long + "NEW" + long + "\n",
+		"--- a\n+++ a\n@@ -1,4 +1,4 @@\n far\n \tnear\n-old\n+new\n@@ -9 +9 @@\n-" +
+			long + long + "\n+" + long + "NEW" + long + "\n",
 	)
 	context := strings.Repeat("x", 24)
-	want := []string{"    near", "- old", "+ new", "  ⋮", "- …" + context + context + "…", "+ …" + context + "NEW" + context + "…"}
+	want := []string{
+		"    near", "- old", "+ new", "  ⋮", "- …" + context + context + "…", "+ …" + context + "NEW" + context + "…",
+	}
 	if !slices.Equal(d.Lines, want) {
 		t.Fatalf("got %q, want %q", d.Lines, want)
 	}

@@ -36,7 +36,7 @@ type (
 		Change model.Change
 		Lead   string
 		Then   Action
-		// Seen is the plan that the user has agreed to, if any. What must be said first and is not in it is asked about.
+		// Seen is the plan that the user has agreed to, if any. A warning that it lacks is shown before saving.
 		Seen store.Plan
 	}
 	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
@@ -63,13 +63,13 @@ type (
 	Copy struct{ Text, What string }
 	// EditFile opens a file at a line in the user's editor.
 	EditFile model.Origin
-	// StepAside gives the terminal up while it runs.
+	// StepAside is a function that gets the terminal to itself while it runs, such as an editor.
 	StepAside func() error
 	// Send writes a control sequence to the terminal.
 	Send string
 	// DropKeys forgets the keys typed ahead, which were meant for another screen. An error does so too.
 	DropKeys struct{}
-	// Unchanged reports that background work found nothing new, so the last frame stands. Then may start more.
+	// Unchanged reports that background work found nothing new, so the screen is not drawn again. Then may start more.
 	Unchanged struct{ Then Action }
 	// Redraw reports that something on screen has changed. See Steps.OrUnchanged.
 	Redraw struct{}
@@ -103,7 +103,7 @@ func (Unchanged) action()     {}
 func (Redraw) action()        {}
 func (Job) action()           {}
 
-// OrUnchanged returns steps that let the last frame stand if all they do is start background work.
+// OrUnchanged returns steps that skip the redrawing if all they do is start background work.
 func (s Steps) OrUnchanged() Action {
 	for _, step := range s {
 		if job, ok := step.(Job); step != nil && (!ok || job.Label != "") {
@@ -113,7 +113,7 @@ func (s Steps) OrUnchanged() Action {
 	return Unchanged{Then: s}
 }
 
-// Tell says something in passing.
+// Tell shows a neutral message in the status line.
 func Tell(message string) Action { return Say{theme.Faint, message} }
 
 // Done reports a success.

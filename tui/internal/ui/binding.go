@@ -8,7 +8,7 @@ import (
 	"permtui/tui/internal/text"
 )
 
-// Binding is the one decision of what an action's keys do now. Of several for one action, the first that works counts.
+// Binding says what an action's keys do now. Of several for one action, the first that works counts.
 type Binding struct {
 	Action keys.Action
 	// Label is a word or two for the footer, which leaves out a binding without one. Neighbours may share theirs.
@@ -47,7 +47,7 @@ func Give(a keys.Action, label string, action Action) Binding {
 	return Bind(a, label, func() Action { return action })
 }
 
-// OpenFile makes the binding that opens a settings file in the user's editor, at its mistake if it is void.
+// OpenFile makes the binding that opens a settings file in the user's editor, at its mistake if it is invalid.
 func OpenFile(f *model.File) Binding {
 	if f == nil {
 		return Binding{Action: keys.OpenFile, Off: true}
@@ -59,7 +59,7 @@ func OpenFile(f *model.File) Binding {
 	return Give(keys.OpenFile, "", at).Refuse(ReadOnly(f.Scope)).RefuseIf(!f.Exists, "That file does not exist yet.")
 }
 
-// If switches a binding off, in silence, unless the condition holds.
+// If switches a binding off, without a message, unless the condition holds.
 func (b Binding) If(condition bool) Binding {
 	b.Off = b.Off || !condition
 	return b
@@ -119,12 +119,12 @@ func Scrolling(s *text.Scroll) []Binding {
 // Arrows returns the keys that move through a text while a text field is open.
 func Arrows(s *text.Scroll) Binding {
 	return Binding{Action: keys.Arrows, Do: func(k tea.KeyMsg) Action {
-		s.By(Step(k, s.Page()))
+		s.By(ArrowDistance(k, s.Page()))
 		return nil
 	}}.LabelIf(s.Hidden() != "", "scroll")
 }
 
-// Step returns how far one of the keys of keys.Arrows moves.
-func Step(k tea.KeyMsg, page int) int {
+// ArrowDistance returns how far one of the keys of keys.Arrows moves.
+func ArrowDistance(k tea.KeyMsg, page int) int {
 	return map[tea.KeyType]int{tea.KeyUp: -1, tea.KeyDown: 1, tea.KeyPgUp: -page, tea.KeyPgDown: page}[k.Type]
 }

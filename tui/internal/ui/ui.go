@@ -1,5 +1,5 @@
 // Package ui is the contract between the root model and the tabs and dialogs. Each of those reads a View, lists its
-// Bindings, and answers with an Action. None sees another, nor the disk: only background work is handed a Work.
+// Bindings, and answers with an Action. None imports another or does I/O, except in background work, which gets a Work.
 package ui
 
 import (
@@ -12,7 +12,7 @@ import (
 type Part interface {
 	// Refresh is called at the start, and whenever the View has changed.
 	Refresh() Action
-	// Bindings lists the keys, the most useful first. The footer, the help and the handler all go by it.
+	// Bindings lists the keys, the most useful first. The footer, the help and the key handling all use it.
 	Bindings() []Binding
 	// Draw returns at most height lines.
 	Draw(width, height int) Frame
@@ -59,7 +59,7 @@ type Poller interface{ Poll() Action }
 type Title struct {
 	// Short is the name on a narrow screen.
 	Name, Short, Count string
-	// Pressing keeps the count in sight at any width, and colours it.
+	// Pressing keeps the count visible at any width, and colours it.
 	Pressing bool
 	// Alert, such as "2 waiting", stands in the header and in the terminal's title, whichever tab is open.
 	Alert string

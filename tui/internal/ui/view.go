@@ -15,7 +15,7 @@ import (
 	"permtui/tui/internal/theme"
 )
 
-// Options holds the user's choices that tabs and dialogs go by.
+// Options holds the user's choices that tabs and dialogs need.
 type Options struct {
 	DefaultScope  model.Scope
 	GrantLifetime time.Duration
@@ -45,7 +45,7 @@ type View struct {
 	LatestMode                 model.Mode
 	// NewestVersion is that of Claude Code in the latest sessions, if they name one.
 	NewestVersion string
-	// Uses is nil until both have been held against the rules.
+	// Uses is nil until both have been matched against the rules.
 	Uses *usage.Usage
 }
 

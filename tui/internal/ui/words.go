@@ -16,7 +16,8 @@ func (v *View) Doc(width int) *text.Doc { return &text.Doc{Theme: v.Theme, Width
 // Fitted writes a text with empty lines between its paragraphs, or without them if it is then too tall.
 func (v *View) Fitted(width, height int, write func(d *text.Doc)) []string {
 	d := v.Doc(width)
-	if write(d); len(d.Lines) > height {
+	write(d)
+	if len(d.Lines) > height {
 		d = v.Doc(width)
 		d.Tight = true
 		write(d)
@@ -44,7 +45,7 @@ func (v *View) PathOf(path, realPath string) string {
 	return places.Tilde(path) + " → " + places.Tilde(realPath)
 }
 
-// WriteVoids warns of each void file that could hold entries of a list.
+// WriteVoids warns of each invalid file that could hold entries of a list.
 func (v *View) WriteVoids(d *text.Doc, l model.List) {
 	for _, f := range v.Settings.Voids() {
 		if !l.IsAuto() || f.Scope != model.Project && f.Scope != model.Local {
@@ -53,7 +54,7 @@ func (v *View) WriteVoids(d *text.Doc, l model.List) {
 	}
 }
 
-// VoidText says why a file is void, and what follows from that.
+// VoidText says why a file is invalid, and what Claude Code does about it.
 func (v *View) VoidText(f model.File) string {
 	path := v.Settings.Places.Tilde(f.Path)
 	if f.Unread {
@@ -62,7 +63,7 @@ func (v *View) VoidText(f model.File) string {
 	if f.StopsClaude() {
 		return fmt.Sprintf("%s is broken: %v. %s", path, f.Void, f.VoidMeaning())
 	}
-	says := fmt.Sprintf("%s is void: %v. %s", path, f.Void, f.VoidMeaning())
+	says := fmt.Sprintf("%s is invalid: %v. %s", path, f.Void, f.VoidMeaning())
 	if f.Repairable && !f.Scope.ReadOnly() {
 		says += fmt.Sprintf(" Press %s to repair it.", v.Keys.Key(keys.Problems))
 	}

@@ -68,7 +68,7 @@ func (u *User) ListIs(scope model.Scope, l model.List, want ...string) *User {
 
 var styleSequence = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
-// Fits checks that the frame stays inside the window, and holds nothing for the terminal to obey but styles.
+// Fits checks that the frame stays inside the window, and holds no control sequence but styles.
 func (u *User) Fits() *User {
 	u.T.Helper()
 	lines := strings.Split(styleSequence.ReplaceAllString(u.App.View(), ""), "\n")

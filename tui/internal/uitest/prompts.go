@@ -19,7 +19,7 @@ type Asking struct {
 	decision chan string
 }
 
-// Asks has a new session in a folder come to a prompt, and waits until its hook offers that.
+// Asks has a new session in a folder come to a prompt, and waits until its hook has published it.
 func (u *User) Asks(name, folder string, call model.Call) *Asking {
 	u.T.Helper()
 	return u.asks(name, folder, call, `{"permission_suggestions":[],`)

@@ -149,7 +149,7 @@ func (u *User) Resize(width, height int) {
 	u.Send(tea.WindowSizeMsg{Width: width, Height: height})
 }
 
-// Key returns the press of a named key. Any other name is typed as it stands.
+// Key returns the press of a named key. Any other name is typed literally.
 func Key(name string) tea.KeyMsg {
 	if name == "space" {
 		name = " "

@@ -24,7 +24,7 @@ type tidyReport struct {
 }
 
 type tidiedStep struct {
-	Step tidy.Step `json:"step"`
+	Step tidy.Stage `json:"step"`
 	// Taken is false for a step that is only offered.
 	Taken     bool             `json:"taken"`
 	Proposals []tidiedProposal `json:"proposals"`
@@ -117,9 +117,9 @@ func newTidyReport(review *tidy.Review, effects ops.TidyEffects, dropUnused bool
 	report := tidyReport{File: review.File.Path}
 	report.Before, report.After = review.Counts()
 	// Scripts may rely on this order.
-	for _, step := range []tidy.Step{tidy.Dead, tidy.Families, tidy.Dangerous, tidy.Unused} {
+	for _, step := range []tidy.Stage{tidy.Dead, tidy.Families, tidy.Dangerous, tidy.Unused} {
 		report.Steps = append(report.Steps, tidiedStep{
-			Step: step, Taken: step != tidy.Unused || dropUnused, Effect: effects.ByStep[step].Summary(),
+			Step: step, Taken: step != tidy.Unused || dropUnused, Effect: effects.ByStage[step].Summary(),
 			Proposals: output.Map(review.Group(step).Proposals, newTidiedProposal),
 		})
 	}
@@ -136,30 +136,30 @@ func newTidiedProposal(p tidy.Proposal) tidiedProposal {
 }
 
 func (a *app) printTidy(review *tidy.Review, effects ops.TidyEffects) {
-	howToTake := map[tidy.Step]string{
+	howToTake := map[tidy.Stage]string{
 		tidy.Kinds: " (only with T on the Allow tab)", tidy.Unused: " (only with --drop-unused)",
 	}
 	for _, g := range review.Groups {
 		if len(g.Proposals) == 0 {
 			continue
 		}
-		if g.Step == tidy.Kept {
+		if g.Stage == tidy.Kept {
 			a.printKept(g.Proposals)
 			continue
 		}
-		title := g.Step.Title()
+		title := g.Stage.Title()
 		if len(g.Taken()) == 0 {
-			title += howToTake[g.Step]
+			title += howToTake[g.Stage]
 		}
 		a.out.Line("%s", output.Strong(title))
 		for _, p := range g.Proposals {
-			a.printProposal(g.Step, p)
+			a.printProposal(g.Stage, p)
 		}
-		a.out.Line("  %s, in default mode.\n", effects.ByStep[g.Step].Summary())
+		a.out.Line("  %s, in default mode.\n", effects.ByStage[g.Stage].Summary())
 	}
 }
 
-func (a *app) printProposal(step tidy.Step, p tidy.Proposal) {
+func (a *app) printProposal(step tidy.Stage, p tidy.Proposal) {
 	if !step.Merges() {
 		a.out.Line("  %s %s  %s", output.Bad("-"), p.Drop[0].Text, output.Faint(p.Why))
 		for _, text := range p.Add {

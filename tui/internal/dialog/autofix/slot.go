@@ -117,9 +117,9 @@ func (s *Slot) Bindings() []ui.Binding {
 
 func (s *Slot) move(k tea.KeyMsg) ui.Action {
 	if k.Type == tea.KeyPgUp || k.Type == tea.KeyPgDown {
-		s.scroll.By(ui.Step(k, s.scroll.Page()))
+		s.scroll.By(ui.ArrowDistance(k, s.scroll.Page()))
 	} else {
-		s.cursor = max(min(s.cursor+ui.Step(k, 1), len(s.offered)-1), inField)
+		s.cursor = max(min(s.cursor+ui.ArrowDistance(k, 1), len(s.offered)-1), inField)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ const reviewing = "Looking through the rules…"
 
 // item is what a row stands for: a proposal, or without one its whole group.
 type item struct {
-	step     tidy.Step
+	stage    tidy.Stage
 	proposal *tidy.Proposal
 }
 
@@ -86,7 +86,7 @@ func (c *cleanup) listRows() {
 		}
 		members := make([]table.Row[item], len(g.Proposals))
 		for i := range g.Proposals {
-			members[i] = proposalRow(g.Step, &g.Proposals[i])
+			members[i] = proposalRow(g.Stage, &g.Proposals[i])
 		}
 		rows = append(rows, table.Fold(c.groupRow(g), members)...)
 	}
@@ -110,13 +110,13 @@ func (c *cleanup) groupRow(g tidy.Group) table.Row[item] {
 	if len(taken) > 0 && len(taken) < len(open) {
 		summary = display.Number(droppedBy(taken)) + " of " + summary
 	}
-	if change := c.effects.Value.ByStep[g.Step].PromptChange(); change > 0 {
+	if change := c.effects.Value.ByStage[g.Stage].PromptChange(); change > 0 {
 		summary += ", " + display.Count(change, "prompt") + " more"
 	} else if change < 0 {
 		summary += ", " + display.Count(-change, "prompt") + " fewer"
 	}
-	return table.Row[item]{Key: string(g.Step), Item: item{step: g.Step}, Command: true, Cells: []table.Cell{
-		table.Of(checkbox(len(taken), len(open)), text.In(theme.Strong, g.Step.Title())), {Text: summary},
+	return table.Row[item]{Key: string(g.Stage), Item: item{stage: g.Stage}, Command: true, Cells: []table.Cell{
+		table.Of(checkbox(len(taken), len(open)), text.In(theme.Strong, g.Stage.Title())), {Text: summary},
 	}}
 }
 
@@ -127,16 +127,16 @@ func droppedBy(proposals []tidy.Proposal) (rules int) {
 	return rules
 }
 
-func proposalRow(step tidy.Step, p *tidy.Proposal) table.Row[item] {
+func proposalRow(stage tidy.Stage, p *tidy.Proposal) table.Row[item] {
 	box := checkbox(0, 1)
 	if p.Taken {
 		box = checkbox(1, 1)
 	}
 	subject, why := secret.Mask(p.Drop[0].Text), p.Why
-	if step.Merges() {
+	if stage.Merges() {
 		subject = strings.Join(p.Add, " and ")
 	}
-	return table.Row[item]{Key: string(step) + p.Key(), Item: item{step, p}, Cells: []table.Cell{
+	return table.Row[item]{Key: string(stage) + p.Key(), Item: item{stage, p}, Cells: []table.Cell{
 		table.Of(append([]text.Span{box}, look.Rule(subject)...)...), {Text: why, Tone: theme.Faint},
 	}}
 }
@@ -153,8 +153,8 @@ func (c *cleanup) Bindings() []ui.Binding {
 		ui.Bind(keys.Choose, "save…", c.askToSave),
 		ui.Bind(keys.ToggleAll, "all", c.toggleAll).If(selected),
 		ui.Bind(keys.FoldUp, "", func() ui.Action {
-			c.Select(string(it.step))
-			c.SetUnfolded(string(it.step), false)
+			c.Select(string(it.stage))
+			c.SetUnfolded(string(it.stage), false)
 			return nil
 		}).If(selected),
 	)
@@ -163,17 +163,17 @@ func (c *cleanup) Bindings() []ui.Binding {
 func (c *cleanup) toggle(it item) ui.Action {
 	review := c.review
 	if p := it.proposal; p != nil {
-		return c.revise(func() *tidy.Review { return review.Take(it.step, *p, !p.Taken) })
+		return c.revise(func() *tidy.Review { return review.Take(it.stage, *p, !p.Taken) })
 	}
-	return c.revise(func() *tidy.Review { return review.TakeAll(!isTaken(review.Group(it.step)), it.step) })
+	return c.revise(func() *tidy.Review { return review.TakeAll(!isTaken(review.Group(it.stage)), it.stage) })
 }
 
 // toggleAll takes or leaves every group but that of the rules which stay.
 func (c *cleanup) toggleAll() ui.Action {
 	review := c.review
-	steps := slices.DeleteFunc(tidy.Steps(), func(step tidy.Step) bool { return step == tidy.Kept })
-	someLeft := slices.ContainsFunc(steps, func(step tidy.Step) bool { return !isTaken(review.Group(step)) })
-	return c.revise(func() *tidy.Review { return review.TakeAll(someLeft, steps...) })
+	stages := slices.DeleteFunc(tidy.Stages(), func(stage tidy.Stage) bool { return stage == tidy.Kept })
+	someLeft := slices.ContainsFunc(stages, func(stage tidy.Stage) bool { return !isTaken(review.Group(stage)) })
+	return c.revise(func() *tidy.Review { return review.TakeAll(someLeft, stages...) })
 }
 
 func isTaken(g tidy.Group) bool { return len(g.Taken()) == len(g.Open()) }
@@ -226,7 +226,7 @@ func (c *cleanup) writeEffect(d *text.Doc, summary string) {
 
 func (c *cleanup) describe(it item, d *text.Doc) {
 	if it.proposal == nil {
-		c.describeGroup(c.review.Group(it.step), d)
+		c.describeGroup(c.review.Group(it.stage), d)
 		return
 	}
 	if it.proposal.Detail != "" {
@@ -242,12 +242,12 @@ func (c *cleanup) describe(it item, d *text.Doc) {
 
 func (c *cleanup) describeGroup(g tidy.Group, d *text.Doc) {
 	const mostShown = 5
-	d.Say(theme.Plain, g.Step.Meaning())
-	if effect := c.effects.Value.ByStep[g.Step]; effect.Calls > 0 {
+	d.Say(theme.Plain, g.Stage.Meaning())
+	if effect := c.effects.Value.ByStage[g.Stage]; effect.Calls > 0 {
 		c.writeEffect(d, effect.Summary())
 	}
 	for i := range g.Proposals[:min(len(g.Proposals), mostShown)] {
-		cells := proposalRow(g.Step, &g.Proposals[i]).Cells
+		cells := proposalRow(g.Stage, &g.Proposals[i]).Cells
 		d.Row(append(cells[0].Style(""), text.In(theme.Faint, "  "+cells[1].Text))...)
 	}
 	if rest := len(g.Proposals) - mostShown; rest > 0 {

@@ -18,7 +18,8 @@ func TestAPileIsTidiedInOneStepOfUndo(t *testing.T) {
 	u.Press("right down").Sees("▸ ● Bash(docker *) can ", "+ Bash(docker compose logs *)")
 	u.Press("left end space").Sees("5 → 2 rules", "● Drop unused rules")
 	u.Press("enter").Sees("from 5 allow rules to 2").Press("y")
-	u.ListIs(model.Local, model.Allow, "Bash(docker compose logs *)", "Bash(go test *)").Press("u y").FileIs(model.Local, pile)
+	u.ListIs(model.Local, model.Allow, "Bash(docker compose logs *)", "Bash(go test *)")
+	u.Press("u y").FileIs(model.Local, pile)
 }
 
 func TestOneRuleOfAGroupIsLeft(t *testing.T) {

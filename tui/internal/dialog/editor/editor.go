@@ -1,4 +1,4 @@
-// Package editor is the dialog that adds or edits an entry, and the words that introduce one.
+// Package editor is the dialog that adds or edits an entry, with the texts that explain each list.
 package editor
 
 import (
@@ -43,7 +43,7 @@ type Editor struct {
 	scroll    text.Scroll
 }
 
-// New opens on a new entry, which may start as a draft. The scope gives way if the list is not read there.
+// New opens on a new entry, which may start as a draft. If the list is not read in that scope, it uses the user scope.
 func New(v *ui.View, list model.List, draft string, scope model.Scope) *Editor {
 	if !slices.Contains(v.Scopes(list.Scopes()), scope) {
 		scope = model.User

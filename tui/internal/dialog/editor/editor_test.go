@@ -49,7 +49,8 @@ func TestEditingKeepsOddCharacters(t *testing.T) {
 
 func TestPastedRulesAreSavedAsMeant(t *testing.T) {
 	u := uitest.New(t).Open("deny").Press("a")
-	u.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("Bash(p)\rBash(q)\r"), Paste: true}).Sees("It is read as Bash(p) and Bash(q).")
+	u.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune("Bash(p)\rBash(q)\r"), Paste: true})
+	u.Sees("It is read as Bash(p) and Bash(q).")
 	u.Press("enter a").Type("~/.ssh").Sees("read as Read(~/.ssh)").Press("enter")
 	u.ListIs(model.User, model.Deny, "Bash(p)", "Bash(q)", "Read(~/.ssh)")
 }
@@ -63,6 +64,7 @@ func TestASymlinkOutOfTheProjectAsksBeforeSaving(t *testing.T) {
 	u := uitest.New(t)
 	u.Check(os.Mkdir(filepath.Join(u.Home, "elsewhere"), 0o700))
 	u.Symlink(filepath.Join(u.Home, "elsewhere"), filepath.Join(u.Project, ".claude"))
-	u.Open("allow").Press("a shift+tab").Type("Bash(make)").Sees("out of the project").Press("enter").Sees("Save anyway?", "elsewhere/settings.json", "▸ No")
+	u.Open("allow").Press("a shift+tab").Type("Bash(make)").Sees("out of the project")
+	u.Press("enter").Sees("Save anyway?", "elsewhere/settings.json", "▸ No")
 	u.Press("enter").FileIs(model.Project, "").Press("enter y").ListIs(model.Project, model.Allow, "Bash(make)")
 }

@@ -105,7 +105,8 @@ func (l *list) show(survey projects.Survey) {
 		}
 		rows = append(rows, l.row(r))
 	}
-	if l.SetRows(rows); first {
+	l.SetRows(rows)
+	if first {
 		l.Select(l.Settings.Places.Cwd)
 	}
 }
@@ -124,7 +125,10 @@ func (l *list) row(r projects.Report) table.Row[projects.Report] {
 	} else if r.Repository != "" {
 		indent = 2
 	}
-	cells := []table.Cell{name, count(c.Rules, theme.Plain), count(c.Errors, theme.Bad), count(c.Warnings, theme.Warn), count(r.Sessions, theme.Good), {Tone: theme.Faint}}
+	cells := []table.Cell{
+		name, count(c.Rules, theme.Plain), count(c.Errors, theme.Bad),
+		count(c.Warnings, theme.Warn), count(r.Sessions, theme.Good), {Tone: theme.Faint},
+	}
 	if !r.LastUsed.IsZero() {
 		cells[5].Text = look.Age(l.Now().Sub(r.LastUsed))
 	}

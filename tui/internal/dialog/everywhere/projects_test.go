@@ -35,7 +35,8 @@ func TestEnterSwitchesTheWholeScreen(t *testing.T) {
 
 func TestARepeatedRuleIsSaidOnce(t *testing.T) {
 	u := withProjects(t).Open("allow").Press("p A").Sees("Problems of every project", "3 warnings", "repeated")
-	u.Find("make lint").Press("f").Sees("Apply this fix?").Press("y").ListIs(model.User, model.Allow, "Bash(make lint)").Lacks("repeated")
+	u.Find("make lint").Press("f").Sees("Apply this fix?").Press("y")
+	u.ListIs(model.User, model.Allow, "Bash(make lint)").Lacks("repeated")
 	local := filepath.Join(u.Home, "api", ".claude", "settings.local.json")
 	if strings.Contains(u.ReadFile(local), "make lint") {
 		t.Error("a local copy is left")
@@ -47,5 +48,6 @@ func TestARepeatedRuleIsSaidOnce(t *testing.T) {
 }
 
 func TestTheRulesOfEveryProjectAreListed(t *testing.T) {
-	withProjects(t).Open("allow").Press("A").Sees("Allow rules of every project", "Bash(curl *) local ~/api", "Bash(curl *) local ~/web")
+	withProjects(t).Open("allow").
+		Press("A").Sees("Allow rules of every project", "Bash(curl *) local ~/api", "Bash(curl *) local ~/web")
 }

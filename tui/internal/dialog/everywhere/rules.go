@@ -83,7 +83,7 @@ func (r *rules) Bindings() []ui.Binding {
 		ui.Give(keys.Choose, "switch to its project", ui.SwitchProject{Folder: p.places.Cwd}).
 			If(selected && p.Scope.InRepository()),
 		ui.Bind(keys.SayOnce, "move to user settings", func() ui.Action {
-			return dialog.Confirm(r.View, "Say this rule once?", func() (model.Change, error) {
+			return dialog.Confirm(r.View, "Move this rule to user settings?", func() (model.Change, error) {
 				return r.task.Value.MoveAll(r.Settings, r.list, p.Text)
 			}, nil)
 		}).If(selected && p.Scope == model.Local),

@@ -54,7 +54,9 @@ func (h *help) Draw(width, height int) ui.Frame {
 	if h.searching {
 		foot = h.search.View(h.Theme, width, 1, field.NoMistake)[0]
 	}
-	return ui.Frame{Title: "Help", Lines: h.scroll.Window(h.lines(width), height-1), Foot: []string{foot}, Note: h.scroll.Hidden()}
+	return ui.Frame{
+		Title: "Help", Lines: h.scroll.Window(h.lines(width), height-1), Foot: []string{foot}, Note: h.scroll.Hidden(),
+	}
 }
 
 // lines lays the keys out in as many columns as fit.
@@ -107,7 +109,8 @@ var pairs = map[keys.Action]string{
 	keys.DetailUp:    "Scroll the detail",
 }
 
-// chosen returns the lines of a group that a search finds, with all their keys, or else those that are bound here, briefly.
+// chosen returns the lines of a group that a search finds, with all their keys, or else those that are bound here,
+// briefly.
 func (h *help) chosen(group keys.Group, wanted string) (lines []keys.Line) {
 	for i := 0; i < len(group.Lines); i++ {
 		line := group.Lines[i]

@@ -29,7 +29,8 @@ func Describe(v *ui.View, k model.Key, d *text.Doc) {
 		current = effective.Text
 	}
 	d.Say(theme.Plain, k.Meaning(current))
-	if start := v.Start(); k == model.DefaultMode && (effective == nil || start.Source == nil || *start.Source != *effective) {
+	start := v.Start()
+	if k == model.DefaultMode && (effective == nil || start.Source == nil || *start.Source != *effective) {
 		d.Say(theme.Plain, fmt.Sprintf("permtui takes the mode to be %s: %s.", start.Mode, start.Why))
 	}
 	d.Gap()

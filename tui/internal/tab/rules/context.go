@@ -12,7 +12,7 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// ruleContext is what a roomy detail adds about the selected rule. It is worked out in the background.
+// ruleContext is what a large detail pane adds about the selected rule. It is worked out in the background.
 type ruleContext struct {
 	task ui.Task[surroundings]
 	// key, settings and calls say what the task was started for.
@@ -66,7 +66,10 @@ func (t *tab) writeContext(e model.Entry, d *text.Doc) {
 	for _, group := range []struct {
 		title string
 		rules []model.Entry
-	}{{"Loses to", found.LosesTo}, {"Wins over", found.WinsOver}, {"Covers", found.Covers}, {"Covered by", found.CoveredBy}} {
+	}{
+		{"Loses to", found.LosesTo}, {"Wins over", found.WinsOver},
+		{"Covers", found.Covers}, {"Covered by", found.CoveredBy},
+	} {
 		for i, other := range group.rules[:min(len(group.rules), mostRules)] {
 			if i == 0 {
 				d.Heading(group.title)

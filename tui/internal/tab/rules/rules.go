@@ -100,10 +100,13 @@ func (t *tab) Bindings() []ui.Binding {
 		own = append(own, protections.Open(t.View, keys.Protect, "protections"))
 	}
 	return t.With(append(own, ui.Bind(keys.Order, "order", t.reorder).If(len(t.all) > 1),
-		ui.Bind(keys.EveryProject, "all projects", func() ui.Action { return ui.Open{Dialog: everywhere.Rules(t.View, t.list)} }))...)
+		ui.Bind(keys.EveryProject, "all projects", func() ui.Action {
+			return ui.Open{Dialog: everywhere.Rules(t.View, t.list)}
+		}))...)
 }
 
-// likelyFile returns the file to open while no rule is selected: a void one, or else the one that a new rule goes to.
+// likelyFile returns the file to open while no rule is selected: an invalid one, or else the one that a new rule goes
+// to.
 func (t *tab) likelyFile() *model.File {
 	if voids := t.Settings.Voids(); len(voids) > 0 {
 		return &voids[0]
@@ -130,7 +133,7 @@ func (t *tab) banner(d *text.Doc) {
 	if t.Outside {
 		d.Flag(theme.Accent, "This folder is no project. Press "+t.Keys.Key(keys.Projects)+" to choose one of yours.")
 	}
-	if t.list == model.Allow && t.isFirstMinute() {
+	if t.list == model.Allow && t.isNewUser() {
 		step := func(keys, says string) { d.Row(text.In(theme.Key, text.Pad(keys, 6)), text.In(theme.Plain, says)) }
 		step("1 "+t.Keys.Key(keys.Hooks), "Install the hooks, to answer prompts here")
 		step("4 "+t.Keys.Key(keys.Protect), "Switch on the protections for secrets and git")
@@ -138,8 +141,8 @@ func (t *tab) banner(d *text.Doc) {
 	}
 }
 
-// isFirstMinute reports a user with no rules, no hooks and no history.
-func (t *tab) isFirstMinute() bool {
+// isNewUser reports whether the user has no rules, no hooks and no history.
+func (t *tab) isNewUser() bool {
 	return t.History.Total == 0 && t.Hooks.Command == "" &&
 		!slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return len(f.Entries) > 0 || f.Void != nil })
 }
@@ -173,7 +176,7 @@ func (t *tab) describe(e *model.Entry, d *text.Doc) {
 	}
 	d.Gap()
 	if len(t.Settings.Voids()) > 0 {
-		d.Say(theme.Plain, fmt.Sprintf("No %ss can be read while the file above is void.", t.list.Noun()))
+		d.Say(theme.Plain, fmt.Sprintf("No %ss can be read while the file above is invalid.", t.list.Noun()))
 		return
 	}
 	d.Say(theme.Plain, fmt.Sprintf("No %ss yet. %s. For example:", t.list.Noun(), how))

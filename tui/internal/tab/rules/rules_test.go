@@ -11,7 +11,8 @@ import (
 
 func TestAddEditDeleteAndUndo(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
-	u.Press("a").Type("Bash(go test *)").Sees(`"go test"`, "[user]", `+ "Bash(go test *)"`).FileIs(model.User, uitest.SomeRules)
+	u.Press("a").Type("Bash(go test *)").Sees(`"go test"`, "[user]", `+ "Bash(go test *)"`)
+	u.FileIs(model.User, uitest.SomeRules)
 	added := strings.Replace(uitest.SomeRules, `test)"`, `test)",`+"\n"+`      "Bash(go test *)"`, 1)
 	u.Press("enter").FileIs(model.User, added).Sees("▸ Bash(go test *)", "Saved ~/.claude/settings.json")
 
@@ -19,7 +20,8 @@ func TestAddEditDeleteAndUndo(t *testing.T) {
 	u.Press("d").Sees("Delete this allow rule?", "▸ No").Press("enter").Sees("▸ Bash(go vet *)")
 	u.Press("d n").Sees("Bash(go vet *)").Press("d y").FileIs(model.User, uitest.SomeRules)
 
-	u.Press("u").Sees("Undo this change?", "~/.claude/settings.json", `+ "Bash(go vet *)"`, "▸ No").FileIs(model.User, uitest.SomeRules)
+	u.Press("u").Sees("Undo this change?", "~/.claude/settings.json", `+ "Bash(go vet *)"`, "▸ No")
+	u.FileIs(model.User, uitest.SomeRules)
 	u.Press("y u y").FileIs(model.User, added)
 	u.Open("allow").Press("u y").FileIs(model.User, uitest.SomeRules).Press("u").Sees("nothing to undo")
 }
@@ -38,10 +40,11 @@ func TestAVoidFileShowsEverywhereAndTakesOnlyARepair(t *testing.T) {
 	const broken = "{\n  \"permissions\": {\"deny\": [\"Read(.env)\",]}\n}\n"
 	u := uitest.New(t).With(model.User, broken).Open("denied")
 	for _, tab := range strings.Fields("1 2 3 4 5 6") {
-		u.Press(tab).Sees("~/.claude/settings.json is void", "line 2, column 40", "trailing comma")
+		u.Press(tab).Sees("~/.claude/settings.json is invalid", "line 2, column 40", "trailing comma")
 	}
 	u.Press("2 a").Type("Bash(ls)").Press("enter").Sees("cannot change it", "› Bash(ls)").FileIs(model.User, broken)
-	u.Press("esc p").Sees("invalid-file").Press("f").Sees("Apply this fix?").Press("y esc 4").Sees("Read(.env)").Lacks("void")
+	u.Press("esc p").Sees("invalid-file").Press("f").Sees("Apply this fix?")
+	u.Press("y esc 4").Sees("Read(.env)").Lacks("is invalid")
 	u.FileIs(model.User, strings.Replace(broken, ",]", "]", 1))
 }
 
@@ -61,27 +64,32 @@ func TestDialogsFollowAnEntryThatGoes(t *testing.T) {
 	u.With(model.User, without).Wait().Press("enter").Sees("no longer in user settings").FileIs(model.User, without)
 
 	u.Press("esc").With(model.User, uitest.SomeRules).Wait().Press("home down e left x").With(model.User, without).Wait()
-	u.Sees("Another program has removed").Press("enter").ListIs(model.User, model.Allow, "Bash(make test)", "Bash(npm run *x)")
+	u.Sees("Another program has removed").Press("enter")
+	u.ListIs(model.User, model.Allow, "Bash(make test)", "Bash(npm run *x)")
 }
 
 func TestMoveAndBulk(t *testing.T) {
 	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow")
-	u.Press("down space space").Sees("2 marked").Press("m down shift+tab").Sees("2 allow rules", "[project]").Press("enter").Sees("Moved to Ask")
+	u.Press("down space space").Sees("2 marked").Press("m down shift+tab").Sees("2 allow rules", "[project]")
+	u.Press("enter").Sees("Moved to Ask")
 	u.ListIs(model.User, model.Allow).ListIs(model.Project, model.Ask, "Bash(npm run *)", "Bash(make test)")
 	u.Press("u y").FileIs(model.User, uitest.SomeRules).FileIs(model.Project, "")
 	u.Press("down space space d").Sees("Delete 2 allow rules?").Press("y").ListIs(model.User, model.Allow)
 }
 
 func TestUsageOrderImpactAndSuggestions(t *testing.T) {
-	u := uitest.New(t).With(model.User, strings.Replace(uitest.SomeRules, "npm run", "npm ci", 1)).Ran("make test", 3).Ran("cargo check", 12).Open("allow")
+	u := uitest.New(t).With(model.User, strings.Replace(uitest.SomeRules, "npm run", "npm ci", 1)).Ran("make test", 3)
+	u.Ran("cargo check", 12).Open("allow")
 	u.Sees("Bash(npm ci *) user unused", "Bash(make test) user 3 uses")
-	u.Press("o o").Sees("by uses", "3 uses ━━━━━━ Bash(npm ci *)").Find("make").Sees("last used 1 hour ago", "3 uses in 1 hour of history")
+	u.Press("o o").Sees("by uses", "3 uses ━━━━━━ Bash(npm ci *)")
+	u.Find("make").Sees("last used 1 hour ago", "3 uses in 1 hour of history")
 
 	u.Press("4 a").Type("Bash(make *)").Sees("3 past calls that ran would be denied")
 	u.Press("ctrl+r").Sees("3× allow → deny make test").Press("esc").Sees("› Bash(make *)").Press("esc")
 
 	u.Press("2 s").Sees("cargo check", "12 prompts fewer").Press("enter").Sees("12 past calls would skip the classifier")
-	if u.Press("enter").Sees("no narrow and safe rule"); !strings.Contains(u.Read(model.User), "Bash(cargo check") {
+	u.Press("enter").Sees("no narrow and safe rule")
+	if !strings.Contains(u.Read(model.User), "Bash(cargo check") {
 		t.Fatalf("the suggestion was not saved:\n%s", u.Read(model.User))
 	}
 }
@@ -93,18 +101,21 @@ func TestFilter(t *testing.T) {
 }
 
 func TestDeletingASecretIsSaidToBeFinal(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(PGPASSWORD=hunter22 pg_isready)"]}}`).Open("allow")
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(PGPASSWORD=hunter22 pg_isready)"]}}`)
+	u.Open("allow")
 	u.Press("down d").Sees("final").Press("y").Sees("evoke").ListIs(model.User, model.Allow).Press("u").Lacks("hunter22")
 }
 
 func TestASaveThatBreaksATestSaysSoFirst(t *testing.T) {
 	u := uitest.New(t)
 	u.WriteFile(filepath.Join(u.Project, ".claude", "permission-tests.yaml"), "- call: make deploy\n  expect: ask\n")
-	u.Open("allow").Press("a").Type("Bash(make deploy)").Press("enter").Sees("Save anyway?", "permission-tests.yaml:1", "▸ No").FileIs(model.User, "")
+	u.Open("allow").Press("a").Type("Bash(make deploy)")
+	u.Press("enter").Sees("Save anyway?", "permission-tests.yaml:1", "▸ No").FileIs(model.User, "")
 }
 
 func TestAWideDetailShowsCallsAndRelations(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make *)", "mcp__db__read"], "ask": ["Bash(make deploy *)"]}}`)
+	u := uitest.New(t)
+	u.With(model.User, `{"permissions": {"allow": ["Bash(make *)", "mcp__db__read"], "ask": ["Bash(make deploy *)"]}}`)
 	u.Ran("make lint", 2).Open("allow").Resize(200, 50)
 	u.Sees("MCP server db").Press("down").Sees("Recent calls", "make lint", "Loses to", "Bash(make deploy *)")
 }

@@ -49,7 +49,7 @@ type tab struct {
 	*table.Table[item]
 	order     entries.Order
 	protected protections.Status
-	// vetted holds what a project that waits for trust would run or allow, as of the settings beside it.
+	// vetted holds what a project that waits for trust would run or allow, for the settings that it was started with.
 	vetted    ui.Task[[]lint.Finding]
 	vettedFor *model.Settings
 }

@@ -20,7 +20,8 @@ func TestDirectoriesComplete(t *testing.T) {
 }
 
 func TestADirectoryThatAppearsIsNoLongerAProblem(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`).Open("workspace").Sees("1 warning")
+	u := uitest.New(t).With(model.User, `{"permissions":{"additionalDirectories":["~/later"]}}`)
+	u.Open("workspace").Sees("1 warning")
 	u.Check(os.Mkdir(filepath.Join(u.Home, "later"), 0o700))
 	u.Send(app.Tick{}).Lacks("1 warning")
 }
@@ -41,7 +42,8 @@ func TestSwitches(t *testing.T) {
 	u := uitest.New(t).With(model.Managed, `{"permissions":{"disableBypassPermissionsMode":"disable"}}`).Open("workspace")
 	u.Find("disableBypass").Sees("managed on").Press("enter").Sees("Read-only").Press("esc")
 	u.Find("useAutoMode").Sees("on (not set)").Press("enter shift+tab").Sees("[local]").Lacks(" project local")
-	if u.Press("up enter").Sees("Auto mode while planning local off"); !strings.Contains(u.Read(model.Local), `"useAutoModeDuringPlan": false`) {
+	u.Press("up enter").Sees("Auto mode while planning local off")
+	if !strings.Contains(u.Read(model.Local), `"useAutoModeDuringPlan": false`) {
 		t.Fatalf("not saved: %s", u.Read(model.Local))
 	}
 }
@@ -51,20 +53,24 @@ func TestFilesAndTheirStates(t *testing.T) {
 	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
 	u.With(model.Managed, "// policy\n{}").Open("workspace").Resize(100, 60)
 	u.Lacks("local absent").Press("end").Sees("▸ [+] Settings files ✗ 1 invalid").Press("enter")
-	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent", "managed ✗ stops Claude Code: line 1")
+	u.Sees("~/.claude/settings.json user read", "project ! waiting for trust", "local absent",
+		"managed ✗ stops Claude Code: line 1")
 	u.Press("2").Sees("Bash(make *) project ! waiting for trust")
 }
 
 func TestHooksComeAndGoWithoutTrace(t *testing.T) {
-	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("workspace").Find("hooks").Sees("not installed").Lacks("d remove")
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("workspace")
+	u.Find("hooks").Sees("not installed").Lacks("d remove")
 	u.Press("enter").Sees("Install the hooks?", "PermissionDenied", "▸ No").Press("y").Lacks("not installed")
 	u.Press("d y").Sees("not installed").FileIs(model.User, uitest.SomeRules)
 }
 
 func TestTheSandboxIsShownInWordsAndEdited(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"sandbox": {"enabled": true, "excludedCommands": ["make"]}}`).Open("workspace")
-	u.Find("Runs outside").Sees("Runs outside make user", "only the bare command").Press("a 6").Type("github.com").Press("enter")
-	u.ListIs(model.User, model.AllowedDomain, "github.com").Press("esc").Find("Auto-allow").Sees("off (not set)", "sandbox.autoAllowBashIfSandboxed")
+	u.Find("Runs outside").Sees("Runs outside make user", "only the bare command").Press("a 6").Type("github.com")
+	u.Press("enter")
+	u.ListIs(model.User, model.AllowedDomain, "github.com").Press("esc")
+	u.Find("Auto-allow").Sees("off (not set)", "sandbox.autoAllowBashIfSandboxed")
 }
 
 func TestAnUntrustedRepositoryIsVetted(t *testing.T) {

@@ -13,30 +13,30 @@ import (
 	"permtui/model/usage"
 )
 
-// Step is one sort of proposal. Its value is the name that scripts see.
-type Step string
+// Stage is one sort of proposal. Its value is the name of the step in JSON output.
+type Stage string
 
-// The steps. Kept is the rest: it has a proposal to drop each rule that stays, which says why it does.
+// The stages. Kept is the rest: it has a proposal to drop each rule that stays, which says why it does.
 const (
-	Dangerous Step = "narrow"
-	Dead      Step = "dead"
-	Kinds     Step = "kinds"
-	Families  Step = "families"
-	Unused    Step = "unused"
-	Kept      Step = "kept"
+	Dangerous Stage = "narrow"
+	Dead      Stage = "dead"
+	Kinds     Stage = "kinds"
+	Families  Stage = "families"
+	Unused    Stage = "unused"
+	Kept      Stage = "kept"
 )
 
-type stepRow struct {
-	step Step
-	// byDefault is set if the step's proposals are taken unless the user says otherwise.
+type stageRow struct {
+	stage Stage
+	// byDefault is set if the stage's proposals are taken unless the user says otherwise.
 	byDefault bool
 	// propose looks at the review's result so far.
 	propose        func(*Review) []Proposal
 	title, meaning string
 }
 
-func stepTable() []stepRow {
-	return []stepRow{
+func stageTable() []stageRow {
+	return []stageRow{
 		{Dangerous, true, (*Review).dangerous, "Drop dangerous rules",
 			"These let an agent run any code, destroy data, send it anywhere or read secrets. " +
 				"Narrow rules are written for the harmless calls that they have allowed."},
@@ -54,26 +54,26 @@ func stepTable() []stepRow {
 	}
 }
 
-// Steps returns the steps in their order.
-func Steps() (steps []Step) {
-	for _, row := range stepTable() {
-		steps = append(steps, row.step)
+// Stages returns the stages in their order.
+func Stages() (stages []Stage) {
+	for _, row := range stageTable() {
+		stages = append(stages, row.stage)
 	}
-	return steps
+	return stages
 }
 
-func (s Step) row() stepRow { return stepTable()[slices.Index(Steps(), s)] }
+func (s Stage) row() stageRow { return stageTable()[slices.Index(Stages(), s)] }
 
-// Title says in a few words what taking the step does.
-func (s Step) Title() string { return s.row().title }
+// Title says in a few words what taking the stage does.
+func (s Stage) Title() string { return s.row().title }
 
-// Meaning says in a sentence or two what the step's proposals have in common.
-func (s Step) Meaning() string { return s.row().meaning }
+// Meaning says in a sentence or two what the stage's proposals have in common.
+func (s Stage) Meaning() string { return s.row().meaning }
 
-// Merges reports whether each of the step's proposals is about what it adds, and not about one rule that it drops.
-func (s Step) Merges() bool { return s == Kinds || s == Families }
+// Merges reports whether each of the stage's proposals is about what it adds, and not about one rule that it drops.
+func (s Stage) Merges() bool { return s == Kinds || s == Families }
 
-// droppable returns the rules that a step may take out. Deleting a rule with a secret cannot be undone, so that is
+// droppable returns the rules that a stage may take out. Deleting a rule with a secret cannot be undone, so that is
 // left to its finding.
 func (r *Review) droppable() []model.Entry {
 	return slices.DeleteFunc(allowRules(r.result, r.File), holdsSecret)
