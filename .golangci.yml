@@ -9,6 +9,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - gocheckcompilerdirectives
     - gocognit
     - gocritic
@@ -64,6 +65,18 @@ linters:
             - { pkg: permtui/tui/internal/app, desc: a widget serves every feature }
             - { pkg: permtui/tui/internal/tab/, desc: a widget serves every feature }
             - { pkg: permtui/tui/internal/dialog, desc: a widget serves every feature }
+        # Below the root, the screen reaches the store only through ops. The other packages give it types.
+        operations:
+          files: ["**/tui/internal/**", "!**/tui/internal/{app,uitest}/**", "!$test"]
+          allow:
+            - permtui/store/claude$
+            - permtui/store/hooks$
+            - permtui/store/inbox$
+            - permtui/store/ops$
+            - permtui/store/projects$
+          list-mode: lax
+          deny:
+            - { pkg: permtui/store, desc: call an operation in store/ops }
         network:
           files: ["$all", "!$test"]
           deny:
@@ -73,6 +86,14 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    forbidigo:
+      # The exclusions below name who may make each of these calls.
+      forbid:
+        - pattern: ^(usage\.(Replay|Suggest\w*)|tidy\.New|lint\.(Check\w*|NewBatch)|projects\.(Find|Read|Check))$
+          msg: "assembles a job: call its function in store/ops"
+        - { pattern: \.Ops\.Undo$, msg: belongs to the undo question }
+        - { pattern: \.Ops\.Inbox$, msg: belongs to the inbox }
+        - { pattern: \.Ops\.(Silence|Unsilence|Critique)$, msg: belongs to the problems dialog }
     gocognit:
       min-complexity: 30
     lll:
@@ -85,6 +106,11 @@ linters:
       require-specific: true
   exclusions:
     rules:
+      - { linters: [forbidigo], path: _test\.go$ }
+      - { linters: [forbidigo], path: ^(model|store)/ }
+      - { linters: [forbidigo], path: dialog/undo\.go$, text: belongs to the undo question }
+      - { linters: [forbidigo], path: (tab/inbox|dialog/autofix)/, text: belongs to the inbox }
+      - { linters: [forbidigo], path: dialog/problems/, text: belongs to the problems dialog }
       # Nothing can be done about a failed close or unlock on the way out. Writes check theirs.
       - linters: [errcheck]
         source: "^\\s*defer "

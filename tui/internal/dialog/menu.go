@@ -85,12 +85,13 @@ func writeChoices(d *text.Doc, choices []Choice, selected int, numbered bool) (f
 			lead, tone = "▸ ", theme.Accent
 		}
 		label := lead + text.Pad(c.Label, longest+2)
-		if numbered {
+		switch {
+		case numbered:
 			d.Item(tone, lead+strconv.Itoa(i+1)+"  ", tone, c.Label)
 			d.Item(tone, "     ", theme.Faint, c.Meaning)
-		} else if i == selected {
+		case i == selected:
 			d.Item(tone, label, theme.Plain, c.Meaning)
-		} else {
+		default:
 			d.Add(label + d.Theme.Paint(theme.Faint, text.Cut(c.Meaning, d.Width-text.Width(label))))
 		}
 		if i == selected {

@@ -8,7 +8,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/secret"
 	"permtui/model/usage"
-	"permtui/store"
+	"permtui/store/ops"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
@@ -23,7 +23,7 @@ type Preview struct {
 	change model.Change
 	// Refusal is why there is no change to show.
 	Refusal error
-	plan    ui.Task[store.Plan]
+	plan    ui.Task[ops.Plan]
 	impact  ui.Task[usage.Impact]
 }
 
@@ -36,7 +36,7 @@ func (p *Preview) Show(change model.Change, refusal error) ui.Action {
 		return nil
 	}
 	s, past, mode := p.Settings, p.Past(), p.Start().Mode
-	plan := p.plan.Start(func(w ui.Work) (store.Plan, error) { return w.Ops.Preview(change) }, nil)
+	plan := p.plan.Start(func(w ui.Work) (ops.Plan, error) { return w.Ops.Preview(change) }, nil)
 
 	affectsCalls := func(e model.Edit) bool { return e.List.IsRule() || e.List == model.Directory }
 	if past.Here.Total+past.Elsewhere.Total == 0 || !slices.ContainsFunc(change.Edits, affectsCalls) {
@@ -87,7 +87,7 @@ func WriteNotes(d *text.Doc, notes []string) {
 }
 
 // WriteDiffs writes what a plan does to each file.
-func WriteDiffs(v *ui.View, d *text.Doc, plan store.Plan) {
+func WriteDiffs(v *ui.View, d *text.Doc, plan ops.Plan) {
 	for _, f := range plan.Files {
 		d.Gap()
 		d.Say(theme.Faint, v.Settings.Places.Tilde(f.Path)) // A note names the file that a symlink leads to.

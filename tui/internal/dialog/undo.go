@@ -3,7 +3,7 @@ package dialog
 import (
 	"errors"
 
-	"permtui/store"
+	"permtui/store/ops"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
@@ -14,7 +14,7 @@ func AskToUndo(v *ui.View) ui.Action {
 	return ui.Job{Label: "Reading the journal…", Run: func(w ui.Work) ui.Later {
 		plan, err := w.Ops.PlanUndo()
 		return func() ui.Action {
-			if errors.Is(err, store.ErrNothingToUndo) {
+			if errors.Is(err, ops.ErrNothingToUndo) {
 				return ui.Tell("There is nothing to undo.")
 			} else if err != nil {
 				return ui.Fail(err)
@@ -24,7 +24,7 @@ func AskToUndo(v *ui.View) ui.Action {
 	}}
 }
 
-func undoQuestion(v *ui.View, plan store.Plan) ui.Dialog {
+func undoQuestion(v *ui.View, plan ops.Plan) ui.Dialog {
 	title := "Undo this change?"
 	if plan.Stuck {
 		title = "This change cannot be undone. Step past it?"
@@ -34,7 +34,7 @@ func undoQuestion(v *ui.View, plan store.Plan) ui.Dialog {
 		WriteNotes(d, plan.Notes)
 		WriteDiffs(v, d, plan)
 	}, ui.Write{
-		Run:  func(w ui.Work) (store.Plan, error) { return w.Ops.Undo(plan.ID) },
-		Then: func(store.Plan) ui.Action { return ui.Steps{ui.Close{}, ui.Done("Undone: " + plan.Summary)} },
+		Run:  func(w ui.Work) (ops.Plan, error) { return w.Ops.Undo(plan.ID) },
+		Then: func(ops.Plan) ui.Action { return ui.Steps{ui.Close{}, ui.Done("Undone: " + plan.Summary)} },
 	})
 }

@@ -3,7 +3,7 @@ package ui
 import (
 	"permtui/model"
 	"permtui/model/display"
-	"permtui/store"
+	"permtui/store/ops"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 )
@@ -37,12 +37,12 @@ type (
 		Lead   string
 		Then   Action
 		// Seen is the plan that the user has agreed to, if any. A warning that it lacks is shown before saving.
-		Seen store.Plan
+		Seen ops.Plan
 	}
 	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
 	Write struct {
-		Run  func(Work) (store.Plan, error)
-		Then func(store.Plan) Action
+		Run  func(Work) (ops.Plan, error)
+		Then func(ops.Plan) Action
 	}
 	// Show closes every dialog, and selects an entry, or else a file.
 	Show struct {

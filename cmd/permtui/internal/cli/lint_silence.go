@@ -10,6 +10,7 @@ import (
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
+	"permtui/store/ops"
 )
 
 type silencedReport struct {
@@ -29,12 +30,16 @@ file's path.`,
 		ValidArgsFunction: byPosition(completeCodes, a.completeRules),
 	}
 	dryRun := dryRunFlag(cmd)
-	cmd.RunE = a.withSettings(func(_ *cobra.Command, args []string, settings *model.Settings) error {
+	cmd.RunE = a.withSettings(func(cmd *cobra.Command, args []string, settings *model.Settings) error {
 		silence, err := parseSilence(args)
 		if err != nil {
 			return err
 		}
-		findings := append(lint.Check(settings, a.store.Disk()), lint.Critique(settings, nil)...)
+		found, err := a.ops.Findings(cmd.Context(), settings, ops.FindingsQuery{})
+		if err != nil {
+			return err
+		}
+		findings := slices.Concat(found.Shown, found.Silenced, lint.Critique(settings, nil))
 		if silence.Rule != "" && !slices.ContainsFunc(findings, silence.Hides) {
 			a.warn("no finding here has that code and that exact rule")
 		}

@@ -139,10 +139,11 @@ func (t *tab) keyRow(k model.Key) table.Row[item] {
 		}
 	} else if k.Unset() != "" {
 		note = setting.InWords(k.Unset()) + " (" + setting.NotSet + ")"
-	} else if k == model.DefaultMode && t.Start().Assumed {
-		note = string(t.Start().Mode) + " (assumed)"
 	} else if k == model.DefaultMode {
 		note = string(t.Start().Mode) + " (" + setting.NotSet + ")"
+		if t.Start().Assumed {
+			note = string(t.Start().Mode) + " (assumed)"
+		}
 	}
 	return row(string(k), item{kind: keyRow, key: k}, k.Title(), scope, note, tone)
 }
