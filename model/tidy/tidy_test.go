@@ -59,7 +59,7 @@ func TestEachGroup(t *testing.T) {
 	stay := []string{"Bash(make lint)", "Bash(go test *)", "Bash(docker compose logs *)", withSecret}
 	wantRules(t, review, append(stay, "Bash(./old.sh)")...)
 	wantRules(t, review.TakeAll(true, tidy.Unused), stay...)
-	wantRules(t, review.TakeAll(true, tidy.Unused, tidy.Kept), stay[1:]...)
+	wantRules(t, review.TakeAll(true, tidy.Kinds, tidy.Unused, tidy.Kept), withSecret)
 	if kinds := result(review).AllKinds(); len(kinds) > 0 {
 		t.Errorf("the review adds %v unasked", kinds)
 	}
@@ -73,6 +73,23 @@ func TestADangerousRuleThatIsLeftKeepsItsNarrowRules(t *testing.T) {
 	wantRules(t, review, "Bash(docker compose logs *)")
 	docker := review.Group(tidy.Dangerous).Proposals[0]
 	wantRules(t, review.Take(tidy.Dangerous, docker, false), "Bash(docker *)", "Bash(docker compose logs *)")
+}
+
+func TestKindsReplaceOnlyWhatTheHookWouldAllow(t *testing.T) {
+	in := input([]string{"Bash(npm test *)", "Bash(cargo build)", "Bash(gh pr view *)", "Bash(./up.sh)"}, "npm test")
+	review := tidy.New(in).TakeAll(true, tidy.Kinds)
+	wantRules(t, review, "Bash(./up.sh)")
+	if kinds := review.AddedKinds(); !slices.Equal(kinds, []string{"@build", "@fetch"}) {
+		t.Errorf("the review adds %q", kinds)
+	}
+	engine := decide.New(result(review), in.Disk)
+	if verdict := engine.Judge(in.Here.Calls[0].Call, model.ModeDefault); verdict != model.VerdictAllow {
+		t.Errorf("npm test gets %s", verdict)
+	}
+	noHooks := modeltest.Parse(true, map[model.Scope]string{
+		model.Local: `{"disableAllHooks": true, "permissions": {"allow": ["Bash(npm test *)"]}}`,
+	})
+	wantRules(t, tidy.New(inputOf(noHooks)).TakeAll(true, tidy.Kinds), "Bash(npm test *)")
 }
 
 func TestAKeptRuleSaysWhy(t *testing.T) {
@@ -121,7 +138,7 @@ func TestPublicFilesShrinkAndAllowNoNewHarm(t *testing.T) {
 		withKinds := review.TakeAll(true, tidy.Kinds)
 		t.Logf("%s. Or: %s", review.Change().Summary, withKinds.Change().Summary)
 		for _, f := range lint.Check(result(review), modeltest.Disk{}) {
-			if f.Code == lint.Broad && f.List == model.Allow && !strings.Contains(f.Rule, "•") {
+			if f.Code == lint.Broad && f.List == model.Allow && !strings.Contains(f.Rule, "[masked]") {
 				t.Errorf("%s stays, which %s", f.Rule, f.Short)
 			}
 		}

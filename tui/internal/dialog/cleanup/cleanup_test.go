@@ -22,6 +22,16 @@ func TestAPileIsTidiedInOneStepOfUndo(t *testing.T) {
 	u.Press("u y").FileIs(model.Local, pile)
 }
 
+func TestKindsAreTakenOnRequestAndUndoneWithTheRest(t *testing.T) {
+	const rules = `{"permissions": {"allow": ["Bash(npm test *)", "Bash(cargo build)"]}}`
+	u := uitest.New(t).With(model.User, "{}").With(model.Local, rules).Open("allow")
+	u.Press("T").Sees("2 → 2 rules", "○ Replace rules with kinds 2 rules")
+	u.Press("space").Sees("2 → 0 rules and 1 kind").Press("enter").Sees("the agent can change first")
+	u.Press("y").ListIs(model.Local, model.Allow)
+	u.Press("t").Type("npm test").Sees("default allow", "@build").Press("esc")
+	u.Press("u y").FileIs(model.Local, rules).FileIs(model.User, "{}")
+}
+
 func TestOneRuleOfAGroupIsLeft(t *testing.T) {
 	u := uitest.New(t).With(model.Local, `{"permissions": {"allow": ["Bash(sh *)", "Bash(python3 *)"]}}`).Open("allow")
 	u.Press("T right down space").Sees("◐ Drop dangerous rules 1 of 2 rules").Press("enter y")

@@ -16,6 +16,15 @@ func TestASuggestedRuleIsAdded(t *testing.T) {
 	u.Press("end enter enter").ListIs(model.User, model.Allow, "Bash(go test *)").Lacks("prompts fewer")
 }
 
+func TestKindsComeFirstWithThoseThatTheyNeed(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"permissions": {"defaultMode": "default"}}`)
+	u.Ran("npm test", 4).Ran("cargo build && git commit -m x", 2).Open("allow").Press("s")
+	u.Sees("▸ @build", "4 prompts fewer", "the project's own code", "Or by rules")
+	u.Press("down").Sees("▸ @edit", "2 prompts fewer", "also need @build")
+	u.Press("enter").Sees("6 past calls").Press("enter").Lacks("prompts fewer")
+	u.Press("esc t").Type("cargo build && git commit -m y").Sees("default allow")
+}
+
 func TestAcceptEditsIsSuggestedWhereEditsAreMostPrompts(t *testing.T) {
 	u := uitest.New(t).Ran("./up.sh", 1)
 	for _, name := range []string{"a.go", "b.go", "c.go"} {

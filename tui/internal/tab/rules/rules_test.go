@@ -87,7 +87,8 @@ func TestUsageOrderImpactAndSuggestions(t *testing.T) {
 	u.Press("4 a").Type("Bash(make *)").Sees("3 past calls that ran would be denied")
 	u.Press("ctrl+r").Sees("3× allow → deny make test").Press("esc").Sees("› Bash(make *)").Press("esc")
 
-	u.Press("2 s").Sees("cargo check", "12 prompts fewer").Press("enter").Sees("12 past calls would skip the classifier")
+	u.Press("2 s").Sees("cargo check", "12 prompts fewer")
+	u.Press("end enter").Sees("12 past calls would skip the classifier")
 	u.Press("enter").Sees("no narrow and safe rule")
 	if !strings.Contains(u.Read(model.User), "Bash(cargo check") {
 		t.Fatalf("the suggestion was not saved:\n%s", u.Read(model.User))
