@@ -70,3 +70,6 @@ func parseText(scope model.Scope, label string, text []byte) model.File {
 	}
 	return f
 }
+
+// ClearCache frees the parsed copies of the project's own files, for a caller that loads many projects once each.
+func (p *Project) ClearCache() { p.own.known.Clear() }

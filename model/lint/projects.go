@@ -32,15 +32,17 @@ func CheckOwn(s *model.Settings, disk model.Disk) []Finding {
 
 // Repeats returns a note for each rule that is in the local files of several projects. The user file is that of s.
 // known holds the projects' own findings, silenced ones too: a rule that is at fault is not offered to all projects.
-func Repeats(s *model.Settings, disk model.Disk, projects []*model.Settings, known []Finding) []Finding {
+func Repeats(s *model.Settings, disk model.Disk, projects []*model.Settings, known ...[]Finding) []Finding {
 	type key struct {
 		list model.List
 		text string
 	}
 	faulty := map[key]Code{}
-	for _, f := range known {
-		if f.Entry != nil && f.Code != Shadowed && (f.Severity != Note || f.Code == Broad || f.Code == Fragment) {
-			faulty[key{f.List, f.Entry.Text}] = f.Code
+	for _, list := range known {
+		for _, f := range list {
+			if f.Entry != nil && f.Code != Shadowed && (f.Severity != Note || f.Code == Broad || f.Code == Fragment) {
+				faulty[key{f.List, f.Entry.Text}] = f.Code
+			}
 		}
 	}
 	engine := decide.New(model.NewSettings(s.Places, true, nil), disk)
@@ -100,22 +102,46 @@ func Join(lists ...[]Finding) []Finding {
 		text, short string
 		nth         int
 	}
-	var all []Finding
-	seen := map[key]bool{}
+	shared, total := sharedFiles(lists), 0
 	for _, list := range lists {
-		for _, f := range list {
-			k := key{Origin: f.Origin, code: f.Code, list: f.List, short: f.Short}
-			if f.Entry != nil {
-				k.text, k.nth, k.short = f.Entry.Text, f.Entry.Nth, ""
-			}
-			if !seen[k] {
-				seen[k], all = true, append(all, f)
+		total += len(list)
+	}
+	all, seen := make([]Finding, 0, total), map[key]bool{}
+	isNew := func(f *Finding) bool {
+		k := key{Origin: f.Origin, code: f.Code, list: f.List, short: f.Short}
+		if f.Entry != nil {
+			k.text, k.nth, k.short = f.Entry.Text, f.Entry.Nth, ""
+		}
+		known := seen[k]
+		seen[k] = true
+		return !known
+	}
+	for _, severity := range []Severity{Error, Warning, Note} {
+		for _, list := range lists {
+			for i := range list {
+				if f := &list[i]; f.Severity == severity && (!shared[f.File] || isNew(f)) {
+					all = append(all, *f)
+				}
 			}
 		}
 	}
 	relyOnSurvivors(all)
-	slices.SortStableFunc(all, func(a, b Finding) int { return a.Severity.rank() - b.Severity.rank() })
 	return all
+}
+
+// sharedFiles returns the files that have findings in more than one list.
+func sharedFiles(lists [][]Finding) map[string]bool {
+	shared, firstList := map[string]bool{}, map[string]int{}
+	for n, list := range lists {
+		for i := range list {
+			if first, known := firstList[list[i].File]; !known {
+				firstList[list[i].File] = n
+			} else if first != n {
+				shared[list[i].File] = true
+			}
+		}
+	}
+	return shared
 }
 
 // relyOnSurvivors keeps FixAll's promise across runs of CheckOwn, which do not see that a user rule is redundant too. A

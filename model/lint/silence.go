@@ -2,6 +2,7 @@ package lint
 
 import (
 	"cmp"
+	"slices"
 
 	"permtui/model/secret"
 )
@@ -24,14 +25,19 @@ func (x Silence) Hides(f Finding) bool {
 	return x.Code == f.Code && (x.Rule == "" || x.Masked() == f.Silence())
 }
 
-// Filter splits findings into those to show and those that a silence hides, and keeps their order.
+// Filter splits findings into those to show and those that a silence hides, and keeps their order. If none is hidden,
+// shown is findings itself.
 func Filter(findings []Finding, silences []Silence) (shown, silenced []Finding) {
 	hidden := make(map[Silence]bool, len(silences))
 	for _, x := range silences {
 		hidden[x.Masked()] = true
 	}
+	isHidden := func(f Finding) bool { return hidden[Silence{Code: f.Code}] || hidden[f.Silence()] }
+	if !slices.ContainsFunc(findings, isHidden) {
+		return findings, nil
+	}
 	for _, f := range findings {
-		if hidden[Silence{Code: f.Code}] || hidden[f.Silence()] {
+		if isHidden(f) {
 			silenced = append(silenced, f)
 		} else {
 			shown = append(shown, f)

@@ -51,6 +51,7 @@ func survey(
 		r := Report{Folder: folders[i]}
 		if r.Project != nil {
 			settings := r.Project.Peek()
+			r.Project.ClearCache()
 			r.Own, r.Findings = settings.Own(), check(settings)
 			r.markLinkedFixesUnsafe()
 		}
@@ -171,8 +172,7 @@ func (s Survey) Findings(current *model.Settings, disk model.Disk) []lint.Findin
 	for _, r := range s {
 		lists = append(lists, r.Findings)
 	}
-	findings := lint.Join(lists...)
-	return append(findings, lint.Repeats(current, disk, s.Settings(), findings)...)
+	return lint.Join(append(lists, lint.Repeats(current, disk, s.Settings(), lists...))...)
 }
 
 // MoveAll makes the change that puts an entry in the user file, and removes its copies from every project's local one.

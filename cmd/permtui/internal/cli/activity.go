@@ -95,7 +95,9 @@ the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
 		if *asJSON {
 			topics := map[string]int{}
 			maps.Copy(topics, s.Topics)
-			return list.End("summary", activitySummary{s.Since, s.Calls, s.Asked, s.Refused, topics})
+			return list.End(struct {
+				Summary activitySummary `json:"summary"`
+			}{activitySummary{s.Since, s.Calls, s.Asked, s.Refused, topics}})
 		}
 		a.printSummary(s, period, *onlySummary)
 		return nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
 	"permtui/model/secret"
@@ -44,7 +43,7 @@ account.`,
 		}
 		findings, silenced := a.applySilences(lint.Critique(settings, defaults), *ignored)
 		return a.conclude(
-			findingsReport{Findings: output.Map(findings, reportFinding), Silenced: silenced},
+			findingsReport{findings: findings, present: reportFinding, Silenced: silenced},
 			format{json: *asJSON},
 		)
 	})

@@ -15,8 +15,10 @@ import (
 )
 
 type findingsReport struct {
-	Findings []reportedFinding `json:"findings"`
-	Silenced int               `json:"silenced"`
+	findings []lint.Finding
+	// present converts a finding as it is printed. All projects together can have too many to convert at once.
+	present  func(lint.Finding) reportedFinding
+	Silenced int `json:"silenced"`
 	// Diff is what --fix changes.
 	Diff string `json:"diff,omitempty"`
 	// all reports that the findings are those of every project.
@@ -129,21 +131,33 @@ func (a *app) warnOfSilences(err error) {
 func (a *app) conclude(report findingsReport, as format) (err error) {
 	switch {
 	case as.json:
-		err = a.out.JSON(report)
+		a.out.Batch(func() { err = a.printFindingsJSON(report) })
 	case as.sarif:
-		err = a.printSARIF(output.Map(report.Findings, reportedFinding.sarif))
+		err = a.printSARIF(output.Map(output.Map(report.findings, report.present), reportedFinding.sarif))
 	default:
-		a.printFindings(report)
+		a.out.Batch(func() { a.printFindings(report) })
+		a.printTally(report)
 	}
 	if err == nil &&
-		slices.ContainsFunc(report.Findings, func(f reportedFinding) bool { return f.Severity != lint.Note }) {
+		slices.ContainsFunc(report.findings, func(f lint.Finding) bool { return f.Severity != lint.Note }) {
 		return errReported
 	}
 	return err
 }
 
+func (a *app) printFindingsJSON(report findingsReport) error {
+	list := a.out.JSONList("findings")
+	for _, f := range report.findings {
+		if err := list.Add(report.present(f)); err != nil {
+			return err
+		}
+	}
+	return list.End(report)
+}
+
 func (a *app) printFindings(report findingsReport) {
-	for _, f := range report.Findings {
+	for _, finding := range report.findings {
+		f := report.present(finding)
 		where := a.store.Places().Where(model.Origin(f.place))
 		a.out.Line("%s: %s [%s]", where, severityText(f.Severity), f.Code)
 		if f.Rule != "" {
@@ -160,15 +174,14 @@ func (a *app) printFindings(report findingsReport) {
 		}
 		a.out.Line("")
 	}
-	a.printTally(report)
 }
 
 // printTally writes on standard error, so that sound settings print nothing to a pipe.
 func (a *app) printTally(report findingsReport) {
 	bySeverity, safe, offered := map[lint.Severity]int{}, 0, 0
-	for _, f := range report.Findings {
+	for _, f := range report.findings {
 		bySeverity[f.Severity]++
-		if f.Fix != nil && f.Fix.Automatic {
+		if f.Fix != nil && f.Fix.Safe {
 			safe++
 		} else if f.Fix != nil {
 			offered++
@@ -189,8 +202,8 @@ func (a *app) printTally(report findingsReport) {
 	if offered > 0 {
 		a.errOut.Line("An offered fix may change a verdict, so it is your choice: run 'permtui' and open %s.", problems)
 	}
-	canMove := func(f reportedFinding) bool { return f.Code == lint.Repeated && f.Fix != nil }
-	if slices.ContainsFunc(report.Findings, canMove) {
+	canMove := func(f lint.Finding) bool { return f.Code == lint.Repeated && f.Fix != nil }
+	if slices.ContainsFunc(report.findings, canMove) {
 		a.errOut.Line("To say a repeated rule once, run 'permtui move LIST TEXT --to user --all'.")
 	}
 }

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
-	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
 	"permtui/model/lint"
 	"permtui/store/ops"
@@ -73,21 +73,27 @@ func (c lintCmd) run(cmd *cobra.Command, _ []string, settings *model.Settings) e
 	if *c.format == (format{}) {
 		defer c.pointToProjects(*c.all)
 	}
-	report := findingsReport{Silenced: len(found.Silenced), Diff: diff, all: *c.all}
-	report.Findings = output.Map(found.Shown, func(f lint.Finding) reportedFinding {
+	report := findingsReport{findings: found.Shown, Silenced: len(found.Silenced), Diff: diff, all: *c.all}
+	report.present = func(f lint.Finding) reportedFinding {
 		reported := reportFinding(f)
 		reported.Projects = f.Projects
 		if f.Projects == nil {
 			reported.Project = found.Owners[f.File]
 		}
 		return reported
-	})
+	}
 	return c.conclude(report, *c.format)
 }
+
+// gcPercentForAll replaces the commands' generous setting, since the findings of all projects can take much memory.
+const gcPercentForAll = 50
 
 func (c lintCmd) check(ctx context.Context, settings *model.Settings) (ops.Findings, error) {
 	progress, finish := c.projectProgress()
 	defer finish()
+	if *c.all {
+		debug.SetGCPercent(gcPercentForAll)
+	}
 	return c.ops.Findings(ctx, settings, ops.FindingsQuery{
 		All: *c.all, Progress: progress, Scope: *c.scope, Ignored: *c.ignored,
 		Past: func() ops.Past {

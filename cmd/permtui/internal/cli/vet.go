@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"permtui/cmd/permtui/internal/output"
 	"permtui/model/lint"
 )
 
@@ -43,8 +42,8 @@ The exit status is 1 if there is an error or a warning; notes do not count.`,
 		if *base == "" { // Against a base, each change keeps its own line and example for the review.
 			findings = lint.Fold(findings)
 		}
-		reported := output.Map(findings, func(f lint.Finding) reportedFinding { return reportFolded(f, a.store.Places()) })
-		return a.conclude(findingsReport{Findings: reported, Silenced: silenced}, *as)
+		present := func(f lint.Finding) reportedFinding { return reportFolded(f, a.store.Places()) }
+		return a.conclude(findingsReport{findings: findings, present: present, Silenced: silenced}, *as)
 	})
 	return cmd
 }

@@ -1,5 +1,7 @@
 package output
 
+import "strings"
+
 // JSONList writes a JSON object whose first member is a list, one item at a time, so that the list need not fit in
 // memory. The result looks as it would from Printer.JSON.
 type JSONList struct {
@@ -29,9 +31,9 @@ func (l *JSONList) Add(item any) error {
 	return l.p.err
 }
 
-// End closes the list, and ends the object with one more member.
-func (l *JSONList) End(name string, value any) error {
-	text, err := encodeJSON(value, "  ")
+// End closes the list, and ends the object with the members of rest, a struct that has at least one.
+func (l *JSONList) End(rest any) error {
+	text, err := encodeJSON(rest, "")
 	if err != nil {
 		return err
 	}
@@ -40,6 +42,6 @@ func (l *JSONList) End(name string, value any) error {
 	} else {
 		l.p.write("\n  ]")
 	}
-	l.p.write(",\n  \"" + name + "\": " + text + "\n}\n")
+	l.p.write("," + strings.TrimPrefix(text, "{") + "\n")
 	return nil
 }

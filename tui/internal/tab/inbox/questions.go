@@ -74,7 +74,7 @@ func (q *questions) Bindings() []ui.Binding {
 		return []ui.Binding{
 			ui.Bind(keys.Submit, label, q.next),
 			{Action: keys.Arrows, Label: "select", Do: func(k tea.KeyMsg) ui.Action {
-				move(ui.Step(k, len(r.Options)))
+				move(ui.ArrowDistance(k, len(r.Options)))
 				return nil
 			}},
 			typeInto(&r.own), ui.Give(keys.Cancel, "cancel", ui.Close{}),

@@ -104,7 +104,7 @@ func (f *ruleForm) Bindings() []ui.Binding {
 			if f.input.MoveByLine(k) {
 				return nil
 			}
-			f.choose(f.candidate + ui.Step(k, len(f.candidates)))
+			f.choose(f.candidate + ui.ArrowDistance(k, len(f.candidates)))
 			return f.Refresh()
 		}}.LabelIf(len(f.candidates) > 1, "other rules"),
 		ui.Adjust(f, keys.Cycle, "scope", func() { f.ruleScope = ui.Next(f.scopes(), f.scope(), 1) }).If(len(f.scopes()) > 1),
