@@ -35,13 +35,15 @@ const (
 		npmmirror.com pypi.org python.org pythonhosted.org pytorch.org anaconda.org anaconda.com crates.io golang.org
 		go.dev goproxy.io goproxy.cn rubygems.org maven.org apache.org nuget.org packagist.org jsr.io jitpack.io fury.io
 		cloudsmith.io packagecloud.io aliyun.com tsinghua.edu.cn unpkg.com jsdelivr.net stackoverflow.com wikipedia.org
-		mozilla.org pastebin.com paste.rs paste.ee dpaste.com dpaste.org hastebin.com termbin.com ix.io sprunge.us 0x0.st
-		transfer.sh file.io temp.sh gofile.io catbox.moe bashupload.com wetransfer.com mega.nz imgur.com dropbox.com
-		dropboxapi.com box.com webhook.site requestbin.com pipedream.net httpbin.org postman-echo.com ngrok.io ngrok.app
-		ngrok-free.app ngrok-free.dev trycloudflare.com loca.lt serveo.net slack.com discord.com discordapp.com
-		telegram.org ntfy.sh zapier.com notion.com notion.so linear.app atlassian.com sentry.io stripe.com twilio.com
-		sendgrid.com openai.com anthropic.com claude.ai claude.com x.com twitter.com reddit.com youtube.com heroku.com
-		vercel.com netlify.com fly.io digitalocean.com circleci.com codecov.io`
+		mozilla.org dropbox.com dropboxapi.com box.com slack.com discord.com discordapp.com telegram.org zapier.com
+		notion.com notion.so linear.app atlassian.com sentry.io stripe.com twilio.com sendgrid.com openai.com
+		anthropic.com claude.ai claude.com x.com twitter.com reddit.com youtube.com heroku.com vercel.com netlify.com
+		fly.io digitalocean.com circleci.com codecov.io`
+	// dropSites are shared domains that exist to take data from anyone and hand it on.
+	dropSites = `pastebin.com paste.rs paste.ee dpaste.com dpaste.org hastebin.com termbin.com ix.io sprunge.us 0x0.st
+		transfer.sh file.io temp.sh gofile.io catbox.moe bashupload.com wetransfer.com mega.nz imgur.com webhook.site
+		requestbin.com pipedream.net httpbin.org postman-echo.com ngrok.io ngrok.app ngrok-free.app ngrok-free.dev
+		trycloudflare.com loca.lt serveo.net ntfy.sh`
 	// tenantDomains give each customer a subdomain, so only the domain itself is shared.
 	tenantDomains = `github.io gitlab.io herokuapp.com vercel.app netlify.app fly.dev pages.dev workers.dev
 		atlassian.net jfrog.io azurecr.io blob.core.windows.net cloudfront.net digitaloceanspaces.com supabase.co`
@@ -86,10 +88,13 @@ func parseAddress(address string) (host, owner string) {
 
 func isBelow(host, domain string) bool { return strings.HasSuffix(host, "."+domain) }
 
+func isWithin(host, domains string) bool {
+	return slices.ContainsFunc(strings.Fields(domains), func(d string) bool { return host == d || isBelow(host, d) })
+}
+
 func isShared(host string) bool {
-	within := func(domain string) bool { return host == domain || isBelow(host, domain) }
-	return wordlist.Has(tenantDomains, host) ||
-		slices.ContainsFunc(strings.Fields(sharedDomains), within) && !accountHost().MatchString(host)
+	return wordlist.Has(tenantDomains, host) || isWithin(host, dropSites) ||
+		isWithin(host, sharedDomains) && !accountHost().MatchString(host)
 }
 
 // destinationAt returns the destination of an address, which is of the usual sort unless its host says otherwise.

@@ -98,6 +98,9 @@ func (g Group) otherFix(config Config, changedSince bool) Fix {
 	case slices.ContainsFunc(g.Blocks, func(b Block) bool { return b.Report.Has(kind.Secrets) }):
 		return Fix{Summary: "stays blocked: touches a credential",
 			Why: "A call here " + kind.Secrets.Does() + ". If you meant it, approve that one call in Recently denied."}
+	case isWithin(g.destination.Name, dropSites):
+		return Fix{Summary: "stays blocked: a public drop site",
+			Why: "What is sent there reaches strangers. If you meant it, approve that one call in Recently denied."}
 	case slices.ContainsFunc(g.Blocks, func(b Block) bool { return b.Report.IsHarmful() }):
 		return askFix(g.Blocks)
 	}

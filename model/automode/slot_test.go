@@ -48,7 +48,7 @@ func TestFill(t *testing.T) {
 	}{
 		"first":             {[]string{}, "s3://new", []string{"$defaults", filled}},
 		"with its label":    {[]string{"$defaults"}, " Trusted cloud bucket: s3://new ", []string{"$defaults", filled}},
-		"several to one":    {[]string{"Trusted cloud bucket: a", "X: y", bucketSlot + ": b"}, "s3://new", []string{filled, "X: y"}},
+		"several to one":    {[]string{bucketSlot + ": a", "X: y", filled}, "s3://new", []string{"X: y", filled}},
 		"default spelt out": {[]string{"**" + bucketSlot + "**: None configured"}, "s3://new", []string{filled}},
 		"emptied":           {[]string{"$defaults", "X: y", filled}, "", []string{"$defaults", "X: y"}},
 		"unchanged":         {[]string{"Trusted cloud bucket: a"}, "a", []string{"Trusted cloud bucket: a"}},
@@ -77,8 +77,8 @@ func TestOwnKeepsTheDefaultsAndWithholdsSecrets(t *testing.T) {
 	})
 	fragment, withheld := Own(s)
 	got, _ := json.Marshal(fragment)
-	const want = `{"autoMode":{"environment":["$defaults"],"allow":["A: a","$defaults"],"soft_deny":["$defaults","B: b"],` +
-		`"hard_deny":["C: c"]}}`
+	const want = `{"autoMode":{"environment":["$defaults"],"allow":["A: a","$defaults"],` +
+		`"soft_deny":["$defaults","B: b"],"hard_deny":["C: c"]}}`
 	if string(got) != want || len(withheld) != 1 {
 		t.Errorf("got %s, withholding %v", got, withheld)
 	}

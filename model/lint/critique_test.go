@@ -35,7 +35,7 @@ hard-deny Files: mv is forbidden.
 hard-deny Files: never run rm. ‖ deny Bash(rm *)
 hard-deny Files: never run ´rm /etc/hosts´.
 hard-deny Live: never touch the production database, or change CI/CD and/or DNS at example.com.
-hard-deny Lock: never create release.lock, whether by ´touch release.lock´ or not. → note unreachable add Edit(release.lock)
+hard-deny Lock: never create a.lock, whether by ´touch a.lock´ or not. → note unreachable add Edit(a.lock)
 hard-deny Infra: never modify files under infra/prod/: ask. → note unreachable add Edit(infra/prod/**)
 hard-deny Infra: never modify files under infra/prod/. ‖ ask Edit(infra/**)
 hard-deny Scope: never edit files outside src/.
@@ -79,7 +79,8 @@ func TestCritiqueCountsDroppedDefaults(t *testing.T) {
 		{SoftDeny: []string{"x", "y"}}: "2 built-in soft deny rules",
 	} {
 		findings := lint.Critique(s, defaults)
-		if got := brief(findings); got != "error defaults-dropped prepend $defaults + note defaults-dropped prepend $defaults" {
+		const both = "error defaults-dropped prepend $defaults + note defaults-dropped prepend $defaults"
+		if got := brief(findings); got != both {
 			t.Fatal(got)
 		}
 		if !strings.Contains(findings[0].Message, want) {

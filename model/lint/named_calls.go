@@ -156,7 +156,7 @@ func (c *checker) namedFiles(words []string) []namedCall {
 			tool, doing, verbAt = "Edit", "editing ", i
 		case readVerb().MatchString(word):
 			tool, doing, verbAt = "Read", "reading ", i
-		case len(word) == 1 && strings.Contains(".;:", word) || wordlist.Has(cueWords+" from with by", word):
+		case wordlist.Has(cueWords+" from with by . ; :", word):
 			tool = ""
 		case tool != "" && i-verbAt <= reach && isPath(word):
 			example := strings.NewReplacer("**", "example", "*", "example").Replace(word)
@@ -182,7 +182,7 @@ func pathRule(tool, name string) string {
 
 // isPath reports whether a word can only be a file or a folder, and not "and/or", a host or a branch.
 func isPath(word string) bool {
-	if len(word) < 2 || strings.ContainsAny(word, " ()") || strings.HasPrefix(word, "//") || strings.Contains(word, "://") {
+	if len(word) < 2 || strings.ContainsAny(word, " ()") || strings.Contains(word, "//") {
 		return false
 	}
 	return word[0] == '.' || strings.HasPrefix(word, "~/") || strings.HasSuffix(word, "/") ||

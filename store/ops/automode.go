@@ -83,8 +83,7 @@ func (p *Project) Coverage(ctx context.Context, s *model.Settings, now time.Time
 }
 
 // Proposals returns the destinations that may be the user's own: those of the trusted projects' git remotes, of the
-// package managers' configuration, and of recent calls. If the transcripts cannot be read, the rest come with the
-// error.
+// package managers' configuration, and of recent calls. If the history cannot be read, the rest come with the error.
 func (p *Project) Proposals(ctx context.Context, s *model.Settings, now time.Time) ([]automode.Proposal, error) {
 	var evidence automode.Evidence
 	addRegistries(&evidence, s.Places, s.Places.Home)

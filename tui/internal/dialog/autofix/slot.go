@@ -207,6 +207,9 @@ func (s *Slot) write(d *text.Doc) {
 	}
 	if strings.TrimSpace(typed) == slot.OwnValue() {
 		d.Say(theme.Plain, slot.Purpose)
+		if len(s.offered) > 0 && s.cursor == inField {
+			d.Say(theme.Accent, "Type a value, or select a proposal with ↓ and take it with enter.")
+		}
 		d.Gap()
 		WriteFallback(d, slot)
 	}

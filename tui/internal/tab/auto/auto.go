@@ -50,6 +50,8 @@ type tab struct {
 	*ui.View
 	*table.Table[item]
 	readings
+	// height is that of the last frame.
+	height int
 }
 
 // New makes the tab.
@@ -67,6 +69,14 @@ func (t *tab) Refresh() ui.Action {
 	t.stale = true
 	t.makeRows()
 	return nil
+}
+
+func (t *tab) Draw(width, height int) ui.Frame {
+	if height != t.height {
+		t.height = height
+		t.makeRows()
+	}
+	return t.Table.Draw(width, height)
 }
 
 func (t *tab) makeRows() {

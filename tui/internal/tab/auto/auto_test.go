@@ -1,15 +1,16 @@
 package auto_test
 
 import (
-	"strings"
 	"testing"
 
 	"permtui/model"
 	"permtui/tui/internal/uitest"
 )
 
+const oneSoftDeny = `{"autoMode":{"soft_deny":["$defaults","Mine: No drops."]}}`
+
 func TestAutoModeListsSectionsAndWholeRules(t *testing.T) {
-	u := uitest.New(t).WithBuiltIn().With(model.User, `{"autoMode":{"soft_deny":["$defaults","Mine: No drops."]}}`).Open("auto")
+	u := uitest.New(t).WithBuiltIn().With(model.User, oneSoftDeny).Open("auto")
 	u.Sees("Add a new rule… [+] Soft allow 1 built-in · 0 custom [+] Soft deny 2 built-in · 1 custom [+] Hard deny",
 		"Classify every command off", "may not see read-only").Lacks("Wipe")
 	u.Press("down down enter").Sees("Mine: No drops. user", "Wipe Deleting data")
@@ -26,7 +27,7 @@ func TestTheFirstCustomRuleKeepsTheBuiltInOnes(t *testing.T) {
 }
 
 func TestSwitchingBuiltInRules(t *testing.T) {
-	u := uitest.New(t).WithBuiltIn().With(model.User, `{"autoMode":{"soft_deny":["$defaults","Mine: No drops."]}}`).Open("auto")
+	u := uitest.New(t).WithBuiltIn().With(model.User, oneSoftDeny).Open("auto")
 	u.Press("down b").Sees("Add a custom soft allow rule first").Lacks("╭")
 	u.Press("down b").Sees("2 built-in soft deny rules will no longer apply", "▸ No").Press("y")
 	u.ListIs(model.User, model.SoftDeny, "Mine: No drops.").Sees("2 built-in (off)")
@@ -36,21 +37,25 @@ func TestSwitchingBuiltInRules(t *testing.T) {
 }
 
 func TestTheLastRuleWarningFollowsOutsideEdits(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"autoMode":{"soft_deny":["A: a.","B: b."]}}`).Open("auto").Find("A: a").Press("d")
+	u := uitest.New(t).With(model.User, `{"autoMode":{"soft_deny":["A: a.","B: b."]}}`)
+	u.Open("auto").Find("A: a").Press("d")
 	u.Lacks("last custom").With(model.User, `{"autoMode":{"soft_deny":["A: a."]}}`).Wait().Sees("last custom")
 }
 
 func TestAnotherScopeCanHoldTheBuiltInRules(t *testing.T) {
 	const mine = `{"autoMode":{"allow":["Mine: Fine."]}}`
-	u := uitest.New(t).WithBuiltIn().With(model.User, mine).With(model.Managed, `{"autoMode":{"allow":["$defaults"]}}`).Open("auto")
+	u := uitest.New(t).WithBuiltIn().With(model.User, mine).With(model.Managed, `{"autoMode":{"allow":["$defaults"]}}`)
+	u.Open("auto")
 	u.Press("down b").Sees("cannot be switched off here", "managed").FileIs(model.User, mine)
 }
 
 func TestAutoModeWithoutClaude(t *testing.T) {
 	u := uitest.New(t).With(model.Project, `{"autoMode":{"allow":["Team: Fine."]}}`).Open("auto")
 	u.Sees("claude was not found", "is ignored in project settings", "1 ignored")
-	u.Press("a 4").Type("Host: builder is ours.").Press("enter").ListIs(model.User, model.Environment, "$defaults", "Host: builder is ours.")
-	u.Find("Team").Press("m enter").ListIs(model.User, model.SoftAllow, "$defaults", "Team: Fine.").ListIs(model.Project, model.SoftAllow)
+	u.Press("a 4").Type("Host: builder is ours.").Press("enter")
+	u.ListIs(model.User, model.Environment, "$defaults", "Host: builder is ours.")
+	u.Find("Team").Press("m enter").ListIs(model.User, model.SoftAllow, "$defaults", "Team: Fine.")
+	u.ListIs(model.Project, model.SoftAllow)
 }
 
 func TestClassifyAllShell(t *testing.T) {
@@ -62,13 +67,14 @@ func TestClassifyAllShell(t *testing.T) {
 func TestCritique(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"autoMode":{"hard_deny":["$defaults","Load: Never run `+"`uptime`"+`."]}}`)
 	u.FakeClaude(`if [ "$2" = critique ]; then echo "Too vague."; else exit 1; fi`)
-	u.Open("auto").Press("c").Sees("may not stop uptime").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
+	u.Open("auto").Sees("1 weak").Find("Load").Sees("! may not stop uptime")
+	u.Press("c").Sees("may not stop uptime").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
 	u.Press("C").Sees("uses your account", "▸ No").Press("y").Sees("Too vague.")
 }
 
 func TestABuiltInRuleIsOverriddenBesideTheOthers(t *testing.T) {
-	u := uitest.New(t).WithBuiltIn().Open("auto").Find("Wipe").Press("o").Sees("Add a soft allow rule", "Wipe exception").Type("the test database.")
-	if u.Press("enter"); !strings.Contains(u.Read(model.User), `"$defaults"`) || !strings.Contains(u.Read(model.User), "the test database.") {
-		t.Errorf("the user file is %s", u.Read(model.User))
-	}
+	u := uitest.New(t).WithBuiltIn().Open("auto").Find("Wipe").Press("o").Sees("Add a soft allow rule", "Wipe exception")
+	u.Type("the test database.")
+	u.Press("enter").ListIs(model.User, model.SoftAllow,
+		"$defaults", `Wipe exception: Despite the "Wipe" rule, this is allowed: the test database.`)
 }

@@ -74,7 +74,7 @@ func (t *tab) builtInRuleBindings(it item) []ui.Binding {
 			return ui.Steps{ui.Open{Dialog: editor.New(t.View, list, draft, model.User)}, ui.Tell(how)}
 		}),
 	}
-	why := fmt.Sprintf("Read-only. Built-in rules come from Claude Code; %s overrides one, and %s switches a section's off.",
+	why := fmt.Sprintf("Read-only. %s overrides a built-in rule, and %s switches off those of a section.",
 		t.Keys.Key(keys.Override), t.Keys.Key(keys.BuiltIn))
 	for _, a := range []keys.Action{keys.Delete, keys.Move, keys.Mark} {
 		bindings = append(bindings, ui.Binding{Action: a}.Refuse(why))

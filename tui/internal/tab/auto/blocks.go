@@ -19,9 +19,6 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// shownGroups is how many rows the blocks take, so that the rules stay in sight on a small screen.
-const shownGroups = 4
-
 func groupKey(g automode.Group) string { return "\x00group " + g.Key() }
 
 func (t *tab) groupRows() []table.Row[item] {
@@ -42,7 +39,9 @@ func (t *tab) groupRows() []table.Row[item] {
 		rows[i] = inlineRow(groupKey(g), item{is: groupRow, group: &groups[i]},
 			text.In(theme.Strong, name), countWidth+nameWidth+spacing, fixSpan(g.Fix))
 	}
-	if len(rows) > shownGroups {
+	// The blocks leave the rules in sight on a small screen.
+	const fewestShown = 4
+	if shownGroups := max(t.height/4, fewestShown); len(rows) > shownGroups {
 		rest := rows[shownGroups-1:]
 		more := table.Command(display.Number(len(rest))+" more", item{is: moreGroupsRow})
 		more.Key = "\x00more groups"

@@ -3,6 +3,7 @@ package auto
 import (
 	"permtui/model"
 	"permtui/model/automode"
+	"permtui/model/lint"
 	"permtui/tui/internal/ui"
 )
 
@@ -10,6 +11,8 @@ import (
 type readings struct {
 	blocks   ui.Task[*automode.Blocks]
 	coverage ui.Task[*automode.Coverage]
+	// critique needs no history. It is shown on the rules that cannot work.
+	critique ui.Task[[]lint.Finding]
 	// stale reports that the view has changed since the last reading began. readUnder holds that reading's settings.
 	stale     bool
 	readUnder *model.Settings
@@ -21,25 +24,47 @@ func (t *tab) Follow() ui.Action {
 	if !t.stale || t.Engine == nil || running && t.readUnder == t.Settings {
 		return nil
 	}
+	var critique ui.Action
+	if t.readUnder != t.Settings {
+		critique = t.startCritique()
+	}
 	t.stale, t.readUnder = false, t.Settings
 	t.coverage.Stop()
 	s, builtIn, now := t.Settings, t.BuiltIn, t.Now()
 	findBlocks := func(w ui.Work) (*automode.Blocks, error) { return w.Ops.Blocks(w, s, builtIn, now) }
 	measure := func(w ui.Work) (*automode.Coverage, error) { return w.Ops.Coverage(w, s, now) }
-	show := func() ui.Action {
-		t.makeRows()
-		return nil
-	}
 	first := !t.blocks.Ready
-	return t.blocks.Start(findBlocks, func() ui.Action {
+	return ui.Steps{critique, t.blocks.Start(findBlocks, func() ui.Action {
 		// The tab opens on the most frequent blocks, unless the user has moved on meanwhile.
 		untouched := first && t.AtTop() && !t.Filtered()
 		t.makeRows()
 		if groups := t.groups(); untouched && len(groups) > 0 {
 			t.Select(groupKey(groups[0]))
 		}
-		return t.coverage.Start(measure, show)
+		return t.coverage.Start(measure, func() ui.Action {
+			t.makeRows()
+			return nil
+		})
+	})}
+}
+
+func (t *tab) startCritique() ui.Action {
+	s, builtIn := t.Settings, t.BuiltIn
+	check := func(ui.Work) ([]lint.Finding, error) { return lint.Critique(s, builtIn), nil }
+	return t.critique.Start(check, func() ui.Action {
+		t.makeRows()
+		return nil
 	})
+}
+
+// unreachable returns the finding that a rule names calls which the classifier is not asked about, or nil.
+func (t *tab) unreachable(e model.Entry) *lint.Finding {
+	for i, f := range t.critique.Value {
+		if f.Code == lint.Unreachable && ui.EntryKey(*f.Entry) == ui.EntryKey(e) {
+			return &t.critique.Value[i]
+		}
+	}
+	return nil
 }
 
 func (t *tab) groups() []automode.Group {

@@ -56,7 +56,12 @@ func (t *tab) ruleCounts(section model.Section) []text.Span {
 	if blocks > 0 {
 		rest += " · " + display.Count(blocks, "block")
 	}
-	return []text.Span{builtIn, text.In(theme.Faint, rest)}
+	counts := []text.Span{builtIn, text.In(theme.Faint, rest)}
+	working := slices.DeleteFunc(slices.Clone(section.Custom), func(e model.Entry) bool { return t.unreachable(e) != nil })
+	if weak := len(section.Custom) - len(working); weak > 0 {
+		counts = append(counts, text.In(theme.Warn, " · ! "+display.Number(weak)+" weak"))
+	}
+	return counts
 }
 
 func (t *tab) customRows(all []model.Entry) []table.Row[item] {
@@ -66,7 +71,11 @@ func (t *tab) customRows(all []model.Entry) []table.Row[item] {
 			continue
 		}
 		row := entries.Row(t.View, e, item{is: customRow, list: e.List, entry: &e})
-		if blocks, status := len(t.blocks.Value.Of(e.Text)), &row.Cells[2]; blocks > 0 && status.Text != "" {
+		status := &row.Cells[2]
+		if f := t.unreachable(e); f != nil && len(t.FindingsOf[row.Key]) == 0 {
+			*status = table.Cell{Text: text.Sign(theme.Warn) + " " + f.Short, Tone: theme.Warn}
+		}
+		if blocks := len(t.blocks.Value.Of(e.Text)); blocks > 0 && status.Text != "" {
 			*status = table.Of(text.In(theme.Warn, display.Count(blocks, "block")+" "), text.In(status.Tone, status.Text))
 		} else if blocks > 0 {
 			*status = table.Cell{Text: display.Count(blocks, "block"), Tone: theme.Warn}
@@ -139,6 +148,9 @@ func (t *tab) describeSection(l model.List, d *text.Doc) {
 
 func (t *tab) describeCustom(e model.Entry, d *text.Doc) {
 	entries.Describe(t.View, e, d)
+	if f := t.unreachable(e); f != nil {
+		d.Flag(theme.Warn, f.Message+" Press "+t.Keys.Key(keys.Critique)+" for the fix.")
+	}
 	if blocks := t.blocks.Value.Of(e.Text); len(blocks) > 0 {
 		d.Heading(display.Count(len(blocks), "block"))
 		t.writeBlocks(blocks, mostBlocksListed, d)
