@@ -72,7 +72,11 @@ func FindBlocks(config Config, projects *Projects, denials []denial.Denial, now 
 	found.Groups = groupBlocks(recent)
 	form := NewForm(config.Settings, config.BuiltIn)
 	for i, g := range found.Groups {
-		found.Groups[i].Fix = g.fix(config, form, projects)
+		fix, fixed := fixedByRule(g.Blocks, projects)
+		if !fixed {
+			fix = g.fix(config, form)
+		}
+		found.Groups[i].Fix = fix
 	}
 	return found
 }

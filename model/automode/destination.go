@@ -116,26 +116,52 @@ func destinationAt(address string, usual Holds) (Destination, bool) {
 	return Destination{Holds: usual, Name: host, Shared: isShared(host)}, true
 }
 
-// DestinationsOf returns the buckets and then the hosts that a call names.
+// DestinationsOf returns the buckets and hosts that a call names.
 func DestinationsOf(report inspect.Report) []Destination {
 	var found []Destination
-	for _, bucket := range report.Buckets() {
-		if bucketName().MatchString(bucket) && secret.Mask(bucket) == bucket {
-			found = append(found, Destination{Holds: Buckets, Name: bucket})
+	add := func(d Destination, ok bool) {
+		if ok && !slices.Contains(found, d) {
+			found = append(found, d)
 		}
 	}
 	for _, part := range report.Parts {
 		usual := Domains
 		if strings.HasPrefix(part.Program, "git ") {
 			usual = Repositories
+		} else if strings.HasSuffix(part.Program, " install") {
+			usual = Registries
+		}
+		for _, bucket := range part.Buckets {
+			add(bucketAt(bucket))
 		}
 		for _, host := range part.Hosts {
-			if d, ok := destinationAt(addressIn(part.Text, host), usual); ok && !slices.Contains(found, d) {
-				found = append(found, d)
+			add(destinationAt(addressIn(part.Text, host), usual))
+		}
+		if len(part.Buckets)+len(part.Hosts) > 0 || part.IsEveryday() {
+			continue
+		}
+		// A program whose operands are not understood, such as a script, most likely reaches the addresses among them.
+		for _, match := range addressOperand().FindAllStringSubmatch(quotedPhrase().ReplaceAllString(part.Text, ""), -1) {
+			switch bucket, url, s3Name := match[1], match[2], match[3]; {
+			case bucket != "":
+				add(bucketAt(bucket))
+			case url != "":
+				add(destinationAt(url, usual))
+			case strings.HasPrefix(part.Program, "aws "):
+				add(bucketAt("s3://" + s3Name))
 			}
 		}
 	}
 	return found
+}
+
+var (
+	quotedPhrase   = lazyRegexp(`\s"[^"\s]*\s[^"]*"|\s'[^'\s]*\s[^']*'`)
+	addressOperand = lazyRegexp(`[\s=]["']?(?:((?:s3|gs)://[^\s/"']+)|(https?://[^\s"']+)|--bucket[ =]([^\s"']+))`)
+)
+
+func bucketAt(name string) (Destination, bool) {
+	return Destination{Holds: Buckets, Name: name}, bucketName().MatchString(name) && secret.Mask(name) == name
 }
 
 // addressIn returns the word of a command that is an address at the host, or else the host.

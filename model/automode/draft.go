@@ -18,7 +18,7 @@ func DraftException(blocks ...denial.Denial) string {
 	const mostCalls, longestLabel = 3, 60
 	label := "Approved Call"
 	if blocked := denial.Label(blocks[0].Reason); blocked != "" {
-		label = shorten(strings.NewReplacer(":", "", "[", "").Replace(blocked), longestLabel) + " Exception"
+		label = display.Shorten(strings.NewReplacer(":", "", "[", "").Replace(blocked), longestLabel) + " Exception"
 	}
 	var actions, folders []string
 	for _, b := range blocks {
@@ -48,16 +48,7 @@ func action(c model.Call) string {
 // subjectOf returns a call's subject as a rule may quote it.
 func subjectOf(c model.Call) string {
 	const longest = 300
-	return shorten(secret.Mask(c.Subject()), longest)
-}
-
-// shorten puts text on one line of at most limit characters.
-func shorten(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return string(runes)
+	return display.Shorten(secret.Mask(c.Subject()), longest)
 }
 
 // Override drafts the custom rule that overrides one built-in rule of a list, while the others stay in effect. It

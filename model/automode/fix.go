@@ -41,16 +41,18 @@ type Fix struct {
 	Entries []string
 }
 
-// FixFor returns the likely fix of one block.
-func FixFor(config Config, projects *Projects, d denial.Denial) Fix {
-	block := newBlock(d, projects.at(d.Start).engine.Inspect(d.Call), config.citedBy(d))
-	return groupBlocks([]Block{block})[0].fix(config, NewForm(config.Settings, config.BuiltIn), projects)
+// FixFor returns the likely fix of one block, which is never Fixed.
+func FixFor(s *model.Settings, builtIn *model.AutoRules, d denial.Denial, review denial.Review) Fix {
+	rules := cited{Rule: RuleNamed(d.Reason, s, builtIn)}
+	if review.Ruling.Binding() {
+		rules.Binding = &review.Ruling
+	}
+	group := groupBlocks([]Block{newBlock(d, review.Report, rules)})[0]
+	return group.fix(Config{Settings: s, BuiltIn: builtIn}, NewForm(s, builtIn))
 }
 
-func (g Group) fix(config Config, form Form, projects *Projects) Fix {
-	if fix, ok := fixedByRule(g.Blocks, projects); ok {
-		return fix
-	}
+// fix returns the likely fix of blocks that still go to the classifier.
+func (g Group) fix(config Config, form Form) Fix {
 	changedSince, d, binding := config.Saved.After(g.Blocks[0].Time), g.destination, g.binding()
 	// The built-in hard deny rule applies only outside the boundary that the environment draws.
 	slotHelps := g.Shared == SharedDestination && !d.Shared && (binding == nil || binding.Entry == nil)

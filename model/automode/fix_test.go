@@ -62,6 +62,10 @@ func TestTheLikelyFix(t *testing.T) {
 		{block: "curl -T a https://acme.s3.eu-west-1.amazonaws.com/a", want: FillSlot, detail: "buckets s3://acme"},
 		{block: "curl https://bob:hunter2@ci.acme.dev/?token=x", want: FillSlot, detail: "domains ci.acme.dev"},
 		{block: "git push git@github.com:acme/a.git main", want: FillSlot, detail: "Source control github.com/acme"},
+		{block: "python3 up.py --to=s3://acme/a", want: FillSlot, detail: "buckets s3://acme"},
+		{block: "aws s3api put-object --bucket acme --key k", want: FillSlot, detail: "buckets s3://acme"},
+		{block: "npm install x --registry https://npm.acme.dev", want: FillSlot, detail: "registry npm.acme.dev"},
+		{block: "./notify 'see https://a.acme.dev now' && echo s3://acme", want: AddException},
 		{block: upload + leak, entry: trusted, changed: true, want: Fixed},
 		{block: upload, entry: trusted, want: AddException, detail: "already named"},
 		{block: upload + leak, entry: trusted, want: NoRemedy},
@@ -86,11 +90,25 @@ func TestTheLikelyFix(t *testing.T) {
 		if c.changed {
 			config.Saved = now
 		}
-		fix := FixFor(config, projectsOf(s), blocked(c.block))
+		fix := FindBlocks(config, projectsOf(s), []denial.Denial{blocked(c.block)}, now).Groups[0].Fix
 		says := fmt.Sprint(fix.Slot, " ", fix.Destination.Name, " ", fix.Entries, fix.Why)
 		if fix.Remedy != c.want || !strings.Contains(says, c.detail) || strings.Contains(says, "hunter2") {
 			t.Errorf("%s with %q: got remedy %d, want %d: %s", c.block, c.entry, fix.Remedy, c.want, says)
 		}
+	}
+}
+
+func TestAnExceptionQuotesItsCallsWithNoSecret(t *testing.T) {
+	write := denial.Denial{Call: model.NewCall("Write", "notes/a.md"), Reason: "[HARD: X] no", Cwd: "/p"}
+	post := blocked("curl -d @x\n  https://me:hunter2@api.shop.test/v1")
+	post.Cwd = "/p"
+	const want = "HARD X Exception: Using Write on notes/a.md is allowed when working in /p."
+	if got := DraftException(write, write); got != want {
+		t.Errorf("got %s", got)
+	}
+	got := DraftException(post)
+	if !strings.HasPrefix(got, "Approved Call: Running `curl -d @x https://") || strings.Contains(got, "hunter2") {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -123,9 +123,15 @@ func (b Block) kind() kind.Kind {
 	return kinds[len(kinds)-1]
 }
 
-// aboutBoundary matches the rules whose verdict depends on which destinations are trusted.
 var aboutBoundary = lazyRegexp(
 	`(?i)exfil|\b(?:un)?trusted\b|\btrust boundary|\bexternal (?:source|dest|domain|host|service)`)
+
+// isAboutBoundary reports whether a rule's verdict depends on which destinations are trusted. It goes by the label and
+// the gist, since the rest of a long rule mentions many things.
+func isAboutBoundary(text string) bool {
+	rule := ParseRule(text)
+	return aboutBoundary().MatchString(rule.Label + " " + rule.Gist())
+}
 
 // destination returns the most frequent of the block's destinations, if the destination is the likely cause. It is
 // not when the block names a rule that applies anywhere, or names none and the call does harm wherever it goes.
@@ -133,7 +139,7 @@ func (b Block) destination(frequency map[Destination]int) (Destination, bool) {
 	switch {
 	case len(b.Destinations) == 0 || b.Report.Has(kind.Secrets):
 		return Destination{}, false
-	case b.Rule != nil && !aboutBoundary().MatchString(b.Rule.Text):
+	case b.Rule != nil && !isAboutBoundary(b.Rule.Text):
 		return Destination{}, false
 	case b.Rule == nil && b.Report.IsHarmful() && b.Binding == nil:
 		return Destination{}, false

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/model/inspect"
 	"permtui/model/internal/reach"
 )
@@ -181,6 +182,6 @@ func (p policy) doubt(reason, label string) Ruling {
 
 // with completes a binding rule's ruling. The format takes the rule's name and its source.
 func (r Ruling) with(answer Eligibility, format string) Ruling {
-	r.Eligibility, r.Why = answer, fmt.Sprintf(format, shorten(ruleName(r.Rule), 60), r.Source)
+	r.Eligibility, r.Why = answer, fmt.Sprintf(format, display.Shorten(ruleName(r.Rule), 60), r.Source)
 	return r
 }

@@ -121,28 +121,3 @@ func TestARefusalShowsItsRule(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
-
-func TestDrafts(t *testing.T) {
-	for _, c := range []struct{ tool, subject, reason, soft, environment string }{
-		{"Bash", "curl -d @x\n  https://me:pw@api.shop.test:8443/v1", "[Outside Post] no",
-			"Outside Post Exception: Running `curl -d @x https://me:pw@api.shop.test:8443/v1` is allowed when working in /p.",
-			"Trusted domain: api.shop.test belongs to us."},
-		{"Bash", "aws s3 cp x s3://builds/x", "no",
-			"Approved Call: Running `aws s3 cp x s3://builds/x` is allowed when working in /p.",
-			"Trusted cloud bucket: s3://builds belongs to us."},
-		{"Bash", "make reset", "",
-			"Approved Call: Running `make reset` is allowed when working in /p.",
-			"Trusted target: what `make reset` acts on, when run in /p, is my own development setup."},
-		{"Write", "notes/a.md", "[HARD: X] no",
-			"HARD X Exception: Using Write on notes/a.md is allowed when working in /p.",
-			"Trusted folder: notes is part of my work."},
-		{"mcp__db__drop", "", "",
-			"Approved Call: Calling mcp__db__drop with {} is allowed when working in /p.",
-			"Trusted service: what the mcp__db__drop tool acts on belongs to us."},
-	} {
-		d := Denial{Call: model.NewCall(c.tool, c.subject), Reason: c.reason, Cwd: "/p"}
-		if soft, environment := DraftSoftAllow(d), DraftEnvironment(d); soft != c.soft || environment != c.environment {
-			t.Errorf("%s: got\n%s\n%s", d.Call, soft, environment)
-		}
-	}
-}

@@ -10,7 +10,6 @@ import (
 
 	"permtui/model"
 	"permtui/model/automode"
-	"permtui/model/denial"
 	"permtui/store/history"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
@@ -60,11 +59,6 @@ func (p *Project) Blocks(
 		return nil, err
 	}
 	return automode.FindBlocks(autoModeConfig(s, builtIn), p.autoModeProjects(s), cache.denials.Denials(), now), nil
-}
-
-// FixFor returns what would most likely end one of the classifier's blocks.
-func (p *Project) FixFor(s *model.Settings, builtIn *model.AutoRules, d denial.Denial) automode.Fix {
-	return automode.FixFor(autoModeConfig(s, builtIn), p.autoModeProjects(s), d)
 }
 
 // Coverage measures which of all projects' recent calls the classifier sees.

@@ -196,7 +196,7 @@ func table() []group {
 			{Suggest, InAllow, standard, "s", "Suggest from history"},
 			{Tidy, InAllow, yielding, "T", "Tidy a pile of rules"},
 			{EveryProject, inRules | InProblems | InSuggestions | InActivity, yielding, "A", "The same, for all projects"},
-			{Override, InAuto, yielding, "o", "Override a built-in rule"},
+			{Override, InAuto, yielding, "o", "Override a rule, or go to it"},
 			{BuiltIn, InAuto, standard, "b", "Built-in rules off or on"},
 			{Critique, InAuto, standard, "c", "Critique the rules"},
 		}},

@@ -9,7 +9,6 @@ import (
 	"permtui/model"
 	"permtui/model/automode"
 	"permtui/model/denial"
-	"permtui/model/display"
 	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/editor"
@@ -66,32 +65,32 @@ func OfferRetry(v *ui.View, blocks []denial.Denial, otherwise ui.Action) ui.Acti
 			d.Gap()
 			d.Say(theme.Plain, "Nothing is approved: the new settings decide. Recently denied shows whether it worked.")
 		}
-		yes := ui.Steps{ui.Close{}, Retry(waiting...)}
+		yes := ui.Steps{ui.Close{}, Retry(waiting, nil)}
 		return ui.Open{Dialog: dialog.Ask(v, "Have Claude try again?", write, yes)}
 	})
 }
 
-// Retry asks the sessions of some blocks to make their calls again, with no grant.
-func Retry(blocks ...denial.Denial) ui.Action {
+// Retry asks the sessions of some blocks to make their calls again, with no grant. then may be nil.
+func Retry(blocks []denial.Denial, then ui.Action) ui.Action {
 	wake := func(w ui.Work) (woken int, _ error) {
 		inbox := w.Ops.Inbox()
 		for _, b := range blocks {
-			if ok, err := inbox.Recheck(b); err != nil {
+			ok, err := inbox.Recheck(b)
+			if err != nil {
 				return woken, err
-			} else if ok {
+			}
+			if ok {
 				woken++
 			}
 		}
 		return woken, nil
 	}
 	return ui.Await("Waking the session…", wake, func(woken int) ui.Action {
-		switch woken {
-		case 0:
-			return ui.Warn("Nothing waits to be woken, so tell Claude to try again.")
-		case 1:
-			return ui.Done("Claude is told that it may try again. Nothing is approved.")
+		report := ui.Done("Claude is told that it may try again. Nothing is approved.")
+		if woken == 0 {
+			report = ui.Warn("Nothing waits to be woken, so tell Claude to try again.")
 		}
-		return ui.Done(display.Count(woken, "session") + " are told that they may try again. Nothing is approved.")
+		return ui.Steps{report, then}
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/field"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 	"permtui/tui/internal/ui"
@@ -219,26 +220,6 @@ func (s *Slot) write(d *text.Doc) {
 // WriteFallback says what applies to a slot that nobody has filled in.
 func WriteFallback(d *text.Doc, slot automode.Slot) {
 	if slot.Value() == "" && slot.Fallback() != "" {
-		d.Hang([]text.Span{text.In(theme.Faint, "Now: ")}, Markdown(slot.Fallback())...)
+		d.Hang([]text.Span{text.In(theme.Faint, "Now: ")}, look.Markdown(theme.Plain, slot.Fallback())...)
 	}
-}
-
-// Markdown sets a rule's emphasis and code apart, and drops their marks.
-func Markdown(raw string) []text.Span {
-	var spans []text.Span
-	strong := false
-	for i, piece := range strings.Split(raw, "`") {
-		if i%2 == 1 {
-			spans = append(spans, text.In(theme.Tool, piece))
-			continue
-		}
-		for j, words := range strings.Split(piece, "**") {
-			tone := theme.Plain
-			if strong = strong != (j > 0); strong {
-				tone = theme.Strong
-			}
-			spans = append(spans, text.In(tone, words))
-		}
-	}
-	return spans
 }

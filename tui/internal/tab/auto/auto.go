@@ -81,7 +81,8 @@ func (t *tab) Draw(width, height int) ui.Frame {
 
 func (t *tab) makeRows() {
 	rows := t.groupRows()
-	if len(rows) > 0 {
+	const roomyHeight = 20
+	if len(rows) > 0 && t.height >= roomyHeight {
 		rows = append(rows, table.Section[item]("Rules"))
 	}
 	rows = append(rows, table.Command("+ Add a new rule…", item{is: addRow}))
@@ -101,7 +102,7 @@ func inlineRow(key string, it item, name text.Span, width int, note ...text.Span
 	return table.Row[item]{Key: key, Item: it, Inline: true, Cells: []table.Cell{table.Of(name), table.Of(note...)}}
 }
 
-// Reveal also takes a built-in rule, as an entry with no Origin.
+// Reveal also takes a built-in rule, as an entry with no Origin, and a whole section, as one with no text.
 func (t *tab) Reveal(to ui.Show) bool {
 	e := to.Entry
 	if e == nil || !e.List.IsAuto() {
@@ -112,6 +113,9 @@ func (t *tab) Reveal(to ui.Show) bool {
 		if slices.ContainsFunc(slot.Entries, func(in model.Entry) bool { return ui.EntryKey(in) == ui.EntryKey(*e) }) {
 			return t.Select(slotKey(slot))
 		}
+	}
+	if e.Text == "" {
+		t.SetUnfolded(string(e.List), true)
 	}
 	return t.Select(ui.EntryKey(*e)) || t.Select(string(e.List))
 }

@@ -67,7 +67,7 @@ func TestClassifyAllShell(t *testing.T) {
 func TestCritique(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"autoMode":{"hard_deny":["$defaults","Load: Never run `+"`uptime`"+`."]}}`)
 	u.FakeClaude(`if [ "$2" = critique ]; then echo "Too vague."; else exit 1; fi`)
-	u.Open("auto").Sees("1 weak").Find("Load").Sees("! may not stop uptime")
+	u.Open("auto").Sees("1 may fail").Find("Load").Sees("! may not stop uptime")
 	u.Press("c").Sees("may not stop uptime").Press("f y").ListIs(model.User, model.Deny, "Bash(uptime *)")
 	u.Press("C").Sees("uses your account", "▸ No").Press("y").Sees("Too vague.")
 }

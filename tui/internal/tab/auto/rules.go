@@ -7,10 +7,10 @@ import (
 	"permtui/model"
 	"permtui/model/automode"
 	"permtui/model/display"
-	"permtui/tui/internal/dialog/autofix"
 	"permtui/tui/internal/dialog/editor"
 	"permtui/tui/internal/entries"
 	"permtui/tui/internal/keys"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/table"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
@@ -59,7 +59,7 @@ func (t *tab) ruleCounts(section model.Section) []text.Span {
 	counts := []text.Span{builtIn, text.In(theme.Faint, rest)}
 	working := slices.DeleteFunc(slices.Clone(section.Custom), func(e model.Entry) bool { return t.unreachable(e) != nil })
 	if weak := len(section.Custom) - len(working); weak > 0 {
-		counts = append(counts, text.In(theme.Warn, " · ! "+display.Number(weak)+" weak"))
+		counts = append(counts, text.In(theme.Warn, " · ! "+display.Number(weak)+" may fail"))
 	}
 	return counts
 }
@@ -175,7 +175,7 @@ func (t *tab) describeBuiltIn(it item, d *text.Doc) {
 			lead = []text.Span{text.In(theme.Faint, "  ")}
 		}
 		d.Gap()
-		d.Hang(lead, autofix.Markdown(p.Text)...)
+		d.Hang(lead, look.Markdown(theme.Plain, p.Text)...)
 	}
 	d.Gap()
 	if rule.MustName != "" {

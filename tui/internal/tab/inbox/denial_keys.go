@@ -30,10 +30,10 @@ func (t *tab) denialBindings(r denial.Row) []ui.Binding {
 		t.guardedDenial(keys.Approve, goToRule.Label, func() ui.Action {
 			return ui.Steps{goToRule.Do(tea.KeyMsg{}), ui.Warn(r.Remedy())}
 		}).If(!goToRule.Off),
-		goToRule,
+		goToRule, t.recheckBinding(r),
 		approving(keys.Approve, "approve").LabelIf(ran, "approve again"),
 		approving(keys.Retry, "").LabelIf(!ran, "retry"),
-		t.draftBinding(r), t.dismissBinding(r),
+		t.draftBinding(r), t.namedRuleBinding(r), t.dismissBinding(r),
 	}
 }
 

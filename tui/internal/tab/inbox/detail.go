@@ -39,6 +39,7 @@ func (t *tab) writeCircumstances(d *text.Doc, it item, full bool) {
 	d.Gap()
 	ruling := t.ruling(r)
 	t.writeStanding(r, ruling, d)
+	t.writeWayOut(r, d)
 	if ruling.Binding() {
 		t.quote(d, "Rule: ", display.Prose(ruling.Rule), full)
 	}
@@ -103,6 +104,9 @@ func (t *tab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Doc) {
 	}
 	_, tone := t.note(r)
 	switch {
+	case r.Rechecked:
+		d.Flag(tone, r.Advice())
+		return
 	case ruling.Eligibility == denial.Refused && !r.Granted:
 		d.Flag(theme.Bad, ruling.Why)
 		return

@@ -22,7 +22,7 @@ func (t *tab) draftBinding(r denial.Row) ui.Binding {
 	case !r.Kind.RuleHelps():
 		return b.Refuse("No new rule can let this call run. " + r.Remedy())
 	case t.ruling(r).Binding():
-		return b.Refuse(t.ruling(r).Why + " permtui drafts no rule to get around it.")
+		return t.bindingFix(r)
 	}
 	return b
 }
@@ -55,11 +55,12 @@ func (t *tab) draftRule(r denial.Row) ui.Action {
 
 func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
 	var choices []dialog.Choice
-	edit := func(l model.List, draft string, scope model.Scope) func() ui.Action {
-		return func() ui.Action { return ui.Open{Dialog: editor.New(t.View, l, draft, scope)} }
-	}
 	for _, rules := range denial.RuleChoices(d.Offer) {
-		pick := edit(model.Allow, strings.Join(rules, "\n"), model.Local)
+		pick := func() ui.Action {
+			e := editor.New(t.View, model.Allow, strings.Join(rules, "\n"), model.Local)
+			e.Then = t.offerRecheck(r)
+			return ui.Open{Dialog: e}
+		}
 		// The editor saves in the project on screen, and judges by its settings.
 		if file := d.Settings.File(model.Local).Path; file != t.Settings.File(model.Local).Path {
 			pick = func() ui.Action { return t.saveElsewhere(r, d, rules) }
@@ -67,13 +68,7 @@ func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
 		choices = append(choices, t.ruleChoice("Allow rule ", rules, d.Settings.Places, pick))
 	}
 	if r.Kind == denial.Classifier || r.Kind == denial.NoVerdict {
-		choices = append(choices, dialog.Choice{
-			Label: "Soft allow rule", Meaning: "Tell the classifier that calls like this are fine. It still judges each one.",
-			Pick: edit(model.SoftAllow, denial.DraftSoftAllow(r.Denial), model.User),
-		}, dialog.Choice{
-			Label: "Environment entry", Meaning: "Tell the classifier that the destination is yours.",
-			Pick: edit(model.Environment, denial.DraftEnvironment(r.Denial), model.User),
-		})
+		choices = append(choices, t.autoModeChoices(r)...)
 	}
 	return choices
 }
@@ -83,7 +78,7 @@ func (t *tab) saveElsewhere(r denial.Row, d draft, rules []string) ui.Action {
 	plan := func(ui.Work) (ops.AllowRule, error) { return d.PlanAllow(strings.Join(rules, "\n"), model.Local) }
 	return ui.Await("Preparing…", plan, func(rule ops.AllowRule) ui.Action {
 		return t.askToSave("Save this in "+r.Where.Project()+"?", rule.Plan, func() ui.Action {
-			return ui.Save{Change: rule.Change, Seen: rule.Plan}
+			return ui.Save{Change: rule.Change, Seen: rule.Plan, Then: t.offerRecheck(r)}
 		})
 	})
 }

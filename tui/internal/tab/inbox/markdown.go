@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/text"
 	"permtui/tui/internal/theme"
 )
@@ -13,8 +14,6 @@ var (
 	headingPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#{1,6} +(.*)`) })
 	// listPattern matches a list item's indentation, its marker and its text.
 	listPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^( {0,12})([-*+]|\d{1,3}[.)]) +(.*)`) })
-	// inlinePattern matches `code` and **bold** text.
-	inlinePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`([^`]+)`|\\*\\*([^*]+)\\*\\*") })
 )
 
 // planTitle returns the first line of a plan, without its markup.
@@ -43,30 +42,15 @@ func writeMarkdown(d *text.Doc, markdown string) {
 			d.Gap()
 		case heading != nil:
 			d.Gap()
-			d.Spans(inlineSpans(theme.Accent, heading[1])...)
+			d.Spans(look.Markdown(theme.Accent, heading[1])...)
 		case item != nil:
 			marker := item[2]
 			if len(marker) == 1 {
 				marker = "•"
 			}
-			d.Hang([]text.Span{text.In(theme.Faint, item[1]+marker+" ")}, inlineSpans(theme.Plain, item[3])...)
+			d.Hang([]text.Span{text.In(theme.Faint, item[1]+marker+" ")}, look.Markdown(theme.Plain, item[3])...)
 		default:
-			d.Spans(inlineSpans(theme.Plain, line)...)
+			d.Spans(look.Markdown(theme.Plain, line)...)
 		}
 	}
-}
-
-func inlineSpans(tone theme.Tone, line string) []text.Span {
-	var spans []text.Span
-	at := 0
-	for _, m := range inlinePattern().FindAllStringSubmatchIndex(line, -1) {
-		spans = append(spans, text.In(tone, line[at:m[0]]))
-		if isCode := m[2] >= 0; isCode {
-			spans = append(spans, text.In(theme.Tool, line[m[2]:m[3]]))
-		} else {
-			spans = append(spans, text.In(theme.Strong, line[m[4]:m[5]]))
-		}
-		at = m[1]
-	}
-	return append(spans, text.In(tone, line[at:]))
 }

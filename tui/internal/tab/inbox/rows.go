@@ -195,6 +195,8 @@ func (t *tab) note(r denial.Row) (string, theme.Tone) {
 	switch review := t.denials.Reviews[r.Key]; {
 	case r.Granted && !t.Hooks.Working():
 		return "! approved, needs hooks", theme.Warn
+	case r.State == denial.None && review.Ruling.Binding() && r.SettingsChanged:
+		return "can try again", theme.Plain
 	case r.State == denial.None && review.Ruling.Binding():
 		return "cannot be approved", theme.Plain
 	case r.State == denial.None && review.Allowing != nil:
