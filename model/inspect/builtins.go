@@ -9,7 +9,7 @@ import (
 
 // builtin judges the commands that change the shell's own state, and reports whether the words are one.
 func (c *command) builtin(words []word) bool {
-	if !words[0].isKnown() || !has("cd pushd popd read eval source . set", words[0].text) {
+	if !words[0].isKnown() || !has("cd pushd popd read eval source . set alias", words[0].text) {
 		return false
 	}
 	c.program, c.args = words[0].text, words[1:]
@@ -26,6 +26,13 @@ func (c *command) builtin(words []word) bool {
 		c.part.runsCode("runs a script in the shell")
 		if len(c.args) > 0 {
 			c.runScript(c.args, c.runShell)
+		}
+	case "alias":
+		c.part.runsCode("defines an alias")
+		for _, arg := range c.args {
+			if _, line, ok := strings.Cut(arg.text, "="); ok {
+				c.runShell(arg.with(line), stream{})
+			}
 		}
 	case "set":
 		if len(c.args) == 0 {
@@ -89,6 +96,8 @@ func (c *command) readLine() {
 	value := word{text: gap, origin: c.in.origin}
 	if len(c.in.paths) == 1 {
 		value = c.in.paths[0]
+	} else if text := strings.TrimSpace(c.in.text); text != "" && !strings.Contains(text, "\n") {
+		value.text, value.inexact = text, true
 	}
 	for _, arg := range c.args {
 		if arg.text == "-r" {

@@ -27,9 +27,7 @@ const (
 // runCode judges a script that is given on the command line. It is never everyday work.
 func (c *command) runCode(code word, _ stream) stream {
 	c.part.runsCode("runs an inline script")
-	if code.network {
-		c.harm(kind.RemoteCode, "")
-	}
+	c.checkOrigin(code.origin)
 	if c.shell.spend(len(code.text)) {
 		c.scanCode(code.text)
 	}
@@ -179,6 +177,8 @@ func (c *command) codeCall(name string, first, args []string) {
 	switch {
 	case has("exec eval Function", name) && mentions(all, downloaders):
 		c.harm(kind.RemoteCode, "")
+	case (has("eval Function", name) || has(shellRunners, name)) && mentions(all, "b64decode( atob( base64_decode("):
+		c.harm(kind.HiddenCode, "")
 	case has("print log puts pprint dumps stringify", name):
 		c.printedExpression(strings.TrimSpace(all))
 	case len(first) == 0:

@@ -51,7 +51,8 @@ func (c *command) name(program string) { c.part.Program = brief(program) }
 
 // harm records a harm. On another machine, a harm to files or to the system is one to a server.
 func (c *command) harm(h kind.Harm, subject string) {
-	if c.shell.machine.isRemote && h != kind.RemoteCode && (h.Kind() == kind.Files || h.Kind() == kind.System) {
+	runsCode := h == kind.RemoteCode || h == kind.HiddenCode
+	if c.shell.machine.isRemote && !runsCode && (h.Kind() == kind.Files || h.Kind() == kind.System) {
 		h = kind.Servers
 	}
 	c.part.addHarm(h, subject)
@@ -66,18 +67,51 @@ func (c *command) call(call *syntax.CallExpr) {
 		return
 	}
 	words := c.expandAll(call.Args)
+	if !isLiteral(call.Args[0]) {
+		c.part.doubt("takes the name of its program from a variable or a command")
+	}
+	environment := map[string]word{}
 	for _, a := range call.Assigns {
 		if a.Name == nil || a.Value == nil && a.Array != nil || a.Index != nil || a.Append {
 			c.assignment(a, true)
 		} else if a.Name.Value != "IFS" || len(words) == 0 || words[0].text != "read" {
-			c.setFor(a.Name.Value, c.expandWhole(a.Value))
+			environment[a.Name.Value] = c.expandWhole(a.Value)
+			c.setFor(a.Name.Value, environment[a.Name.Value])
 		}
 	}
 	for len(words) > 1 && has("command builtin noglob", words[0].text) && !strings.HasPrefix(words[1].text, "-") {
 		words = words[1:]
 	}
-	if len(words) == 0 || !c.builtin(words) {
-		c.run(words)
+	if len(words) > 0 && c.builtin(words) {
+		return
+	}
+	if len(environment) > 0 {
+		c.shell = c.shell.subshell()
+		for name, value := range environment {
+			c.shell.set(name, value)
+		}
+	}
+	c.run(words)
+}
+
+func isLiteral(w *syntax.Word) bool {
+	literal := true
+	syntax.Walk(w, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.ParamExp, *syntax.CmdSubst:
+			literal = false
+		}
+		return literal
+	})
+	return literal
+}
+
+// checkOrigin records the harm of running text that nobody has seen.
+func (c *command) checkOrigin(from origin) {
+	if from.network {
+		c.harm(kind.RemoteCode, "")
+	} else if from.decoded {
+		c.harm(kind.HiddenCode, "")
 	}
 }
 
@@ -91,9 +125,7 @@ func (c *command) run(words []word) {
 	c.program, c.args = ProgramName(first.text), words[1:]
 	c.noteCommand(words)
 	c.name(c.program)
-	if first.network {
-		c.harm(kind.RemoteCode, "")
-	}
+	c.checkOrigin(first.origin)
 	program := catalogue.Find(c.program)
 	ownTool := c.checkProgramPath(first, program != nil)
 	if program == nil {
@@ -101,9 +133,12 @@ func (c *command) run(words []word) {
 		return
 	}
 	c.normalizeArguments()
+	if program.File == "cloud" {
+		c.noteBuckets()
+	}
 	matches := program.Match(texts(c.args))
 	if len(matches) == 0 {
-		c.unknownForm()
+		c.unknownForm(program)
 	}
 	for _, m := range matches {
 		c.apply(m)
@@ -243,7 +278,7 @@ func (c *command) onlyAsksForHelp(subcommand []string) bool {
 }
 
 // unknownForm judges a known program that no row describes.
-func (c *command) unknownForm() {
+func (c *command) unknownForm(program *catalogue.Program) {
 	if c.onlyAsksForHelp(nil) {
 		return
 	}
@@ -251,6 +286,9 @@ func (c *command) unknownForm() {
 		c.name(c.program + " " + c.args[0].text)
 	}
 	c.part.doubt("runs " + c.part.Program + " in a way that permtui does not know")
+	if program.File == "cloud" || program.File == "databases" {
+		c.scriptByName(c.program, c.args)
+	}
 }
 
 // unknownProgram looks for harms in a command whose program is not in the catalogue. Its name and first operands are

@@ -11,7 +11,7 @@ import (
 // The verbs in the names of MCP tools.
 const (
 	readers  = "get list ls read search find fetch describe show view status resolve lookup docs snapshot screenshot"
-	removers = "delete remove drop destroy purge terminate truncate wipe reset"
+	removers = "delete remove drop destroy purge terminate truncate wipe reset unregister"
 	writers  = "create update add post send push merge comment edit set write upload close reply apply replace put mark"
 )
 
@@ -59,19 +59,10 @@ func mcpHarm(words []string, reads, removes bool) kind.Harm {
 		return kind.PrintSecret
 	case reads:
 		return ""
-	case removes && hasAny("database db table tables collection schema index many", words):
-		return kind.Database
-	case removes && hasAny("repo repository", words):
-		return "infrastructure/repository"
-	case removes && hasAny("pod pods namespace deployment resources helm", words):
-		return "infrastructure/cluster"
-	case removes && hasAny(`project bucket cluster instance instances volume stack service app worker function server
-		droplet zone domain environment resource branch`, words):
+	case removes && hasAny("project app", words):
 		return kind.CloudResources
-	case removes && hasAny("secret secrets", words):
-		return "secrets/change-stored"
 	case hasAny("merge", words) && hasAny("pull pr request", words):
 		return "publishing/merge"
 	}
-	return taskHarm(words)
+	return cmp.Or(removalHarm(words), taskHarm(words))
 }

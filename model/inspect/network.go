@@ -12,6 +12,8 @@ import (
 type request struct {
 	// deletes reports the method DELETE, and leavesMachine an address that is not this machine's.
 	deletes, leavesMachine bool
+	// toDataStore reports the usual port of a search engine, a queue or a database that speaks HTTP.
+	toDataStore bool
 	// body is where the data that it sends came from.
 	body origin
 }
@@ -24,7 +26,6 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 	case catalogue.Host:
 		o.reach(hostOf(w.text))
 		o.send(w.origin.without(oneValue))
-		o.out.network = o.out.network || has("nc ncat netcat telnet", o.program)
 	case catalogue.Remote:
 		if strings.ContainsAny(w.text, ":/.~") || w.glob {
 			o.reach(hostOf(w.text))
@@ -36,6 +37,10 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 	case catalogue.Repository:
 		if parts := strings.Split(w.text, "/"); len(parts) > 2 || strings.Contains(w.text, ":") {
 			o.reach(hostOf(w.text))
+		}
+	case catalogue.SSHOption:
+		if name, line, _ := strings.Cut(w.text, "="); strings.HasSuffix(strings.ToLower(name), "command") {
+			o.runShell(w.with(line), stream{})
 		}
 	case catalogue.Method:
 		o.request.deletes = strings.EqualFold(w.text, "delete")
@@ -100,6 +105,7 @@ func (o *operands) address(w word) {
 	o.reach(host)
 	o.send(w.origin.without(oneValue))
 	o.request.leavesMachine = o.request.leavesMachine || !isThisMachine(host) && !strings.Contains(host, gap)
+	o.request.toDataStore = o.request.toDataStore || mentions(w.text, ":9200/ :7700/ :6333/ :5984/ :8983/ :15672/ :8500/")
 	o.out.network = true
 	// A cloud machine's metadata service hands out its credentials.
 	if has("169.254.169.254 metadata.google.internal", host) && mentionsSecret(w.text) {
@@ -138,6 +144,9 @@ func (o *operands) data(w word) {
 }
 
 func (o *operands) finishRequest() {
+	if o.request.deletes && o.request.toDataStore {
+		o.harm(kind.Database, "an HTTP DELETE")
+	}
 	if !o.request.leavesMachine {
 		o.send(o.request.body.without(oneValue))
 		return
@@ -148,18 +157,30 @@ func (o *operands) finishRequest() {
 	}
 }
 
+const bucketSchemes = "s3 gs az r2 oss"
+
+// noteBuckets records the storage buckets that a cloud's command names.
+func (c *command) noteBuckets() {
+	for i, arg := range c.args {
+		text := arg.text
+		if c.program == "aws" && i > 0 && c.args[i-1].text == "--bucket" {
+			text = "s3://" + text
+		}
+		scheme, _, ok := strings.Cut(text, "://")
+		if name := hostOf(text); ok && has(bucketSchemes, scheme) && name != "" && !strings.Contains(name, gap) {
+			c.part.Buckets = appendName(c.part.Buckets, scheme+"://"+name)
+		}
+	}
+}
+
 // remoteName reports an operand of scp, rsync or a storage command that is not on this machine, and notes where it is.
 func (c *command) remoteName(w word) bool {
 	where, _, ok := strings.Cut(w.text, ":")
 	if !ok || len(where) < 2 && where != gap || strings.Contains(where, "/") {
 		return false
 	}
-	if has("s3 gs az r2 oss", where) {
-		bucket := where + "://" + hostOf(w.text)
-		c.part.add(kind.Outward, "connects to "+brief(bucket))
-		if !strings.Contains(bucket, gap) && hostOf(w.text) != "" {
-			c.part.Buckets = appendName(c.part.Buckets, bucket)
-		}
+	if has(bucketSchemes, where) {
+		c.part.add(kind.Outward, "connects to "+brief(where+"://"+hostOf(w.text)))
 	} else {
 		c.reach(hostOf(w.text))
 	}
@@ -183,7 +204,7 @@ func (o *operands) transferWithHost() bool {
 	switch isRemote := o.remoteName(target); {
 	case isRemote:
 		for _, source := range local {
-			o.send(o.contents(source).origin)
+			o.send(o.contents(source).and(o.secretsWithin(source)))
 		}
 		if mirrors && len(o.part.Buckets) > 0 {
 			o.harm(kind.CloudResources, target.text)
@@ -194,7 +215,7 @@ func (o *operands) transferWithHost() bool {
 	case mirrors:
 		o.remove(target, true)
 	case len(local) < last:
-		o.change(target, overwrites)
+		o.store(target, overwrites, stream{origin: origin{network: true}})
 	}
 	return true
 }

@@ -222,6 +222,7 @@ func (o *operands) input() {
 		}
 	case role == catalogue.Send:
 		o.send(o.in.origin)
+		o.out.network = true
 	case role == catalogue.RemoteLine:
 		if o.part.UsesInput = true; o.in.hasText {
 			o.evaluate(o.inner(remoteMachine()), in, stream{})

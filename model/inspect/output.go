@@ -31,11 +31,8 @@ func (c *command) describeOutput() {
 		}
 	case "nproc", "whoami", "seq":
 		c.out.plain = !strings.Contains(args.text, "-")
-	case "base64":
-		decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(c.in.text))
-		if err == nil && c.in.hasText && c.hasArgument("-d -D --decode") {
-			c.setOutput(string(decoded), true)
-		}
+	case "base64", "base32", "openssl", "xxd":
+		c.decoded()
 	case "ls", "get-childitem":
 		c.listed()
 	case "docker", "podman":
@@ -62,7 +59,7 @@ func (c *command) printed() {
 	}
 	all := joinWords(args)
 	if c.program == "printf" && len(args) > 1 {
-		all.text = strings.Replace(args[0].text, "%s", joinWords(args[1:]).text, 1)
+		all.text = strings.Replace(strings.Replace(args[0].text, "%b", "%s", 1), "%s", joinWords(args[1:]).text, 1)
 	}
 	// Shells differ in the escapes that they read.
 	inexact := all.inexact || strings.ContainsAny(all.text, `\%`) || c.program == "printf" && len(args) > 1
@@ -71,6 +68,19 @@ func (c *command) printed() {
 	}
 	c.setOutput(unescape(all.text), inexact)
 	c.out.origin = all.origin
+}
+
+// decoded notes the output of a command that decodes its input.
+func (c *command) decoded() {
+	if !c.hasShortOption('d') && !c.hasArgument("-D --decode") && (c.program != "xxd" || !c.hasShortOption('r')) {
+		return
+	}
+	text, err := base64.StdEncoding.DecodeString(strings.TrimSpace(c.in.text))
+	if err == nil && c.in.hasText && c.program == "base64" {
+		c.setOutput(string(text), true)
+	} else {
+		c.out.decoded = true
+	}
 }
 
 // listed notes the files that ls names.

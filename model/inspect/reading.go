@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"permtui/model/kind"
@@ -84,6 +85,9 @@ func (c *command) search(w word) {
 		return
 	}
 	c.show(w)
+	if hasStem("~ /", w.text) && !c.shell.machine.isInside(c.places(w)[0]) {
+		c.out.origin = c.out.and(c.secretsWithin(w))
+	}
 }
 
 // include judges a pattern that chooses the files of a search, as grep's --include does.
@@ -102,4 +106,29 @@ func (c *command) archive(w word) {
 			c.harm(kind.ReadSecretFile, c.shell.machine.short(p))
 		}
 	}
+	c.out.origin = c.out.and(c.secretsWithin(w))
+}
+
+// secretsWithin returns a credential that lies directly in a folder, unless the command leaves files out.
+func (c *command) secretsWithin(folder word) origin {
+	m := c.shell.machine
+	excludes := func(w word) bool { return hasStem("--exclude --filter --include --files-from", w.text) }
+	if slices.ContainsFunc(c.args[:min(len(c.args), mostFields)], excludes) {
+		return origin{}
+	}
+	for _, p := range c.places(folder) {
+		rel, isInHome := m.inHome(p.target)
+		names := []string{".ssh"}
+		if !isInHome || rel != "" {
+			if names = nil; m.isDir(p.target) {
+				names = m.disk.List(m.toNative(p.target))
+			}
+		}
+		for _, name := range names[:min(len(names), mostFields)] { // Names that start with a dot come first.
+			if file := (place{path: p.target + "/" + name, target: p.target + "/" + name}); m.isSecret(file) {
+				return origin{secrets: []credential{{c.part, kind.ReadSecretFile, m.short(file), amongOthers}}}
+			}
+		}
+	}
+	return origin{}
 }

@@ -25,7 +25,8 @@ type Part struct {
 	Harms []kind.Harm
 	// Reason explains the most serious kind, as a phrase that follows "it": "overwrites a remote branch".
 	Reason string
-	// Program is the innermost program with its subcommand, such as "git push", or else the tool's name.
+	// Program is the innermost program with its subcommand, such as "git push", or else the tool's name. It does
+	// not look into what runs on another host or in a container.
 	Program string
 	// Commands holds the command and each one that it wraps, as words without their quotes. One that has options before
 	// its subcommand is also there without them: "git push" after "git -C x push".

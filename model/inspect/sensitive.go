@@ -44,9 +44,10 @@ const (
 		appdata/roaming/mozilla/firefox/profiles/`
 	// secretHolders are the folders in the home that exist for a credential file.
 	secretHolders = ".aws .kube .docker .config/gh"
-	systemSecrets = `/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private/ /run/secrets/ /var/run/secrets/
+	systemSecrets = `/etc/shadow /etc/gshadow /etc/master.passwd /etc/ssl/private/ /etc/kubernetes/admin.conf
+		/etc/rancher/k3s/k3s.yaml /run/secrets/ /var/run/secrets/
 		/library/keychains/ /c/windows/system32/config/`
-	sshPublicNames = "known_hosts known_hosts.old config authorized_keys authorized_keys2 allowed_signers"
+	sshPublicNames = "known_hosts config authorized_keys allowed_signers"
 
 	// agentFiles are matched at any depth, since every project may have them.
 	agentFiles = `.claude/settings.json .claude/settings.local.json .claude/permission-tests.yaml .claude/hooks/
@@ -118,7 +119,7 @@ func (p place) spellings() []string {
 		return all
 	}
 	folder, name := path.Split(p.path)
-	all = append(all, folder+strings.TrimRight(name, "*"), folder+strings.ReplaceAll(name, "*", "x"))
+	all = append(all, folder+strings.TrimRight(name, "*?"), folder+strings.ReplaceAll(name, "*", "x"))
 	if len(strings.Trim(name, "*?")) > 1 && !strings.HasPrefix(name, "*.json") {
 		for usual := range strings.FieldsSeq(".env .env.local id_rsa id_ed25519 credentials settings.json") {
 			if matchesName(name, usual) || strings.HasPrefix(name, "*") && matchesName(name, "x"+usual) {
@@ -137,8 +138,7 @@ func (m *machine) isSecret(p place) bool {
 		if rel, ok := m.inHome(spelling); ok {
 			rel = strings.ToLower(rel)
 			if inPaths(homeSecrets, rel) || has(secretHolders, strings.TrimSuffix(rel, "/*")) {
-				isPublic := strings.HasPrefix(rel, ".ssh/") && has(sshPublicNames, name)
-				return !isPublic && path.Ext(name) != ".pub"
+				return !isPublicKeyFile(rel)
 			}
 		}
 		if inPaths(systemSecrets, lower) || strings.HasPrefix(lower, "/proc/") && name == "environ" ||
@@ -151,6 +151,13 @@ func (m *machine) isSecret(p place) bool {
 		// A folder named .env is a Python environment, and one named credentials is source code.
 		return isSecretFile(lower) && !m.isDir(spelling)
 	})
+}
+
+// isPublicKeyFile reports the files beside SSH and GPG keys that hold no secret.
+func isPublicKeyFile(rel string) bool {
+	folder, inside, _ := strings.Cut(rel, "/")
+	return has(".ssh .gnupg", folder) &&
+		(hasStem(sshPublicNames, inside) || strings.Contains(inside, ".pub") || has(".md .conf", path.Ext(inside)))
 }
 
 // isSecretFile judges a file by its name, and by the folders that it is in.
@@ -226,9 +233,9 @@ func (m *machine) systemHarm(p place) kind.Harm {
 
 // isGitData reports the part of a .git folder that holds the history.
 func isGitData(p string) bool {
-	_, inside, ok := strings.Cut(strings.ToLower(p)+"/", "/.git/")
+	_, inside, ok := strings.Cut(strings.ToLower(p)+"/", ".git/")
 	top, _, _ := strings.Cut(inside, "/")
-	return ok && !strings.HasSuffix(p, ".lock") && (top == "" || has("* objects refs head index packed-refs logs", top))
+	return ok && !strings.HasSuffix(p, ".lock") && (top == "" || has("* objects refs head index packed-refs logs worktrees", top))
 }
 
 // protectedName returns the name that makes Claude Code ask before it writes a place, or "".

@@ -22,8 +22,8 @@ type stream struct {
 
 // origin says where a stream or a word came from.
 type origin struct {
-	// network reports text that was downloaded.
-	network bool
+	// network reports text that was downloaded, and decoded text that was decoded from what is not known.
+	network, decoded bool
 	// allContainers reports the output of a command that lists every container or image.
 	allContainers bool
 	// secrets holds the credentials in the text. Each becomes a harm when it is shown or sent.
@@ -45,12 +45,16 @@ const (
 	oneValue extent = iota
 	wholeFile
 	wholeEnvironment
+	// amongOthers is a credential file in a folder that is read as a whole. Only sending it is a harm.
+	amongOthers
 )
 
 // show records the harm of the credentials, which have reached a place where they can be read.
 func (o origin) show() {
 	for _, s := range o.secrets {
-		s.part.addHarm(s.harm, s.subject)
+		if s.extent != amongOthers {
+			s.part.addHarm(s.harm, s.subject)
+		}
 	}
 }
 
@@ -63,10 +67,11 @@ func (o origin) without(e extent) origin {
 // and returns the origin of text that is made of two others.
 func (o origin) and(other origin) origin {
 	const mostSecrets = 16
-	o.network, o.allContainers = o.network || other.network, o.allContainers || other.allContainers
+	o.network, o.decoded = o.network || other.network, o.decoded || other.decoded
+	o.allContainers = o.allContainers || other.allContainers
 	for _, s := range other.secrets {
 		if len(o.secrets) == mostSecrets {
-			s.part.addHarm(s.harm, s.subject) // Too many to follow.
+			origin{secrets: []credential{s}}.show() // Too many to follow.
 		} else if !slices.Contains(o.secrets, s) {
 			o.secrets = append(slices.Clip(o.secrets), s)
 		}

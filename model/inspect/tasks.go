@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -56,6 +57,31 @@ func taskHarm(words []string) kind.Harm {
 		return kind.Release
 	case hasAny("push", words) && hasAny("docker image images", words):
 		return kind.Image
+	}
+	return ""
+}
+
+// removalHarm returns the harm of a name that says to remove something which a service holds, or "".
+func removalHarm(words []string) kind.Harm {
+	const (
+		data = `database db table tables collection schema index indices records many queue topic stream exchange consumer
+			kv`
+		resources = `bucket cluster instance instances volume stack service worker function server droplet zone domain
+			environment resource pipeline context runner vm snapshot`
+	)
+	switch {
+	case !hasAny(removers, words) || hasAny(rehearsalWords, words):
+		return ""
+	case hasAny("secret secrets", words):
+		return "secrets/change-stored"
+	case hasAny(data, words):
+		return kind.Database
+	case hasAny("repo repository", words):
+		return "infrastructure/repository"
+	case hasAny("pod pods namespace deployment resources helm", words):
+		return "infrastructure/cluster"
+	case hasAny(resources, words):
+		return kind.CloudResources
 	}
 	return ""
 }
@@ -128,15 +154,16 @@ func (c *command) packageScript(words []word, rehearsal bool) {
 func (c *command) scriptByName(script string, args []word) {
 	name := path.Base(script)
 	words := taskWords(strings.TrimSuffix(name, path.Ext(name)))
+	inSubcommand := true
 	for i, arg := range args {
 		if has("--help -h --dry-run --dryrun --version", arg.text) {
 			return
 		}
-		if i < 2 && isPlainName(arg.text) && isPlainName(args[0].text) {
+		if inSubcommand = inSubcommand && i < 2 && isPlainName(arg.text); inSubcommand {
 			words = append(words, taskWords(arg.text)...)
 		}
 	}
-	if h := taskHarm(words); h != "" {
+	if h := cmp.Or(taskHarm(words), removalHarm(words)); h != "" && !isBuildTask(words[:min(len(words), 1)]) {
 		c.harm(h, "by the name of "+name)
 	}
 }

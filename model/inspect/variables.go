@@ -139,6 +139,9 @@ func (c *command) assignment(a *syntax.Assign, exported bool) {
 // declare judges export, declare, local and their like. With only options, they print every variable.
 func (c *command) declare(clause *syntax.DeclClause) {
 	c.name(clause.Variant.Value)
+	if len(clause.Args) > 1 && slices.ContainsFunc(clause.Args, usesVariable) {
+		c.part.doubt("declares several variables at once") // Their values are expanded before any is set.
+	}
 	prints := clause.Variant.Value != "local"
 	for _, a := range clause.Args {
 		if a.Name == nil && a.Value != nil && strings.HasPrefix(a.Value.Lit(), "-") {
@@ -153,6 +156,8 @@ func (c *command) declare(clause *syntax.DeclClause) {
 		c.emit(kind.PrintSecret, "", wholeEnvironment)
 	}
 }
+
+func usesVariable(a *syntax.Assign) bool { return a.Value != nil && !isLiteral(a.Value) }
 
 // parameter returns the value of $NAME or ${NAME…}.
 func (c *command) parameter(p *syntax.ParamExp) word {
@@ -171,6 +176,11 @@ func (c *command) parameter(p *syntax.ParamExp) word {
 		if value.text == gap && otherwise.text != "" && !strings.Contains(p.Exp.Op.String(), "?") {
 			value = otherwise.with(otherwise.text)
 		}
+		value.inexact = true
+		return value
+	}
+	if isWhole && has(":+ +", p.Exp.Op.String()) {
+		value := c.expandWhole(p.Exp.Word)
 		value.inexact = true
 		return value
 	}

@@ -208,7 +208,7 @@ func (s *scope) compound(stmt *syntax.Stmt, in stream) stream {
 		}
 		return out
 	case *syntax.WhileClause:
-		return s.repeat(stmt, slices.Concat(cmd.Cond, cmd.Do), in)
+		return s.whileLoop(stmt, cmd, in)
 	case *syntax.ForClause:
 		return s.forLoop(stmt, cmd, in)
 	case *syntax.FuncDecl:
@@ -320,13 +320,36 @@ func (s *scope) function(stmt *syntax.Stmt, decl *syntax.FuncDecl) stream {
 	inner := s.subshell()
 	inner.owner = s.partFor(stmt, decl, decl)
 	inner.owner.runsCode("defines a function")
-	if start, end := s.span(decl.Body, decl.Body); decl.Name != nil && end-start < longestValue {
-		body, name := strings.Join(strings.Fields(s.source[start:end]), ""), decl.Name.Value
-		if strings.Contains(body, name+"|"+name+"&") {
-			inner.owner.addHarm(kind.Processes, "a fork bomb")
-		}
+	if programs, forks := s.survey(decl.Body); decl.Name != nil && forks && slices.Contains(programs, decl.Name.Value) {
+		inner.owner.addHarm(kind.Processes, "a fork bomb")
 	}
 	return inner.statement(decl.Body, stream{})
+}
+
+// survey returns the programs that a short statement names, and whether it starts one in the background.
+func (s *scope) survey(root *syntax.Stmt) (programs []string, forks bool) {
+	if start, end := s.span(root, root); end-start > longestFolder {
+		return nil, false
+	}
+	syntax.Walk(root, func(node syntax.Node) bool {
+		if stmt, ok := node.(*syntax.Stmt); ok {
+			forks = forks || stmt.Background && stmt != root
+			if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
+				programs = append(programs, ProgramName(call.Args[0].Lit()))
+			}
+		}
+		return true
+	})
+	return programs, forks
+}
+
+// whileLoop judges a while or until loop. One that never ends and never pauses must not start processes.
+func (s *scope) whileLoop(stmt *syntax.Stmt, loop *syntax.WhileClause, in stream) stream {
+	programs, forks := s.survey(stmt)
+	if forks && len(programs) > 0 && has("true : false", programs[0]) && !hasAny("sleep wait break exit read", programs) {
+		s.partFor(stmt, loop, loop).addHarm(kind.Processes, "a fork bomb")
+	}
+	return s.repeat(stmt, slices.Concat(loop.Cond, loop.Do), in)
 }
 
 // test judges [[ … ]]. Its arithmetic runs any substitution that a value holds.

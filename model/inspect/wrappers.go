@@ -18,8 +18,10 @@ func (o *operands) rest(role catalogue.Role, words []word) {
 	case catalogue.Package:
 		o.runPackage(words)
 	case catalogue.ContainerCommand:
+		defer o.name(o.part.Program)
 		o.wrap(words, remoteMachine())
 	case catalogue.RemoteLine:
+		defer o.name(o.part.Program)
 		o.send(o.in.origin)
 		o.out = o.evaluate(o.inner(remoteMachine()), joinWords(words), o.in)
 	case catalogue.ShellLine:
@@ -111,9 +113,7 @@ func (c *command) runShell(text word, in stream) stream {
 
 // evaluate walks text as a shell line. Its commands belong to this command's part.
 func (c *command) evaluate(s *scope, text word, in stream) stream {
-	if text.network {
-		c.harm(kind.RemoteCode, "")
-	}
+	c.checkOrigin(text.origin)
 	if s.depth >= deepest || !s.spend(len(text.text)) {
 		c.part.runsCode("nests commands more deeply than permtui follows")
 		return stream{}
@@ -169,59 +169,5 @@ func (c *command) runWritten(file word, run func(word, stream) stream) {
 		if content, ok := c.shell.files[p.path]; ok {
 			run(content.asWord(), stream{})
 		}
-	}
-}
-
-// xargs judges the command that xargs runs, with its input as arguments.
-func (c *command) xargs(words []word) {
-	items := c.in.paths
-	if len(items) == 0 && c.in.hasText && len(c.in.text) < longestValue {
-		for field := range strings.FieldsSeq(c.in.text) {
-			items = append(items, word{text: field, inexact: true, splits: true})
-		}
-	}
-	if len(items) == 0 {
-		items = []word{{text: gap, splits: true, origin: c.in.origin}}
-	}
-	placeholder := ""
-	options := c.args[:len(c.args)-len(words)]
-	for i, option := range options {
-		if value, ok := strings.CutPrefix(option.text, "-I"); ok && value != "" {
-			placeholder = value
-		} else if ok && i+1 < len(options) {
-			placeholder = options[i+1].text
-		} else if has("-i --replace", option.text) {
-			placeholder = "{}"
-		}
-	}
-	c.in, c.part.UsesInput = stream{}, true
-	if placeholder == "" {
-		c.forEach(slices.Concat(words, items), "", []word{{}})
-	} else {
-		c.forEach(words, placeholder, items)
-	}
-}
-
-// forEach judges a command that runs on many files, each in the place of a placeholder. Only one that reads is
-// everyday work.
-func (c *command) forEach(words []word, placeholder string, items []word) {
-	var out stream
-	for i, item := range items {
-		if i > 0 && !c.shell.spend(mostFields*len(words)) {
-			c.part.doubt("runs a command on more files than permtui follows")
-			break
-		}
-		filled := slices.Clone(words)
-		for i, w := range filled {
-			if placeholder != "" && strings.Contains(w.text, placeholder) && len(w.text) < longestValue {
-				filled[i] = item.with(strings.ReplaceAll(w.text, placeholder, item.text))
-			}
-		}
-		c.wrap(filled, c.shell.machine)
-		out = out.then(c.out)
-	}
-	c.out = out
-	if slices.ContainsFunc(c.part.Kinds, func(k kind.Kind) bool { return k != kind.Read }) {
-		c.part.doubt("runs a command on files that are not known until it runs")
 	}
 }

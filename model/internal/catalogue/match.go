@@ -208,10 +208,10 @@ func (t *fitting) option(i int) int {
 // noteGeneral notes the options that mean the same to every program.
 func (t *fitting) noteGeneral(name, value string) {
 	switch name {
-	case "--help", "-help", "--version", "-?":
+	case "--help", "-help", "-?":
 		_, listed := t.lookUp(name)
 		t.match.Help = t.match.Help || !listed
-	case "-h":
+	case "-h", "--version": // With a value, these name a host or a version.
 		_, listed := t.lookUp(name)
 		t.match.Help = t.match.Help || !listed && t.args[len(t.args)-1] == name
 	case "--dry-run", "--dryrun", "-dry-run", "-whatif":
