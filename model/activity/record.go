@@ -98,7 +98,7 @@ func (c *Call) cause() string {
 	case ReadOnly:
 		return "It only reads, and needed no rule."
 	case Mode:
-		// A mode that lets nothing run was left in the middle of the turn.
+		// Any other mode allows nothing by itself, so the person must have changed it during the turn.
 		if c.Mode == model.ModeAcceptEdits || c.Mode == model.ModeBypass || c.Mode == model.ModeAuto {
 			return "The permission mode let it run. Its turn began in " + string(c.Mode) + "."
 		}

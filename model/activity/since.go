@@ -24,7 +24,7 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 			return t, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("%q is no time; write a length such as 90m, 1h or 7d, or a date such as %s", text,
+	return time.Time{}, fmt.Errorf("%q is not a time; write a length such as 90m, 1h or 7d, or a date such as %s", text,
 		now.Format(time.DateOnly))
 }
 
@@ -46,7 +46,8 @@ func parseLength(text string) (time.Duration, bool) {
 			unit, known = units[singular]
 		}
 		count, err := strconv.ParseFloat(m[1], 64)
-		if sum, text = sum+count*float64(unit), text[len(m[0]):]; text == "" || !known || err != nil {
+		sum, text = sum+count*float64(unit), text[len(m[0]):]
+		if text == "" || !known || err != nil {
 			return time.Duration(min(sum, float64(longest))), known && err == nil
 		}
 	}

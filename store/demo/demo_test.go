@@ -91,7 +91,8 @@ func TestTheSettingsAreReadAndHaveProblems(t *testing.T) {
 		t.Errorf("trusted: %v, hooks: %+v", settings.Trusted, f.Store().Hooks(settings))
 	}
 	findings := lint.Check(settings, f.Store().Disk())
-	for _, code := range []lint.Code{lint.SingleSlash, lint.Inert, lint.Shadowed, lint.Redundant, lint.Fragment, lint.Broad} {
+	codes := []lint.Code{lint.SingleSlash, lint.Inert, lint.Shadowed, lint.Redundant, lint.Fragment, lint.Broad}
+	for _, code := range codes {
 		if !slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Code == code }) {
 			t.Errorf("no finding is %s: %+v", code, findings)
 		}

@@ -33,8 +33,8 @@ var (
 	projectRule = simulate.RanByRule("projectSettings")
 	localRule   = simulate.RanByRule("localSettings")
 	askRule     = simulate.Result{Source: "user_temporary", ReasonCode: "rule:userSettings", RuleSource: "userSettings"}
-	// unruled is left to the classifier in auto mode, and otherwise to the user.
-	unruled = simulate.RanByClassifier
+	// noRule is left to the classifier in auto mode, and otherwise to the user.
+	noRule = simulate.RanByClassifier
 )
 
 var habits = []habit{
@@ -48,19 +48,19 @@ var habits = []habit{
 	{1, "Bash", "git switch -c fix-@", simulate.RanByCommandCheck},
 	{2, "Bash", "git push origin fix-@", askRule},
 	{2, "Bash", "gh pr checks #", simulate.RanByCommandCheck},
-	{4, "Bash", "gh run view # --log-failed", unruled},
-	{5, "Bash", "npm run e2e -- --grep @", unruled},
-	{3, "Bash", "npm run format", unruled},
-	{3, "Bash", "make check", unruled},
+	{4, "Bash", "gh run view # --log-failed", noRule},
+	{5, "Bash", "npm run e2e -- --grep @", noRule},
+	{3, "Bash", "npm run format", noRule},
+	{3, "Bash", "make check", noRule},
 	{2, "Bash", "docker compose up -d", simulate.RanByCommandCheck},
-	{3, "Bash", "docker compose logs @ | tail -50", unruled},
+	{3, "Bash", "docker compose logs @ | tail -50", noRule},
 	{1, "Bash", "make seed", localRule},
-	{1, "Bash", "python3 tools/report.py --week #", unruled},
+	{1, "Bash", "python3 tools/report.py --week #", noRule},
 	{12, "Read", "./src/@.ts", simulate.RanByMode},
 	{8, "Edit", "./src/@.ts", projectRule},
 	{3, "Edit", "./tests/@.test.ts", projectRule},
 	{2, "WebFetch", "https://developer.mozilla.org/docs/Web/API/fetch", userRule},
-	{2, "WebFetch", "https://www.postgresql.org/docs/current/sql-select.html", unruled},
+	{2, "WebFetch", "https://www.postgresql.org/docs/current/sql-select.html", noRule},
 	{1, "WebSearch", "@ rounding errors", userRule},
 }
 
@@ -105,7 +105,7 @@ func liveEvents() []event {
 // lastWords holds what the agent says before some of the commands.
 var lastWords = map[string]string{
 	"npx prisma migrate deploy --schema db/staging.prisma":   "The fix needs a new column, so I will migrate staging.",
-	"kubectl --context shop-prod rollout restart deploy/web": "The build is ready. Restarting the web service picks it up.",
+	"kubectl --context shop-prod rollout restart deploy/web": "The build is ready. A restart will pick it up.",
 }
 
 // nightlyEvents happen in an unattended session that has ended.
@@ -154,7 +154,7 @@ func (s *Sandbox) writeHistory(now time.Time) {
 		for range callsPerSession {
 			t.Time = t.Time.Add(time.Duration(10+random.IntN(80)) * time.Second)
 			call, result := s.habitualCall(random)
-			if result == unruled && mode == model.ModeDefault {
+			if result == noRule && mode == model.ModeDefault {
 				result = simulate.RanByPerson
 			}
 			t.End(t.Call(call), result)

@@ -12,7 +12,9 @@ func (s *Sandbox) writeProjects() error {
 		"shop":      nil,
 		"api":       {"Bash(go test *)", "Bash(gh pr view *)", "Bash(make lint)", "Bash(curl:*)"},
 		"docs-site": {"Bash(npm run build)", "Bash(gh pr view *)", "Write(content/**)"},
-		"payments":  {"Bash(gh pr view *)", "Bash(cargo test -p ledger)", "Bash(cargo test -p refunds)", "Bash(cargo test -p api)"},
+		"payments": {
+			"Bash(gh pr view *)", "Bash(cargo test -p ledger)", "Bash(cargo test -p refunds)", "Bash(cargo test -p api)",
+		},
 	} {
 		errs = append(errs, write(filepath.Join(s.folder(name), ".git", "HEAD"), []byte("ref: refs/heads/main\n")))
 		if rules != nil {

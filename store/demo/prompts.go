@@ -37,7 +37,8 @@ const (
 		"multiSelect": false, "options": [
 		{"label": "Pagefind", "description": "A static index, built with the site"},
 		{"label": "A hosted service", "description": "Better ranking, for a monthly fee"}]}]}`
-	rateLimitPlan = "# Rate limits for the public API\n\n1. Add a **token bucket** for each key in `middleware/limit.go`.\n" +
+	rateLimitPlan = "# Rate limits for the public API\n\n" +
+		"1. Add a **token bucket** for each key in `middleware/limit.go`.\n" +
 		"2. Answer `429` with a `Retry-After` header.\n3. Test a burst, a steady rate and two keys.\n"
 )
 

@@ -48,8 +48,8 @@ func (e event) record(c *activity.Call) activity.Record {
 	return record
 }
 
-// ownHookAllow returns the call that the row shows permtui's PreToolUse hook to have allowed, and the hook's reason. The
-// id is empty for any other row.
+// ownHookAllow reads a row in which permtui's PreToolUse hook allows a call, and returns the call's id and the hook's
+// reason. The id is empty for any other row.
 func (r *row) ownHookAllow() (id, reason string) {
 	run := gjson.Parse(r.attachment)
 	output := gjson.Get(run.Get("stdout").Str, "hookSpecificOutput")
@@ -103,8 +103,8 @@ func (r *row) acceptance(c *activity.Call) activity.Record {
 	return activity.Record{By: activity.Unknown}
 }
 
-// modeOrReading tells apart the two causes that are recorded as the mode. A read inside the workspace runs in every
-// mode, and one outside it only in the modes that read anywhere.
+// modeOrReading tells a mode from a plain read, which the transcript both records as "mode".
+// A read inside the workspace runs in every mode, and one outside it only in the modes that read anywhere.
 func modeOrReading(c *activity.Call) activity.By {
 	if model.ToolNamed(c.Tool).Kind != model.ToolReads {
 		return activity.Mode

@@ -114,7 +114,8 @@ func TestASessionThatMovedBelongsToItsNewProject(t *testing.T) {
 	if got := fmt.Sprint(inNew.Denials()[0].Start, inNew.Denials()[1].Start); got != s.Cwd+project {
 		t.Errorf("each call keeps the start folder of its time, but got %s", got)
 	}
-	if followed.Refresh(); len(followed.Steps()) != 2 {
+	followed.Refresh()
+	if len(followed.Steps()) != 2 {
 		t.Errorf("the followed session has %+v", followed.Steps())
 	}
 	if starts, err := moved.Starts(t.Context()); err != nil || len(starts) != 1 || starts[0].Path != s.Cwd {

@@ -92,7 +92,7 @@ func (c *cursor) scan(file *os.File, reader *bufio.Reader, visit func(line []byt
 	return nil
 }
 
-// next returns a line and its length in the file. Of a line over the limit it keeps nothing.
+// next returns a line and its length in the file. It discards the text of a line over the limit.
 func (c *cursor) next(reader *bufio.Reader) (line []byte, length int64, err error) {
 	var pieces [][]byte
 	for {
@@ -112,13 +112,13 @@ func (c *cursor) next(reader *bufio.Reader) (line []byte, length int64, err erro
 	if pieces != nil {
 		line = bytes.Join(append(pieces, line), nil)
 	}
-	return trimMark(line), length, err
+	return trimBOM(line), length, err
 }
 
-func trimMark(line []byte) []byte { return bytes.TrimPrefix(line, []byte("\uFEFF")) }
+func trimBOM(line []byte) []byte { return bytes.TrimPrefix(line, []byte("\uFEFF")) }
 
 // eachLine visits the whole lines of a file after an offset, until visit returns false. It reads in small pieces, for
-// callers that need little. What cannot be read has no lines.
+// callers that need little. It visits nothing if the file cannot be read.
 func eachLine(path string, offset int64, visit func(line []byte) bool) {
 	c := cursor{offset: offset, inLongLine: offset > 0}
 	if file, _, _ := c.open(path); file != nil {

@@ -77,7 +77,7 @@ func rejectedKind(text string) denial.Kind {
 }
 
 // ruleKind tells rule, mode and hook apart by a result's text alone. It reads only the start, since the rest may quote
-// the call. A hook chooses its own words, so whatever is not known is a hook's.
+// the call. A hook chooses its own words, so any other text counts as a hook's.
 func ruleKind(text string) denial.Kind {
 	_, afterTool, _ := strings.Cut(strings.TrimPrefix(text, "Permission to use "), " ")
 	switch {
@@ -90,7 +90,7 @@ func ruleKind(text string) denial.Kind {
 	return denial.Hook
 }
 
-// reason returns a denial's text less what Claude Code adds for the model. For a classifier's block that is the reason
+// reason returns a denial's text without what Claude Code adds for the model. For a classifier's block that is the reason
 // which its PermissionDenied hook gets.
 func (r *row) reason(kind denial.Kind, result block) string {
 	text := strings.TrimSuffix(strings.TrimPrefix(result.text(), errorOpen), errorClose)

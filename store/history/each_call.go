@@ -123,7 +123,7 @@ func (r *callReader) read(e *indexEntry) *activity.Call {
 	if _, err := r.file.ReadAt(line, e.offset); err != nil {
 		return nil
 	}
-	row := parseRow(trimMark(line))
+	row := parseRow(trimBOM(line))
 	calls := row.calls()
 	if int(e.index) >= len(calls) || !calls[e.index].whole() {
 		return nil

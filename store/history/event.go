@@ -41,12 +41,12 @@ type event struct {
 	from  *transcript
 }
 
-// consumer learns something from the events of one transcript, in their order. A transcript that is rewritten gets a
+// consumer processes the events of one transcript, in their order. A transcript that is rewritten gets a
 // new one.
 type consumer interface {
 	// wants returns the kinds that matter now. Most lines then need not be decoded.
 	wants() eventKinds
-	// take reports whether the event changed what the consumer knows.
+	// take reports whether the event changed the consumer's state.
 	take(e event) bool
 }
 

@@ -11,13 +11,14 @@ import (
 
 const extension = ".jsonl"
 
-// listing tells when a folder must be listed again.
+// listing remembers when a folder was last changed, so that it is listed again only after a change.
 type listing struct {
 	modified time.Time
-	settled  bool
+	// settled reports that the change was long enough ago for another to give a different time.
+	settled bool
 }
 
-// stale reports whether the folder's entries may have changed since it last said so.
+// stale reports whether the folder's entries may have changed since it last returned true.
 func (l *listing) stale(path string) bool {
 	// File times are coarse, so a second change soon after the first may leave the time as it is.
 	const granularity = 2 * time.Second
@@ -50,7 +51,7 @@ func (f *folder) refresh() bool {
 	}
 	f.sessions = nil
 	listed := map[string]bool{}
-	entries, _ := os.ReadDir(f.path) // What is no folder, or cannot be listed, shows no session.
+	entries, _ := os.ReadDir(f.path) // A file, or a folder that cannot be listed, has no sessions.
 	for _, entry := range entries {
 		id, isTranscript := strings.CutSuffix(entry.Name(), extension)
 		if !isTranscript && !entry.IsDir() {
@@ -76,7 +77,7 @@ type session struct {
 	subagents []*transcript
 	// hasFolder reports that there is a folder of the session's name, which subagents write in.
 	hasFolder bool
-	// due and changed are a follower's marks: the session must be looked at, and what the last look found.
+	// due reports that the follower must read the session in its next refresh, and changed is what it last found.
 	due     bool
 	changed change
 }
@@ -90,7 +91,7 @@ func newSession(folder, id string) *session {
 // transcripts returns the main transcript and then the subagents'.
 func (s *session) transcripts() []*transcript { return append([]*transcript{&s.main}, s.subagents...) }
 
-// consumersOf yields what has been learnt from each of a session's transcripts.
+// consumersOf yields the consumer of each of a session's transcripts that has been read.
 func consumersOf[C consumer](s *session) iter.Seq[C] {
 	return func(yield func(C) bool) {
 		for _, t := range s.transcripts() {
@@ -101,7 +102,7 @@ func consumersOf[C consumer](s *session) iter.Seq[C] {
 	}
 }
 
-// read hands on what the session's transcripts have gained, if the session belongs to the source.
+// read gives the consumers the new events of the session's transcripts, if the session belongs to the source.
 func (s *session) read(source Source, newConsumer func() consumer) change {
 	changed := s.main.read(source.Holds, newConsumer)
 	if !s.hasFolder || s.main.foreign {

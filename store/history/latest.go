@@ -12,10 +12,10 @@ import (
 	"permtui/model/parallel"
 )
 
-// LatestMode returns the mode of the project's latest session that names one, or "". It reads that one transcript, and
-// of newer ones from other projects only the start.
+// LatestMode returns the mode of the project's latest session that names one, or "". It reads that transcript, and
+// only the first rows of newer ones from other projects.
 func (s Source) LatestMode() model.Mode {
-	files, _ := s.newestFirst() // Transcripts that cannot be listed say nothing.
+	files, _ := s.newestFirst() // Without transcripts the result is empty.
 	for _, file := range files {
 		file.main.read(s.Holds, func() consumer { return &lastMode{} })
 		for last := range consumersOf[*lastMode](file.session) {
@@ -44,7 +44,7 @@ func (l *lastMode) take(e event) bool {
 func (s Source) NewestVersion() string {
 	const endLength = 128 << 10
 	var newest string
-	files, _ := s.newestFirst() // Transcripts that cannot be listed say nothing.
+	files, _ := s.newestFirst() // Without transcripts the result is empty.
 	for _, file := range files[:min(len(files), latestPerRefresh)] {
 		eachLine(file.main.path, max(file.size-endLength, 0), func(line []byte) bool {
 			if version := parseRow(line).version; version != "" && model.CompareVersions(version, newest) > 0 {

@@ -16,7 +16,7 @@ import (
 	"permtui/store/internal/process"
 )
 
-// Live is what a Claude Code process says of its session, in a file of its own.
+// Live is the content of the file in which a running Claude Code describes its session.
 type Live struct {
 	process.ID
 	Session    string `json:"sessionId"`
@@ -28,11 +28,11 @@ type Live struct {
 	// StatusTime is when the status last changed, in milliseconds since 1970.
 	StatusTime int64  `json:"statusUpdatedAt,omitempty"`
 	WaitingFor string `json:"waitingFor,omitempty"`
-	// Path is the file that says so.
+	// Path is the file.
 	Path string `json:"-"`
 }
 
-// Idle reports whether the session waits for its user's next message, or does not say.
+// Idle reports whether the session waits for its user's next message, or gives no status.
 func (l Live) Idle() bool { return l.Status == "idle" || l.Status == "" }
 
 // Describe returns the session in permtui's terms. A status that is not known counts as busy.
@@ -87,7 +87,7 @@ func (s Source) Claimed() []Live {
 	var claimed []Live
 	entries, _ := os.ReadDir(s.LiveDir()) // Without the folder no session is known to run.
 	for _, entry := range entries {
-		// The folder's other files are not ours to open.
+		// The folder's other files are Claude Code's keys and sockets.
 		if !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
@@ -98,7 +98,7 @@ func (s Source) Claimed() []Live {
 	return claimed
 }
 
-// LiveIn returns the session that a process is in now, if it runs and says so.
+// LiveIn returns the session that a process is in now, if it runs and has a session file.
 func (s Source) LiveIn(pid int) (Live, bool) {
 	if live, ok := readLive(s.LivePath(pid)); ok && live.Running() {
 		return live, true
@@ -109,8 +109,8 @@ func (s Source) LiveIn(pid int) (Live, bool) {
 // Reread returns what the same file says now.
 func (l Live) Reread() (Live, bool) { return readLive(l.Path) }
 
-// readLive passes over a field of an unexpected type. Claude Code rewrites the file in place, so a fresh one that is no
-// JSON is half written, and is read again.
+// readLive ignores a field of an unexpected type. Claude Code rewrites the file in place, so a new file that is not
+// valid JSON is half written, and is read again.
 func readLive(path string) (Live, bool) {
 	const largest, longestWrite = 1 << 20, 500 * time.Millisecond
 	for {
@@ -119,7 +119,7 @@ func readLive(path string) (Live, bool) {
 		if err != nil {
 			return live, false
 		}
-		if _, torn := errors.AsType[*json.SyntaxError](json.Unmarshal(trimMark(data), &live)); !torn {
+		if _, halfWritten := errors.AsType[*json.SyntaxError](json.Unmarshal(trimBOM(data), &live)); !halfWritten {
 			return live, live.Session != ""
 		}
 		if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()).Abs() > longestWrite {

@@ -2,7 +2,7 @@ package history
 
 import "permtui/model/denial"
 
-// pause counts one conversation's steps towards auto mode's pause.
+// pause counts one conversation's classifier blocks, enough of which make auto mode pause and prompt.
 type pause struct {
 	// inARow counts the classifier's blocks since a call was last allowed, and blocks counts them all.
 	inARow, blocks int
@@ -15,7 +15,7 @@ func (p *pause) count(e event) bool {
 		p.inARow++
 		p.blocks++
 		return true
-	// A PreToolUse hook's allow, which a granted retry is, comes before auto mode sees the call.
+	// Auto mode never sees a call that a PreToolUse hook allows, so a granted retry does not reset the count.
 	case e.kind == finished && p.inARow > 0 && (e.decided("source") != "hook" || e.decided("reasonCode") != ""):
 		p.inARow = 0
 		return true

@@ -137,7 +137,7 @@ func (r *row) blocks(role, kind string, parse func(gjson.Result) block) []block 
 	return blocks
 }
 
-// whole reports whether a call names its tool and has an object as its input, which one in a torn line may not.
+// whole reports whether a call names its tool and has an object as its input, which a call in a damaged line may lack.
 func (b block) whole() bool {
 	return b.tool != "" && strings.HasPrefix(b.input, "{") && json.Valid([]byte(b.input))
 }

@@ -54,8 +54,9 @@ func TestASessionsOpenCalls(t *testing.T) {
 	if want := []string{"true 1 false", "true 0 false", "false 2 true", "false 2 false"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if followed.Calls()[0].SessionName != "mine" || followed.Mode() != model.ModePlan || followed.Counts() != (denial.Counts{InTotal: 1}) {
-		t.Errorf("got %q, %q, %+v", followed.Calls()[0].SessionName, followed.Mode(), followed.Counts())
+	name := followed.Calls()[0].SessionName
+	if name != "mine" || followed.Mode() != model.ModePlan || followed.Counts() != (denial.Counts{InTotal: 1}) {
+		t.Errorf("got %q, %q, %+v", name, followed.Mode(), followed.Counts())
 	}
 	if followed.Refresh() {
 		t.Error("nothing changed")
@@ -69,7 +70,8 @@ func TestAGrantedRetryLeavesTheCountInARow(t *testing.T) {
 	s.End(s.Call(bash("a")), historytest.RanByGrant)
 	block(s, "b")
 	r := deniedIn(source)
-	if got := r.Counts(refresh(t, r)[0]); got != (denial.Counts{InARow: 2, InTotal: 2}) || r.Denials()[0].SessionName != "Deploy" {
+	got := r.Counts(refresh(t, r)[0])
+	if got != (denial.Counts{InARow: 2, InTotal: 2}) || r.Denials()[0].SessionName != "Deploy" {
 		t.Errorf("got %+v in %q", got, r.Denials()[0].SessionName)
 	}
 }
@@ -104,7 +106,8 @@ func TestStartsAndVersions(t *testing.T) {
 	source := history.Source{ConfigDir: t.TempDir()}
 	var want []history.Start
 	for i, made := range []struct{ cwd, version string }{
-		{project + "-web", "2.1.99"}, {filepath.Join(project, "web"), "2.1.358"}, {project + "/é😀", "odd"}, {project + "-web", "2.0.400"},
+		{project + "-web", "2.1.99"}, {filepath.Join(project, "web"), "2.1.358"},
+		{project + "/é😀", "odd"}, {project + "-web", "2.0.400"},
 	} {
 		s := historytest.New(t, source.ConfigDir, fmt.Sprint(i), made.cwd)
 		s.Version = made.version
@@ -117,7 +120,8 @@ func TestStartsAndVersions(t *testing.T) {
 		want = append(want, history.Start{Path: made.cwd, LastUsed: used})
 	}
 	got, err := source.Starts(t.Context())
-	if check(t, err); !slices.Equal(got, want[:3]) {
+	check(t, err)
+	if !slices.Equal(got, want[:3]) {
 		t.Errorf("got %v, want %v", got, want[:3])
 	}
 	if got := source.NewestVersion(); got != "2.1.358" {

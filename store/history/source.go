@@ -1,5 +1,5 @@
 // Package history reads what Claude Code records of its sessions: the transcripts, and the files of the sessions that
-// run. Neither format is documented, so all knowledge of them is here, and whatever is not understood is passed over.
+// run. Neither format is documented, so all knowledge of them is here, and whatever is not understood is skipped.
 package history
 
 import (
@@ -76,7 +76,8 @@ func (s Source) folders() ([]string, error) {
 	return paths, nil
 }
 
-// stem reduces a folder's name to the part that survives cutting, and a system's ways with case and accents.
+// stem normalises the name of a project's folder for comparison. Claude Code cuts long names, and systems differ in
+// letter case and in how many characters an accented letter takes.
 func stem(name string) string {
 	const safeLength = 150
 	return strings.ToLower(strings.ReplaceAll(name[:min(len(name), safeLength)], "-", ""))

@@ -10,10 +10,10 @@ import (
 	"strings"
 )
 
-// A result follows its call closely, so the call is looked for among this many of the latest lines of calls.
+// callsInFlight is how many lines of calls are searched for the call of a result, which follows it closely.
 const callsInFlight = 128
 
-// change says what a read did to a consumer's knowledge. A greater one includes the lesser.
+// change says how a read changed a consumer's state. The values are ordered, so max combines two.
 type change int
 
 const (
@@ -120,7 +120,7 @@ func (t *transcript) findCall(id string) (*row, block) {
 		if _, err := t.file.ReadAt(line, at.offset); err != nil || !bytes.Contains(line, []byte(id)) {
 			continue
 		}
-		r := parseRow(trimMark(line))
+		r := parseRow(trimBOM(line))
 		r.at = at
 		for _, call := range r.calls() {
 			if call.id == id && call.whole() {
