@@ -95,7 +95,7 @@ func (p *project) guess(c *Call, does inspect.Report) Guess {
 		return p.matchingRules(c, c.By, model.Ask, c.Scope)
 	case c.By == Rule:
 		return p.matchingRules(c, Rule, model.Allow, c.Scope)
-	case c.By == Hook && c.Prompt == "" && c.AllowedKinds == "":
+	case c.By == Hook && c.Prompt == "" && c.AllowedKinds == "" && !c.ByOtherHook:
 		if answer := p.engine.KindAnswer(c.Call, mode); answer.Verdict == model.VerdictAllow {
 			return Guess{By: Hook, Rules: answer.Names}
 		}

@@ -21,6 +21,8 @@ type Record struct {
 	ByHook bool
 	// AllowedKinds names the kinds for which permtui's hook allowed the call, as in "@read, @build".
 	AllowedKinds string
+	// ByOtherHook reports that a PreToolUse hook other than permtui's allowed the call.
+	ByOtherHook bool
 }
 
 // The scopes of rules that are in no settings file.
@@ -111,6 +113,9 @@ func (c *Call) cause() string {
 		}
 		if c.Prompt != "" {
 			return "A hook answered its prompt."
+		}
+		if c.ByOtherHook {
+			return "A PreToolUse hook other than permtui's allowed it."
 		}
 		return "A PreToolUse hook allowed it."
 	}

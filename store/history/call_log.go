@@ -27,8 +27,8 @@ type callLog struct {
 	// started holds the start times that no ended call has claimed. A start can be written before its call, or in the
 	// main transcript for a subagent's call, so sessionLogs.callsOf joins the two.
 	started map[string]time.Time
-	// ownAllows holds the open calls that permtui's hook has allowed, with the kinds that it named. A grant names none.
-	ownAllows map[string]string
+	// hookAllows holds the open calls that a PreToolUse hook has allowed, with the reason of permtui's hook, if it did.
+	hookAllows map[string]string
 
 	title     title
 	latest    lastMode
@@ -48,7 +48,7 @@ type loggedCall struct {
 func newCallLog(source Source, o Options) *callLog {
 	l := &callLog{
 		Options: o, source: source,
-		open: map[string]loggedCall{}, started: map[string]time.Time{}, ownAllows: map[string]string{},
+		open: map[string]loggedCall{}, started: map[string]time.Time{}, hookAllows: map[string]string{},
 	}
 	if !o.Since.IsZero() {
 		l.sinceText = o.Since.UTC().AppendFormat(nil, "2006-01-02T15:04:05")
@@ -106,7 +106,7 @@ func (l *callLog) take(e event) bool {
 	case started:
 		l.started[strings.Clone(e.id)] = e.time()
 	case hookAllowed:
-		l.ownAllows[strings.Clone(e.id)] = kindsIn(e.words)
+		l.hookAllows[strings.Clone(e.id)] = cmp.Or(strings.Clone(e.words), l.hookAllows[e.id])
 		return false
 	case called:
 		return l.begin(e)
@@ -161,8 +161,8 @@ func (l *callLog) readCall(e event) (loggedCall, bool) {
 func (l *callLog) end(e event) bool {
 	logged, wasOpen := l.open[e.id]
 	began := l.started[e.id]
-	kinds, ownAllow := l.ownAllows[e.id]
-	delete(l.ownAllows, e.id)
+	ownReason, hookAllow := l.hookAllows[e.id]
+	delete(l.hookAllows, e.id)
 	delete(l.open, e.id)
 	delete(l.started, e.id)
 	if !wasOpen || e.kind == denied {
@@ -176,10 +176,12 @@ func (l *callLog) end(e event) bool {
 	c := *logged.Call
 	c.Started, c.Ended, c.Outcome = began, e.time(), e.outcome(!began.IsZero())
 	c.Record = e.record(&c)
-	ownAllow = ownAllow && c.By == activity.Hook && c.Prompt == ""
-	if ownAllow && kinds != "" {
-		c.AllowedKinds = kinds
-	} else if ownAllow || c.ByHook && l.source.answered(c.Session, c.ID) {
+	granted := false
+	if hookAllow && c.By == activity.Hook && c.Prompt == "" {
+		c.AllowedKinds, c.ByOtherHook = kindsIn(ownReason), ownReason == ""
+		granted = ownReason != "" && c.AllowedKinds == "" // permtui's hook allows only for kinds or for a grant.
+	}
+	if granted || c.ByHook && l.source.answered(c.Session, c.ID) {
 		c.By = activity.Person
 	}
 	if e.kind == denied {

@@ -48,15 +48,18 @@ func (e event) record(c *activity.Call) activity.Record {
 	return record
 }
 
-// ownHookAllow reads a row in which permtui's PreToolUse hook allows a call, and returns the call's id and the hook's
-// reason. The id is empty for any other row.
-func (r *row) ownHookAllow() (id, reason string) {
+// hookAllow reads a row that holds the output of a PreToolUse hook. If that allows a call, it returns the call's id,
+// and the hook's reason if the hook is permtui's.
+func (r *row) hookAllow() (id, ownReason string) {
 	run := gjson.Parse(r.attachment)
 	output := gjson.Get(run.Get("stdout").Str, "hookSpecificOutput")
-	reason = output.Get("permissionDecisionReason").Str
-	if output.Get("permissionDecision").Str != "allow" || !strings.Contains(reason, "permtui") ||
-		!strings.Contains(run.Get("command").Str, " hook "+model.OwnHookName(model.EventPreToolUse)) {
+	if output.Get("permissionDecision").Str != "allow" {
 		return "", ""
+	}
+	reason := output.Get("permissionDecisionReason").Str
+	ownArgs := " hook " + model.OwnHookName(model.EventPreToolUse)
+	if !strings.Contains(reason, "permtui") || !strings.Contains(run.Get("command").Str, ownArgs) {
+		reason = ""
 	}
 	return run.Get("toolUseID").Str, reason
 }
@@ -103,7 +106,7 @@ func (r *row) acceptance(c *activity.Call) activity.Record {
 	return activity.Record{By: activity.Unknown}
 }
 
-// modeOrReading tells a mode from a plain read, which the transcript both records as "mode".
+// modeOrReading tells a mode from a plain read. The transcript records both as "mode".
 // A read inside the workspace runs in every mode, and one outside it only in the modes that read anywhere.
 func modeOrReading(c *activity.Call) activity.By {
 	if model.ToolNamed(c.Tool).Kind != model.ToolReads {

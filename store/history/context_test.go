@@ -89,7 +89,7 @@ func TestAnAnswerGivenInPermtuiIsThePersons(t *testing.T) {
 	}
 }
 
-func TestASessionThatMovedBelongsToItsNewProject(t *testing.T) {
+func TestASessionThatMovedShowsInBothProjects(t *testing.T) {
 	old, s := start(t)
 	moved := history.Source{ConfigDir: old.ConfigDir, Roots: []string{filepath.FromSlash("/home/u/api")}}
 	s.Prompt(model.ModeAuto)
@@ -109,8 +109,10 @@ func TestASessionThatMovedBelongsToItsNewProject(t *testing.T) {
 
 	wantDenied(t, inNew, "after", "before")
 	wantDenied(t, deniedIn(moved), "after", "before")
-	wantDenied(t, deniedIn(old.Elsewhere()), "after", "before")
-	wantDenied(t, inOld)
+	wantDenied(t, deniedIn(moved.Elsewhere()))
+	wantDenied(t, inOld, "before")
+	wantDenied(t, deniedIn(old), "before")
+	wantDenied(t, deniedIn(old.Elsewhere()), "after")
 	if got := fmt.Sprint(inNew.Denials()[0].Start, inNew.Denials()[1].Start); got != s.Cwd+project {
 		t.Errorf("each call keeps the start folder of its time, but got %s", got)
 	}
@@ -144,7 +146,8 @@ func TestTheHooksOutputSaysWhatLetACallRun(t *testing.T) {
 		id := s.Call(bash("make"))
 		hookOutput(s, id, c.command, c.reason)
 		s.End(id, historytest.RanByGrant)
-		if got := allCalls(t, source)[0]; got.By != c.by || got.AllowedKinds != c.kinds {
+		if got := allCalls(t, source)[0]; got.By != c.by || got.AllowedKinds != c.kinds ||
+			got.ByOtherHook != (c.command == "/bin/guard") {
 			t.Errorf("%s, %s: got %+v", c.command, c.reason, got.Record)
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	// requested is a message that the person typed, and said is prose that the agent wrote.
 	requested
 	said
-	// hookAllowed is the output of permtui's own PreToolUse hook, when it has allowed a call.
+	// hookAllowed is the output of a PreToolUse hook that has allowed a call.
 	hookAllowed
 )
 
@@ -36,7 +36,7 @@ type event struct {
 	block
 	// denial is the kind of a denied event.
 	denial denial.Kind
-	// words is the text of a requested or said event, and the reason of a hookAllowed one.
+	// words is the text of a requested or said event, and the reason of permtui's own hookAllowed one.
 	words string
 	from  *transcript
 }
@@ -132,7 +132,7 @@ func (t *transcript) events(line []byte, at span, wanted eventKinds, yield func(
 		}
 	}
 	if wanted&hookAllowed != 0 {
-		if id, reason := r.ownHookAllow(); id != "" {
+		if id, reason := r.hookAllow(); id != "" {
 			yield(event{kind: hookAllowed, row: &r, block: block{id: id}, words: reason, from: t})
 		}
 	}

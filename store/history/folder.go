@@ -104,13 +104,15 @@ func consumersOf[C consumer](s *session) iter.Seq[C] {
 
 // read gives the consumers the new events of the session's transcripts, if the session belongs to the source.
 func (s *session) read(source Source, newConsumer func() consumer) change {
-	changed := s.main.read(source.Holds, newConsumer)
+	changed := s.main.read(source.HoldsCall, newConsumer)
 	if !s.hasFolder || s.main.foreign {
 		return changed
 	}
-	holds := source.Holds
-	if s.main.start != "" {
-		holds = func(string) bool { return true } // A subagent may work anywhere.
+	holds := func(start, _ string) bool {
+		if s.main.start == "" {
+			return source.Holds(start)
+		}
+		return !s.main.moved || source.HoldsCall(start, s.main.project) // A subagent may work anywhere.
 	}
 	if s.listSubagents() {
 		changed = rewritten

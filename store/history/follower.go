@@ -26,6 +26,9 @@ type follower struct {
 
 	listing listing
 	folders []*folder
+	// movedTo holds the folders of other projects that sessions have moved to. It is valid if movesKnown is set.
+	movedTo    []string
+	movesKnown bool
 	// sessions holds the sessions of all folders, with those written last in front.
 	sessions []*session
 	turn     int
@@ -109,6 +112,8 @@ func (f *follower) list() error {
 	}
 	if len(gone) > 0 {
 		f.sessions, f.unreported = slices.DeleteFunc(f.sessions, func(s *session) bool { return gone[s] }), rewritten
+		f.listing, f.movesKnown = listing{}, false // They may have moved.
+		return f.list()
 	}
 	return nil
 }
@@ -118,12 +123,15 @@ func (f *follower) listFolders() error {
 	if err != nil {
 		return err
 	}
+	if !f.movesKnown {
+		f.movedTo, f.movesKnown = f.source.foldersMovedTo(paths), true
+	}
 	known := map[string]*folder{}
 	for _, folder := range f.folders {
 		known[folder.path] = folder
 	}
 	f.folders = nil
-	for _, path := range paths {
+	for _, path := range slices.Concat(paths, f.movedTo) {
 		f.folders = append(f.folders, cmp.Or(known[path], &folder{path: path}))
 	}
 	return nil

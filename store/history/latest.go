@@ -17,7 +17,7 @@ import (
 func (s Source) LatestMode() model.Mode {
 	files, _ := s.newestFirst() // Without transcripts the result is empty.
 	for _, file := range files {
-		file.main.read(s.Holds, func() consumer { return &lastMode{} })
+		file.main.read(s.HoldsCall, func() consumer { return &lastMode{} })
 		for last := range consumersOf[*lastMode](file.session) {
 			if last.mode != "" && file.main.start != "" {
 				return last.mode
@@ -71,16 +71,13 @@ func (s Source) Starts(ctx context.Context) ([]Start, error) {
 		return nil, err
 	}
 	err = parallel.Each(ctx, len(files), func(i int) {
-		file := files[i]
-		eachLine(file.main.path, 0, func(line []byte) bool {
-			file.main.locate(line, s.Holds)
-			return file.main.start == ""
-		})
+		main := &files[i].main
+		main.project = main.projectDir(firstDir(main.path))
 	})
 	var starts []Start
 	seen := map[string]bool{"": true}
 	for _, file := range files {
-		if path := file.main.project; !seen[path] && !file.main.foreign {
+		if path := file.main.project; !seen[path] && s.Holds(path) {
 			seen[path], starts = true, append(starts, Start{path, file.written})
 		}
 	}

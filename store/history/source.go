@@ -84,9 +84,17 @@ func stem(name string) string {
 }
 
 // Holds reports whether a session that started in cwd is one of the source's.
-func (s Source) Holds(cwd string) bool {
-	return s.inverted != (len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
-		_, below := model.Below(root, cwd)
+func (s Source) Holds(cwd string) bool { return s.inverted != s.inRoots(cwd) }
+
+// HoldsCall reports whether the source has the calls that a session made when its start folder was start, given that
+// it is latest now. The two differ only after /cd: earlier calls stay in the old project, and show in the new one too.
+func (s Source) HoldsCall(start, latest string) bool {
+	return s.inverted != (s.inRoots(start) || latest != start && s.inRoots(latest))
+}
+
+func (s Source) inRoots(dir string) bool {
+	return len(s.Roots) == 0 || slices.ContainsFunc(s.Roots, func(root string) bool {
+		_, below := model.Below(root, dir)
 		return below
-	}))
+	})
 }

@@ -37,15 +37,17 @@ type transcript struct {
 	file *os.File
 	// start is the directory that the session started in, or has moved to in the lines read so far.
 	start string
-	// project is the directory that places the session in a project, and foreign reports that the source excludes it.
+	// project is the last directory that the session has moved to, if it has moved, or else its first.
 	project string
-	foreign bool
+	moved   bool
+	// foreign reports that the source holds none of the transcript, and skipping that it does not hold the present part.
+	foreign, skipping bool
 	// latestCalls holds the places of the latest lines that may hold a call, to be decoded when a result needs one.
 	latestCalls []span
 }
 
 // read gives the consumer the events that have been added to the file.
-func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consumer) change {
+func (t *transcript) read(holds func(start, latest string) bool, newConsumer func() consumer) change {
 	file, info, err := t.cursor.open(t.path)
 	if file == nil && err == nil {
 		return unchanged
@@ -64,7 +66,7 @@ func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consum
 			if t.start == "" {
 				t.locate(line, holds)
 			}
-			if !t.foreign && t.take(line, at) {
+			if !t.foreign && t.take(line, at, holds) {
 				changed = max(changed, grown)
 			}
 			return !t.foreign
@@ -78,21 +80,27 @@ func (t *transcript) read(holds func(cwd string) bool, newConsumer func() consum
 }
 
 // locate sets the transcript's directories, if the line names one.
-func (t *transcript) locate(line []byte, holds func(cwd string) bool) {
+func (t *transcript) locate(line []byte, holds func(start, latest string) bool) {
 	r := parseRow(line)
 	t.start = strings.Clone(cmp.Or(r.cwd, r.movedTo))
 	if t.start != "" {
 		t.project = t.projectDir(t.start)
-		t.foreign = !holds(t.project)
+		t.moved, t.skipping = t.project != t.start, !holds(t.start, t.project)
+		t.foreign = t.skipping && !t.moved
 	}
 }
 
 // take gives the consumer the events of one line, and reports whether they changed it.
-func (t *transcript) take(line []byte, at span) (changed bool) {
+func (t *transcript) take(line []byte, at span, holds func(start, latest string) bool) (changed bool) {
 	wanted := t.consumer.wants()
 	may := mayHold(line, wanted)
 	if may == 0 {
-		t.start = cmp.Or(movedTo(line), t.start)
+		if dir := movedTo(line); dir != "" {
+			t.start, t.skipping = dir, !holds(dir, t.project)
+		}
+	}
+	if t.skipping {
+		return false
 	}
 	if may&called != 0 {
 		if len(t.latestCalls) == 2*callsInFlight {

@@ -3,7 +3,6 @@ package ops
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -32,7 +31,8 @@ type ActivityQuery struct {
 type ActivityTotals struct {
 	// Summary counts all calls of the period, whatever the filter.
 	Summary activity.Summary
-	// Sessions holds the sessions by id, if the query follows them.
+	// Sessions holds the sessions of all projects by id, if the query follows them. Only those that the query covers
+	// say since when they wait.
 	Sessions map[string]activity.Session
 	Skipped  history.Skipped
 }
@@ -70,14 +70,15 @@ func (p *Project) Activity(
 	if err != nil {
 		return totals, err
 	}
-	totals.Sessions, totals.Skipped = maps.Clone(recent.sessions), recent.skipped
-	maps.DeleteFunc(totals.Sessions, func(_ string, s activity.Session) bool { return !source.Holds(s.Start) })
-	for _, c := range activity.Since(recent.calls, q.Since) {
-		start := c.Start
-		if s, known := recent.sessions[c.Session]; known && s.Start != "" {
-			start = s.Start // A session that has moved takes its calls along.
+	totals.Sessions, totals.Skipped = recent.sessions, recent.skipped
+	for id, s := range totals.Sessions {
+		if !source.Holds(s.Start) {
+			s.WaitingSince = time.Time{}
+			totals.Sessions[id] = s
 		}
-		if !source.Holds(start) {
+	}
+	for _, c := range activity.Since(recent.calls, q.Since) {
+		if !source.HoldsCall(c.Start, cmp.Or(recent.sessions[c.Session].Start, c.Start)) {
 			continue
 		}
 		if err := cmp.Or(ctx.Err(), each(c)); err != nil {
