@@ -8,6 +8,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/rule"
+	"permtui/model/kind"
 	"permtui/model/lint"
 	"permtui/model/secret"
 	"permtui/model/usage"
@@ -98,9 +99,9 @@ func (r *Review) firstFindings(wanted func(lint.Finding) bool) []lint.Finding {
 }
 
 // dead proposes the rules whose finding is fixed by deleting them. It leaves a rule for a tool that another project may
-// have, and one that only misses what it was meant for, which its author should correct.
+// have, and one for which lint offers a correction.
 func (r *Review) dead() (proposals []Proposal) {
-	codes := []lint.Code{lint.Fragment, lint.Shadowed, lint.Malformed, lint.Inert}
+	codes := []lint.Code{lint.Fragment, lint.Shadowed, lint.Malformed, lint.Inert, lint.MisplacedWildcard}
 	for _, f := range r.firstFindings(func(f lint.Finding) bool {
 		deletes := f.Fix != nil && slices.Equal(f.Fix.Change.Edits, []model.Edit{f.Entry.Removal()})
 		return deletes && (f.Fix.Safe || slices.Contains(codes, f.Code))
@@ -120,8 +121,9 @@ func example(r *rule.Rule) string {
 	if stem, ok := r.Command.Stem(); ok {
 		return stem
 	}
-	if r.Command.Kind == pattern.Exact {
-		return r.Command.Literals[0]
+	// An exact command, or one that ends in a wildcard with no space before it.
+	if literals := r.Command.Literals; r.Command.Kind == pattern.Exact || len(literals) == 2 && literals[1] == "" {
+		return literals[0]
 	}
 	return ""
 }
@@ -129,6 +131,14 @@ func example(r *rule.Rule) string {
 // mayWrite reports whether the review may write a rule for a call.
 func mayWrite(e *decide.Engine, text string, call model.Call) bool {
 	return text != "" && e.Objection(text) == "" && e.MeantToStop(call) == nil
+}
+
+// caution returns what the user should know before allowing a call for good, or "".
+func caution(e *decide.Engine, call model.Call) string {
+	if e.Inspect(call).Has(kind.Build) {
+		return decide.RunsProjectCode
+	}
+	return ""
 }
 
 func (r *Review) comparer() rule.Comparer {
@@ -154,7 +164,9 @@ func (r *Review) families() (proposals []Proposal) {
 			proposals[at].Drop = append(proposals[at].Drop, e)
 		case mayWrite(engine, wide.Text, call):
 			byWildcard[wide.Text] = len(proposals)
-			proposals = append(proposals, Proposal{Drop: []model.Entry{e}, Add: []string{wide.Text}})
+			proposals = append(proposals, Proposal{
+				Drop: []model.Entry{e}, Add: []string{wide.Text}, Detail: caution(engine, call),
+			})
 		}
 	}
 	return largestFirst(slices.DeleteFunc(proposals, func(family Proposal) bool { return len(family.Drop) < 2 }))
@@ -186,16 +198,22 @@ func (r *Review) unused() (proposals []Proposal) {
 	return proposals
 }
 
-// kept says why each rule of the file stays that no earlier group lists.
-func (r *Review) kept() (proposals []Proposal) {
-	listed := map[string]bool{}
+// left holds the rules whose proposal, in the groups so far, is not taken.
+func (r *Review) left() map[string]bool {
+	left := map[string]bool{}
 	for _, g := range r.Groups {
 		for _, p := range g.Proposals {
 			for _, e := range p.Drop {
-				listed[e.Text] = listed[e.Text] || !p.Taken
+				left[e.Text] = left[e.Text] || !p.Taken
 			}
 		}
 	}
+	return left
+}
+
+// kept says why each rule of the file stays that no earlier group lists.
+func (r *Review) kept() (proposals []Proposal) {
+	left := r.left()
 	findings := map[model.Entry]lint.Finding{}
 	for _, f := range r.firstFindings(func(f lint.Finding) bool {
 		return f.Severity != lint.Note || f.Code == lint.Broad
@@ -204,7 +222,7 @@ func (r *Review) kept() (proposals []Proposal) {
 	}
 	engine, uses := decide.New(r.result, r.Disk), r.uses()
 	for _, e := range allowRules(r.result, r.File) {
-		if listed[e.Text] || !holds(r.Settings, e) {
+		if left[e.Text] || !holds(r.Settings, e) {
 			continue
 		}
 		p := Proposal{Drop: []model.Entry{e}}
@@ -216,11 +234,11 @@ func (r *Review) kept() (proposals []Proposal) {
 		case faulty && f.Code == lint.Broad:
 			p.Why, p.Detail = "you silenced its finding", f.Message
 		case faulty:
-			p.Why, p.Detail = "needs your correction: "+f.Short, f.Message
+			p.Why, p.Detail = "to correct: "+f.Short, f.Message
 		case matches > 0:
 			p.Why = "used " + display.Count(matches, "time")
 		default:
-			p.Why, p.Detail = "no known harm; no history to judge by", whyNoKind(engine, e)
+			p.Why, p.Detail = "no history to judge by", whyNoKind(engine, e)
 		}
 		proposals = append(proposals, p)
 	}

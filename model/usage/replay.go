@@ -82,6 +82,14 @@ func noVerdicts() map[model.Verdict]int {
 // PromptChange returns how many more calls would prompt. It is negative if fewer would.
 func (i Impact) PromptChange() int { return i.After[model.VerdictAsk] - i.Before[model.VerdictAsk] }
 
+// Sentence is Summary as a sentence, which names the mode that the calls were judged in.
+func (i Impact) Sentence(mode model.Mode) string {
+	if i.Calls == 0 {
+		return i.Summary() + "."
+	}
+	return i.Summary() + ", in " + string(mode) + " mode."
+}
+
 // Summary says what would change, as in "38 past calls would no longer prompt; 2 that ran would be denied".
 func (i Impact) Summary() string {
 	switch {

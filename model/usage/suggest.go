@@ -9,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/decide"
+	"permtui/model/kind"
 	"permtui/model/parallel"
 	"permtui/model/secret"
 )
@@ -23,6 +24,8 @@ type Suggestion struct {
 	Examples []string
 	// With holds the other suggestions that those calls need too, as in "a && b". Such rules share the count.
 	With []string
+	// Caution, if not empty, says what the user should know before adding the rule.
+	Caution string
 }
 
 const (
@@ -247,8 +250,18 @@ func (g *suggester) choose(rules []string, prompts []*prompt) []Suggestion {
 	for i, rule := range rules {
 		suggestions[i] = Suggestion{Rule: rule, Calls: (calls + i) / len(rules), Examples: examples,
 			With: slices.Concat(rules[:i], rules[i+1:])}
+		if g.runsProjectCode(rule) {
+			suggestions[i].Caution = decide.RunsProjectCode
+		}
 	}
 	return suggestions
+}
+
+// runsProjectCode reports whether a drafted rule is for a test, a build or the like.
+func (g *suggester) runsProjectCode(text string) bool {
+	r, _ := model.ParseRule(model.Allow, text) // A drafted rule is well formed.
+	return r.Tool == "Bash" &&
+		g.engine.Inspect(model.NewCall(r.Tool, strings.TrimSuffix(r.Specifier, " *"))).Has(kind.Build)
 }
 
 func appendExample(examples []string, call model.Call) []string {

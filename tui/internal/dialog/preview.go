@@ -76,7 +76,14 @@ func (p *Preview) writeImpact(d *text.Doc) {
 	if p.impact.Value.Changed > 0 {
 		tone = theme.Plain
 	}
-	d.Item(theme.Faint, "↺ ", tone, fmt.Sprintf("%s, in %s mode.", p.impact.Value.Summary(), p.Start().Mode))
+	d.Item(theme.Faint, "↺ ", tone, p.impact.Value.Sentence(p.Start().Mode))
+}
+
+// WriteKindsMode warns if sessions start in a mode in which the kinds in Allow do nothing.
+func WriteKindsMode(v *ui.View, d *text.Doc) {
+	if mode := v.Start().Mode; mode != model.ModeDefault && mode != model.ModeAcceptEdits {
+		d.Flag(theme.Warn, "Sessions here seem to start in "+string(mode)+" mode, where a kind allows nothing.")
+	}
 }
 
 // WriteNotes writes the notes of a change.

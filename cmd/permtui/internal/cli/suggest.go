@@ -119,7 +119,7 @@ func (a *app) printSuggestions(found ops.Suggestions) {
 		a.printSuggestion(*found.AcceptEdits, ops.AcceptEditsMeaning)
 	}
 	for _, s := range found.Rules {
-		a.printSuggestion(s, "")
+		a.printSuggestion(s, s.Caution)
 	}
 	if len(found.Rules) == 0 {
 		a.errOut.Line("No rule to suggest.")

@@ -155,7 +155,7 @@ func (a *app) printTidy(review *tidy.Review, effects ops.TidyEffects) {
 		for _, p := range g.Proposals {
 			a.printProposal(g.Stage, p)
 		}
-		a.out.Line("  %s, in default mode.\n", effects.ByStage[g.Stage].Summary())
+		a.out.Line("  %s\n", effects.ByStage[g.Stage].Sentence(model.ModeDefault))
 	}
 }
 
@@ -168,6 +168,9 @@ func (a *app) printProposal(step tidy.Stage, p tidy.Proposal) {
 		return
 	}
 	a.out.Line("  %s %s  %s", output.Good("+"), strings.Join(p.Add, ", "), output.Faint(p.Why))
+	if p.Detail != "" {
+		a.out.Line("    %s", p.Detail)
+	}
 	for _, e := range p.Drop {
 		a.out.Line("    %s %s", output.Bad("-"), e.Text)
 	}

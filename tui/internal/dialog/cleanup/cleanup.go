@@ -10,6 +10,7 @@ import (
 	"permtui/model/display"
 	"permtui/model/secret"
 	"permtui/model/tidy"
+	"permtui/model/usage"
 	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/keys"
@@ -198,6 +199,9 @@ func (c *cleanup) askToSave() ui.Action {
 		for _, name := range kinds {
 			d.Item(theme.Accent, name+" ", theme.Plain, model.KindMeaning(model.Allow, name))
 		}
+		if len(kinds) > 0 {
+			dialog.WriteKindsMode(c.View, d)
+		}
 	}, ui.Close{})}
 }
 
@@ -212,13 +216,13 @@ func (c *cleanup) banner(d *text.Doc) {
 		result += " and " + display.Count(len(kinds), "kind")
 	}
 	d.Say(theme.Strong, result)
-	c.writeEffect(d, c.effects.Value.Whole.Summary())
+	c.writeEffect(d, c.effects.Value.Whole)
 	c.WriteVoids(d, model.Allow)
 }
 
-func (c *cleanup) writeEffect(d *text.Doc, summary string) {
+func (c *cleanup) writeEffect(d *text.Doc, effect usage.Impact) {
 	if c.effects.Ready {
-		d.Item(theme.Faint, "↺ ", theme.Plain, summary+", in default mode.")
+		d.Item(theme.Faint, "↺ ", theme.Plain, effect.Sentence(model.ModeDefault))
 	} else {
 		d.Say(theme.Faint, "↺ Replaying the history…")
 	}
@@ -243,8 +247,11 @@ func (c *cleanup) describe(it item, d *text.Doc) {
 func (c *cleanup) describeGroup(g tidy.Group, d *text.Doc) {
 	const mostShown = 5
 	d.Say(theme.Plain, g.Stage.Meaning())
+	if g.Stage == tidy.Kinds {
+		dialog.WriteKindsMode(c.View, d)
+	}
 	if effect := c.effects.Value.ByStage[g.Stage]; effect.Calls > 0 {
-		c.writeEffect(d, effect.Summary())
+		c.writeEffect(d, effect)
 	}
 	for i := range g.Proposals[:min(len(g.Proposals), mostShown)] {
 		cells := proposalRow(g.Stage, &g.Proposals[i]).Cells

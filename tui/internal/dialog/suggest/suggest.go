@@ -151,6 +151,10 @@ func (s *suggestions) meaning(it item) string {
 
 func (s *suggestions) describe(it item, d *text.Doc) {
 	d.Say(theme.Plain, s.meaning(it))
+	d.Flag(theme.Warn, it.Caution)
+	if it.section == kinds {
+		dialog.WriteKindsMode(s.View, d)
+	}
 	if len(it.With) > 0 {
 		d.Flag(theme.Faint, "Some of these calls also need "+strings.Join(it.With, " and ")+".")
 	}

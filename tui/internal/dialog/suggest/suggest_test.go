@@ -13,7 +13,8 @@ import (
 func TestASuggestedRuleIsAdded(t *testing.T) {
 	u := uitest.New(t).Ran("go test ./a", 2).Ran("go test ./b", 1).Ran("rm -rf src", 5).Open("allow").Press("s")
 	u.Sees("From 8 calls", "Bash(go test *)", "3 prompts fewer").Lacks("rm -rf")
-	u.Press("end enter enter").ListIs(model.User, model.Allow, "Bash(go test *)").Lacks("prompts fewer")
+	u.Sees("auto mode, where a kind allows nothing").Press("end").Sees("an agent may have changed")
+	u.Press("enter enter").ListIs(model.User, model.Allow, "Bash(go test *)").Lacks("prompts fewer")
 }
 
 func TestKindsComeFirstWithThoseThatTheyNeed(t *testing.T) {
