@@ -70,7 +70,7 @@ func (s *session) retry(call model.Call, denial simulate.Result) (deniedID strin
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	id := s.transcript.Call(call)
-	decision, err := inbox.Pre(s.configDir, s.hookInput(call, id))
+	decision, err := inbox.PreHook{ConfigDir: s.configDir}.Answer(s.hookInput(call, id))
 	if err != nil {
 		return "", err
 	}

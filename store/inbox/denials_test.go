@@ -75,7 +75,7 @@ func (w *rig) wantState(want denial.State) {
 
 // allowed runs the PreToolUse hook on an input.
 func (w *rig) allowed(input string) bool {
-	decision, err := Pre(w.env.ConfigDir, strings.NewReader(input))
+	decision, err := PreHook{ConfigDir: w.env.ConfigDir}.Answer(strings.NewReader(input))
 	if err != nil {
 		w.Error(err)
 	}

@@ -183,7 +183,7 @@ type endless struct{}
 func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestEndlessInputIsRefused(t *testing.T) {
-	decision, err := Pre(t.TempDir(), io.MultiReader(strings.NewReader("{"), endless{}))
+	decision, err := PreHook{ConfigDir: t.TempDir()}.Answer(io.MultiReader(strings.NewReader("{"), endless{}))
 	if decision != "" || err == nil || !strings.Contains(err.Error(), "64 MiB") {
 		t.Errorf("got %q, %v", decision, err)
 	}

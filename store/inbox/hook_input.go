@@ -20,6 +20,8 @@ type hookInput struct {
 	CallID  string          `json:"tool_use_id"`
 	Agent   string          `json:"agent_id"`
 	Mode    model.Mode      `json:"permission_mode"`
+	// Transcript is the path of the session's transcript.
+	Transcript string `json:"transcript_path"`
 	// Suggestions are the rules and modes that Claude Code would offer at its prompt. It is nil if the key is absent.
 	Suggestions []json.RawMessage `json:"permission_suggestions"`
 }

@@ -1,11 +1,11 @@
 package inbox
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"permtui/model"
@@ -26,11 +26,6 @@ type PreHook struct {
 	SkipGrants bool
 }
 
-// Pre returns the Answer of a hook that has no kinds.
-func Pre(configDir string, input io.Reader) (decision string, err error) {
-	return PreHook{ConfigDir: configDir}.Answer(input)
-}
-
 // Answer returns the decision to print for the call in input. If it is empty, Claude Code goes on as if there were no
 // hook. A kind in Ask or Deny comes before a grant, which then stays unused.
 func (h PreHook) Answer(input io.Reader) (decision string, err error) {
@@ -42,7 +37,8 @@ func (h PreHook) Answer(input io.Reader) (decision string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if stopped := answer.Verdict != "" && answer.Verdict != model.VerdictAllow; !stopped && !h.SkipGrants {
+	stopped := answer.Verdict != "" && answer.Verdict != model.VerdictAllow
+	if !stopped && !h.SkipGrants {
 		if err = h.useGrant(in, key); err == nil {
 			return preDecision(model.VerdictAllow, "Approved once in permtui"), nil
 		}
@@ -71,9 +67,27 @@ func (h PreHook) kindAnswer(in hookInput) (decide.KindAnswer, error) {
 	if err != nil {
 		return decide.KindAnswer{}, err
 	}
-	// The input's folder follows each cd, and the variable names the one that the session started in.
-	settings := machine.SettingsForHook(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd))
+	settings := machine.SettingsForHook(sessionFolder(in, os.Getenv("CLAUDE_PROJECT_DIR")))
 	return decide.New(settings, machine.Disk()).HookAnswer(h.Kinds, in.call(), in.Mode), nil
+}
+
+// sessionFolder returns the folder whose settings a session runs under. The input's own folder follows each cd of the
+// shell, and started stays the same even after /cd. Only the transcript moves with the session, into a folder that is
+// named after the new one.
+func sessionFolder(in hookInput, started string) string {
+	name := filepath.Base(filepath.Dir(in.Transcript))
+	if started != "" && model.FolderName(started) == name {
+		return started
+	}
+	for dir := in.Cwd; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if model.FolderName(dir) == name {
+			return dir
+		}
+	}
+	if _, inside := model.Below(started, in.Cwd); started != "" && (inside || in.Cwd == "") {
+		return started
+	}
+	return in.Cwd
 }
 
 // useGrant consumes the grant for a call. The error is errNoGrant if none stands.

@@ -4,14 +4,13 @@
 package catalogue
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
-	"io/fs"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 //go:embed data/*.txt
@@ -44,35 +43,86 @@ type entry struct {
 	err        error
 }
 
-// entries maps the name of each program, and of each shared list of options, to its entry.
-var entries = sync.OnceValue(func() map[string]*entry {
-	const aboutAsManyNames = 1500
-	byName := make(map[string]*entry, aboutAsManyNames)
-	eachEntry(func(names string, e *entry) {
-		for name := range strings.FieldsSeq(names) {
-			byName[name] = e
-		}
-	})
-	return byName
+// dataFile is one of the embedded files. Its name has no ending.
+type dataFile struct {
+	name string
+	text []byte
+}
+
+var dataFiles = sync.OnceValue(func() []dataFile {
+	listed, _ := files.ReadDir("data") // The files are embedded.
+	all := make([]dataFile, len(listed))
+	for i, file := range listed {
+		all[i].name = strings.TrimSuffix(file.Name(), ".txt")
+		all[i].text, _ = files.ReadFile("data/" + file.Name())
+	}
+	return all
 })
 
-// eachEntry cuts the data files at every line that is neither indented, empty nor a comment.
+// startsEntry reports a line that is neither indented, empty nor a comment. It holds the names of an entry.
+func startsEntry(line []byte) bool { return !strings.ContainsRune("\t#\r\n", rune(line[0])) }
+
+// entryAt returns the names and the entry that start at an offset.
+func (f dataFile) entryAt(start int) (names string, e *entry) {
+	header, rest, _ := bytes.Cut(f.text[start:], []byte("\n"))
+	end := 0
+	for line := range bytes.Lines(rest) {
+		if startsEntry(line) {
+			break
+		}
+		end += len(line)
+	}
+	return string(header), &entry{file: f.name, rows: string(rest[:end])}
+}
+
+// eachEntry visits every entry of the data files.
 func eachEntry(visit func(names string, e *entry)) {
-	paths, _ := fs.Glob(files, "data/*.txt") // The pattern is valid, and the files are embedded.
-	for _, file := range paths {
-		data, _ := files.ReadFile(file)
-		text, at, start := string(data), 0, 0
-		var current *entry
-		for line := range strings.Lines(text) {
+	for _, f := range dataFiles() {
+		at := 0
+		for line := range bytes.Lines(f.text) {
+			if startsEntry(line) {
+				visit(f.entryAt(at))
+			}
 			at += len(line)
-			if !strings.ContainsRune("\t#\r\n", rune(line[0])) {
-				current, start = &entry{file: strings.TrimSuffix(path.Base(file), ".txt")}, at
-				visit(line, current)
-			} else if current != nil {
-				current.rows = text[start:at]
+		}
+	}
+}
+
+// searched holds the *entry of each name that has been looked up. It is nil for a name that has none.
+var searched sync.Map
+
+// entryNamed returns the entry of a program or of a shared list of options, or nil. It searches the text, since a hook
+// needs a few names, and an index of them all would take longer to make than the rest of its work.
+func entryNamed(name string) *entry {
+	known, ok := searched.Load(name)
+	if !ok {
+		known, _ = searched.LoadOrStore(strings.Clone(name), search(name))
+	}
+	return known.(*entry)
+}
+
+func search(name string) *entry {
+	if name == "" || strings.ContainsFunc(name, unicode.IsSpace) {
+		return nil
+	}
+	for _, f := range dataFiles() {
+		for at := 0; ; at += len(name) {
+			found := bytes.Index(f.text[at:], []byte(name))
+			if found < 0 {
+				break
+			}
+			at += found
+			end := at + len(name)
+			if at > 0 && f.text[at-1] > ' ' || end < len(f.text) && f.text[end] > ' ' {
+				continue // It is part of a longer word.
+			}
+			if start := bytes.LastIndexByte(f.text[:at], '\n') + 1; startsEntry(f.text[start:]) {
+				_, e := f.entryAt(start)
+				return e
 			}
 		}
 	}
+	return nil
 }
 
 func (e *entry) parsed() (*Program, error) {
@@ -82,7 +132,7 @@ func (e *entry) parsed() (*Program, error) {
 
 // Find returns the entry for a program's name in lower case, or nil.
 func Find(name string) *Program {
-	e := entries()[name]
+	e := entryNamed(name)
 	if e == nil || name[0] == '%' {
 		return nil
 	}
@@ -95,7 +145,7 @@ func (p *Program) IsScript() bool { return p.script }
 
 // TaskArguments returns the entry that says which arguments one of the project's tasks may be given.
 func TaskArguments() *Program {
-	program, _ := entries()[taskArguments].parsed()
+	program, _ := entryNamed(taskArguments).parsed()
 	return program
 }
 
@@ -103,7 +153,10 @@ const taskArguments = "%task-arguments"
 
 // Names returns the names of all programs, in order.
 func Names() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(entries())), func(name string) bool { return name[0] == '%' })
+	var all []string
+	eachEntry(func(names string, _ *entry) { all = append(all, strings.Fields(names)...) })
+	slices.Sort(all)
+	return slices.DeleteFunc(all, func(name string) bool { return name[0] == '%' })
 }
 
 // Check returns the mistakes in the data files.

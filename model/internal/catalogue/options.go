@@ -37,8 +37,8 @@ func (s *optionSet) parse() (optionTable, error) {
 		switch {
 		case token == "any":
 			t.any = true
-		case token[0] == '%' && entries()[token] != nil:
-			set, _ := sharedSets.LoadOrStore(token, &optionSet{text: withoutComments(entries()[token].rows)})
+		case token[0] == '%' && entryNamed(token) != nil:
+			set, _ := sharedSets.LoadOrStore(token, &optionSet{text: withoutComments(entryNamed(token).rows)})
 			t.shared = append(t.shared, set.(*optionSet))
 			t.any = t.any || set.(*optionSet).table().any
 		case token[0] != '-':

@@ -11,7 +11,7 @@ import (
 func passes(u *User, call model.Call) bool {
 	u.T.Helper()
 	input := u.Session.HookInput("PreToolUse", u.Session.NextID(), call)
-	decision, err := inbox.Pre(u.ConfigDir, strings.NewReader(input))
+	decision, err := inbox.PreHook{ConfigDir: u.ConfigDir}.Answer(strings.NewReader(input))
 	u.Check(err)
 	return strings.Contains(decision, `"allow"`)
 }

@@ -168,7 +168,8 @@ func TestReleasedGrantsStand(t *testing.T) {
 		}
 		const input = `{"session_id": "s", "cwd": "/", "tool_name": "Bash", "tool_use_id": "t5",
 			"tool_input": {"command": "git reset --hard HEAD~1"}}`
-		if decision, err := inbox.Pre(m.ConfigDir, strings.NewReader(input)); !strings.Contains(decision, `"allow"`) {
+		decision, err := inbox.PreHook{ConfigDir: m.ConfigDir}.Answer(strings.NewReader(input))
+		if !strings.Contains(decision, `"allow"`) {
 			t.Errorf("the hook answers %q, %v", decision, err)
 		}
 	})

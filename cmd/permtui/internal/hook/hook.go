@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -37,8 +38,18 @@ func init() {
 	request, _ := Find(os.Args[1:])
 	if request.name == Pre && len(model.KindArgsAmong(request.flags)) > 0 {
 		early.RestoreEnvironment()
+		growStack()
 		os.Exit(request.Run(sourceFlags()))
 	}
+}
+
+// growStack enlarges the stack once, while it is shallow. Left to grow by steps deep in a call, it is copied several
+// times, which takes about a twentieth of the hook's time.
+//
+//go:noinline
+func growStack() {
+	var room [24 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // sourceFlags returns the global flags that say where settings are.
