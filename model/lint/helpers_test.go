@@ -2,7 +2,6 @@ package lint_test
 
 import (
 	"fmt"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -10,12 +9,6 @@ import (
 	"permtui/model/internal/modeltest"
 	"permtui/model/lint"
 )
-
-func TestMain(m *testing.M) {
-	if runtime.GOOS != "windows" { // The cases are written with POSIX paths.
-		m.Run()
-	}
-}
 
 // brief writes findings as "SEVERITY CODE [FIX]", joined by " + ". A fix is "safe", "delete", or "to" and the new text.
 func brief(findings []lint.Finding) string {

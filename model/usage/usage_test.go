@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,12 +15,6 @@ import (
 	"permtui/model/internal/modeltest"
 	"permtui/model/usage"
 )
-
-func TestMain(m *testing.M) {
-	if runtime.GOOS != "windows" { // The cases are written with POSIX paths.
-		m.Run()
-	}
-}
 
 var (
 	disk = modeltest.Disk{}

@@ -2,6 +2,7 @@
 package storetest
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"permtui/model"
@@ -129,16 +131,24 @@ func (e *Env) ReadFile(path string) string {
 	return string(data)
 }
 
-// Symlink makes link point at target, and creates the link's folders. It skips the test where that is not allowed.
+// Symlink makes link point at target, and creates the link's folders. It skips the test where that is not possible.
 func (e *Env) Symlink(target, link string) {
 	e.t.Helper()
-	e.check(os.MkdirAll(filepath.Dir(link), 0o755))
-	err := os.Symlink(target, link)
-	if _, missing := os.Lstat(link); runtime.GOOS == "windows" && missing != nil {
-		e.t.Skipf("Windows made no symlink (%v); Wine has none, and reports no error", err)
+	if !HasSymlinks() {
+		e.t.Skip("there are no symlinks: Wine lacks them, and Windows needs Developer Mode for them")
 	}
-	e.check(err)
+	e.check(os.MkdirAll(filepath.Dir(link), 0o755))
+	e.check(os.Symlink(target, link))
 }
+
+// HasSymlinks reports whether this process can make a symlink.
+var HasSymlinks = sync.OnceValue(func() bool {
+	link := filepath.Join(os.TempDir(), "permtui-"+rand.Text())
+	defer os.Remove(link)
+	_ = os.Symlink("target", link) // Wine reports success, and makes nothing.
+	_, err := os.Readlink(link)
+	return err == nil
+})
 
 // Trust records that the user accepted Claude Code's trust dialog for the project.
 func (e *Env) Trust() {

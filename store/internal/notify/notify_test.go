@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"permtui/store/storetest"
 )
 
 func TestEachKindOfChangeIsReported(t *testing.T) {
@@ -25,6 +27,9 @@ func TestEachKindOfChangeIsReported(t *testing.T) {
 		write,
 		func() error { return os.Remove(path) },
 	} {
+		if i == 3 {
+			storetest.SkipUnderWine(t, "the event for a file that is renamed over another")
+		}
 		time.Sleep(20 * time.Millisecond) // The last change's events pass.
 		w.Watch(path)
 		select {

@@ -37,6 +37,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 filepath.Join("testdata", "scripts"),
 		RequireExplicitExec: true,
 		Setup:               setUpScript,
+		Condition:           condition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"empty":   emptyFolder,
 			"session": session,
@@ -44,6 +45,14 @@ func TestScripts(t *testing.T) {
 			"program": program,
 		},
 	})
+}
+
+// condition adds [links] to the scripts. It is testscript's [symlink], but false under Wine, which makes none.
+func condition(name string) (bool, error) {
+	if name != "links" {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	return storetest.HasSymlinks(), nil
 }
 
 // session is the script command "session MODE COMMAND...", which writes a transcript in which the commands ran.

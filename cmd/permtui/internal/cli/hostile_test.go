@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +23,11 @@ func newHostileMachine(t *testing.T) machine {
 	m.FakeClaude(
 		"cat <<'END'\n" + fill(`{"allow": ["@: @"], "soft_deny": [], "hard_deny": [], "environment": []}`) + "\nEND",
 	)
-	m.Project += hostile
+	if runtime.GOOS == "windows" {
+		m.Project += hostile[strings.Index(hostile, "forged"):] // Its names cannot hold the control characters before that.
+	} else {
+		m.Project += hostile
+	}
 	m.InitRepo(m.Project)
 	m.Write(model.User, fill(`{
 		"permissions": {"allow": ["Bash(make @)", "Bash(make @)", "@", "Read(/@)"], "deny": ["Bash(rm @ *)", "Tool@(x"],

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,6 +30,9 @@ type recording struct {
 
 // TestWhyAgreesWithTheRecordings lays each case out as real files, which the engine's own replay does not.
 func TestWhyAgreesWithTheRecordings(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the verdicts were recorded on Linux, and name its paths; model/decide replays them on every system")
+	}
 	for name, least := range map[string]float64{
 		"cases": 0.995, "odd-settings": 0.99, "reports": 0.99, "edges": 0.99, "settings": 0.99, "terminal": 0.99,
 	} {
