@@ -13,13 +13,13 @@ import (
 	"permtui/store/internal/files"
 )
 
-// executable makes a stand-in for a permtui binary below the home folder.
+// executable makes a stand-in for a permtui binary below the home folder. It is never run.
 func (r *rig) executable(dir string) string {
 	r.t.Helper()
-	if runtime.GOOS == "windows" {
-		r.t.Skip("the stand-in is a shell script")
-	}
 	path := filepath.Join(r.Home, dir, "permtui")
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
 	r.WriteFile(path, "#!/bin/sh\n# "+dir)
 	r.ok(os.Chmod(path, 0o755))
 	return path
@@ -106,9 +106,10 @@ func TestHookStates(t *testing.T) {
 	old := r.runAs("old")
 	r.save(r.HookInstaller().Install(r.Load()))
 	r.runAs("new")
-	r.wantHooks(hooks.OtherBinary, "$HOME/old/permtui")
+	named := filepath.Join("old", "permtui")
+	r.wantHooks(hooks.OtherBinary, named)
 	r.ok(os.Remove(old))
-	r.wantHooks(hooks.BinaryGone, "$HOME/old/permtui")
+	r.wantHooks(hooks.BinaryGone, named)
 	r.save(r.HookInstaller().Install(r.Load()))
 	r.wantHooks(hooks.Installed)
 
