@@ -63,10 +63,11 @@ func (p Places) MemoryFolder(value string) string {
 	return dir
 }
 
-// Tilde writes a path below the home folder with a leading "~".
+// Tilde writes a path below the home folder with a leading "~", and with slashes on every system: that is how
+// rules spell it, and the one form that PowerShell and Git Bash both take.
 func (p Places) Tilde(path string) string {
 	if rel, ok := p.System.Below(p.Home, path); ok && !p.System.IsRoot(p.Home) {
-		return p.System.Join("~", rel)
+		return p.System.ToSlash(p.System.Join("~", rel))
 	}
 	return path
 }
@@ -75,7 +76,7 @@ func (p Places) Tilde(path string) string {
 func (p Places) Short(path string) string {
 	_, inConfig := p.System.Below(p.ConfigDir, path)
 	if rel, ok := p.System.Below(p.Cwd, path); ok && rel != "." && !inConfig && !p.System.IsRoot(p.Cwd) {
-		return rel
+		return p.System.ToSlash(rel)
 	}
 	return p.Tilde(path)
 }

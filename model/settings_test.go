@@ -189,3 +189,16 @@ func TestPlaces(t *testing.T) {
 		t.Errorf("a name's wildcards are written as %s", got)
 	}
 }
+
+func TestShortPathsHaveSlashesOnWindows(t *testing.T) {
+	windows := model.Places{System: model.Windows, Home: `C:\Users\u`, Cwd: `C:\Users\u\proj`}
+	for path, want := range map[string]string{
+		`C:\Users\u\.claude\settings.json`: "~/.claude/settings.json",
+		`C:\Users\u\proj\src\a.go`:         "src/a.go",
+		`D:\data\a.go`:                     `D:\data\a.go`,
+	} {
+		if got := windows.Short(path); got != want {
+			t.Errorf("%s is written as %s, want %s", path, got, want)
+		}
+	}
+}
