@@ -44,8 +44,7 @@ func (j *judgement) doubts(r ruling) []string {
 	if line := j.req.line; line != nil && linesMatter {
 		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && !j.deny.Empty()
 		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
-		add(j.system == model.Windows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }),
-			"On Windows, Claude Code may read the paths in a Bash line differently.")
+		add(j.system == model.Windows && j.pathsMatter(r), "On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
 	for _, unrecorded := range j.unrecordedWindowsRules() {
 		add(true, "permtui does not know whether Claude Code on Windows matches this with "+unrecorded.Text+
@@ -85,6 +84,19 @@ func (j *judgement) doubts(r ruling) []string {
 		add(true, "The "+h.Event+" hook at "+s.Places.Where(h.Origin)+" may change the result.")
 	}
 	return doubts
+}
+
+// pathsMatter reports whether another reading of a line's paths could change a ruling. A deny or ask rule that matches
+// the command's text holds either way, unless a deny rule for a path could beat the ask rule.
+func (j *judgement) pathsMatter(r ruling) bool {
+	if !slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }) {
+		return false
+	}
+	if r.rule == nil || r.rule.Kind == rule.Path || r.verdict == model.VerdictAllow {
+		return true
+	}
+	deniesPaths := func(tool string) bool { return len(j.deny.Specific(tool))+len(j.deny.ForTool(tool)) > 0 }
+	return r.verdict != model.VerdictDeny && (deniesPaths(toolRead) || deniesPaths(toolEdit))
 }
 
 // mayNameOutsidePath reports an argument that could be a path outside the workspace, of a program whose paths are not

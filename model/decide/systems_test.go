@@ -1,6 +1,7 @@
 package decide_test
 
 import (
+	"strings"
 	"testing"
 
 	"permtui/model"
@@ -83,6 +84,23 @@ func TestEachSystemsPaths(t *testing.T) {
 			t.Errorf("in %s, %s under %s: got %s, want %s; %q", home, c.call, c.entry, d.Verdict, c.want, texts(d))
 		}
 		checkDecision(t, c.call, s, disk, call, model.ModeDefault, d)
+	}
+}
+
+func TestOnWindowsARuleForACommandIsCertainWhateverItsPaths(t *testing.T) {
+	for entries, certain := range map[string]bool{
+		"deny Bash(rm *)":                 true,
+		"ask Bash(rm *)":                  true,
+		"ask Bash(rm *), deny Edit(.env)": false,
+		"allow Bash(rm *)":                false,
+		"deny Edit(src)":                  false,
+	} {
+		s := modeltest.Settings(strings.Split(entries, ", ")...)
+		s.Places = model.Places{System: model.Windows, Home: `C:\u`, Cwd: `C:\u\proj`, Root: `C:\u\proj`}
+		d := decide.New(s, model.EmptyDisk{}).Explain(model.NewCall("Bash", "rm -rf src"), model.ModeDefault)
+		if d.Certain != certain {
+			t.Errorf("under %s, the doubts about %s are %q", entries, d.Verdict, d.Doubts)
+		}
 	}
 }
 
