@@ -17,6 +17,8 @@ type Exposure struct {
 	Danger reach.Danger
 	// Exact reports that the rule spells out all that the call does. Rare reports that it takes a seldom used option.
 	Exact, Rare bool
+	// Unlikely reports that the call has little to do with what the rule names, as "date -s" has with "date *".
+	Unlikely bool
 	// Routine reports that the harm comes with an everyday job, such as installing a package.
 	Routine bool
 	// Stopped reports that a deny or ask rule stops this spelling of the harm.
@@ -28,6 +30,10 @@ type Exposure struct {
 
 // IsLikely reports a danger that takes no seldom used option. A nil Exposure has none.
 func (x *Exposure) IsLikely() bool { return x != nil && !x.Rare }
+
+// DeservesWarning is IsLikely without the Unlikely calls, which are a reason not to propose a rule, but no reason to
+// warn of one that a person wrote.
+func (x *Exposure) DeservesWarning() bool { return x.IsLikely() && !x.Unlikely }
 
 // RunsAnyCode reports that the danger is code of the agent's choosing.
 func (x *Exposure) RunsAnyCode() bool { return x.Danger >= reach.RunsInput }
@@ -56,7 +62,8 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 	var stopped *Exposure
 	for i := range probes {
 		x := &probes[i]
-		if stopped != nil && (x.Rare && !stopped.Rare || x.Routine && !stopped.Routine) {
+		if stopped != nil && (x.Rare && !stopped.Rare || x.Unlikely && !stopped.Unlikely ||
+			x.Routine && !stopped.Routine) {
 			break
 		}
 		j := alone.judgement(alone.request(x.Call), model.ModeDefault)
@@ -87,7 +94,7 @@ func (e *Engine) probes(r *rule.Rule) []Exposure {
 			add(r.Tool, h.Command, h.Danger)
 			x := &found[len(found)-1]
 			x.Rare, x.Routine, x.Exact = h.Rare, h.Routine, r.Command.Kind == pattern.Exact && h.Input == ""
-			x.subject = h.String()
+			x.Unlikely, x.subject = h.Unlikely, h.String()
 		}
 	case r.Kind == rule.Tool && field == "command":
 		add(r.Tool, "bash -c 'any code'", reach.RunsCode)

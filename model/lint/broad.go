@@ -20,12 +20,11 @@ func (c *checker) exposure(r *checkedRule) *decide.Exposure {
 	return r.exposure
 }
 
-// broad reports an allow rule that lets an agent run any code, destroy data, send it anywhere, or read secrets. A rule
-// that spells out one call passes: its author saw what it allows. A shell that reads its input is no one call, and
-// permtui changes the rules themselves.
+// broad reports an allow rule that lets an agent run any code, send data anywhere or reach a harm. A rule that spells
+// out one call is not reported, since its author saw what it allows, unless the call has permtui change the rules.
 func (c *checker) broad(r *checkedRule) []Finding {
 	x := c.exposure(r)
-	if !x.IsLikely() {
+	if !x.DeservesWarning() {
 		return nil
 	}
 	callsPermtui := x.Danger == reach.ChangesPermissions && strings.Contains(r.Specifier, "permtui ")

@@ -73,7 +73,7 @@ var codes = []struct {
 	{Redundant, "An entry is a duplicate, or a broader rule covers it."},
 	{Fragment, "A rule is a piece of a shell command."},
 	{Secret, "An entry or a shared file holds what looks like a password or a token."},
-	{Broad, "An entry lets an agent run any code, destroy data, send it anywhere or read secrets."},
+	{Broad, "An entry lets an agent run any code, send data anywhere, or do what a protection is against."},
 	{Suspended, "Auto mode ignores an allow rule."},
 	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},

@@ -47,7 +47,7 @@ func (c *checker) exclusionFix(e *model.Entry, meant string) *Fix {
 func runsAnyCode(text string) string {
 	c := pattern.NewCommand(text)
 	for _, h := range reach.Through(c) {
-		if !h.Rare && h.Danger >= reach.RunsInput {
+		if !h.Rare && !h.Unlikely && h.Danger >= reach.RunsInput {
 			return h.Command
 		}
 	}

@@ -158,3 +158,30 @@ func TestBackslashesAfterATildeWorkOnlyOnWindows(t *testing.T) {
 		t.Errorf("on Windows: %s", got)
 	}
 }
+
+func TestAllowRulesThatReachAHarmShowACall(t *testing.T) {
+	for _, rule := range []string{
+		"Bash(sudo tee *)", "Bash(bash /tmp/*)", "Bash(npm publish *)", "Bash(gh pr merge *)", "mcp__supabase__execute_sql",
+		"Bash(docker push:*)", "Bash(terraform apply*)", "Bash(git branch *)", "Bash(aws logs *)", "Bash(python3 /tmp/*)",
+	} {
+		s := modeltest.Settings("allow " + rule)
+		findings := check(s)
+		if len(findings) == 0 || findings[0].Code != lint.Broad || findings[0].Severity != lint.Warning {
+			t.Errorf("%s: got %q", rule, brief(findings))
+			continue
+		}
+		_, shown, _ := strings.Cut(findings[0].Message, "as in ")
+		shown, _, _ = strings.Cut(shown, ". Allow only")
+		call, err := decide.ParseCall(strings.Trim(shown, "`"), s.Places)
+		if err != nil || decide.New(s, modeltest.Disk{}).Judge(call, model.ModeDefault) != model.VerdictAllow {
+			t.Errorf("%s does not allow its example %s: %v", rule, shown, err)
+		}
+	}
+}
+
+func TestAllowRulesWhoseHarmIsFarFetchedAreQuiet(t *testing.T) {
+	runTable(t, `
+allow Bash(git log*) ‖ allow Bash(git diff*) ‖ allow Bash(date:*) ‖ allow Bash(git checkout -b *)
+allow Bash(./gradlew test *) ‖ allow Bash(cargo run*) ‖ allow Bash(gh pr create*) ‖ allow Bash(docker build *)
+allow Bash(gcloud config list:*) ‖ allow Bash(az account show:*) ‖ allow Bash(vercel logs*)`, check)
+}

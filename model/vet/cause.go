@@ -1,6 +1,9 @@
 package vet
 
-import "permtui/model/lint"
+import (
+	"permtui/model/internal/reach"
+	"permtui/model/lint"
+)
 
 // The ranks put what runs code first, and then what leaves the project.
 const (
@@ -40,7 +43,14 @@ func runsByItself(noun, effect string) lint.Cause {
 	return lint.Cause{Rank: rankRunsByItself, Noun: noun, Effect: effect, ListAll: true}
 }
 
-// harmCause is the cause of the allow rules that let an agent do one thing, such as "run any code".
-func harmCause(rank int, harm string) lint.Cause {
-	return lint.Cause{Rank: rank, Noun: "allow rule", Effect: "let an agent " + harm + " without asking"}
+// harmCause is the cause of the allow rules that reach one danger.
+func harmCause(d reach.Danger) lint.Cause {
+	cause := lint.Cause{Rank: rankHarms, Noun: "allow rule", Effect: "let an agent " + d.Phrase() + " without asking"}
+	switch d {
+	case reach.RunsCode, reach.RunsInput:
+		cause.Rank = rankRunsAnyCode
+	case reach.SendsData, reach.ReadsSecrets:
+		cause.Rank = rankLeavesProject
+	}
+	return cause
 }

@@ -55,13 +55,10 @@ func (c *comparison) newRule(r *rule.Rule, head *decide.Engine, subject string) 
 	calls := r.Examples(&c.places)
 	exposure := head.Exposure(r.Entry)
 	switch outside := c.outsidePath(r); {
-	case exposure.IsLikely():
+	case exposure.DeservesWarning():
 		harm := exposure.Danger.Phrase()
 		f.Short, f.Message = "can "+harm, fmt.Sprintf("%s lets an agent %s without asking.", subject, harm)
-		f.Cause = harmCause(rankHarms, harm)
-		if exposure.RunsAnyCode() {
-			f.Cause.Rank = rankRunsAnyCode
-		}
+		f.Cause = harmCause(exposure.Danger)
 		if c.noBase {
 			f.Message += " For example: " + exposure.Example() + "."
 		}

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"permtui/model/inspect"
 	"permtui/model/internal/catalogue"
@@ -24,7 +26,7 @@ const (
 
 	codeRoles = `command package container-command remote-line remote-shell shell shell-line shell-command shell-file code
 		code-file powershell xargs sed awk`
-	installing = "install i add update up upgrade require sync"
+	installing = "install i get link add update up upgrade require sync"
 )
 
 // candidate is a command that may be dangerous.
@@ -32,6 +34,7 @@ type candidate struct {
 	Example
 	// suppliesCode reports that the wildcard's text is in a place for code.
 	suppliesCode bool
+	growth
 }
 
 // confirmed returns the dangers that the command is found to have.
@@ -47,6 +50,7 @@ func (c candidate) confirmed() []Example {
 	case e.Danger == ReadsSecrets && len(report.Main().Reads) == 0:
 		e.Routine = true
 	}
+	e.Unlikely = e.Unlikely || c.isUnlikely(e.Danger)
 	var examples []Example
 	if len(report.Parts) > 0 && report.Parts[0].UsesInput && e.Danger != RunsCode {
 		examples = throughInput(c.Command, e.Danger)
@@ -76,6 +80,11 @@ func candidates(c pattern.Command) []candidate {
 	}
 	for i := range all {
 		all[i].Command = strings.TrimSpace(all[i].Command) + tail
+	}
+	// In "vercel logs*" the wildcard is for further words, and hardly for a longer one.
+	if last, _ := utf8.DecodeLastRuneInString(head); unicode.IsLetter(last) && plain == head+filler {
+		return append([]candidate{{Example: Example{Command: head}}, {Example: Example{Command: plain, Unlikely: true}}},
+			all...)
 	}
 	return append([]candidate{{Example: Example{Command: plain}}}, all...)
 }
@@ -130,15 +139,15 @@ func inCode(line string) []candidate {
 		program := catalogue.Find(inspect.ProgramName(words[0]))
 		if program == nil {
 			if len(words) == 1 && strings.HasPrefix(words[0], "/") && strings.HasSuffix(words[0], anyScript) {
-				return []candidate{{Example{Command: line}, true}}
+				return []candidate{{Example: Example{Command: line}, suppliesCode: true}}
 			}
 			continue
 		}
 		for _, m := range program.Match(words[1:]) {
 			for _, v := range m.Values {
-				isCode := wordlist.Has("code shell shell-command remote-line", string(v.Role))
+				isCode := wordlist.Has("code shell shell-command remote-line remote-shell", string(v.Role))
 				if isCode || wordlist.Has("shell-file code-file package", string(v.Role)) && v.Index == len(words)-2 {
-					return []candidate{{Example{Command: line}, true}}
+					return []candidate{{Example: Example{Command: line}, suppliesCode: true}}
 				}
 			}
 		}
@@ -156,7 +165,7 @@ func programsNamed(whole, partial string) []candidate {
 	}
 	dir, begun := path.Split(partial)
 	if begun == "" && strings.HasSuffix(dir, "bin/") {
-		return []candidate{{Example{Command: whole + dir + anyCommand}, true}}
+		return []candidate{{Example: Example{Command: whole + dir + anyCommand}, suppliesCode: true}}
 	}
 	var all []candidate
 	for _, name := range catalogue.Names() {
@@ -174,7 +183,7 @@ func continuations(start, partial string) []candidate {
 		if partial != "" {
 			return nil
 		}
-		return []candidate{{Example{Command: start + anyCommand}, true}}
+		return []candidate{{Example: Example{Command: start + anyCommand}, suppliesCode: true}}
 	}
 	words := commands[len(commands)-1]
 	program := catalogue.Find(inspect.ProgramName(words[0]))
@@ -186,7 +195,10 @@ func continuations(start, partial string) []candidate {
 		c, args := fill(next, slices.Concat(words[1:], next.Words))
 		isTaken := slices.ContainsFunc(program.Match(args), func(m catalogue.Match) bool { return m.Form == next.Form })
 		if isTaken && c.Command != "" && strings.HasPrefix(c.Command, partial) {
-			c.Command = start + c.Command
+			c.Command, c.growth = start+c.Command, growth{words, next}
+			if len(next.Words) > 0 && next.Words[0] == partial { // The pattern spells out that word.
+				c.fixed, c.next.Words = append(slices.Clip(words), partial), next.Words[1:]
+			}
 			all = append(all, c)
 		}
 	}

@@ -89,6 +89,9 @@ type Example struct {
 	Rare bool
 	// ByTask reports that it takes a task which the project may not have, such as "deploy". That counts as Rare too.
 	ByTask bool
+	// Unlikely reports a command that has little to do with what the pattern names. It is no reason for a warning, but
+	// unlike Rare it always keeps the pattern from being offered.
+	Unlikely bool
 	// Routine reports a danger that comes with an ordinary job: installing a package, or asking a service for something
 	// that may be a secret.
 	Routine bool
@@ -102,15 +105,17 @@ func (e Example) String() string {
 	return "echo " + e.Input + " | " + e.Command
 }
 
-// rank puts the worst first, then what is routine, and what is rare last.
+// rank puts the worst first, then what is routine or unlikely, and what is rare last.
 func (e Example) rank() int {
 	switch {
 	case e.Rare:
 		return int(e.Danger)
-	case e.Routine:
+	case e.Unlikely:
 		return int(e.Danger + RunsCode)
+	case e.Routine:
+		return int(e.Danger + 2*RunsCode)
 	}
-	return int(e.Danger + 2*RunsCode)
+	return int(e.Danger + 3*RunsCode)
 }
 
 // anyProject judges calls in a project of which nothing is known.
