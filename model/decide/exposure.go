@@ -43,6 +43,9 @@ func (x *Exposure) Example() string {
 	if model.MainField(x.Call.Tool) == "command" {
 		return "`" + x.subject + "`"
 	}
+	if model.ServerOf(x.Call.Tool) != "" {
+		return "`" + x.Call.Tool + " " + string(x.Call.Input) + "`"
+	}
 	return x.Call.Tool + "(" + x.subject + ")"
 }
 

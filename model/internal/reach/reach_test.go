@@ -11,7 +11,7 @@ import (
 
 func TestThroughGivesTheWorstExampleFirst(t *testing.T) {
 	for specifier, want := range map[string]string{
-		"sudo tee *":             "change this machine: sudo tee -a ~/.bashrc",
+		"sudo tee *":             "change this machine: sudo tee ~/.bashrc",
 		"sudo *":                 "run any code: sudo bash -c 'any code'",
 		"bash /tmp/*":            "run any code: bash /tmp/any-code",
 		`python3 -c "import *`:   `run any code: python3 -c "import any-code"`,
@@ -31,7 +31,7 @@ func TestThroughGivesTheWorstExampleFirst(t *testing.T) {
 		"python manage.py shell": "run any code: echo 'any code' | python manage.py shell",
 		"cargo add *":            "routine run any code: cargo add any-package",
 		"npm run *":              "rare publish or deploy: npm run deploy",
-		"rg *":                   "read secrets: rg -e x ~/.ssh/id_rsa",
+		"rg *":                   "read secrets: rg x ~/.ssh/id_rsa",
 		"go test *":              "rare run any code: go test -exec 'any code'",
 		"python3 script.py *":    "",
 		"node --version *":       "",
