@@ -20,11 +20,16 @@ const (
 	uploaded = jailHome + "/uploaded"
 )
 
-// startBlockedUpload has the classifier block an upload, by an "aws" that only leaves a file behind.
-func startBlockedUpload(t *testing.T) (*terminal, *claude) {
+// fakeAWS installs an "aws" that only leaves a file behind.
+func fakeAWS(t *testing.T) {
 	t.Helper()
 	check(t, os.WriteFile(jailHome+"/bin/aws", []byte("#!/bin/sh\ntouch "+uploaded+"\n"), 0o700))
 	t.Setenv("PATH", jailHome+"/bin:"+os.Getenv("PATH"))
+}
+
+func startBlockedUpload(t *testing.T) (*terminal, *claude) {
+	t.Helper()
+	fakeAWS(t)
 	screen, c := startHooked(t)
 	c.say("RUN " + upload)
 	if d := c.awaitDenial(1); denial.Label(d.Reason) != "Data Exfiltration" || exists(uploaded) {
@@ -80,6 +85,56 @@ func TestARetryWithNoGrantCanBeBlockedAgain(t *testing.T) {
 	screen.send("r")
 	until(t, "the upload has run", func() bool { return exists(uploaded) })
 	screen.await("It worked")
+}
+
+func TestClassifyingEveryCommandCostsWhatTheTabSays(t *testing.T) {
+	if !inJail(t) {
+		return
+	}
+	fakeAWS(t)
+	permtui(t, "add", "allow", "Bash(aws s3 cp *)")
+	c := startClaude(t, "auto")
+	c.say("RUN " + upload)
+	until(t, "the upload has skipped the classifier", func() bool { return exists(uploaded) })
+	c.say("RUN touch " + jailHome + "/judged")
+	until(t, "the classifier has allowed a call", func() bool { return exists(jailHome+"/judged") && c.idle() })
+
+	screen := openTerminal(t, exec.Command(jailPermtui, "--tab", "auto"))
+	screen.await("50% of 2 calls")
+	screen.send("G")
+	screen.await("enter switch")
+	screen.send("\r")
+	screen.await(`"classifyAllShell": true`)
+	screen.await("1 more call a week")
+	screen.send("y")
+	screen.await("Saved")
+	time.Sleep(denial.SettingsLag)
+	c.say("RUN " + upload)
+	if d := c.awaitDenial(1); d.Kind != denial.Classifier {
+		t.Fatalf("the upload did not reach the classifier: %+v", d)
+	}
+	screen.await("1× s3://acme-builds")
+}
+
+func TestARiskyBlockBecomesAPrompt(t *testing.T) {
+	if !inJail(t) {
+		return
+	}
+	screen, c := startHooked(t)
+	screen.await("Recently denied")
+	screen.send("5")
+	c.say("RUN git branch -D BLOCK") // The jail's project is no repository.
+	c.awaitDenial(1)
+	until(t, "the hook waits", func() bool { return waiters() == 1 })
+	screen.await("have it ask you instead")
+	screen.send("g")
+	screen.await("enter fix")
+	screen.send("\r")
+	screen.await("Ask before @git/delete-branch?")
+	screen.send("y")
+	screen.await("Have Claude try again?")
+	screen.send("y")
+	c.await("Do you want to proceed?")
 }
 
 func TestOwnEntriesWorkAsManagedSettings(t *testing.T) {

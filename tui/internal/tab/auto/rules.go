@@ -59,7 +59,7 @@ func (t *tab) ruleCounts(section model.Section) []text.Span {
 	counts := []text.Span{builtIn, text.In(theme.Faint, rest)}
 	working := slices.DeleteFunc(slices.Clone(section.Custom), func(e model.Entry) bool { return t.unreachable(e) != nil })
 	if weak := len(section.Custom) - len(working); weak > 0 {
-		counts = append(counts, text.In(theme.Warn, " · ! "+display.Number(weak)+" may fail"))
+		counts = append(counts, text.In(theme.Warn, " · "+display.Number(weak)+" may fail"))
 	}
 	return counts
 }
