@@ -76,7 +76,7 @@ func (p *Project) Coverage(ctx context.Context, s *model.Settings, now time.Time
 	return cache.meter.Measure(ctx, calls, now)
 }
 
-// Proposals returns the destinations that may be the user's own: those of the trusted projects' git remotes, of the
+// Proposals returns the destinations that may be the user's own: those of the known projects' git remotes, of the
 // package managers' configuration, and of recent calls. If the history cannot be read, the rest come with the error.
 func (p *Project) Proposals(ctx context.Context, s *model.Settings, now time.Time) ([]automode.Proposal, error) {
 	var evidence automode.Evidence

@@ -97,9 +97,16 @@ func (a *app) printOwnAutoMode(settings *model.Settings) error {
 	if f := settings.File(model.User); f.Void != nil {
 		return fmt.Errorf("%s is invalid: %w", settings.Places.Tilde(f.Path), f.Void)
 	}
+	isUsers := func(e model.Entry) bool { return e.Scope == model.User }
 	fragment, withheld := automode.Own(settings)
 	for _, e := range withheld {
 		a.warn("the %s at %s holds a secret, and is left out", e.List.Noun(), settings.Places.Where(e.Origin))
+	}
+	for _, l := range model.AutoLists() {
+		if section := settings.Section(l); !section.BuiltIn() && slices.ContainsFunc(section.Custom, isUsers) {
+			a.warn("without %q, this replaces the built-in %s rules for everyone who gets it",
+				model.DefaultsMarker, strings.ToLower(l.Title()))
+		}
 	}
 	return a.out.JSON(fragment)
 }

@@ -47,13 +47,14 @@ func (t *tab) namedRuleBinding(r denial.Row) ui.Binding {
 		return ui.Binding{Action: keys.GoToRule, Off: true}
 	}
 	rule := automode.RuleNamed(r.Reason, t.Settings, t.BuiltIn)
-	return ui.Give(keys.GoToRule, "go to rule", ui.Show{Entry: rule}).RefuseIf(rule == nil, "This block names no known rule.")
+	return ui.Give(keys.GoToRule, "go to rule", ui.Show{Entry: rule}).RefuseIf(rule == nil, "It names no known rule.")
 }
 
 // bindingFix is the rule key on a block by a hard deny or managed rule. The only fix is to name a destination.
 func (t *tab) bindingFix(r denial.Row) ui.Binding {
 	fix := t.likelyFix(r)
-	return ui.Bind(keys.MakeRule, "fix", func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}) }).
+	apply := func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}) }
+	return ui.Bind(keys.MakeRule, "fix", apply).
 		RefuseIf(fix.Remedy != automode.FillSlot, t.ruling(r).Why+" permtui drafts no rule to get around it.")
 }
 
@@ -81,7 +82,7 @@ func (t *tab) autoModeChoices(r denial.Row) []dialog.Choice {
 	}
 	if t.canRecheck(r) {
 		choices = append(choices, dialog.Choice{
-			Label: "Try again with no approval", Meaning: "The settings have changed since the block. See whether that is enough.",
+			Label: "Try again with no approval", Meaning: "The settings have changed since the block. See if that is enough.",
 			Pick: func() ui.Action { return t.recheck(r) },
 		})
 	}

@@ -18,7 +18,8 @@ var upload = uitest.Bash("aws s3 cp a.tgz s3://acme/a.tgz")
 func TestABlockedUploadIsFixedAndTriedAgain(t *testing.T) {
 	u := uitest.New(t)
 	message := u.BlockedAndWaiting(upload, exfiltration)
-	u.Open("denied").Pause().Sees("cannot be approved", "If s3://acme is yours, press a to add it to Trusted cloud buckets")
+	u.Open("denied").Pause().Sees("cannot be approved")
+	u.Sees("If s3://acme is yours, press a to add it to Trusted cloud buckets")
 	u.Press("r").Sees("so it cannot be approved").Lacks("retrying")
 
 	u.Press("a").Sees("[ ] s3://acme ! known only from 1 blocked call").Press("enter").Sees("Nothing is taken yet")

@@ -13,7 +13,9 @@ import (
 var (
 	headingPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#{1,6} +(.*)`) })
 	// listPattern matches a list item's indentation, its marker and its text.
-	listPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^( {0,12})([-*+]|\d{1,3}[.)]) +(.*)`) })
+	listPattern = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^( {0,12})([-*+]|\d{1,3}[.)]) +(.*)`)
+	})
 )
 
 // planTitle returns the first line of a plan, without its markup.
