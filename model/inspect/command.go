@@ -188,6 +188,8 @@ func (c *command) checkProgramPath(program word, isCatalogued bool) (ownTool boo
 		c.look(program)
 		c.runWritten(program, c.runShell)
 		return true
+	case strings.Contains(program.text, "://"):
+		c.harm(kind.RemoteCode, "")
 	default:
 		c.part.runsCode("runs the program " + brief(program.text))
 		c.runWritten(program, c.runShell)

@@ -45,7 +45,7 @@ func (c *command) find(words []word) {
 	for len(words) > 0 {
 		words = words[f.step(words):]
 	}
-	if !f.acts {
+	if !f.acts && !c.hasArgument("-printf -ls") {
 		c.out.paths = f.found()
 	}
 }

@@ -150,7 +150,7 @@ func (c *command) places(w word) []place {
 			break
 		}
 		p := m.place(absolute)
-		p.pattern, p.listed, p.inexact = w.glob, w.listed, p.inexact || w.inexact
+		p.pattern, p.listed, p.inexact = w.glob, w.listed, p.inexact || w.inexact || strings.Contains(w.text, "://")
 		if !w.glob || !isOnDisk(absolute) {
 			all = append(all, p)
 			continue

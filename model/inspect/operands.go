@@ -235,14 +235,19 @@ func (o *operands) input() {
 	}
 }
 
-// anyWord judges a word that may be a path, or hold one after a "=", without being known to.
+// anyWord judges a word that may be a path, or hold some between separators, without being known to.
 func (c *command) anyWord(w word) {
-	if strings.Contains(w.text, "://") || strings.HasPrefix(w.text, "@") && strings.Contains(w.text, ".") {
-		c.part.doubt("names an address or a file of arguments, " + brief(w.text))
+	isArgumentFile := strings.HasPrefix(w.text, "@") && strings.Contains(w.text, ".")
+	isConfiguration := strings.Contains(w.text, "{") && c.program != "git"
+	if isArgumentFile || isConfiguration || mentions(w.text, ":// data: npm: jsr: github: git@") {
+		c.part.doubt("has an address, a configuration or a file of arguments for an argument")
 	}
 	c.load(w)
-	if _, value, ok := strings.Cut(w.text, "="); ok && value != "" {
-		c.load(w.with(value))
+	pieces := strings.FieldsFunc(w.text, func(r rune) bool { return strings.ContainsRune(`=,:;"'`, r) })
+	for _, piece := range pieces {
+		if piece != w.text && (hasStem("/ ~ .", piece) || strings.Contains(w.text, "=")) {
+			c.load(w.with(piece))
+		}
 	}
 }
 

@@ -43,7 +43,9 @@ func (c *command) describeOutput() {
 	case "git":
 		c.gitOutput(args.text)
 	case "sort", "uniq", "head", "tail":
-		c.out.paths = c.in.paths
+		if len(c.part.Reads) == 0 && !c.hasShortOption('c') {
+			c.out.paths = c.in.paths
+		}
 	}
 	c.filterSecrets(args.text)
 }

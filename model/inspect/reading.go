@@ -38,6 +38,11 @@ func (c *command) load(w word) {
 		if c.lookAt(p); c.shell.machine.isSecret(p) {
 			c.part.doubt("names the credential file " + c.shell.machine.short(p))
 		}
+		// A tool may run what it loads, and a line can fill these without changing a file of the project.
+		isSupplied := w.text == "-" || isDevice(p.path) && p.path != "/dev/null" || strings.Contains(p.target, "/.git/")
+		if isSupplied && !has("git grep", c.program) {
+			c.part.doubt("loads text that the line supplies")
+		}
 	}
 }
 

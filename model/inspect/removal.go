@@ -18,7 +18,7 @@ const (
 	outputWords = `build builds out output outputs bin obj vendor tmp temp scratch cache caches logs log generated gen
 		artifacts reports deps pods site dist coverage bak backup egg terraform wrangler vercel serverless snapshots
 		debug release venv`
-	generatedEndings = ".pyc .pyo .o .obj .class .log .tmp .swp .tsbuildinfo .egg-info .orig .rej .prof .out .test .bak"
+	generatedEndings = ".pyc .pyo .o .obj .class .log .tmp .swp .tsbuildinfo .egg-info .orig .rej .prof .out .test"
 	// cacheFolders are the folders in the home that a tool fills again.
 	cacheFolders = `.cache/ library/caches/ library/developer/xcode/deriveddata/ .npm/ .gradle/caches/ .m2/repository/
 		.cargo/registry/ go/pkg/ .pub-cache/ .pnpm-store/ .yarn/cache/ .bun/install/cache/ .nuget/packages/

@@ -30,7 +30,8 @@ func (c *command) query(w word, throwaway bool) {
 			c.harm(kind.Database, strings.ToUpper(what))
 		}
 		isClientCommand := slices.ContainsFunc(words[1:], func(word string) bool { return word[0] == '.' })
-		if !has(readingStatements, words[0]) || hasAny(writingWords, words) || isClientCommand {
+		describes := len(words) > 1 && words[0] == "pragma" && hasStem("table_ index_ foreign_key_list", words[1])
+		if !has(readingStatements, words[0]) && !describes || hasAny(writingWords, words) || isClientCommand {
 			c.part.doubt("runs a query that may change data")
 		}
 	}

@@ -88,6 +88,9 @@ func (s stream) then(next stream) stream {
 	if len(s.paths)+len(next.paths) <= mostFields {
 		both.paths = slices.Concat(s.paths, next.paths)
 	}
+	for i := range both.paths {
+		both.paths[i].inexact = true // The other command may list anything.
+	}
 	return both
 }
 

@@ -144,7 +144,7 @@ func (c *command) packageScript(words []word, rehearsal bool) {
 	c.task(words[0], rehearsal)
 	for _, arg := range args.args {
 		// These runners may take a further word for another task.
-		if has("just mise mix", c.program) && isPlainName(arg.text) && taskHarm(taskWords(arg.text)) != "" {
+		if isPlainName(arg.text) && (c.program == "just" || c.program == "mise" && args.hasArgument(":::")) {
 			c.task(arg, rehearsal)
 		}
 	}

@@ -154,6 +154,7 @@ func (c *command) runScript(words []word, run func(word, stream) stream) {
 	// Some tools are scripts in the project: manage.py, artisan, setup.py.
 	if program := catalogue.Find(ProgramName(script.text)); program != nil && program.IsScript() {
 		c.look(script)
+		c.part.add(kind.Build, "")
 		c.runWritten(script, run)
 		c.wrap(slices.Concat([]word{script.with(ProgramName(script.text))}, words[1:]), c.shell.machine)
 		return

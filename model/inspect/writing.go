@@ -56,6 +56,8 @@ func (c *command) changePlace(p place, how change) {
 		c.part.doubt("writes to a path that is not known until it runs")
 	case !m.isInside(p):
 		c.part.doubtPath("writes outside the working directories, to " + m.short(p))
+	case strings.HasPrefix(path.Base(p.path), "-"):
+		c.part.doubt("writes a file that is named like an option")
 	case protectedName(p) != "":
 		c.part.doubt("writes to a protected path, in " + protectedName(p))
 	case m.isSecret(p):
