@@ -35,6 +35,7 @@ linters:
             - { pkg: permtui/store, desc: model imports nothing above it }
             - { pkg: permtui/tui, desc: model imports nothing above it }
             - { pkg: os, desc: model does no I/O }
+            - { pkg: path/filepath, desc: "use Places.System, so that every system is tested on any machine" }
         store:
           files: ["**/store/**"]
           deny:

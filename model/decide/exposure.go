@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -116,14 +115,14 @@ func (e *Engine) probes(r *rule.Rule) []Exposure {
 // pathProbes returns the uses of sensitive files that a rule for a file tool may match.
 func (e *Engine) pathProbes(r *rule.Rule) []Exposure {
 	places := e.settings.Places
-	start := string(filepath.Separator)
+	start := e.system.Separator()
 	if r.Kind == rule.Path {
-		start = filepath.Join(r.Start(&places), filepath.Join(r.Path.Fixed()...))
+		start = e.system.Join(r.Start(&places), e.system.Join(r.Path.Fixed()...))
 	}
 	var found []Exposure
 	writes := !slices.Contains([]string{toolRead, "Grep", "Glob"}, r.Tool)
 	for _, f := range reach.SensitiveFiles() {
-		if path := places.Expand(filepath.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Danger == reach.ReadsSecrets) {
+		if path := places.Expand(e.system.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Danger == reach.ReadsSecrets) {
 			tool := r.Tool
 			if r.Kind == rule.Path && f.Danger == reach.ReadsSecrets { // An Edit rule allows reading too.
 				tool = toolRead

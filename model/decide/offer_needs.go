@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -190,7 +189,7 @@ func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 			}
 		}
 		n := Need{Exact: a.pathTool() + "(" + places.PathPattern(path) + ")"}
-		if dir := filepath.Dir(path); j.plainFolder(dir, a.writes) && !j.isSensitive(path) {
+		if dir := j.system.Dir(path); j.plainFolder(dir, a.writes) && !j.isSensitive(path) {
 			n.Wide = a.pathTool() + "(" + places.PathPattern(dir) + "/**)"
 		}
 		needs = append(needs, n)
@@ -203,12 +202,12 @@ func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 func (e *Engine) plainFolder(dir string, writes bool) bool {
 	const shallowest = 2
 	places, names := e.settings.Places, namesOf(dir)
-	if rel, inside := model.Below(places.Cwd, dir); writes {
+	if rel, inside := places.System.Below(places.Cwd, dir); writes {
 		names = namesOf(rel)
 		return inside && rel != "." && !slices.ContainsFunc(names, isHidden)
 	}
-	_, holdsHome := model.Below(dir, places.Home)
-	_, inHome := model.Below(places.Home, dir)
+	_, holdsHome := places.System.Below(dir, places.Home)
+	_, inHome := places.System.Below(places.Home, dir)
 	return !holdsHome && len(names) >= shallowest && !slices.ContainsFunc(names, isHidden) &&
 		!e.isSensitive(e.system.Join(dir, "file")) &&
 		(inHome || !wordlist.Has("etc proc sys dev root run", names[0]))

@@ -41,8 +41,8 @@ func (e *Engine) Links(call model.Call) []Link {
 // samePlace reports whether two paths differ only in the spelling of a working directory or the home folder.
 func (e *Engine) samePlace(path, target string) bool {
 	return slices.ContainsFunc(append([]string{e.settings.Places.Home}, e.folders.Workspace...), func(dir string) bool {
-		rest, below := model.Below(dir, path)
-		targetRest, targetBelow := model.Below(e.disk.Resolve(dir), target)
+		rest, below := e.system.Below(dir, path)
+		targetRest, targetBelow := e.system.Below(e.disk.Resolve(dir), target)
 		return below && targetBelow && rest == targetRest
 	})
 }

@@ -1,6 +1,6 @@
 package denial
 
-import "path/filepath"
+import "path/filepath" //nolint:depguard // It only shortens a path of this machine for display.
 
 // Where names a session as its user knows it. Its text is untrusted.
 type Where struct {
