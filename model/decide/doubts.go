@@ -34,17 +34,12 @@ func (j *judgement) doubts(r ruling) []string {
 	linesMatter := r.kinds == nil || r.verdict == model.VerdictAsk && j.deniesCommands()
 	kindDoubt := j.kindDoubt()
 	add(kindDoubt != "", kindDoubt)
-	if line := j.req.powerShell; line != nil && linesMatter {
-		add(line.Invalid, "The line has a syntax error, so Claude Code may read it differently.")
+	if linesMatter {
+		doubts = append(doubts, j.syntaxDoubts(r)...)
 	}
 	add(s.On(model.PolicyHelper), "A policyHelper program may replace the managed policy; permtui does not run it.")
 	for _, f := range s.Voids() {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
-	}
-	if line := j.req.line; line != nil && linesMatter {
-		syntaxMatters := r.rule == nil || !r.rule.Bare() || verdict == model.VerdictAllow && !j.deny.Empty()
-		add(line.Unusual != "" && syntaxMatters, "The line has "+line.Unusual+", so Claude Code may read it differently.")
-		add(j.system == model.Windows && j.pathsMatter(r), "On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
 	for _, unrecorded := range j.unrecordedWindowsRules() {
 		add(true, "permtui does not know whether Claude Code on Windows matches this with "+unrecorded.Text+
@@ -97,6 +92,25 @@ func (j *judgement) pathsMatter(r ruling) bool {
 	}
 	deniesPaths := func(tool string) bool { return len(j.deny.Specific(tool))+len(j.deny.ForTool(tool)) > 0 }
 	return r.verdict != model.VerdictDeny && (deniesPaths(toolRead) || deniesPaths(toolEdit))
+}
+
+// syntaxDoubts lists the ways in which Claude Code may read a shell line differently.
+func (j *judgement) syntaxDoubts(r ruling) (doubts []string) {
+	line := j.req.line
+	if j.req.powerShell != nil && j.req.powerShell.Invalid {
+		return []string{"The line has a syntax error, so Claude Code may read it differently."}
+	}
+	if line == nil {
+		return nil
+	}
+	syntaxMatters := r.rule == nil || !r.rule.Bare() || j.verdict(r) == model.VerdictAllow && !j.deny.Empty()
+	if line.Unusual != "" && syntaxMatters {
+		doubts = append(doubts, "The line has "+line.Unusual+", so Claude Code may read it differently.")
+	}
+	if j.system == model.Windows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }) {
+		doubts = append(doubts, "On Windows, Claude Code may read the paths in a Bash line differently.")
+	}
+	return doubts
 }
 
 // mayNameOutsidePath reports an argument that could be a path outside the workspace, of a program whose paths are not

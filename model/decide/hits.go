@@ -64,7 +64,7 @@ func (e *Engine) callRules(set *rule.Set, req *request) []*rule.Rule {
 	case req.line != nil:
 		return append(found, lineRules(set, req)...)
 	case req.powerShell != nil:
-		return found
+		return append(found, e.powerShellLineRules(set, req)...)
 	case req.file != nil:
 		return e.fileRules(set, req, found)
 	}

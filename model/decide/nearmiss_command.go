@@ -111,7 +111,8 @@ func (j *judgement) pipeMisses(set *rule.Set, m *misses) {
 // pipeWarning says that the rule which stops a pipeline would miss it inside a longer line.
 func (j *judgement) pipeWarning(final ruling, m *misses) {
 	r, parts := final.rule, j.req.parts
-	if final.part == nil && j.req.line != nil && len(parts) > 1 && strings.Contains(r.Specifier, "|") && !strings.HasPrefix(r.Specifier, "*") {
+	startsAPipe := strings.Contains(r.Specifier, "|") && !strings.HasPrefix(r.Specifier, "*")
+	if startsAPipe && final.part == nil && j.req.line != nil && len(parts) > 1 {
 		m.add(r, "is compared only with the whole line, so it misses the same pipe after another command, such as cd. "+
 			pipeRemedy(&parts[len(parts)-1]))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/internal/pattern"
 	"permtui/model/internal/powershell"
 	"permtui/model/internal/rule"
 )
@@ -20,11 +21,7 @@ func (e *Engine) readPowerShell(req *request) {
 		for _, path := range files.Paths {
 			p.accesses = append(p.accesses, e.powerShellPath(path, req.cwd, files.Writes))
 		}
-		for _, output := range c.Outputs {
-			a := e.powerShellPath(output.Value, req.cwd, true)
-			a.problem = "Claude Code asks about any PowerShell output that is redirected to a file."
-			p.accesses = append(p.accesses, a)
-		}
+		p.accesses = append(p.accesses, e.powerShellOutputs(c.Outputs, req.cwd)...)
 		if files.Problem != "" {
 			p.accesses = append(p.accesses, access{problem: files.Problem})
 		}
@@ -32,6 +29,15 @@ func (e *Engine) readPowerShell(req *request) {
 			p.limit = "The line changes folder, so Claude Code cannot check its other commands."
 		}
 	}
+}
+
+func (e *Engine) powerShellOutputs(outputs []powershell.Word, cwd string) (accesses []access) {
+	for _, output := range outputs {
+		a := e.powerShellPath(output.Value, cwd, true)
+		a.problem = "Claude Code asks about any PowerShell output that is redirected to a file."
+		accesses = append(accesses, a)
+	}
+	return accesses
 }
 
 func (e *Engine) powerShellPath(written, cwd string, writes bool) access {
@@ -48,6 +54,22 @@ func (e *Engine) powerShellPath(written, cwd string, writes bool) access {
 		e.markProtected(&a)
 	}
 	return a
+}
+
+// powerShellLineRules returns the rules of a set that match a line as a whole. An allow rule must equal it.
+func (e *Engine) powerShellLineRules(set *rule.Set, req *request) (found []*rule.Rule) {
+	text := pattern.PowerShell(req.subject)
+	for _, r := range set.Specific(toolPowerShell) {
+		if (set.Restrictive() || r.Command.Kind == pattern.Exact) && r.MatchesSubject(text) {
+			found = append(found, r)
+		}
+	}
+	if set.List == model.Deny {
+		for _, a := range e.powerShellOutputs(req.powerShell.Outputs, req.cwd) {
+			found = append(found, e.restrictingPaths(set, toolEdit, a.paths)...)
+		}
+	}
+	return found
 }
 
 // powerShellRules returns the PowerShell rules of a set that match one command.
@@ -72,7 +94,8 @@ func (j *judgement) decidePowerShell() ruling {
 	for i := range j.req.parts {
 		if p := &j.req.parts[i]; j.removesTooMuch(p) {
 			return ruling{
-				verdict: model.VerdictDeny, part: p, why: "Claude Code refuses Remove-Item on a system path or a bare wildcard.",
+				verdict: model.VerdictDeny, part: p,
+				why:    "Claude Code refuses Remove-Item on a system path or a bare wildcard.",
 				remedy: "No rule or mode allows that. Name a narrower path.", ignoresHookAllow: true,
 			}
 		}
@@ -80,13 +103,24 @@ func (j *judgement) decidePowerShell() ruling {
 	if j.mode == model.ModeBypass {
 		return bypassed()
 	}
-	if r := j.firstUsable(j.callRules(j.allow, j.req)); r != nil {
+	if r := j.firstUsable(j.allow.ForTool(toolPowerShell)); r != nil {
+		return ruledBy(hit{rule: r})
+	}
+	if r := j.firstUsable(j.powerShellLineRules(j.allow, j.req)); r != nil && j.lineRuleAllowsPowerShell() {
 		return ruledBy(hit{rule: r})
 	}
 	if opaque := j.req.powerShell.Opaque; opaque != "" {
 		return opaqueLine(opaque)
 	}
 	return j.decideParts()
+}
+
+// lineRuleAllowsPowerShell reports whether a rule that equals the whole line can allow it.
+func (j *judgement) lineRuleAllowsPowerShell() bool {
+	return !j.req.powerShell.Compound && !slices.ContainsFunc(j.req.parts, func(p part) bool {
+		_, blocked := j.obstacle(&p)
+		return blocked || p.cmdlet.RunsCode() || j.removesWorkingDirectory(&p)
+	})
 }
 
 // decideCmdlet is decideCommand for a PowerShell command.

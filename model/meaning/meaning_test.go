@@ -32,6 +32,7 @@ project ask Edit(src/**) → Asks before changing everything in a folder named "
 user allow Read(~/docs/*.pdf) → Allows reading any file or folder that matches "*.pdf" directly in ~/docs.
 user allow Read(//opt/*/logs/**) → Allows reading whatever matches "*/logs" in /opt.
 local deny Read(!.env.example) → Takes any file or folder named ".env.example" at any depth in ~/shop out of
+user deny Read(~\.ssh\**) → Matches nothing here.
 user allow Read(*) → Allows the Read tool on any file in the workspace.
 user deny Read → Denies the Read, Edit and Write tools, anywhere. Commands such as cat still read files.
 user deny Edit → Denies the Edit tool on any file, anywhere, but not the other tools that change files.

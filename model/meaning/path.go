@@ -11,6 +11,9 @@ import (
 
 func pathRule(r *rule.Rule, places model.Places) string {
 	p, l, scope := r.Path.Path, r.List, r.Scope
+	if p.WindowsOnly && places.System != model.Windows {
+		return "Matches nothing here. Backslashes between folders work only on Windows."
+	}
 	files := paths(p, r.Start(&places), places)
 	text := fmt.Sprintf("%s %s %s.", verb(l), action(l, r.Tool), files)
 	if p.Negated {

@@ -41,7 +41,8 @@ const (
 func cmdletNamed(name string) cmdlet {
 	switch name {
 	case "get-childitem":
-		return cmdlet{reads, filterParameters + `-recurse -depth= -name -attributes= -directory -file -hidden -readonly -system`}
+		return cmdlet{reads, filterParameters + `-recurse -depth= -name -attributes= -directory -file -hidden -readonly
+			-system`}
 	case "get-content":
 		return cmdlet{reads, pathParameters + `-totalcount= -head= -tail= -raw -encoding= -delimiter= -readcount=`}
 	case "get-item":
@@ -123,8 +124,6 @@ func cmdletNamed(name string) cmdlet {
 		return cmdlet{computes, `-inputobject= -depth= -ashashtable`}
 	case "convertto-csv":
 		return cmdlet{computes, `-delimiter= -notypeinformation`}
-	case "convertfrom-csv":
-		return cmdlet{computes, `-delimiter= -header=`}
 	}
 	return cmdlet{}
 }
@@ -197,13 +196,20 @@ func (c Command) Files() Files {
 		return f
 	case unknown != "":
 		f.Problem = "Claude Code does not know the parameter " + unknown + ", so it cannot tell which files this uses."
-	case c.Piped:
+	case c.Piped && (f.Writes || !c.namesItsInput()):
 		f.Problem = c.Words[0].Raw + " can take paths from the pipe, which Claude Code cannot check."
 	}
 	for _, w := range paths {
 		f.Paths = append(f.Paths, w.Value)
 	}
 	return f
+}
+
+// namesItsInput reports a reader in a pipeline whose files Claude Code can tell all the same.
+func (c Command) namesItsInput() bool {
+	return c.Name() == "select-string" && c.Source == "get-childitem" || slices.ContainsFunc(c.Words, func(w Word) bool {
+		return wordlist.Has(pathParameters, strings.ToLower(w.Raw)+"/")
+	})
 }
 
 // ChangesFolder reports Set-Location and its like.

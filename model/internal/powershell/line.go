@@ -3,6 +3,7 @@
 package powershell
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,8 +17,13 @@ type Line struct {
 	// Commands holds every command, those inside groups and script blocks too.
 	Commands []Command
 	// Opaque names the first thing that keeps Claude Code from checking the line, such as "a variable". No rule with a
-	// pattern allows such a line.
+	// wildcard allows such a line.
 	Opaque string
+	// Compound reports that more than a variable or a call operator makes the line opaque. Not even a rule that equals
+	// the line allows it then.
+	Compound bool
+	// Outputs holds the files that an expression, and no command, is redirected to.
+	Outputs []Word
 	// Invalid reports a syntax error.
 	Invalid bool
 }
@@ -30,8 +36,9 @@ type Command struct {
 	Words []Word
 	// Outputs holds the files that output is redirected to.
 	Outputs []Word
-	// Piped reports that a pipe leads into the command.
-	Piped bool
+	// Piped reports that a pipe leads into the command. Source is then the Name of the command before it, if any.
+	Piped  bool
+	Source string
 }
 
 // Word is a name or an argument.
@@ -85,11 +92,11 @@ func (p *parser) skipTo(end string) string {
 	return text
 }
 
-func (p *parser) opaque(what string) {
-	if p.Opaque == "" {
-		p.Opaque = what
-	}
-}
+// computed notes a value that is known only when the line runs.
+func (p *parser) computed(what string) { p.Opaque = cmp.Or(p.Opaque, what) }
+
+// opaque notes syntax beyond plain commands.
+func (p *parser) opaque(what string) { p.Opaque, p.Compound = cmp.Or(p.Opaque, what), true }
 
 func (p *parser) fail() {
 	p.Invalid = true
@@ -142,12 +149,15 @@ var redirection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // command reads a command, or an expression or a keyword's statement up to the command that it may hold.
 func (p *parser) command(piped bool) {
 	start, c := p.at, Command{Piped: piped}
+	if piped && len(p.Commands) > 0 {
+		c.Source = p.Commands[len(p.Commands)-1].Name()
+	}
 	called := p.skip("&") || p.skip(". ")
 	if called {
-		p.opaque("a call operator")
+		p.computed("a call operator")
 	}
 	expression, end := false, p.at
-	for p.skipSpace(); p.rest() != "" && !strings.Contains(";\n|&)}", p.rest()[:1]); p.skipSpace() {
+	for p.skipSpace(); p.rest() != "" && !strings.ContainsAny(p.rest()[:1], ";\n|&)}"); p.skipSpace() {
 		continues := p.skip(",")
 		if continues {
 			p.skipSpace()
@@ -172,16 +182,19 @@ func (p *parser) command(piped bool) {
 	if !strings.HasPrefix(p.rest(), "&&") && p.skip("&") {
 		p.opaque("a background &")
 	}
-	if c.Text = p.text[start:end]; !expression && len(c.Words) > 0 {
-		p.Commands = append(p.Commands, c)
+	if expression || len(c.Words) == 0 {
+		p.Outputs = append(p.Outputs, c.Outputs...)
+		return
 	}
+	c.Text = p.text[start:end]
+	p.Commands = append(p.Commands, c)
 }
 
 func (p *parser) startsExpression(w Word) bool {
 	switch {
 	case wordlist.Has(keywords, strings.ToLower(w.Raw)):
 		p.opaque("the keyword " + w.Raw)
-	case w.Raw == "" || strings.Contains(`$'"@([{+-!`, w.Raw[:1]) || strings.Trim(w.Raw, "0123456789.") == "":
+	case w.Raw == "" || strings.ContainsAny(w.Raw[:1], `$'"@([{+-!`) || strings.Trim(w.Raw, "0123456789.") == "":
 		p.opaque("an expression")
 	default:
 		return false
@@ -207,7 +220,7 @@ func (p *parser) redirect(c *Command, operator string) {
 func (p *parser) word(inExpression bool) Word {
 	start := p.at
 	var value strings.Builder
-	for p.rest() != "" && !strings.Contains(" \t\r\n;|&,)}", p.rest()[:1]) {
+	for p.rest() != "" && !strings.ContainsAny(p.rest()[:1], " \t\r\n;|&,)}") {
 		next := p.rest()[0]
 		startsGroup := next == '(' || next == '{'
 		if p.at > start && (next == '=' && inExpression || startsGroup && !inExpression) {
@@ -259,11 +272,11 @@ func (p *parser) character(value *strings.Builder) {
 		p.group(')', "a nested command or expression")
 		return
 	case p.skip("${"):
-		p.opaque("a variable")
+		p.computed("a variable")
 		value.WriteString("$" + p.skipTo("}"))
 		return
 	case p.rest()[0] == '$':
-		p.opaque("a variable")
+		p.computed("a variable")
 	case len(p.rest()) > 1:
 		p.skip("`")
 	}

@@ -18,9 +18,10 @@ import (
 // guardBindings returns the keys that stop the typed call, and that keep its verdict as a test.
 func (t *try) guardBindings() []ui.Binding {
 	typed := t.judging.Ready || t.judging.Running
+	addTest := func() ui.Action { return ui.Await("Judging…", t.judge(), t.offerTest) }
 	return []ui.Binding{
 		ui.Bind(keys.StopCall, "stop it…", t.draftRule).If(typed),
-		ui.Bind(keys.AddTest, "add a test…", func() ui.Action { return ui.Await("Judging…", t.judge(), t.offerTest) }).If(typed),
+		ui.Bind(keys.AddTest, "add a test…", addTest).If(typed),
 	}
 }
 
