@@ -67,11 +67,13 @@ func everydayKinds(kinds []kind.Kind) []string {
 	return entries
 }
 
-// Best returns the index of the candidate that spares most prompts, and of those the narrowest.
+// Best returns the index of the candidate that spares most prompts, and of those the narrowest. A kind applies in every
+// project, so one or two prompts are not enough for it to beat a rule.
 func Best(candidates []Candidate) int {
+	const fewestForKind = 3
 	best := 0
 	for i, c := range candidates {
-		if c.Spared > candidates[best].Spared {
+		if c.Spared > candidates[best].Spared && (c.Scope != model.User || c.Spared >= fewestForKind) {
 			best = i
 		}
 	}

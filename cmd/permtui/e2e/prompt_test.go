@@ -33,10 +33,7 @@ func startAsking(t *testing.T) (screen *terminal, here, there *claude) {
 func (c *claude) ask(screen *terminal, command string) {
 	c.t.Helper()
 	c.say("RUN " + command)
-	screen.awaitFrame("the prompt is selected", func(s string) bool {
-		return strings.Contains(s, "▸ "+command) && strings.Contains(s, "enter allow")
-	})
-	time.Sleep(time.Second) // The screen ignores answers just after the selection has moved.
+	screen.awaitRow(command, "enter allow")
 }
 
 func TestEachAnswerReachesItsSession(t *testing.T) {
@@ -130,7 +127,7 @@ func TestTwoPromptsOfOneSessionAreAnsweredApart(t *testing.T) {
 	out, err := exec.Command(jailPermtui, "activity", "--json").Output()
 	check(t, err)
 	check(t, json.Unmarshal(out, &report))
-	if len(report.Calls) != 1 || report.Calls[0].By != "hook" {
+	if len(report.Calls) != 1 || report.Calls[0].By != "person" {
 		t.Errorf("the calls that ran are %+v", report.Calls)
 	}
 }

@@ -34,6 +34,8 @@ func BenchmarkTargets(b *testing.B) {
 	part("checks", measureChecks)
 	part("idle", measureIdle)
 	part("waiting", measureWaitingHooks)
+	part("arriving", measureArrivingPrompts)
+	part("large", measureKeysBesideALargePrompt)
 	fmt.Printf("\n%s\n\nMeasured on %s.\n\n", &t, hardware())
 	if t.missed > 0 {
 		b.Errorf("%d of the targets were missed", t.missed)
@@ -120,7 +122,7 @@ func measureHook(b *testing.B, t *table) {
 }
 
 func measureKeys(b *testing.B, t *table) {
-	const down, backspace, target = "\x1b[B", "\x7f", 16 * time.Millisecond
+	const backspace, target = "\x7f", 16 * time.Millisecond
 	screen := newWorkload(b, generatedSettings(10_000)).openScreen()
 	screen.await(firstRule)
 	time.Sleep(3 * time.Second) // The findings arrive meanwhile.

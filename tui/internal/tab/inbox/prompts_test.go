@@ -30,10 +30,10 @@ func otherProject(u *uitest.User) string {
 }
 
 func TestAWaitingPromptOpensTheTabAndIsAllowedOnce(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions": {"ask": ["Bash(npm publish *)"]}}`)
+	u := uitest.New(t).With(model.User, `{"permissions": {"ask": ["Bash(npm install *)"]}}`)
 	u.Config.Bell = true
-	a := u.Asks("release", otherProject(u), uitest.Bash("npm publish --tag next"))
-	u.Open("").Sees("1 waiting", "Waiting for you", "api · release", "ask rule Bash(npm publish *)")
+	a := u.Asks("release", otherProject(u), uitest.Bash("npm install --tag next"))
+	u.Open("").Sees("1 waiting", "Waiting for you", "api · release", "ask rule Bash(npm install *)")
 	if !strings.Contains(u.Terminal.String(), "\a") {
 		t.Error("the bell did not ring")
 	}
