@@ -122,10 +122,12 @@ const claudePrompt = "shift+tab to cycle"
 func (c *claude) say(text string) {
 	c.t.Helper()
 	until(c.t, "Claude Code is idle", c.idle)
-	last := text[strings.LastIndexByte(text, '\n')+1:]
-	before := strings.Count(c.screen(), last)
+	unwrapped := func(s string) string { return strings.Join(strings.Fields(s), "") }
+	last := unwrapped(text[strings.LastIndexByte(text, '\n')+1:])
+	times := func(screen string) int { return strings.Count(unwrapped(screen), last) }
+	before := times(c.screen())
 	c.send("\x1b[200~" + text + "\x1b[201~")
-	c.awaitFrame("the message is typed", func(screen string) bool { return strings.Count(screen, last) > before })
+	c.awaitFrame("the message is typed", func(screen string) bool { return times(screen) > before })
 	c.send("\r")
 }
 

@@ -92,8 +92,8 @@ func TestAMorningFromTheInbox(t *testing.T) {
 		t.Errorf("the edit left %q", text)
 	}
 
-	// Claude Code names the plan's file when it finds none.
-	planner.say(order("ExitPlanMode", object{}))
+	// Claude Code names the plan's file when it is given a plan without one.
+	planner.say(order("ExitPlanMode", object{"plan": "None yet."}))
 	planFile := awaitTranscript(t, jailConfig+`/plans/[\w-]+\.md`)
 	check(t, os.MkdirAll(filepath.Dir(planFile), 0o700))
 	check(t, os.WriteFile(planFile, []byte("# Fix the parser\n\n- Add a **test**.\n"), 0o600))

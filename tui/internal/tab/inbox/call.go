@@ -35,6 +35,9 @@ func (t *tab) writeCall(d *text.Doc, it item, limit int) (whole bool) {
 	case it.prompt != nil && it.prompt.Review.Queries != nil:
 		t.writeQueries(d, it.prompt.Review.Queries)
 	case prompt.KindOf(c) == prompt.Plan:
+		if shown.Field("plan") == "" {
+			d.Say(theme.Plain, "Claude wants to leave plan mode, and shows no plan here.")
+		}
 		writeMarkdown(d, shown.Field("plan"))
 		writeFields(d, shown.Fields, "plan", "planFilePath")
 	default:

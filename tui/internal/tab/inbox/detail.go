@@ -206,7 +206,7 @@ func (t *tab) describeIdle(s prompt.Session, d *text.Doc) {
 	d.Gap()
 	since := ""
 	if !s.Since.IsZero() {
-		since = "Stopped " + display.Ago(s.Since, t.Now())
+		since = "Last active " + display.Ago(s.Since, t.Now())
 	}
 	t.writeFacts(d, since, s.Where.String(), onBranch(c), t.Settings.Places.Tilde(s.Cwd))
 }

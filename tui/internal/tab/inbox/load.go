@@ -67,8 +67,9 @@ func (t *tab) loadPrompts() ui.Action {
 // showPrompts puts a reading on screen, and announces the prompts that are new in it.
 func (t *tab) showPrompts(w service.Waiting) ui.Action {
 	defer func() { t.promptsRead = true }()
-	// A prompt's wait is shown in seconds.
-	if reflect.DeepEqual(w, t.Waiting) && (len(w.Prompts) == 0 || t.Now().Sub(t.built) < time.Second) {
+	// A prompt's wait is shown in seconds, and a lost selection comes back with time.
+	changesWithTime := len(w.Prompts) > 0 || t.hasRows && t.Key() == ""
+	if reflect.DeepEqual(w, t.Waiting) && (!changesWithTime || t.Now().Sub(t.built) < time.Second) {
 		return nil
 	}
 	known := t.waiting
