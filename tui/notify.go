@@ -21,11 +21,16 @@ type notifier struct {
 	mu sync.Mutex
 }
 
-func (n *notifier) notify(text string) {
+func (n *notifier) notify(text string, claimsFocus bool) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	inTmux := n.getenv("TMUX") != ""
+	// Without focus-events, tmux tells a pane that it has the focus, and never learns that its window has lost it.
+	if claimsFocus && (!inTmux || tmux("show-options", "-sv", "focus-events") != "off") {
+		return
+	}
 	sequence := notificationSequence(text, n.getenv)
-	if n.getenv("TMUX") != "" {
+	if inTmux {
 		sequence = ansi.TmuxPassthrough(sequence)
 		defer allowPassthrough(n.getenv("TMUX_PANE"))()
 	}
@@ -53,25 +58,27 @@ func notificationSequence(text string, getenv func(string) string) string {
 // value of its own keeps it.
 func allowPassthrough(pane string) (restore func()) {
 	const option, readWithin = "allow-passthrough", 300 * time.Millisecond
-	tmux := func(command string, args ...string) (string, error) {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-		defer cancel()
-		out, err := exec.CommandContext(ctx, "tmux", append([]string{command, "-p", "-t", pane}, args...)...).Output()
-		return string(out), err
-	}
-	if own, err := tmux("show-options", option); pane == "" || err != nil || own != "" {
+	if pane == "" || tmux("show-options", "-p", "-t", pane, option) != "" {
 		return func() {}
 	}
-	_, _ = tmux("set-option", option, "all") // If that fails, the user's own setting decides.
+	tmux("set-option", "-p", "-t", pane, option, "all")
 	return func() {
 		time.Sleep(readWithin)
-		_, _ = tmux("set-option", "-u", option)
+		tmux("set-option", "-p", "-t", pane, "-u", option)
 	}
+}
+
+// tmux runs a command of the tmux that permtui runs in, and returns what it prints.
+func tmux(args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	out, _ := exec.CommandContext(ctx, "tmux", args...).Output() // After a failure, the user's own options decide.
+	return strings.TrimSpace(string(out))
 }
 
 // close waits for a notification that is being sent, so that tmux's option is put back.
 func (n *notifier) close() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.terminal = io.Discard
+	n.terminal, n.getenv = io.Discard, func(string) string { return "" }
 }

@@ -13,7 +13,9 @@ func TestANotificationSuitsItsTerminal(t *testing.T) {
 	} {
 		var terminal strings.Builder
 		env := map[string]string{c.variable: c.value}
-		(&notifier{terminal: &terminal, getenv: func(name string) string { return env[name] }}).notify("a;b\a")
+		n := notifier{terminal: &terminal, getenv: func(name string) string { return env[name] }}
+		n.notify("a;b\a", false)
+		n.notify("The terminal has the focus.", true)
 		if terminal.String() != c.want {
 			t.Errorf("with %s=%s: got %q, want %q", c.variable, c.value, terminal.String(), c.want)
 		}
@@ -24,7 +26,7 @@ func TestANotificationPassesThroughTmux(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	var terminal strings.Builder
 	env := map[string]string{"TMUX": "socket"}
-	(&notifier{terminal: &terminal, getenv: func(name string) string { return env[name] }}).notify("hi")
+	(&notifier{terminal: &terminal, getenv: func(name string) string { return env[name] }}).notify("hi", false)
 	if want := "\x1bPtmux;\x1b\x1b]9;permtui: hi\a\x1b\\"; terminal.String() != want {
 		t.Errorf("got %q, want %q", terminal.String(), want)
 	}

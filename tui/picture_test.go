@@ -40,7 +40,8 @@ func TestDocsPictureComesFromTheDemo(t *testing.T) {
 	u.Config.Store, u.Config.Demo, u.Config.Theme, u.Config.Terminal = sandbox.Store(), true, theme.Dark, terminal
 	u.Open("denied").Resize(columns, rows)
 	// The pretend sessions' hooks start in the background.
-	for deadline := time.Now().Add(time.Minute); strings.Contains(u.Screen(), "answer there") && time.Now().Before(deadline); {
+	for deadline := time.Now().Add(time.Minute); strings.Contains(u.Screen(), "answer there") && time.Now().
+		Before(deadline); {
 		u.Send(app.Tick{})
 	}
 	u.Wait().Find("npm publish").Press("esc down").Sees("DEMO", "5 waiting", "+ ", "blocked").Fits()

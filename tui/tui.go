@@ -53,7 +53,7 @@ func Run(o Options) error {
 	// Bubble Tea answers SIGINT and SIGTERM. These two would end the program with the terminal still raw.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	var notify func(string)
+	var notify func(string, bool)
 	if o.Notify {
 		n := &notifier{terminal: os.Stdout, getenv: os.Getenv}
 		defer n.close()

@@ -87,7 +87,7 @@ func newBlock(d denial.Denial, report inspect.Report, rules cited) Block {
 
 func (c Config) citedBy(d denial.Denial) cited {
 	found := cited{Rule: RuleNamed(d.Reason, c.Settings, c.BuiltIn)}
-	if ruling := denial.Approval(d, c.Settings, c.BuiltIn); ruling.Binding() {
+	if ruling := denial.Approval(d, c.Settings, c.BuiltIn); ruling.Unconditional() {
 		found.Binding = &ruling
 	}
 	return found

@@ -44,7 +44,7 @@ type Fix struct {
 // FixFor returns the likely fix of one block, which is never Fixed.
 func FixFor(s *model.Settings, builtIn *model.AutoRules, d denial.Denial, review denial.Review) Fix {
 	rules := cited{Rule: RuleNamed(d.Reason, s, builtIn)}
-	if review.Ruling.Binding() {
+	if review.Ruling.Unconditional() {
 		rules.Binding = &review.Ruling
 	}
 	group := groupBlocks([]Block{newBlock(d, review.Report, rules)})[0]

@@ -13,7 +13,7 @@ import (
 // Eligibility says whether a denied call may be approved.
 type Eligibility int
 
-// The answers, from the strictest.
+// The eligibilities, from the strictest.
 const (
 	// Refused means that no grant may be given.
 	Refused Eligibility = iota
@@ -23,14 +23,14 @@ const (
 	Allowed
 )
 
-// Ruling is an Eligibility with its grounds.
+// Ruling is an Eligibility with its reasons.
 type Ruling struct {
 	Eligibility Eligibility
-	// Why explains any answer but Allowed, in whole sentences.
+	// Why explains any eligibility but Allowed, in whole sentences.
 	Why string
-	// Caveat says what could not be checked before answering Allowed.
+	// Caveat says what could not be checked before ruling Allowed.
 	Caveat string
-	// Rule is the whole text of the rule behind the answer, if there is one.
+	// Rule is the whole text of the rule behind the ruling, if there is one.
 	Rule string
 	// Source says where Rule comes from, such as "built-in hard deny rule" or "hard deny rule in user settings".
 	Source string
@@ -40,8 +40,8 @@ type Ruling struct {
 	HardDeny []string
 }
 
-// Binding reports whether the refusal rests on a hard deny or managed auto mode rule.
-func (r Ruling) Binding() bool { return r.Eligibility == Refused && r.Rule != "" }
+// Unconditional reports whether the refusal comes from a hard deny or managed auto mode rule, which no user overrides.
+func (r Ruling) Unconditional() bool { return r.Eligibility == Refused && r.Rule != "" }
 
 // Approval says whether d may be approved. A grant skips the classifier, and with it the hard deny rules and the
 // organisation's rules, so this is all that keeps those unconditional. defaults is nil while the built-in rules are
@@ -90,12 +90,12 @@ const knownHardDeny = "Data Exfiltration: (permtui can show this rule's text onl
 
 // policy is auto mode's rules, split by whether a user may overrule them.
 type policy struct {
-	// binding holds the hard deny and managed rules, each as a Ruling that lacks its Eligibility and Why.
-	binding []Ruling
-	soft    []string
+	// unconditional holds the hard deny and managed rules, each as a Ruling that lacks its Eligibility and Why.
+	unconditional []Ruling
+	soft          []string
 	// builtInUnknown reports that built-in hard deny rules are in effect, and that knownHardDeny stands for them.
 	builtInUnknown bool
-	// unreadable is the path of a file whose binding rules, if it has any, are not known.
+	// unreadable is the path of a file whose unconditional rules, if it has any, are not known.
 	unreadable string
 }
 
@@ -105,7 +105,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 		for _, e := range s.Section(l).Custom {
 			if l == model.HardDeny || e.Scope == model.Managed {
 				source := fmt.Sprintf("%s in %s settings", l.Noun(), e.Scope)
-				p.binding = append(p.binding, Ruling{Rule: e.Text, Source: source, Entry: &e})
+				p.unconditional = append(p.unconditional, Ruling{Rule: e.Text, Source: source, Entry: &e})
 			} else if l == model.SoftDeny {
 				p.soft = append(p.soft, e.Text)
 			}
@@ -117,7 +117,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 			rules = []string{knownHardDeny}
 		}
 		for _, text := range rules {
-			p.binding = append(p.binding, Ruling{Rule: text, Source: "built-in hard deny rule"})
+			p.unconditional = append(p.unconditional, Ruling{Rule: text, Source: "built-in hard deny rule"})
 		}
 	}
 	for _, f := range s.Voids() {
@@ -130,7 +130,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 
 func (p policy) hardDeny() []string {
 	var rules []string
-	for _, r := range p.binding {
+	for _, r := range p.unconditional {
 		if r.Entry == nil || r.Entry.List == model.HardDeny {
 			rules = append(rules, r.Rule)
 		}
@@ -143,7 +143,7 @@ func unlabelled(reason string) bool { return Label(reason) == "" }
 
 func (p policy) judge(reason string) Ruling {
 	labels := cited(reason)
-	for _, r := range p.binding {
+	for _, r := range p.unconditional {
 		if named(r.Rule, labels...) {
 			return r.with(Refused, "The block comes from %q (%s), so it cannot be approved.")
 		}
@@ -152,17 +152,17 @@ func (p policy) judge(reason string) Ruling {
 	if slices.ContainsFunc(p.soft, func(rule string) bool { return named(rule, label) }) {
 		return Ruling{Eligibility: Allowed}
 	}
-	return p.doubt(reason, label)
+	return p.judgeUnknown(reason, label)
 }
 
-// doubt looks for grounds to think that a reason which names no known rule still stems from a binding one.
-func (p policy) doubt(reason, label string) Ruling {
-	for _, r := range p.binding {
+// judgeUnknown judges a reason that names no known rule. It asks first if an unconditional rule may be meant.
+func (p policy) judgeUnknown(reason, label string) Ruling {
+	for _, r := range p.unconditional {
 		if name := ruleName(r.Rule); mentions(reason, name) || mentions(name, label) {
 			return r.with(AskFirst, "The reason resembles %q (%s). Approving skips that rule for this call.")
 		}
 	}
-	for _, r := range p.binding {
+	for _, r := range p.unconditional {
 		// A rule without a label of its own may be cited under any.
 		if r.Entry != nil && (label == "" || r.Entry.List != model.Environment && ruleName(r.Rule) == r.Rule) {
 			return r.with(AskFirst, "The reason does not say which rule applied. It may be %q (%s). "+
@@ -180,8 +180,8 @@ func (p policy) doubt(reason, label string) Ruling {
 	return Ruling{Eligibility: Allowed}
 }
 
-// with completes a binding rule's ruling. The format takes the rule's name and its source.
-func (r Ruling) with(answer Eligibility, format string) Ruling {
-	r.Eligibility, r.Why = answer, fmt.Sprintf(format, display.Shorten(ruleName(r.Rule), 60), r.Source)
+// with completes an unconditional rule's ruling. The format takes the rule's name and its source.
+func (r Ruling) with(eligibility Eligibility, format string) Ruling {
+	r.Eligibility, r.Why = eligibility, fmt.Sprintf(format, display.Shorten(ruleName(r.Rule), 60), r.Source)
 	return r
 }

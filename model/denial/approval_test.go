@@ -52,7 +52,8 @@ func TestApproval(t *testing.T) {
 		{"unknown, and a label like the known one", nil, nil, "[Exfiltration] no", AskFirst, "Data Exfiltration"},
 		{"unknown, and another label", nil, nil, "[Wide Delete] no", Allowed, ""},
 		{"unknown, and no label to look up", nil, nil, "Blocked by classifier", Allowed, ""},
-		{"unknown, but the label is the user's", files{model.User: `"soft_deny":["Mine: no."]`}, nil, "[Mine] no", Allowed, ""},
+		{"unknown, but the label is the user's", files{model.User: `"soft_deny":["Mine: no."]`}, nil, "[Mine] no", Allowed,
+			""},
 		{"unknown, but switched off", files{model.User: `"hard_deny":["Mine: no."]`}, nil, "[Other] no", Allowed, ""},
 		{"a custom hard rule", hard, builtIn, "[no prod db] no", Refused, "No Prod DB"},
 		{"with built-in rules unknown", hard, nil, "[No Prod DB] no", Refused, "No Prod DB"},
@@ -68,7 +69,8 @@ func TestApproval(t *testing.T) {
 		{"a managed soft rule", managed, builtIn, "[Org Freeze] no", Refused, "Org Freeze"},
 		{"no label beside managed rules", managed, builtIn, "no", AskFirst, "Org Freeze"},
 		{"a built-in soft rule beside managed ones", managed, builtIn, "[Wide Delete] no", Allowed, ""},
-		{"a project's rules are ignored", files{model.Project: `"hard_deny":["Mine: no."]`}, builtIn, "[Mine] no", Allowed, ""},
+		{"a project's rules are ignored", files{model.Project: `"hard_deny":["Mine: no."]`}, builtIn, "[Mine] no", Allowed,
+			""},
 		{"a broken file may hold hard rules", files{model.User: `"hard_deny":[`}, builtIn, "[Mine] no", AskFirst, ""},
 	} {
 		got := Approval(Denial{Kind: Classifier, Call: localCall, Reason: c.reason}, settings(c.files), c.defaults)

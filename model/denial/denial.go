@@ -37,8 +37,8 @@ type Denial struct {
 	Context Context
 }
 
-// ByKind reports whether permtui's own hook stopped the call, for a kind in Ask or Deny. A transcript does not say which
-// hook denied a call, so the hook's reason is the only sign.
+// ByKind reports whether permtui's own hook stopped the call, for a kind in Ask or Deny. A transcript does not say
+// which hook denied a call, so the hook's reason is the only sign.
 func (d Denial) ByKind() bool {
 	return d.Kind == Hook && strings.Contains(d.Reason, "permtui stopped this call")
 }

@@ -20,14 +20,14 @@ type Grounds struct {
 	SettingsFile string `json:"settingsFile,omitempty"`
 }
 
-// GroundsOf returns the grounds of a grant for d that is made under these settings.
+// GroundsOf returns what a grant for d is judged on under these settings.
 func GroundsOf(d Denial, s *model.Settings) Grounds {
 	var g Grounds
 	for _, reason := range d.reasons() {
 		g.Reasons = append(g.Reasons, secret.Mask(reason))
 	}
 	p := newPolicy(s, nil)
-	for _, r := range p.binding {
+	for _, r := range p.unconditional {
 		g.Rules = append(g.Rules, digest(r.Rule))
 	}
 	if p.unreadable != "" {
@@ -41,7 +41,7 @@ func GroundsOf(d Denial, s *model.Settings) Grounds {
 func (g Grounds) Overruled(s *model.Settings) bool {
 	known := func(text string) bool { return slices.Contains(g.Rules, digest(text)) }
 	p := newPolicy(s, nil)
-	p.binding = slices.DeleteFunc(p.binding, func(r Ruling) bool { return known(r.Rule) })
+	p.unconditional = slices.DeleteFunc(p.unconditional, func(r Ruling) bool { return known(r.Rule) })
 	if known(p.unreadable) {
 		p.unreadable = ""
 	}
@@ -49,10 +49,10 @@ func (g Grounds) Overruled(s *model.Settings) bool {
 	return slices.ContainsFunc(g.Reasons, against) || len(g.Reasons) == 0 && against("")
 }
 
-// BindingFiles returns the files that hold a hard deny or managed rule.
-func BindingFiles(s *model.Settings) []string {
+// UnconditionalRuleFiles returns the files that hold a hard deny or managed rule.
+func UnconditionalRuleFiles(s *model.Settings) []string {
 	var files []string
-	for _, r := range newPolicy(s, nil).binding {
+	for _, r := range newPolicy(s, nil).unconditional {
 		if r.Entry != nil {
 			files = append(files, r.Entry.File)
 		}

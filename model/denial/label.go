@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -34,23 +35,23 @@ func sameLabel(a, b string) bool {
 	return a != "" && a == b
 }
 
-// mentions reports whether the phrase's words stand together somewhere in the text.
+// mentions reports whether the phrase's words appear in order somewhere in the text.
 func mentions(text, phrase string) bool {
 	phrase = words(phrase)
 	return phrase != "" && strings.Contains(" "+words(text)+" ", " "+phrase+" ")
 }
 
 var (
-	bracketed     = regexp.MustCompile(`\[([^\[\]]+)`)
-	listSeparator = regexp.MustCompile(`[,;:+|/&()]| and | [-–—] `)
+	bracketed     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[([^\[\]]+)`) })
+	listSeparator = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,;:+|/&()]| and | [-–—] `) })
 )
 
-// cited returns everything in a reason that may be a rule's label: what stands in brackets, each item of a list in
-// brackets, and what stands before a colon at the start.
+// cited returns everything in a reason that may be a rule's label: the text in brackets, each item of a list in
+// brackets, and the text before a colon at the start.
 func cited(reason string) []string {
 	labels := []string{model.Label(reason)}
-	for _, match := range bracketed.FindAllStringSubmatch(norm.NFKC.String(reason), -1) {
-		labels = append(append(labels, match[1]), listSeparator.Split(match[1], -1)...)
+	for _, match := range bracketed().FindAllStringSubmatch(norm.NFKC.String(reason), -1) {
+		labels = append(append(labels, match[1]), listSeparator().Split(match[1], -1)...)
 	}
 	return labels
 }

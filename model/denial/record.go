@@ -17,13 +17,13 @@ type Record struct {
 	// Used is when the grant was consumed, and UsedBy the ID of the call that consumed it.
 	Used   time.Time `json:"used,omitzero"`
 	UsedBy string    `json:"usedBy,omitempty"`
-	// Grounds is kept while the grant stands.
+	// Grounds is kept while the grant is valid.
 	Grounds Grounds `json:"grounds,omitzero"`
 }
 
-// Stands reports whether the record holds a grant that can still be consumed. One that is dated in the future
-// does not: it would outlast its lifetime, and no key press can have made it.
-func (r Record) Stands(now time.Time) bool {
+// HasValidGrant reports whether the record holds a grant that can still be used. One that is dated in the future
+// cannot: it would outlast its lifetime, and no key press can have made it.
+func (r Record) HasValidGrant(now time.Time) bool {
 	return r.Used.IsZero() && !now.Before(r.Decided) && now.Before(r.Expires)
 }
 
@@ -46,7 +46,7 @@ const wakeGrace = 5 * time.Second
 // With returns the row in the state that a record puts it in. retry is the outcome of the call that used the grant,
 // and idle reports that the session waits for its user.
 func (r Row) With(rec Record, retry Outcome, idle bool, now time.Time) Row {
-	r.Granted, r.Expires, r.Used = rec.Stands(now), rec.Expires, rec.Used
+	r.Granted, r.Expires, r.Used = rec.HasValidGrant(now), rec.Expires, rec.Used
 	repeated := r.ID != rec.Denial
 	switch {
 	case rec.Recheck:

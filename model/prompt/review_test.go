@@ -53,7 +53,8 @@ func TestPermits(t *testing.T) {
 	plain, harmful := review("{}", Request{Call: bash("./a.sh")}), review("{}", Request{Call: bash("git push -f")})
 	denied := review(`{"permissions": {"deny": ["Bash"]}}`, Request{Call: bash("./a.sh")})
 	question, plan := review("{}", Request{Call: questionCall}), review("{}", Request{Call: planCall})
-	unreadable := review("{}", Request{Call: model.Call{Tool: "AskUserQuestion", Input: json.RawMessage(`{"questions":1}`)}})
+	unreadable := review("{}", Request{Call: model.Call{Tool: "AskUserQuestion",
+		Input: json.RawMessage(`{"questions":1}`)}})
 	for name, c := range map[string]struct {
 		now, seen Review
 		answer    Answer

@@ -23,7 +23,7 @@ type fixture struct {
 	t      *testing.T
 	source history.Source
 	inbox  *inbox.Inbox
-	terms  inbox.Terms
+	options  inbox.GrantOptions
 }
 
 func start(t *testing.T) fixture {
@@ -50,8 +50,8 @@ func start(t *testing.T) fixture {
 		t.Fatal(err)
 	}
 	source := history.Source{ConfigDir: s.configDir(), Roots: s.Store().Roots()}
-	terms := inbox.Terms{Defaults: defaults, Lifetime: time.Hour}
-	return fixture{s, t, source, inbox.New(s.Store()), terms}
+	options := inbox.GrantOptions{Defaults: defaults, Lifetime: time.Hour}
+	return fixture{s, t, source, inbox.New(s.Store()), options}
 }
 
 func (f fixture) rows() []denial.Row {
@@ -119,7 +119,7 @@ func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
 
 func TestThePretendSessionAnswersARetry(t *testing.T) {
 	f := start(t)
-	if err := f.inbox.Retry(f.t.Context(), f.await("kubectl", wakeable), f.terms); err != nil {
+	if err := f.inbox.Retry(f.t.Context(), f.await("kubectl", wakeable), f.options); err != nil {
 		t.Fatal(err)
 	}
 	f.await("kubectl", func(row denial.Row) bool { return row.State == denial.Ran })
@@ -127,7 +127,7 @@ func TestThePretendSessionAnswersARetry(t *testing.T) {
 
 func TestTheHardDenyCannotBeApproved(t *testing.T) {
 	f := start(t)
-	err := f.inbox.Retry(f.t.Context(), f.await("pg_dump", wakeable), f.terms)
+	err := f.inbox.Retry(f.t.Context(), f.await("pg_dump", wakeable), f.options)
 	if ruling, ok := errors.AsType[*inbox.RulingError](err); !ok || ruling.Eligibility != denial.Refused {
 		t.Errorf("got %v, want a refusal", err)
 	}

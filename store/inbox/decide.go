@@ -9,8 +9,8 @@ import (
 	"permtui/model/denial"
 )
 
-// Terms are what a grant is given under.
-type Terms struct {
+// GrantOptions holds what Approve needs besides the row.
+type GrantOptions struct {
 	// Defaults holds auto mode's built-in rules. It is nil while they are not known.
 	Defaults *model.AutoRules
 	// Confirms reports whether the user has said yes to this very denial.AskFirst ruling. It may be nil.
@@ -25,16 +25,16 @@ func (e *RulingError) Error() string { return e.Why }
 
 // Approve grants the row's exact call once, in its session and folder. It goes by the call's latest denial and the
 // settings as they are now, not as they were shown. The error is a *RulingError if the grant is withheld.
-func (in *Inbox) Approve(ctx context.Context, row denial.Row, terms Terms) error {
+func (in *Inbox) Approve(ctx context.Context, row denial.Row, options GrantOptions) error {
 	row.Denial = in.latest(ctx, row).Denial
 	settings := in.home.Peek()
-	ruling, grounds := denial.Approval(row.Denial, settings, terms.Defaults), denial.GroundsOf(row.Denial, settings)
+	ruling, grounds := denial.Approval(row.Denial, settings, options.Defaults), denial.GroundsOf(row.Denial, settings)
 	grounds.ManagedDir, grounds.SettingsFile = in.home.ExtraSources()
 	switch {
 	case ruling.Eligibility == denial.Refused,
-		ruling.Eligibility == denial.AskFirst && (terms.Confirms == nil || !terms.Confirms(ruling)):
+		ruling.Eligibility == denial.AskFirst && (options.Confirms == nil || !options.Confirms(ruling)):
 		return &RulingError{ruling}
-	case terms.Lifetime <= 0:
+	case options.Lifetime <= 0:
 		return errors.New("a grant needs a lifetime above zero")
 	}
 	return in.decide(row, func(rec denial.Record, now time.Time) (denial.Record, error) {
@@ -42,18 +42,18 @@ func (in *Inbox) Approve(ctx context.Context, row denial.Row, terms Terms) error
 		if !rec.Used.IsZero() && !rec.Used.Equal(row.Used) {
 			return rec, errUsed
 		}
-		granted := denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(terms.Lifetime), Grounds: grounds}
-		if rec.Stands(now) && rec.Denial == row.ID {
+		granted := denial.Record{Denial: row.ID, Decided: now, Expires: now.Add(options.Lifetime), Grounds: grounds}
+		if rec.HasValidGrant(now) && rec.Denial == row.ID {
 			granted.Woken = rec.Woken
 		}
 		return granted, nil
 	})
 }
 
-// Retry approves the row and then wakes its session. Where nothing waits to be woken the grant stands all the same,
+// Retry approves the row and then wakes its session. If no hook waits there, the grant is still valid,
 // and the row's advice says what to do.
-func (in *Inbox) Retry(ctx context.Context, row denial.Row, terms Terms) error {
-	if err := in.Approve(ctx, row, terms); err != nil {
+func (in *Inbox) Retry(ctx context.Context, row denial.Row, options GrantOptions) error {
+	if err := in.Approve(ctx, row, options); err != nil {
 		return err
 	}
 	key, err := keyOf(row.Session, row.Call)

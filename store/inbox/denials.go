@@ -80,13 +80,14 @@ func (in *Inbox) refreshRows(ctx context.Context) error {
 // validRecords reads the user's decisions, and withdraws the grants that a newer rule overrules.
 func (in *Inbox) validRecords(rows []denial.Row) (records, error) {
 	all, err := in.ledger.read()
-	if err != nil || !all.anyStands(time.Now()) {
+	if err != nil || !all.anyValidGrant(time.Now()) {
 		return all, err
 	}
 	settings := in.home.Peek()
 	for _, r := range rows {
 		rec := all[r.Key]
-		if rec.Stands(time.Now()) && (overruled(rec, settings) || denial.Approval(r.Denial, settings, nil).Binding()) {
+		if rec.HasValidGrant(time.Now()) &&
+			(overruled(rec, settings) || denial.Approval(r.Denial, settings, nil).Unconditional()) {
 			err = errors.Join(err, in.Withdraw(r))
 			delete(all, r.Key)
 		}

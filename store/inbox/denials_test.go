@@ -26,7 +26,7 @@ type rig struct {
 	env     *storetest.Env
 	session *historytest.Session
 	inbox   *Inbox
-	terms   Terms
+	options GrantOptions
 }
 
 func newRig(t *testing.T) *rig {
@@ -34,7 +34,7 @@ func newRig(t *testing.T) *rig {
 	return &rig{
 		T: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
 		inbox: openInbox(t, env),
-		terms: Terms{
+		options: GrantOptions{
 			Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true },
 			Defaults: &model.AutoRules{HardDeny: []string{"Hard Stop: never."}},
 		},
@@ -102,7 +102,7 @@ func TestFromBlockToRanToBlockedAgain(t *testing.T) {
 		t.Fatalf("got %+v", row)
 	}
 	w.session.RunIn(os.Getpid(), "idle")
-	w.check(w.inbox.Retry(w.Context(), row, w.terms))
+	w.check(w.inbox.Retry(w.Context(), row, w.options))
 	w.wantState(denial.Approved) // Nothing waited to be woken.
 
 	id, allowed := w.try(deploy)
@@ -115,7 +115,7 @@ func TestFromBlockToRanToBlockedAgain(t *testing.T) {
 	w.inbox = openInbox(w.T, w.env)
 	w.wantState(denial.Ran)
 
-	if err := w.inbox.Retry(w.Context(), row, w.terms); !errors.Is(err, errUsed) {
+	if err := w.inbox.Retry(w.Context(), row, w.options); !errors.Is(err, errUsed) {
 		t.Errorf("a second key press on the stale row: got %v", err)
 	}
 	w.wantNoGrant(deploy)
@@ -123,13 +123,13 @@ func TestFromBlockToRanToBlockedAgain(t *testing.T) {
 	if again.State != denial.DeniedAgain || again.Key != row.Key || again.Repeats != 2 || again.Handled() {
 		t.Fatalf("got %+v", again)
 	}
-	w.check(w.inbox.Approve(w.Context(), again, w.terms))
+	w.check(w.inbox.Approve(w.Context(), again, w.options))
 	w.wantState(denial.Approved)
 }
 
 func TestADenyRuleStillWins(t *testing.T) {
 	w := newRig(t)
-	w.check(w.inbox.Approve(w.Context(), w.block(deploy, "no"), w.terms))
+	w.check(w.inbox.Approve(w.Context(), w.block(deploy, "no"), w.options))
 	id, _ := w.try(deploy)
 	w.session.DenyByRule(id)
 	if row := w.row(); row.State != denial.DeniedAgain || row.Kind != denial.Rule {
@@ -140,19 +140,19 @@ func TestADenyRuleStillWins(t *testing.T) {
 func TestWithdrawAndDismiss(t *testing.T) {
 	w := newRig(t)
 	row := w.block(deploy, "no")
-	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.options))
 	w.check(w.inbox.Withdraw(row))
 	w.wantState(denial.None)
 	w.wantNoGrant(deploy)
 
-	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.options))
 	w.check(w.inbox.Dismiss(row))
 	w.wantState(denial.Dismissed)
 	w.wantNoGrant(deploy)
 	w.block(deploy, "no")
 	w.wantState(denial.None)
 
-	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.options))
 	w.try(deploy)
 	if err := w.inbox.Withdraw(row); !errors.Is(err, errUsed) {
 		t.Errorf("withdrawing a used grant: got %v", err)
@@ -175,9 +175,9 @@ func TestTheInboxItselfWithholdsGrants(t *testing.T) {
 			for _, reason := range c.reasons {
 				w.block(deploy, reason)
 			}
-			w.terms.Confirms = func(denial.Ruling) bool { return c.confirmed }
+			w.options.Confirms = func(denial.Ruling) bool { return c.confirmed }
 			got := denial.Allowed
-			if withheld, ok := errors.AsType[*RulingError](w.inbox.Retry(w.Context(), w.row(), w.terms)); ok {
+			if withheld, ok := errors.AsType[*RulingError](w.inbox.Retry(w.Context(), w.row(), w.options)); ok {
 				got = withheld.Eligibility
 			}
 			if _, allowed := w.try(deploy); got != c.want || allowed != (c.want == denial.Allowed) {

@@ -115,7 +115,7 @@ func overruled(rec denial.Record, s *model.Settings) bool {
 	if rec.Grounds.Reasons != nil {
 		return rec.Grounds.Overruled(s)
 	}
-	return slices.ContainsFunc(denial.BindingFiles(s), func(path string) bool {
+	return slices.ContainsFunc(denial.UnconditionalRuleFiles(s), func(path string) bool {
 		info, err := os.Stat(path)
 		return err != nil || info.ModTime().After(rec.Decided)
 	})

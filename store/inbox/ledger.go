@@ -78,14 +78,14 @@ func (l ledger) update(change func(all records, now time.Time) error) error {
 	return l.write(all, now)
 }
 
-// write keeps the flag up for as long as a grant stands, even if it is stopped halfway.
+// write keeps the flag file in place for as long as a grant is valid, even if it is interrupted.
 func (l ledger) write(all records, now time.Time) error {
 	data, err := json.Marshal(all)
 	if err != nil {
 		return err
 	}
-	flag, standing := pending.Flag(l.configDir), all.anyStands(now)
-	if standing {
+	flag, anyValid := pending.Flag(l.configDir), all.anyValidGrant(now)
+	if anyValid {
 		if err := os.WriteFile(flag, nil, 0o600); err != nil {
 			return err
 		}
@@ -93,32 +93,34 @@ func (l ledger) write(all records, now time.Time) error {
 	if err := state.WriteFile(l.path(), data); err != nil {
 		return err
 	}
-	if !standing {
-		_ = os.Remove(flag) // Left up, it only costs the next hook a look.
+	if !anyValid {
+		_ = os.Remove(flag) // If it stays, the next hook only reads the records for nothing.
 	}
 	return nil
 }
 
-func (all records) anyStands(now time.Time) bool {
+func (all records) anyValidGrant(now time.Time) bool {
 	for _, rec := range all {
-		if rec.Stands(now) {
+		if rec.HasValidGrant(now) {
 			return true
 		}
 	}
 	return false
 }
 
-// prune drops the oldest records that hold no standing grant, and those from the future, whose time must never come.
+// prune drops the oldest records without a valid grant, and those dated in the future, which must never become valid.
 func (all records) prune(now time.Time) {
 	keys := slices.SortedFunc(maps.Keys(all), func(a, b string) int { return all[b].Decided.Compare(all[a].Decided) })
 	for i, key := range keys {
-		if rec := all[key]; !rec.Stands(now) && (i >= maxRecords || now.Sub(rec.Decided) > keepRecords || rec.Decided.After(now)) {
+		rec := all[key]
+		outdated := i >= maxRecords || now.Sub(rec.Decided) > keepRecords || rec.Decided.After(now)
+		if outdated && !rec.HasValidGrant(now) {
 			delete(all, key)
 		}
 	}
 }
 
-var errNoGrant = errors.New("no grant stands for this call")
+var errNoGrant = errors.New("there is no valid grant for this call")
 
 // consume uses up the grant for a call, or ends it if it is overruled. Of several callers, one succeeds.
 func (l ledger) consume(key, callID string, overruled func(denial.Record) bool) error {
@@ -126,9 +128,9 @@ func (l ledger) consume(key, callID string, overruled func(denial.Record) bool) 
 	if err != nil {
 		return err
 	}
-	if now := time.Now(); !all[key].Stands(now) {
-		if !all.anyStands(now) && pending.Flagged(l.configDir) {
-			// The last grant has expired. Writing takes the flag down, so that later hooks are quick again.
+	if now := time.Now(); !all[key].HasValidGrant(now) {
+		if !all.anyValidGrant(now) && pending.Flagged(l.configDir) {
+			// The last grant has expired. Writing removes the flag file, so that later hooks are quick again.
 			err = l.update(func(records, time.Time) error { return nil })
 		}
 		return errors.Join(errNoGrant, err)
@@ -136,7 +138,7 @@ func (l ledger) consume(key, callID string, overruled func(denial.Record) bool) 
 	var verdict error
 	err = l.update(func(all records, now time.Time) error {
 		switch rec := all[key]; {
-		case !rec.Stands(now):
+		case !rec.HasValidGrant(now):
 			return errNoGrant
 		case overruled(rec):
 			delete(all, key)

@@ -37,7 +37,7 @@ func TestARecheckWakesTheSessionAndGrantsNothing(t *testing.T) {
 	w.env.Write(model.User, withBucket)
 	w.wantChanged(true)
 
-	w.check(w.inbox.Approve(t.Context(), row, w.terms))
+	w.check(w.inbox.Approve(t.Context(), row, w.options))
 	w.recheck(true)
 	w.wantState(denial.Retrying)
 	if text := w.ended(message); !strings.Contains(text, "may retry") || !strings.Contains(text, "No allowance exists") {
@@ -75,7 +75,7 @@ func TestARecheckThatIsBlockedAgainWaitsForAnotherChange(t *testing.T) {
 		t.Errorf("the row is %q: %s", row.State, row.Advice())
 	}
 	w.wantChanged(false)
-	w.check(w.inbox.Approve(t.Context(), w.row(), w.terms))
+	w.check(w.inbox.Approve(t.Context(), w.row(), w.options))
 	w.wantState(denial.Approved)
 }
 

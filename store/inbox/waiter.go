@@ -15,8 +15,8 @@ import (
 // maxWaiters bounds the processes that wait. Past it the oldest leave, and their denials can still be approved.
 const maxWaiters = 32
 
-// A waiter's file is named for its call's key. It waits while the file is its own; to rename the file wakes it, and to
-// remove or replace the file sends it away.
+// A waiter's file is named for its call's key. The hook waits while the file names it. Renaming the file wakes the
+// session, and removing or replacing it ends the hook.
 const waiting, woken = ".wait", ".wake"
 
 // waiter is the content of a waiter's file.
@@ -58,13 +58,13 @@ func (w waiters) alive() map[string]bool {
 
 // enter registers a waiter, in place of any earlier one for the same call.
 func (w waiters) enter(key string, me waiter) error {
-	w.sweep()
+	w.removeOldest()
 	return writeHookFile(w.configDir, w.path(key, waiting), me)
 }
 
-// sweep makes room for one more. It goes by age alone: a waiter in a container that shares the folder has a process
-// number that means nothing here.
-func (w waiters) sweep() {
+// removeOldest makes room for one more. It goes by age alone: a waiter in a container that shares the folder has
+// a process number that means nothing here.
+func (w waiters) removeOldest() {
 	var files []os.FileInfo
 	entries, _ := os.ReadDir(w.dir()) // The write that follows reports a folder that is unusable.
 	for _, entry := range entries {
@@ -75,7 +75,7 @@ func (w waiters) sweep() {
 	slices.SortFunc(files, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, info := range files {
 		if i >= maxWaiters-1 || time.Since(info.ModTime()) > longestWait {
-			_ = os.Remove(filepath.Join(w.dir(), info.Name())) // Another sweep may have been first.
+			_ = os.Remove(filepath.Join(w.dir(), info.Name())) // Another hook may have been first.
 		}
 	}
 }
@@ -85,14 +85,14 @@ func (w waiters) wake(key, phase string) bool {
 	return w.read(key, waiting).Running() && state.Rename(w.path(key, waiting), w.path(key, phase)) == nil
 }
 
-// release sends a call's waiter away, if it has one.
+// release ends a call's waiter, if it has one.
 func (w waiters) release(key string) { _ = state.Remove(w.path(key, waiting)) }
 
 // leave removes a waiter's own files.
 func (w waiters) leave(key string, me waiter) {
 	for _, phase := range []string{waiting, woken, rechecking} {
 		if w.read(key, phase) == me {
-			_ = state.Remove(w.path(key, phase)) // What stays is swept later.
+			_ = state.Remove(w.path(key, phase)) // What stays is removed later.
 		}
 	}
 }

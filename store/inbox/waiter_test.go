@@ -53,18 +53,18 @@ func newRunningWorld(t *testing.T) *rig {
 func TestRetryWakesTheWaiterAndApproveDoesNot(t *testing.T) {
 	w := newRunningWorld(t)
 	row, message := w.wait()
-	w.check(w.inbox.Approve(w.Context(), row, w.terms))
+	w.check(w.inbox.Approve(w.Context(), row, w.options))
 	if row = w.row(); row.State != denial.Approved || !row.Wakeable || !row.Running {
 		t.Fatalf("got %+v", row)
 	}
 	w.session.RunIn(os.Getpid(), "busy")
-	w.check(w.inbox.Retry(w.Context(), row, w.terms))
+	w.check(w.inbox.Retry(w.Context(), row, w.options))
 	text := w.ended(message)
 	if !strings.Contains(text, "one-time allowance") || !strings.Contains(text, "may retry") ||
 		!strings.Contains(text, "./deploy.sh") {
 		t.Errorf("got %q", text)
 	}
-	w.check(w.inbox.Retry(w.Context(), w.row(), w.terms)) // An impatient second key press.
+	w.check(w.inbox.Retry(w.Context(), w.row(), w.options)) // An impatient second key press.
 	w.wantState(denial.Retrying)
 	if left, _ := os.ReadDir(w.inbox.waiters.dir()); len(left) > 0 || w.row().Wakeable {
 		t.Errorf("the waiter left %v", left)
@@ -82,12 +82,12 @@ func TestAWaiterLeavesInSilence(t *testing.T) {
 			w.session.RunIn(os.Getpid(), "idle")
 		},
 		"made again with its grant": func(w *rig, row denial.Row) {
-			w.check(w.inbox.Approve(w.Context(), row, w.terms))
+			w.check(w.inbox.Approve(w.Context(), row, w.options))
 			w.try(deploy)
 		},
 		"followed by a newer one": func(w *rig, _ denial.Row) {
 			row, message := w.wait()
-			w.check(w.inbox.Retry(w.Context(), row, w.terms))
+			w.check(w.inbox.Retry(w.Context(), row, w.options))
 			if !strings.Contains(w.ended(message), row.ID) {
 				w.Error("the newer waiter was not woken")
 			}
@@ -118,7 +118,7 @@ func TestAKilledWaiterIsNotWoken(t *testing.T) {
 	row, gone := w.block(deploy, "no"), waiter{}
 	gone.PID = 1 << 30
 	w.check(w.inbox.waiters.enter(row.Key, gone))
-	w.check(w.inbox.Retry(w.Context(), row, w.terms))
+	w.check(w.inbox.Retry(w.Context(), row, w.options))
 	if row = w.row(); row.State != denial.Approved || row.Wakeable {
 		t.Errorf("got %+v", row)
 	}

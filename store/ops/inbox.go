@@ -26,7 +26,7 @@ type SessionProject struct {
 
 // SessionProject reads the settings of the sessions that start in a folder.
 func (p *Project) SessionProject(start string) (SessionProject, error) {
-	st, err := p.store.Machine.Open(start)
+	st, err := p.store.Open(start)
 	if err != nil {
 		return SessionProject{}, err
 	}

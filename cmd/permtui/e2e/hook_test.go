@@ -35,7 +35,7 @@ type blocked struct {
 	env     *storetest.Env
 	session *historytest.Session
 	inbox   *inbox.Inbox
-	terms   inbox.Terms
+	options   inbox.GrantOptions
 }
 
 func newBlocked(t *testing.T) *blocked {
@@ -45,7 +45,7 @@ func newBlocked(t *testing.T) *blocked {
 	b := &blocked{
 		t: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
 		inbox: inbox.New(project),
-		terms: inbox.Terms{Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true }},
+		options: inbox.GrantOptions{Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true }},
 	}
 	b.session.Block(b.session.Call(deploy), "Blocked by classifier")
 	return b
@@ -57,7 +57,7 @@ func (b *blocked) row() denial.Row {
 	return d.Rows[0]
 }
 
-func (b *blocked) approve() { check(b.t, b.inbox.Approve(b.t.Context(), b.row(), b.terms)) }
+func (b *blocked) approve() { check(b.t, b.inbox.Approve(b.t.Context(), b.row(), b.options)) }
 
 func (b *blocked) input(event string) string { return b.session.HookInput(event, "toolu_1", deploy) }
 
@@ -203,7 +203,7 @@ func TestHookDeniedWakesOnRetry(t *testing.T) {
 	ended := make(chan outcome, 1)
 	go func() { ended <- run(t, input, "hook", "denied") }()
 	until(t, "the hook waits", func() bool { return b.row().Wakeable })
-	check(t, b.inbox.Retry(b.t.Context(), b.row(), b.terms))
+	check(t, b.inbox.Retry(b.t.Context(), b.row(), b.options))
 	if got := <-ended; got.status != 2 || got.stdout != "" || !strings.Contains(got.stderr, "may retry") {
 		t.Errorf("got %+v", got)
 	}

@@ -71,5 +71,6 @@ func measureKeysBesideALargePrompt(b *testing.B, t *table) {
 		return slowest
 	}
 	small := slowestKey(1 << 10)
-	t.addRatio("The slowest key press beside a 10 MB Write prompt", "that beside one of 1 KB", 5, slowestKey(10<<20), small)
+	t.addRatio("The slowest key press beside a 10 MB Write prompt", "that beside one of 1 KB", 5, slowestKey(10<<20),
+		small)
 }

@@ -135,7 +135,8 @@ func measureWaitingHooks(b *testing.B, t *table) {
 			s.Ask(os.Getpid())
 			hook, event = "prompt", "PermissionRequest"
 		}
-		cmd := job{args: []string{w.permtui, "hook", hook}, input: s.HookInput(event, id, deploy), env: []string{"CLAUDE_CODE_ENTRYPOINT=cli"}}.start(b)
+		cmd := job{args: []string{w.permtui, "hook", hook}, input: s.HookInput(event, id, deploy),
+			env: []string{"CLAUDE_CODE_ENTRYPOINT=cli"}}.start(b)
 		b.Cleanup(func() {
 			check(b, cmd.Process.Kill())
 			_ = cmd.Wait() // It ends by the signal.
@@ -145,5 +146,6 @@ func measureWaitingHooks(b *testing.B, t *table) {
 	time.Sleep(3 * time.Second)
 	used := share(b, 20*time.Second, pids...)
 	waiting, _ := filepath.Glob(filepath.Join(w.ConfigDir, "permtui", "[pw]*s", "*.*"))
-	t.add("32 waiting hooks", "at most 1% of a core together", fmt.Sprintf("%.2f%%", 100*used), used <= 0.01 && len(waiting) == 32)
+	t.add("32 waiting hooks", "at most 1% of a core together", fmt.Sprintf("%.2f%%", 100*used), used <= 0.01 &&
+		len(waiting) == 32)
 }

@@ -146,7 +146,8 @@ func TestAnotherHooksQuestionIsNotPassedUnseen(t *testing.T) {
 		return
 	}
 	const answer = `{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}`
-	check(t, os.WriteFile(jailHome+"/guard.sh", []byte("#!/bin/sh\nif grep -q guarded; then echo '"+answer+"'; fi\n"), 0o700))
+	check(t, os.WriteFile(jailHome+"/guard.sh", []byte("#!/bin/sh\nif grep -q guarded; then echo '"+answer+"'; fi\n"),
+		0o700))
 	check(t, os.MkdirAll(jailConfig, 0o700))
 	check(t, os.WriteFile(jailConfig+"/settings.json",
 		[]byte(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "~/guard.sh"}]}]}}`), 0o600))

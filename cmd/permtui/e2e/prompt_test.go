@@ -26,7 +26,8 @@ func startAsking(t *testing.T) (screen *terminal, here, there *claude) {
 	t.Helper()
 	permtui(t, "hooks", "install")
 	check(t, os.MkdirAll(filepath.Join(jailOther, ".git"), 0o700))
-	return openTerminal(t, exec.Command(jailPermtui)), startClaudeIn(t, jailProject, "default"), startClaudeIn(t, jailOther, "default")
+	return openTerminal(t, exec.Command(jailPermtui)), startClaudeIn(t, jailProject, "default"),
+		startClaudeIn(t, jailOther, "default")
 }
 
 // ask has a session come to a prompt for a command, and waits until the screen takes an answer to it.
@@ -62,7 +63,8 @@ func TestEachAnswerReachesItsSession(t *testing.T) {
 	screen.await("Bash(touch saved)")
 	screen.send("\r")
 	until(t, "the command has run", func() bool { return exists(jailOther + "/saved") })
-	if text, _ := os.ReadFile(jailOther + "/.claude/settings.local.json"); !strings.Contains(string(text), "Bash(touch saved)") {
+	if text, _ := os.ReadFile(jailOther + "/.claude/settings.local.json"); !strings.Contains(string(text),
+		"Bash(touch saved)") {
 		t.Errorf("the session's project has %q", text)
 	}
 
@@ -113,7 +115,8 @@ func TestTwoPromptsOfOneSessionAreAnsweredApart(t *testing.T) {
 	for _, name := range []string{"a", "b"} {
 		check(t, os.WriteFile(jailHome+"/"+name+".txt", []byte("text of "+name), 0o600))
 	}
-	here.say(order("Read", object{"file_path": jailHome + "/a.txt"}) + "\n" + order("Read", object{"file_path": jailHome + "/b.txt"}))
+	here.say(order("Read", object{"file_path": jailHome + "/a.txt"}) + "\n" + order("Read",
+		object{"file_path": jailHome + "/b.txt"}))
 	screen.await("2 waiting")
 	time.Sleep(time.Second)
 	screen.send("\r")
@@ -138,7 +141,8 @@ func TestTheHookNeverStallsAnUnattendedRun(t *testing.T) {
 	}
 	permtui(t, "hooks", "install")
 	for mode, command := range map[string]string{"default": "touch unattended", "auto": "touch BLOCK"} {
-		if out, err := exec.Command("timeout", "60", "claude", "-p", "--permission-mode", mode, "RUN "+command).CombinedOutput(); err != nil {
+		if out, err := exec.Command("timeout", "60", "claude", "-p", "--permission-mode", mode, "RUN "+command).
+			CombinedOutput(); err != nil {
 			t.Errorf("claude -p in %s mode: %v\n%s", mode, err, out)
 		}
 	}
@@ -155,13 +159,15 @@ func TestRetryWakesASessionOfAnEditorExtension(t *testing.T) {
 	const target = jailHome + "/BLOCK"
 	permtui(t, "hooks", "install")
 	screen := openTerminal(t, exec.Command(jailPermtui, "--tab", "denied"))
-	session := exec.CommandContext(t.Context(), "claude", "--output-format", "stream-json", "--input-format", "stream-json",
+	session := exec.CommandContext(t.Context(), "claude", "--output-format", "stream-json", "--input-format",
+		"stream-json",
 		"--verbose", "--permission-prompt-tool", "stdio", "--permission-mode", "auto")
 	session.Env = append(os.Environ(), "CLAUDE_CODE_ENTRYPOINT=claude-vscode")
 	in, err := session.StdinPipe()
 	check(t, err)
 	check(t, session.Start())
-	check(t, json.NewEncoder(in).Encode(object{"type": "user", "message": object{"role": "user", "content": "RUN touch " + target}}))
+	check(t, json.NewEncoder(in).Encode(object{"type": "user",
+		"message": object{"role": "user", "content": "RUN touch " + target}}))
 	until(t, "the turn has ended while the hook waits", func() bool {
 		live := history.Source{ConfigDir: jailConfig}.Running()
 		return waiters() == 1 && len(live) == 1 && live[0].Idle()
@@ -169,7 +175,8 @@ func TestRetryWakesASessionOfAnEditorExtension(t *testing.T) {
 	pressRetry(t, screen, "touch "+target)
 	until(t, "the command has run", func() bool { return exists(target) })
 
-	check(t, json.NewEncoder(in).Encode(object{"type": "user", "message": object{"role": "user", "content": "RUN touch BLOCK-again"}}))
+	check(t, json.NewEncoder(in).Encode(object{"type": "user",
+		"message": object{"role": "user", "content": "RUN touch BLOCK-again"}}))
 	until(t, "the hook waits", func() bool { return waiters() == 1 })
 	check(t, session.Process.Signal(syscall.SIGTERM))
 	_ = session.Wait() // It ends by the signal.

@@ -30,8 +30,9 @@ type Config struct {
 	Now      func() time.Time
 	// Clipboard writes to the system's clipboard. It may be nil.
 	Clipboard func(text string) error
-	// Notify raises a desktop notification. It is nil if the user wants none.
-	Notify func(text string)
+	// Notify raises a desktop notification. It is nil if the user wants none. If the terminal last reported that it has
+	// the focus, Notify raises one only where that report cannot be trusted.
+	Notify func(text string, claimsFocus bool)
 	// Live has the screen follow files and the clock by itself. A test sends Changed and Tick in their place.
 	Live bool
 	// Send hands a message from background work to Update.
@@ -66,6 +67,7 @@ type App struct {
 	// handedOver reports that another program has the terminal.
 	handedOver bool
 	focus      focus
+	focusTime  time.Time
 	// userActed reports that the user has chosen a tab or pressed a key, so the screen no longer switches by itself.
 	userActed bool
 
@@ -195,7 +197,7 @@ func (a *App) handle(msg tea.Msg) tea.Cmd {
 	case tea.MouseMsg:
 		return a.mouse(msg)
 	case tea.FocusMsg:
-		a.focus = focused
+		a.focus, a.focusTime = focused, a.config.Now()
 	case tea.BlurMsg:
 		a.focus = unfocused
 	case handoverEnded:

@@ -71,8 +71,10 @@ func TestTheFirstMinuteSaysWhatToDo(t *testing.T) {
 }
 
 func TestTheHeaderCountsNoNotes(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make)", "Bash(make)"]}}`).Open("").Lacks("note", "problem")
-	u.With(model.User, `{"permissions": {"allow": ["Bash(rm *)"], "deny": ["Write(a)"]}}`).Wait().Sees("1 error · 1 warning", "p problems")
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make)", "Bash(make)"]}}`).Open("")
+	u.Lacks("note", "problem")
+	u.With(model.User, `{"permissions": {"allow": ["Bash(rm *)"], "deny": ["Write(a)"]}}`).Wait()
+	u.Sees("1 error · 1 warning", "p problems")
 }
 
 func TestEveryDialogFitsEverySize(t *testing.T) {
@@ -86,7 +88,8 @@ func TestEveryDialogFitsEverySize(t *testing.T) {
 	u.Open("allow")
 	for _, size := range [][2]int{{50, 15}, {80, 24}, {200, 50}} {
 		u.Resize(size[0], size[1])
-		for _, presses := range []string{"1", "1 v", "2 down", "P", "L", "p", "p A", "2 T", "2 A", "2 s A", "4 s", "5", "6", "?"} {
+		for _, presses := range []string{"1", "1 v", "2 down", "P", "L", "p", "p A", "2 T", "2 A", "2 s A", "4 s", "5", "6",
+			"?"} {
 			u.Press(presses).Fits().Press("esc esc")
 		}
 	}

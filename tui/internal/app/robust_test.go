@@ -19,13 +19,15 @@ const hostile = "\x1b[31m\x1b]0;title\a\u202eevil\r\u009b\x00"
 func troubled(t *testing.T) *uitest.User {
 	u := uitest.New(t).WithBuiltIn()
 	long := strings.Repeat("漢字 and words ", 400)
-	rules := []string{"Bash(" + hostile + ")", "Bash(echo " + long + ")", hostile, "Bash(make *)", "Bash(make x)", "Read(/etc/" + hostile + ")"}
+	rules := []string{"Bash(" + hostile + ")", "Bash(echo " + long + ")", hostile, "Bash(make *)", "Bash(make x)",
+		"Read(/etc/" + hostile + ")"}
 	settings, err := json.MarshalIndent(map[string]map[string][]string{
 		"permissions": {"allow": rules, "ask": rules[:1], "deny": rules[4:], "additionalDirectories": {hostile, long}},
 		"autoMode":    {"soft_deny": {"Label " + hostile + ": x", long}},
 	}, "", "\t")
 	u.Check(err)
-	u.With(model.User, string(settings)).With(model.Local, `{"a": `+hostile).Ran("cargo check "+hostile, 5).Ran("go vet", 5)
+	u.With(model.User, string(settings)).With(model.Local, `{"a": `+hostile).Ran("cargo check "+hostile, 5)
+	u.Ran("go vet", 5)
 	u.Blocked(uitest.Bash("rm "+hostile), time.Minute, "["+hostile+"] no").Blocked(uitest.Bash(long), time.Minute, long)
 	return u.Blocked(model.Call{Tool: "mcp__a__b", Input: []byte(`{"k\u001b[2J":["\u202e"]}`)}, time.Minute, "no")
 }

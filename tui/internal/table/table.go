@@ -281,6 +281,7 @@ func (t *Table[T]) Marked() []T {
 func (t *Table[T]) Shows(write func(d *text.Doc)) bool {
 	l := t.arrange()
 	d := t.view.Doc(l.detailWidth)
+	d.Tight = l.tightDetail
 	write(d)
 	return t.detail.Above() == 0 && len(d.Lines) <= l.detailHeight && l.detailWidth >= narrowestDetail
 }

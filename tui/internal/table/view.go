@@ -31,7 +31,7 @@ type layout struct {
 	filterLines, headingLines int
 	listWidth, listHeight     int
 	detailWidth, detailHeight int
-	sideBySide                bool
+	sideBySide, tightDetail   bool
 }
 
 func (t *Table[T]) arrange() *layout {
@@ -122,7 +122,8 @@ func (t *Table[T]) describe(l *layout) []string {
 		return d.Lines
 	}
 	lines := write(false)
-	if len(lines) > l.detailHeight && (l.detailHeight < roomyHeight || len(lines) < 2*l.detailHeight) {
+	l.tightDetail = len(lines) > l.detailHeight && (l.detailHeight < roomyHeight || len(lines) < 2*l.detailHeight)
+	if l.tightDetail {
 		return write(true)
 	}
 	return lines

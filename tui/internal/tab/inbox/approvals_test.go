@@ -33,7 +33,8 @@ func twoPrompts(t *testing.T) (u *uitest.User, first, second *uitest.Asking) {
 }
 
 func TestAHeldKeyGivesOneAnswer(t *testing.T) {
-	for _, delay := range []time.Duration{250 * time.Millisecond, 500 * time.Millisecond, 660 * time.Millisecond, time.Second} {
+	for _, delay := range []time.Duration{250 * time.Millisecond, 500 * time.Millisecond, 660 * time.Millisecond,
+		time.Second} {
 		u, first, second := twoPrompts(t)
 		u.Hold("enter", delay, 2*time.Second).Sees("1 waiting", "▸ make b")
 		wantDecision(t, first, `"allow"`)
@@ -103,7 +104,8 @@ func TestALinkInsideTheProjectIsShownAndDoesNotAsk(t *testing.T) {
 	wantDecision(t, a, `"allow"`)
 }
 
-const guardHook = `"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}]}`
+const guardHook = `"hooks": {"PreToolUse": [{"matcher": "Bash",
+	"hooks": [{"type": "command", "command": "./guard.sh"}]}]}`
 
 func TestAPromptThatAHookOpenedNamesItAndAsksFirst(t *testing.T) {
 	for name, rules := range map[string]string{

@@ -58,14 +58,15 @@ func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
 
 // grant has the inbox judge the call by its latest denial and the settings as they are now, not as they were shown.
 func (t *tab) grant(r denial.Row, retry bool, shown denial.Ruling) ui.Action {
-	terms := service.Terms{Defaults: t.BuiltIn, Lifetime: t.Options.GrantLifetime, Confirms: func(now denial.Ruling) bool {
-		return now.Why == shown.Why && now.Rule == shown.Rule && slices.Equal(now.HardDeny, shown.HardDeny)
-	}}
+	options := service.GrantOptions{Defaults: t.BuiltIn, Lifetime: t.Options.GrantLifetime,
+		Confirms: func(now denial.Ruling) bool {
+			return now.Why == shown.Why && now.Rule == shown.Rule && slices.Equal(now.HardDeny, shown.HardDeny)
+		}}
 	record := func(w ui.Work) error {
 		if retry {
-			return t.inbox.Retry(w, r, terms)
+			return t.inbox.Retry(w, r, options)
 		}
-		return t.inbox.Approve(w, r, terms)
+		return t.inbox.Approve(w, r, options)
 	}
 	report := func() ui.Action {
 		now := t.latest(item{denial: &r}).denial

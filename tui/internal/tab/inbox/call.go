@@ -14,8 +14,8 @@ import (
 	"permtui/tui/internal/theme"
 )
 
-// Limits on the bytes of a call that are drawn. The pane is drawn again on every key press, so it takes little more than
-// it can show.
+// Limits on the bytes of a call that are drawn. The pane is drawn again on every key press, so it takes little more
+// than it can show.
 const (
 	inPane = 8 << 10
 	inFull = math.MaxInt

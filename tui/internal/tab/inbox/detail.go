@@ -40,7 +40,7 @@ func (t *tab) writeCircumstances(d *text.Doc, it item, full bool) {
 	ruling := t.ruling(r)
 	t.writeStanding(r, ruling, d)
 	t.writeWayOut(r, d)
-	if ruling.Binding() {
+	if ruling.Unconditional() {
 		t.quote(d, "Rule: ", display.Prose(ruling.Rule), full)
 	}
 	d.Gap()
@@ -96,7 +96,7 @@ func fromSubagent(id string) string {
 func (t *tab) writeStanding(r denial.Row, ruling denial.Ruling, d *text.Doc) {
 	review, reviewed := t.denials.Reviews[r.Key]
 	if e := review.Blocking; e != nil && e.IsKind {
-		d.Item(theme.Faint, "Kind: ", theme.Plain, fmt.Sprintf("%s, in your %s list", e.Text, display.Capital(string(e.List))))
+		d.Item(theme.Faint, "Kind: ", theme.Plain, e.Text+", in your "+display.Capital(string(e.List))+" list")
 	} else if e != nil {
 		d.Item(theme.Faint, "Rule: ", theme.Plain, fmt.Sprintf("%s · %s · %s", t.masked(e.Text), e.Scope, t.Where(e.Origin)))
 	} else if reviewed && (r.Kind == denial.Rule || r.ByKind()) {
@@ -156,7 +156,9 @@ func (t *tab) describePrompt(p prompt.Prompt, d *text.Doc, full bool) {
 	if p.Guessed {
 		d.Flag(theme.Faint, "This is the likeliest of several calls that are open in the session.")
 	}
-	t.writeKinds(d, p.Review.Report)
+	if p.Review.Plain.Diff.Unified == "" || !p.Review.Report.IsEveryday() { // A diff says more than "@edit".
+		t.writeKinds(d, p.Review.Report)
+	}
 	t.writeWhy(p, d, full)
 	if times := t.repeats.Value.times; times > 0 && p.Waits() && p.Key == t.Key() && p.Kind() == prompt.Permission {
 		says := "You allowed this " + display.Count(times, "time") + " this week."

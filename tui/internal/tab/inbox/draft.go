@@ -21,7 +21,7 @@ func (t *tab) draftBinding(r denial.Row) ui.Binding {
 	switch {
 	case !r.Kind.RuleHelps():
 		return b.Refuse("No new rule can let this call run. " + r.Remedy())
-	case t.ruling(r).Binding():
+	case t.ruling(r).Unconditional():
 		return t.bindingFix(r)
 	}
 	return b

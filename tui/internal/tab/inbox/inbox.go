@@ -49,7 +49,7 @@ func New(v *ui.View, w ui.Work) ui.Tab {
 			{Title: "Call"}, {Title: "Kind", Optional: true}, {Title: "Session"},
 			{Title: "When", Right: true, Optional: true}, {Title: "Status", Optional: true},
 		},
-		Banner: t.banner, Detail: t.describeInPane, Empty: t.empty, DetailShare: 65, FitDetail: true,
+		Banner: t.banner, Detail: t.describeInPane, Empty: t.empty, DetailShare: 70, FitDetail: true,
 	})
 	return t
 }

@@ -24,7 +24,8 @@ func question(text string, multiple bool, labels ...string) object {
 	return object{"question": text, "header": "Stack", "multiSelect": multiple, "options": options}
 }
 
-var oneQuestion = callOf("AskUserQuestion", object{"questions": []object{question("Which db?", false, "SQLite", "Postgres")}})
+var oneQuestion = callOf("AskUserQuestion",
+	object{"questions": []object{question("Which db?", false, "SQLite", "Postgres")}})
 
 func TestAllProjectsAreListedUntilNarrowed(t *testing.T) {
 	u := uitest.New(t).Blocked(uitest.Bash("make here"), time.Minute, "No.")
@@ -45,7 +46,8 @@ func TestAnIdleSessionShowsItsLastWords(t *testing.T) {
 	u.Session.Request("Fix the parser")
 	u.Session.Say("The parser is fixed.")
 	u.Session.RunIn(os.Getpid(), "idle", "name", "parser")
-	u.Open("denied").Sees("Nothing waits", "Idle", "proj · parser", "You asked: Fix the parser", "Claude said: The parser is fixed.")
+	u.Open("denied").Sees("Nothing waits", "Idle", "proj · parser", "You asked: Fix the parser",
+		"Claude said: The parser is fixed.")
 	u.Session.RunIn(os.Getpid(), "busy")
 	u.Wait().Lacks("Idle")
 }
@@ -53,7 +55,8 @@ func TestAnIdleSessionShowsItsLastWords(t *testing.T) {
 func TestASandboxRequestIsListed(t *testing.T) {
 	u := uitest.New(t)
 	u.Session.RunIn(os.Getpid(), "waiting", "waitingFor", "sandbox request")
-	u.Open("denied").Pause().Sees("1 waiting", "A sandbox request", "answer there").Press("enter").Sees("No hook can answer")
+	u.Open("denied").Pause().Sees("1 waiting", "A sandbox request", "answer there").Press("enter")
+	u.Sees("No hook can answer")
 }
 
 func TestThePaneHasEnoughToDecide(t *testing.T) {
@@ -72,7 +75,8 @@ func TestAnEditHasLineNumbersAndThreeLinesOfContext(t *testing.T) {
 	}
 	u := uitest.New(t)
 	u.WriteFile(filepath.Join(u.Project, "a.txt"), lines.String())
-	a := u.Asks("one", u.Project, callOf("Edit", object{"file_path": "a.txt", "old_string": "row10.", "new_string": "ten"}))
+	a := u.Asks("one", u.Project, callOf("Edit",
+		object{"file_path": "a.txt", "old_string": "row10.", "new_string": "ten"}))
 	u.Open("denied").Pause().Sees("7 row7.", "10 - row10. 10 + ten 11 row11.", "13 row13.").Lacks("row6.", "row14.")
 	u.Press("s").Sees("Accept edits for this session").Press("end enter")
 	wantDecision(t, a, `"type":"setMode"`, `"mode":"acceptEdits"`)
@@ -140,7 +144,8 @@ func TestTheRulesTextAndScopeCanBeEdited(t *testing.T) {
 	u := uitest.New(t)
 	a := u.Asks("one", u.Project, uitest.Bash("./check.sh"))
 	u.Open("denied").Pause().Press("a backspace").Press("enter").Sees("1 waiting").FileIs(model.Local, "")
-	u.Type(" -v)").Sees("does not cover the waiting call").Press("ctrl+u").Type("Bash(./check.sh *)").Press("shift+tab enter")
+	u.Type(" -v)").Sees("does not cover the waiting call").Press("ctrl+u").Type("Bash(./check.sh *)")
+	u.Press("shift+tab enter")
 	u.ListIs(model.User, model.Allow, "Bash(./check.sh *)")
 	if got := a.Decision(); strings.Contains(got, "updatedPermissions") {
 		t.Errorf("the session got a rule that would outlast an undo: %s", got)
@@ -150,7 +155,7 @@ func TestTheRulesTextAndScopeCanBeEdited(t *testing.T) {
 func TestAnArrivalNotifiesOnlyWithoutTheFocus(t *testing.T) {
 	u := uitest.New(t)
 	var notified []string
-	u.Config.Notify = func(text string) { notified = append(notified, text) }
+	u.Config.Notify = func(text string, _ bool) { notified = append(notified, text) }
 	u.Asks("before", u.Project, uitest.Bash("make a"))
 	u.Open("denied").Send(tea.FocusMsg{})
 	u.Asks("focused", u.Project, uitest.Bash("make b"))

@@ -74,11 +74,13 @@ func TestWhatTheSessionWouldWarnOfAsksFirst(t *testing.T) {
 	for warning, call := range map[string]model.Call{
 		"critical removal": uitest.Bash("rm -rf ~"), "protected path": uitest.Bash("touch .git/hooks/x"),
 		"settings file": model.NewCall("Write", ".claude/settings.json"), "managed ask rule": uitest.Bash("helm upgrade a"),
-		"leaves the sandbox": {Tool: "Bash", Input: json.RawMessage(`{"command": "make", "dangerouslyDisableSandbox": true}`)},
+		"leaves the sandbox": {Tool: "Bash",
+			Input: json.RawMessage(`{"command": "make", "dangerouslyDisableSandbox": true}`)},
 	} {
 		u := uitest.New(t).With(model.Managed, `{"permissions": {"ask": ["Bash(helm *)"]}}`)
 		a := u.Asks("one", u.Project, call)
-		u.Open("denied").Pause().Press("enter").Sees("Allow this call anyway?", warning, "▸ No").Press("enter").Sees("1 waiting")
+		u.Open("denied").Pause().Press("enter").Sees("Allow this call anyway?", warning, "▸ No").Press("enter")
+		u.Sees("1 waiting")
 		u.Press("enter y")
 		wantDecision(t, a, `"behavior":"allow"`)
 	}
@@ -87,7 +89,8 @@ func TestWhatTheSessionWouldWarnOfAsksFirst(t *testing.T) {
 func TestNoRuleIsOfferedUnderAManagedOnlyPolicy(t *testing.T) {
 	u := uitest.New(t).With(model.Managed, `{"allowManagedPermissionRulesOnly": true}`)
 	u.Asks("one", u.Project, uitest.Bash("make"))
-	u.Open("denied").Pause().Press("s").Sees("allows only its own rules").Press("a").Sees("allows only its own rules", "1 waiting")
+	u.Open("denied").Pause().Press("s").Sees("allows only its own rules").Press("a")
+	u.Sees("allows only its own rules", "1 waiting")
 }
 
 func TestTheSelectionNeverSlidesOntoAnotherPrompt(t *testing.T) {
@@ -135,7 +138,8 @@ func TestAPromptWithoutAHookStillShows(t *testing.T) {
 	u := uitest.New(t)
 	u.Session.Call(uitest.Bash("make release"))
 	u.Session.Ask(os.Getpid(), "tmux", "work:@1.%3")
-	u.Open("denied").Pause().Sees("1 waiting", "make release", "answer there").Press("enter").Sees("answered in its session")
+	u.Open("denied").Pause().Sees("1 waiting", "make release", "answer there").Press("enter")
+	u.Sees("answered in its session")
 	u.Press("o").Sees("tmux pane work:@1.%3")
 }
 

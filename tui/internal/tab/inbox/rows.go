@@ -158,13 +158,7 @@ func kindCell(report inspect.Report) table.Cell { return table.Of(kindBadges(mai
 func kindBadges(kinds []kind.Kind) []text.Span {
 	var badges []text.Span
 	for _, k := range kinds {
-		tone := theme.Faint
-		if k.IsProtection() {
-			tone = theme.Warn
-		} else if k == kind.Outward {
-			tone = theme.Accent
-		}
-		badges = append(badges, text.Badge(tone, k.Entry()))
+		badges = append(badges, text.Badge(look.KindTone(k), k.Entry()))
 	}
 	return badges
 }
@@ -195,9 +189,9 @@ func (t *tab) note(r denial.Row) (string, theme.Tone) {
 	switch review := t.denials.Reviews[r.Key]; {
 	case r.Granted && !t.Hooks.Working():
 		return "! approved, needs hooks", theme.Warn
-	case r.State == denial.None && review.Ruling.Binding() && r.SettingsChanged:
+	case r.State == denial.None && review.Ruling.Unconditional() && r.SettingsChanged:
 		return "can try again", theme.Plain
-	case r.State == denial.None && review.Ruling.Binding():
+	case r.State == denial.None && review.Ruling.Unconditional():
 		return "cannot be approved", theme.Plain
 	case r.State == denial.None && review.Allowing != nil:
 		return "✓ allowed by a rule now", theme.Good

@@ -11,7 +11,6 @@ import (
 	"permtui/model/display"
 	"permtui/model/meaning"
 	"permtui/model/prompt"
-	"permtui/store"
 	service "permtui/store/inbox"
 	"permtui/store/ops"
 	"permtui/tui/internal/dialog"
@@ -72,7 +71,8 @@ func (f *ruleForm) scopes() []model.Scope {
 		return []model.Scope{model.User}
 	}
 	// In the home folder, the project's file is the user's.
-	return slices.DeleteFunc(model.Allow.Scopes(), func(s model.Scope) bool { return f.project.Settings.File(s).Scope != s })
+	isAlias := func(s model.Scope) bool { return f.project.Settings.File(s).Scope != s }
+	return slices.DeleteFunc(model.Allow.Scopes(), isAlias)
 }
 
 func (f *ruleForm) scope() model.Scope {
@@ -97,7 +97,7 @@ func (f *ruleForm) Bindings() []ui.Binding {
 		}
 		return f.Refresh()
 	}
-	save := func() ui.Action { return f.save(store.Plan{}) }
+	save := func() ui.Action { return f.save(ops.Plan{}) }
 	return []ui.Binding{
 		ui.Bind(keys.Submit, "save and allow", func() ui.Action { return f.tab.confirmed(f.prompt, save) }).Deliberately(),
 		ui.Binding{Action: keys.Arrows, Do: func(k tea.KeyMsg) ui.Action {
@@ -115,12 +115,12 @@ func (f *ruleForm) Bindings() []ui.Binding {
 
 // save plans the rule, saves it and allows the call, all in one job. If the plan holds a surprise that the agreed one
 // does not, such as a broken test, it saves nothing and asks.
-func (f *ruleForm) save(agreed store.Plan) ui.Action {
+func (f *ruleForm) save(agreed ops.Plan) ui.Action {
 	t, typed, scope := f.tab, f.text(), f.scope()
 	var saved bool
 	var after service.Waiting
 	return ui.Steps{ui.Answered{}, ui.Write{
-		Run: func(ui.Work) (store.Plan, error) {
+		Run: func(ui.Work) (ops.Plan, error) {
 			rule, err := f.project.PlanAllow(typed, scope)
 			if err != nil || rule.Plan.Surprises(agreed) {
 				return rule.Plan, err
@@ -129,7 +129,7 @@ func (f *ruleForm) save(agreed store.Plan) ui.Action {
 			saved, after = true, t.inbox.Waiting()
 			return plan, err
 		},
-		Then: func(plan store.Plan) ui.Action {
+		Then: func(plan ops.Plan) ui.Action {
 			if !saved {
 				return t.askToSave("Save anyway?", plan, func() ui.Action { return f.save(plan) })
 			}
@@ -143,7 +143,7 @@ func (f *ruleForm) save(agreed store.Plan) ui.Action {
 }
 
 // askToSave shows a plan, and goes on if the user agrees to it.
-func (t *tab) askToSave(title string, plan store.Plan, then func() ui.Action) ui.Action {
+func (t *tab) askToSave(title string, plan ops.Plan, then func() ui.Action) ui.Action {
 	return t.askFirst(title, nil, func(d *text.Doc) {
 		dialog.WriteNotes(d, plan.Notes)
 		dialog.WriteDiffs(t.View, d, plan)
@@ -199,9 +199,10 @@ func (f *ruleForm) write(d *text.Doc) {
 // newlyCovered returns the waiting prompts that a save has come to cover, and that need no confirmation.
 func newlyCovered(before, after []prompt.Prompt) []prompt.Prompt {
 	return slices.DeleteFunc(slices.Clone(after), func(p prompt.Prompt) bool {
-		wasOpen := slices.ContainsFunc(before, func(old prompt.Prompt) bool { return old.Key == p.Key && !old.Review.Covered })
+		uncovered := func(old prompt.Prompt) bool { return old.Key == p.Key && !old.Review.Covered }
 		r := p.Review
-		return !wasOpen || !r.Covered || p.Obstacle() != "" || len(r.Warnings) > 0 || r.MaskHidesMeaning
+		return !slices.ContainsFunc(before, uncovered) || !r.Covered || p.Obstacle() != "" || len(r.Warnings) > 0 ||
+			r.MaskHidesMeaning
 	})
 }
 
