@@ -23,7 +23,7 @@ import (
 )
 
 func TestDocsPictureComesFromTheDemo(t *testing.T) {
-	const columns, rows = 100, 24
+	const columns, rows = 100, 30
 	u := uitest.New(t)
 	control, terminal, err := pty.Open() // Only a terminal is given all the colours.
 	if err != nil {
@@ -40,11 +40,11 @@ func TestDocsPictureComesFromTheDemo(t *testing.T) {
 	u.Config.Store, u.Config.Demo, u.Config.Theme, u.Config.Terminal = sandbox.Store(), true, theme.Dark, terminal
 	u.Open("denied").Resize(columns, rows)
 	// The pretend sessions' hooks start in the background.
-	for deadline := time.Now().Add(time.Minute); strings.Contains(u.Screen(), "answer there") && time.Now().
-		Before(deadline); {
+	deadline := time.Now().Add(time.Minute)
+	for strings.Contains(u.Screen(), "answer there") && time.Now().Before(deadline) {
 		u.Send(app.Tick{})
 	}
-	u.Wait().Find("npm publish").Press("esc down").Sees("DEMO", "5 waiting", "+ ", "blocked").Fits()
+	u.Wait().Find("npm publish").Press("esc").Sees("DEMO", "5 waiting", "@publishing", "You asked", "blocked").Fits()
 	svg := picture(u.App.View(), columns, rows, "#e6edf3", "#161b22")
 	u.Check(xml.Unmarshal([]byte(svg), new(struct{})))
 	if *update {

@@ -17,6 +17,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/denial"
+	"permtui/store/history/historytest"
 	"permtui/store/inbox/pending"
 	"permtui/store/state"
 )
@@ -39,8 +40,8 @@ func TestAGrantIsForOneExactCall(t *testing.T) {
 	} {
 		w.wantNoGrant(other)
 	}
-	otherSession, otherFolder := *w.session, *w.session
-	otherSession.ID, otherFolder.Cwd = "two", filepath.Join(w.env.Project, "web")
+	otherSession := historytest.New(t, w.env.ConfigDir, "two", w.env.Project)
+	otherFolder := historytest.New(t, w.env.ConfigDir, w.session.ID, filepath.Join(w.env.Project, "web"))
 	if w.allowed(otherSession.HookInput("PreToolUse", "x", granted)) ||
 		w.allowed(otherFolder.HookInput("PreToolUse", "x", granted)) {
 		t.Fatal("the grant worked elsewhere")

@@ -49,7 +49,7 @@ func TestAPromptCanBeAnsweredWithAKind(t *testing.T) {
 	}
 	a := u.Asks("one", u.Project, uitest.Bash("npm test"))
 	covered := u.Asks("two", otherProject(u), uitest.Bash("cargo test"))
-	u.Open("denied").Pause().Press("a").Sees("› @build", "runs the project's own code", "[user]").Press("enter")
+	u.Open("denied").Pause().Press("a").Sees("› @build", "run the project's own code", "[user]").Press("enter")
 	wantDecision(t, a, `"allow"`)
 	u.Sees("It covers 1 other waiting prompt").Press("y")
 	wantDecision(t, covered, `"allow"`)

@@ -134,6 +134,9 @@ func (t *tab) idleRow(s *prompt.Session) table.Row[item] {
 func (t *tab) callCell(c model.Call, where denial.Where) table.Cell {
 	places := t.Settings.Places
 	places.Cwd = where.Root
+	if where.Worktree != "" {
+		places.Cwd = c.Cwd
+	}
 	return table.Cell{Text: look.CallText(c, places), Style: look.Call(c.Tool)}
 }
 
@@ -192,7 +195,7 @@ func (t *tab) note(r denial.Row) (string, theme.Tone) {
 	case r.State == denial.None && review.Ruling.Unconditional() && r.SettingsChanged:
 		return "can try again", theme.Plain
 	case r.State == denial.None && review.Ruling.Unconditional():
-		return "cannot be approved", theme.Plain
+		return "hard block", theme.Plain
 	case r.State == denial.None && review.Allowing != nil:
 		return "✓ allowed by a rule now", theme.Good
 	case r.State == denial.None && r.ByKind():
