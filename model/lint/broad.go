@@ -9,13 +9,21 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/internal/reach"
+	"permtui/model/internal/rule"
 	"permtui/model/internal/wordlist"
 )
 
 // exposure returns the worst harm that an allow rule lets through, or nil.
 func (c *checker) exposure(r *checkedRule) *decide.Exposure {
-	if r.List == model.Allow && !r.probed {
-		r.probed, r.exposure = true, c.engine().Exposure(r.Entry)
+	if r.List != model.Allow || r.probed {
+		return r.exposure
+	}
+	r.probed = true
+	probe := func() *decide.Exposure { return c.engine().Exposure(r.Entry) }
+	if r.Kind == rule.Command {
+		r.exposure = c.cache.exposures.get(exposureKey{r.Text, c.context()}, probe)
+	} else {
+		r.exposure = probe()
 	}
 	return r.exposure
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unique"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -18,21 +19,28 @@ type checker struct {
 	disk     model.Disk
 	rules    *ruleSet
 	engine   func() *decide.Engine
+	cache    *cache
+	// context is the exposureContext of the settings.
+	context func() unique.Handle[string]
 }
 
 func newChecker(s *model.Settings, disk model.Disk) *checker {
-	return &checker{settings: s, disk: disk, engine: sync.OnceValue(func() *decide.Engine { return decide.New(s, disk) })}
+	return &checker{
+		settings: s, disk: disk, cache: new(cache),
+		engine:  sync.OnceValue(func() *decide.Engine { return decide.New(s, disk) }),
+		context: sync.OnceValue(func() unique.Handle[string] { return exposureContext(s) }),
+	}
 }
 
 // Check returns everything that is wrong with the settings, errors first. Correct settings have no finding.
 func Check(s *model.Settings, disk model.Disk) []Finding {
-	return check(s, disk, func(model.Scope) bool { return true })
+	return newChecker(s, disk).check(func(model.Scope) bool { return true })
 }
 
 // check returns the findings in the wanted scopes.
-func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []Finding {
-	c := newChecker(s, disk)
-	c.rules = newRuleSet(s, disk, nil)
+func (c *checker) check(wanted func(model.Scope) bool) []Finding {
+	s := c.settings
+	c.rules = c.newRuleSet(nil)
 	c.rules.index()
 	findings := droppedDefaults(s, nil, model.SoftAllow, model.SoftDeny, model.HardDeny)
 	findings = slices.Concat(findings, deadKinds(s), unavailableMode(s), c.memoryFolder())
@@ -59,7 +67,7 @@ func check(s *model.Settings, disk model.Disk, wanted func(model.Scope) bool) []
 			findings = append(findings, c.checkText(&entries[i])...)
 		}
 	}
-	return Finish(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted(f.Scope) }))
+	return finish(slices.DeleteFunc(findings, func(f Finding) bool { return !wanted(f.Scope) }), c.cache.mask)
 }
 
 // Draft returns the findings that text would have as a new entry of the list, quickly enough to run on each key press.
@@ -78,10 +86,10 @@ func Draft(
 	c := newChecker(s, disk)
 	var findings []Finding
 	if l.IsRule() {
-		c.rules = newRuleSet(s, disk, func(other *model.Entry) bool {
+		c.rules = c.newRuleSet(func(other *model.Entry) bool {
 			return mayCover(other.Text, text) && !same(other, replacing)
 		})
-		r := &checkedRule{Rule: rule.Compile(e)}
+		r := c.cache.checked(rule.Compile(e))
 		c.rules.markRedundant(r)
 		findings = c.checkRule(r)
 	} else {

@@ -215,16 +215,18 @@ func (f *Fix) relyingOn(e *model.Entry) *Fix {
 }
 
 // Finish masks secrets, and sorts the findings: errors first, then by the rank of their cause, then by place.
-func Finish(findings []Finding) []Finding {
+func Finish(findings []Finding) []Finding { return finish(findings, secret.Mask) }
+
+func finish(findings []Finding, mask func(string) string) []Finding {
 	for i := range findings {
 		f := &findings[i]
-		f.Rule, f.Short, f.Message = secret.Mask(f.Rule), secret.Mask(f.Short), secret.Mask(f.Message)
+		f.Rule, f.Short, f.Message = mask(f.Rule), mask(f.Short), mask(f.Message)
 		// A fix that rewrites an entry with a secret could be shown only masked, which is not what it would save.
 		if f.Fix != nil && slices.ContainsFunc(f.Fix.Change.Edits, writesSecret) {
 			f.Fix = nil
 		}
 		if f.Fix != nil {
-			f.Fix.Summary, f.Fix.Change.Summary = secret.Mask(f.Fix.Summary), secret.Mask(f.Fix.Change.Summary)
+			f.Fix.Summary, f.Fix.Change.Summary = mask(f.Fix.Summary), mask(f.Fix.Change.Summary)
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {

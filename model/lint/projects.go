@@ -2,7 +2,6 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"permtui/model"
@@ -12,23 +11,6 @@ import (
 
 // fewestRepeats is the number of projects from which a rule counts as the user's habit.
 const fewestRepeats = 3
-
-// CheckOwn is Check for the project and local files alone, so that many projects do not each check the files that they
-// share. Each fix names its files, so it can be saved from any project.
-func CheckOwn(s *model.Settings, disk model.Disk) []Finding {
-	if !slices.ContainsFunc(s.Own().Files, func(f model.File) bool { return f.Exists }) {
-		return nil
-	}
-	findings := check(s, disk, model.Scope.InRepository)
-	for _, f := range findings {
-		for i := 0; f.Fix != nil && i < len(f.Fix.Change.Edits); i++ {
-			if e := &f.Fix.Change.Edits[i]; e.File == "" {
-				e.Scope, e.File = s.File(e.Scope).Scope, s.File(e.Scope).Path
-			}
-		}
-	}
-	return findings
-}
 
 // Repeats returns a note for each rule that is in the local files of several projects. The user file is that of s.
 // known holds the projects' own findings, silenced ones too: a rule that is at fault is not offered to all projects.

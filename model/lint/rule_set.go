@@ -16,25 +16,12 @@ import (
 // checkedRule is a rule with what the checks have found out about it.
 type checkedRule struct {
 	*rule.Rule
-	examined  bool
-	knownFlaw *flaw.Flaw
-	probed    bool
-	exposure  *decide.Exposure
+	textFacts
+	probed   bool
+	exposure *decide.Exposure
 	// coveredBy is a rule that makes this one redundant. Following it never leads back.
 	coveredBy *checkedRule
 }
-
-// flaw is worked out on demand, since it parses a command and a draft needs it of few rules.
-func (r *checkedRule) flaw() *flaw.Flaw {
-	if !r.examined {
-		r.examined, r.knownFlaw = true, flaw.Of(r.Rule)
-	}
-	return r.knownFlaw
-}
-
-// suspension says why auto mode ignores the rule wherever it is. Empty settings leave classifyAllShell out of that:
-// it is one person's switch, and suspends every shell rule on purpose.
-func (r *checkedRule) suspension() string { return decide.Suspended(&model.Settings{}, *r.Entry) }
 
 // works reports whether other rules may rely on this one.
 func (r *checkedRule) works() bool { return r.flaw() == nil || r.flaw().Effect == flaw.Partial }
@@ -60,25 +47,26 @@ type ruleSet struct {
 }
 
 // newRuleSet compiles the rules for which keep, if there is one, returns true.
-func newRuleSet(s *model.Settings, disk model.Disk, keep func(*model.Entry) bool) *ruleSet {
+func (c *checker) newRuleSet(keep func(*model.Entry) bool) *ruleSet {
+	s := c.settings
 	set := &ruleSet{
 		settings:    s,
-		Comparer:    rule.Comparer{Places: s.Places, Disk: disk},
+		Comparer:    rule.Comparer{Places: s.Places, Disk: c.disk},
 		byList:      map[model.List][]*rule.Rule{},
 		systemPaths: map[string]bool{},
 	}
 	for _, r := range rule.All(s, keep) {
-		set.add(r)
+		set.add(c.cache.checked(r))
 	}
 	return set
 }
 
-func (set *ruleSet) add(r *rule.Rule) {
-	set.all = append(set.all, &checkedRule{Rule: r})
+func (set *ruleSet) add(r *checkedRule) {
+	set.all = append(set.all, r)
 	if r.Err != nil {
 		return
 	}
-	set.byList[r.List] = append(set.byList[r.List], r)
+	set.byList[r.List] = append(set.byList[r.List], r.Rule)
 	if r.Kind != rule.Path {
 		return
 	}

@@ -23,8 +23,8 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 		return append(findings, about(r.Entry, IgnoredHere, Error, string(r.Standing), r.Standing.Meaning()))
 	case r.Standing == model.DroppedByPolicy || r.Standing == model.Superseded:
 		return findings
-	case flaw.Pasted(r.List, r.Text) != nil && !r.HasWindowsPath(c.settings.Places.System):
-		return append(findings, c.pasted(r.Entry, flaw.Pasted(r.List, r.Text)))
+	case r.pasted() != nil && !r.HasWindowsPath(c.settings.Places.System):
+		return append(findings, c.pasted(r.Entry, r.pasted()))
 	case r.Err != nil:
 		return append(findings, c.flawed(r, malformed(r)))
 	}
@@ -145,7 +145,7 @@ func (c *checker) intended(r *checkedRule, f *flaw.Flaw) (meant, equivalent *che
 	for range mostSteps {
 		e := *r.Entry
 		e.Text = f.Instead
-		if meant = (&checkedRule{Rule: rule.Compile(&e)}); meant.Err != nil {
+		if meant = c.cache.checked(rule.Compile(&e)); meant.Err != nil {
 			break
 		}
 		equivalent = c.rules.covering(meant)

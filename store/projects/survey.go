@@ -38,7 +38,7 @@ func Read(ctx context.Context, folders []Folder) (Survey, error) {
 
 // Check loads each folder's settings, and runs the lint checks on its own files.
 func Check(ctx context.Context, folders []Folder, disk model.Disk, progress Progress) (Survey, error) {
-	return survey(ctx, folders, progress, func(s *model.Settings) []lint.Finding { return lint.CheckOwn(s, disk) })
+	return survey(ctx, folders, progress, lint.NewBatch(disk).CheckOwn)
 }
 
 func survey(
