@@ -82,7 +82,7 @@ func FindCopies(projects []*Settings) []*Copies {
 
 // Projects returns the projects that have a local copy. A repository counts once, however many checkouts it has.
 func (c *Copies) Projects() []string {
-	var roots []string
+	roots := make([]string, 0, len(c.Local))
 	for _, local := range c.Local {
 		roots = append(roots, local.In.Places.Root)
 	}

@@ -18,16 +18,21 @@ import (
 )
 
 func measureProjects(b *testing.B, t *table) {
-	w := newWorkload(b, generatedSettings(100))
-	w.Project = w.makeProjects(200)[0]
+	w := newWorkload(b, "{}")
+	folders := w.makeProjects(200)
+	pile, description := projectPile(b)
+	for _, folder := range folders {
+		w.WriteFile(filepath.Join(folder, ".claude", "settings.local.json"), pile)
+	}
+	w.Project = folders[0]
 	all := w.job("lint", "--all")
 	times := sideBySide(b, 5, all, w.job("lint"))
-	t.addRatio("`lint --all` on 200 projects", "one project's `lint`", 80, times[0], times[1])
+	t.addRatio("`lint --all` on 200 projects, each with "+description, "one project's `lint`", 60, times[0], times[1])
 	peak := all.peakMiB(b)
 	t.add("Its memory", "under 100 MiB", fmt.Sprintf("%.0f MiB", peak), peak < 100)
 
 	screen := w.openScreen()
-	screen.await(firstRule)
+	screen.await("Add a new rule")
 	time.Sleep(time.Second)
 	pressed := screen.send("P")
 	took := screen.await("~/code/project1").Sub(pressed)

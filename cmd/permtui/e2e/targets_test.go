@@ -51,8 +51,8 @@ func hardware() string {
 	return fmt.Sprintf("%d cores of %s, under Linux, built with %s", runtime.NumCPU(), name, runtime.Version())
 }
 
-// firstRule is on the screen once the generated rules are.
-const firstRule = "Bash(npm run task0 *)"
+// firstRule is on the screen once the generated rules are: it heads the fold of those for docker.
+const firstRule = "docker"
 
 func (w workload) openScreen() *terminal {
 	args := w.args("--tab", "allow")

@@ -21,6 +21,8 @@ import (
 
 var rulesFile = flag.String("rules", "", "a large settings `file` for the benchmark, in place of generated rules")
 
+var pileFile = flag.String("pile", "", "a real settings `file` that each of the benchmark's 200 projects has")
+
 // workload is a scratch machine with rules and a history.
 type workload struct {
 	*storetest.Env
@@ -80,6 +82,27 @@ func (w workload) makeProjects(count int) (folders []string) {
 	check(w.b, err)
 	w.WriteFile(filepath.Join(w.ConfigDir, ".claude.json"), string(text))
 	return folders
+}
+
+// projectPile returns the file that -pile names, or a stand-in in which most rules have a finding, with words for the
+// table.
+func projectPile(b *testing.B) (text, description string) {
+	if *pileFile != "" {
+		data, err := os.ReadFile(*pileFile)
+		check(b, err)
+		entries := model.ParseFile(model.Local, *pileFile, data).Entries
+		return string(data), "a real file of " + display.Count(len(entries), "entry")
+	}
+	var rules []string
+	for program := range strings.FieldsSeq("git npm docker kubectl cargo go python3 gh aws make yarn pip helm uv bun") {
+		rules = append(rules, "Bash("+program+":*)")
+		for i := range 29 {
+			rules = append(rules, fmt.Sprintf("Bash(%s task%d:*)", program, i))
+		}
+	}
+	data, err := json.MarshalIndent(object{"permissions": object{"allow": rules}}, "", "  ")
+	check(b, err)
+	return string(data), display.Count(len(rules), "generated rule")
 }
 
 // largeSettings returns the file that -rules names, or a stand-in, with words for the table.

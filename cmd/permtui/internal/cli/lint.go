@@ -9,6 +9,7 @@ import (
 	"permtui/model"
 	"permtui/model/lint"
 	"permtui/store/ops"
+	"permtui/store/projects"
 )
 
 type lintCmd struct {
@@ -85,17 +86,24 @@ func (c lintCmd) run(cmd *cobra.Command, _ []string, settings *model.Settings) e
 	return c.conclude(report, *c.format)
 }
 
-// gcPercentForAll replaces the commands' generous setting, since the findings of all projects can take much memory.
-const gcPercentForAll = 50
+// limitMemory sets a soft limit, near which garbage is collected more often. Without one, the heap would grow to
+// several times the size of all projects' findings.
+func limitMemory(projectCount int) {
+	const perProject, fewestProjects = 390 << 10, 200
+	debug.SetMemoryLimit(int64(max(projectCount, fewestProjects)) * perProject)
+}
 
 func (c lintCmd) check(ctx context.Context, settings *model.Settings) (ops.Findings, error) {
 	progress, finish := c.projectProgress()
 	defer finish()
-	if *c.all {
-		debug.SetGCPercent(gcPercentForAll)
+	afterEach := func(r projects.Report, index, done, total int) {
+		if done == 1 {
+			limitMemory(total)
+		}
+		progress(r, index, done, total)
 	}
 	return c.ops.Findings(ctx, settings, ops.FindingsQuery{
-		All: *c.all, Progress: progress, Scope: *c.scope, Ignored: *c.ignored,
+		All: *c.all, Progress: afterEach, Scope: *c.scope, Ignored: *c.ignored,
 		Past: func() ops.Past {
 			past, _ := c.past(ctx, true) // Without the history, the findings stand.
 			return past
