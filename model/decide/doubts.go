@@ -107,7 +107,7 @@ func (j *judgement) syntaxDoubts(r ruling) (doubts []string) {
 	if line.Unusual != "" && syntaxMatters {
 		doubts = append(doubts, "The line has "+line.Unusual+", so Claude Code may read it differently.")
 	}
-	if j.system == model.Windows && slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }) {
+	if j.system == model.Windows && j.pathsMatter(r) {
 		doubts = append(doubts, "On Windows, Claude Code may read the paths in a Bash line differently.")
 	}
 	return doubts
