@@ -73,7 +73,7 @@ func (r Report) State() string {
 	case len(r.Off) > 0:
 		return display.Count(len(r.Off), "harm") + " off"
 	}
-	return display.Count(len(r.Gaps), "gap")
+	return "off, " + display.Count(len(r.Gaps), "gap")
 }
 
 func percent(part, whole int) string { return fmt.Sprintf("%d%%", 100*part/max(whole, 1)) }

@@ -32,22 +32,23 @@ func Drafts(s *model.Settings, disk model.Disk, call model.Call) []string {
 	return drafts
 }
 
-func specific(tool, specifier string) string { return tool + "(" + pattern.Escape(specifier) + ")" }
+// ruleText writes a rule with a specifier.
+func ruleText(tool, specifier string) string { return tool + "(" + pattern.Escape(specifier) + ")" }
 
 func candidates(call model.Call, report inspect.Report, places *model.Places) []string {
 	switch tool, subject := model.CurrentName(call.Tool), call.Subject(); tool {
 	case "Bash", "Monitor":
 		return lineCandidates(subject, report.Main())
 	case "PowerShell":
-		return []string{specific(tool, pattern.FirstWord(strings.TrimSpace(subject))+" *"), tool}
+		return []string{ruleText(tool, pattern.FirstWord(strings.TrimSpace(subject))+" *"), tool}
 	case "Read", "Grep", "Glob":
 		return []string{pathRule("Read", call, places), tool}
 	case "Edit", "Write", "MultiEdit", "NotebookEdit":
 		return []string{pathRule("Edit", call, places)}
 	case "WebFetch":
-		return []string{specific(tool, "domain:"+pattern.Host(subject))}
+		return []string{ruleText(tool, "domain:"+pattern.Host(subject))}
 	case "Agent", "Skill":
-		return []string{specific(tool, subject), tool}
+		return []string{ruleText(tool, subject), tool}
 	default:
 		return []string{tool}
 	}
@@ -62,10 +63,10 @@ func pathRule(tool string, call model.Call, places *model.Places) string {
 	path := from.Expand(call.Subject())
 	for _, start := range [][2]string{{places.Cwd, "./"}, {places.Home, "~/"}} {
 		if rest, ok := places.System.Below(start[0], path); ok && rest != "." {
-			return specific(tool, start[1]+pattern.EscapePath(places.System.ToSlash(rest)))
+			return ruleText(tool, start[1]+pattern.EscapePath(places.System.ToSlash(rest)))
 		}
 	}
-	return specific(tool, "/"+pattern.EscapePath(places.System.Posix(path)))
+	return ruleText(tool, "/"+pattern.EscapePath(places.System.Posix(path)))
 }
 
 // lineCandidates returns the rules for each command of a line, starting with those for its most serious one.
@@ -80,7 +81,7 @@ func lineCandidates(line string, main inspect.Part) []string {
 			texts = append(texts, commandCandidates(forms[len(forms)-1])...)
 		}
 	}
-	return append(texts, specific("Bash", strings.TrimSpace(line)))
+	return append(texts, ruleText("Bash", strings.TrimSpace(line)))
 }
 
 // commandCandidates returns the rule for a command's first plain words with any further arguments, then the rule for
@@ -97,7 +98,7 @@ func commandCandidates(command string) []string {
 	var texts []string
 	for _, n := range []int{plain, min(plain, 2)} {
 		if n > 0 {
-			texts = append(texts, specific("Bash", strings.Join(words[:n], " ")+" *"))
+			texts = append(texts, ruleText("Bash", strings.Join(words[:n], " ")+" *"))
 		}
 	}
 	return texts

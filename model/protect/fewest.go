@@ -28,8 +28,8 @@ func (m matcher) rules(call model.Call) []string {
 
 func (m matcher) matches(call model.Call) bool { return len(m.engine.Matches(call)) > 0 }
 
-// fewest chooses among rules so that it has one of each non-empty set in needs, and none that it could do without. It
-// takes first the rule that meets the most needs, and of equals the earliest. The result is in the order of rules.
+// fewest solves a set cover greedily. Each element of needs holds the rules that stop one call, and the result has at
+// least one rule of each non-empty element, and no redundant rule. It keeps the order of rules.
 func fewest(rules []string, needs [][]string) []string {
 	needs = slices.DeleteFunc(slices.Clone(needs), func(need []string) bool { return len(need) == 0 })
 	chosen := map[string]bool{}
@@ -46,8 +46,10 @@ func fewest(rules []string, needs [][]string) []string {
 		if !chosen[r] || slices.Contains(result, r) {
 			continue
 		}
+		// A rule that was chosen early may have become redundant: try without it.
 		chosen[r] = false
-		if chosen[r] = slices.ContainsFunc(needs, func(need []string) bool { return !met(need) }); chosen[r] {
+		if slices.ContainsFunc(needs, func(need []string) bool { return !met(need) }) {
+			chosen[r] = true
 			result = append(result, r)
 		}
 	}

@@ -46,9 +46,10 @@ sed: -i, --in-place
 // leadingOptions gives the option that most often stands between a program and its subcommand.
 func leadingOptions() map[string]string {
 	return map[string]string{
-		"git": "-C app", "make": "-C app", "npm": "-w app", "pnpm": "--filter app", "yarn": "--cwd app", "cargo": "--locked",
-		"docker": "--context prod", "kubectl": "-n prod", "helm": "-n prod", "terraform": "-chdir=infra", "pulumi": "-s prod",
-		"aws": "--profile prod", "gcloud": "--project prod", "gh": "-R shop/web", "systemctl": "--user",
+		"git": "-C app", "make": "-C app", "npm": "-w app", "pnpm": "--filter app", "yarn": "--cwd app",
+		"cargo": "--locked", "docker": "--context prod", "kubectl": "-n prod", "helm": "-n prod",
+		"terraform": "-chdir=infra", "pulumi": "-s prod", "aws": "--profile prod", "gcloud": "--project prod",
+		"gh": "-R shop/web", "systemctl": "--user",
 	}
 }
 
@@ -63,43 +64,55 @@ func respellings(r *rule.Rule) []respelling {
 		return nil
 	}
 	const argument = " example"
-	stems, found := []string{stem}, []respelling(nil)
-	for row := range strings.Lines(synonyms) {
-		lead, list, _ := strings.Cut(strings.TrimSpace(row), ":")
-		texts := strings.Split(strings.TrimSpace(list), ", ")
-		start := func(text string) string { return strings.TrimSpace(lead+" "+text) + " " }
-		if i := slices.IndexFunc(texts, func(text string) bool { return strings.HasPrefix(stem+" ", start(text)) }); i >= 0 {
-			for _, other := range texts {
-				stems = append(stems, strings.TrimSpace(start(other)+(stem + " ")[len(start(texts[i])):]))
-			}
-		}
-	}
-	for _, other := range stems {
+	var found []respelling
+	for _, other := range withSynonyms(stem) {
 		if r.Command.Kind == pattern.Exact && strings.ContainsAny(stem, "/~*") { // Its operand is what it is about.
-			found = append(found, respelling{other, specific("Bash", other)})
+			found = append(found, respelling{other, ruleText("Bash", other)})
 		} else {
-			found = append(found, respelling{other + argument, specific("Bash", other+" *")})
+			found = append(found, respelling{other + argument, ruleText("Bash", other+" *")})
 		}
 	}
 	words := strings.Split(stem, " ")
 	last := len(words) - 1
 	if last > 0 && slices.IndexFunc(words, isOption) == last {
 		head := strings.Join(words[:last], " ")
-		found = append(found, respelling{head + argument + " " + words[last], specific("Bash", head+" * "+words[last]+"*")})
+		option := words[last]
+		found = append(found, respelling{head + argument + " " + option, ruleText("Bash", head+" * "+option+"*")})
 	}
 	if option := leadingOptions()[words[0]]; option != "" && last > 0 && !isOption(words[1]) {
-		rest := strings.Join(words[1:], " ")
-		found = append(found, respelling{words[0] + " " + option + " " + rest, specific("Bash", words[0]+" -* "+rest+"*")})
+		program, rest := words[0], strings.Join(words[1:], " ")
+		command := program + " " + option + " " + rest
+		found = append(found, respelling{command, ruleText("Bash", program+" -* "+rest+"*")})
 	}
 	return found
+}
+
+// withSynonyms returns the first words of a command, followed by each way to write them with a synonym.
+func withSynonyms(stem string) []string {
+	stems := []string{stem}
+	for row := range strings.Lines(synonyms) {
+		lead, list, _ := strings.Cut(strings.TrimSpace(row), ":")
+		texts := strings.Split(strings.TrimSpace(list), ", ")
+		start := func(text string) string { return strings.TrimSpace(lead+" "+text) + " " }
+		i := slices.IndexFunc(texts, func(text string) bool { return strings.HasPrefix(stem+" ", start(text)) })
+		if i < 0 {
+			continue
+		}
+		rest := strings.TrimPrefix(stem+" ", start(texts[i]))
+		for _, other := range texts {
+			stems = append(stems, strings.TrimSpace(start(other)+rest))
+		}
+	}
+	return stems
 }
 
 func isOption(word string) bool { return strings.HasPrefix(word, "-") }
 
 // commandOf returns the words that a Bash rule spells out, if nothing but a wildcard follows them.
 func commandOf(r *rule.Rule) string {
-	if literals := r.Command.Literals; r.Tool == "Bash" && (len(literals) == 1 || len(literals) == 2 && literals[1] == "") &&
-		!strings.ContainsAny(literals[0], "*|&;<>\n") {
+	literals := r.Command.Literals
+	isPlain := len(literals) == 1 || len(literals) == 2 && literals[1] == ""
+	if r.Tool == "Bash" && isPlain && !strings.ContainsAny(literals[0], "*|&;<>\n") {
 		return strings.Join(strings.Fields(literals[0]), " ")
 	}
 	return ""

@@ -186,6 +186,9 @@ func (e *Editor) write(d *text.Doc) {
 	case e.text() == "":
 		d.Say(theme.Plain, e.list.Meaning())
 		WriteExamples(d, e.list)
+	case e.mistake != nil && len(kindsStartingWith(e.list, e.text())) > 0:
+		writeKinds(d, kindsStartingWith(e.list, e.text()))
+		return
 	case isRuleError:
 		d.Flag(theme.Bad, display.Sentence(mistake.Cause))
 	case e.mistake != nil:

@@ -39,7 +39,7 @@ func TestAllowSaysThatBuildRunsTheProjectsCode(t *testing.T) {
 	u := uitest.New(t).Open("allow").Press("a").Type("@read @build").Sees("the project's own code")
 	u.Press("enter")
 	wantStored(t, u, "--allow=@read --allow=@build")
-	u.Press("a").Type("@git").Sees("Allow takes only")
+	u.Press("a").Type("@").Sees("@fetch Reading from your services").Type("git").Sees("Allow takes only")
 }
 
 func TestDeletingSecretsOffersItsRules(t *testing.T) {
