@@ -229,7 +229,8 @@ func TestHooksOfARenamedPermtuiAreFound(t *testing.T) {
 	r.program = func() (hooks.Program, error) { return hooks.FindProgram(renamed, renamed), nil }
 	r.save(r.HookInstaller().Install(r.Load()))
 	r.runAs("bin")
-	const versioned = `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "/gone/permtui-v1.2 hook pre"}]}]}}`
+	const versioned = `{"hooks": {"PreToolUse": [{"hooks": [
+		{"type": "command", "command": "/gone/permtui-v1.2 hook pre"}]}]}}`
 	for _, text := range []string{r.Read(model.User), versioned} {
 		r.Write(model.User, text)
 		r.wantHooks(hooks.BinaryGone, "gone")

@@ -132,9 +132,11 @@ func TestReleasedRulesStillHold(t *testing.T) {
 
 func TestReleasedRulesAreTakenOut(t *testing.T) {
 	own := []string{"ask Bash(git rebase *)", "deny Read(./private/**)", "deny Bash(git push* --force*)"}
-	before := modeltest.Settings(slices.Concat(released(t, model.User), own, []string{"local ask Bash(git stash drop*)"})...)
+	elsewhere := []string{"local ask Bash(git stash drop*)"}
+	before := modeltest.Settings(slices.Concat(released(t, model.User), own, elsewhere)...)
 	s, change := apply(t, before, model.User, "git")
-	if texts := ruleTexts(s); slices.Contains(texts, "Bash(git reset* --hard*)") || !slices.Contains(texts, "Bash(dropdb *)") {
+	texts := ruleTexts(s)
+	if slices.Contains(texts, "Bash(git reset* --hard*)") || !slices.Contains(texts, "Bash(dropdb *)") {
 		t.Errorf("after protecting git there are %q", texts)
 	}
 	if !strings.Contains(change.Notes[0], "rests on permtui's hook") {

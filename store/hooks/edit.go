@@ -23,9 +23,17 @@ type spec struct {
 var (
 	waitOption = fmt.Sprintf(`"timeout": %d`, model.OwnHookWait)
 
-	deniedSpec = spec{model.EventPermissionDenied, `"asyncRewake": true, ` + waitOption, "wakes a session to retry", false}
-	preSpec    = spec{model.EventPreToolUse, `"timeout": 5`, "enforces kinds, and lets an approved call through once", false}
-	promptSpec = spec{model.EventPermissionRequest, waitOption, "answers a waiting prompt", true}
+	deniedSpec = spec{
+		event: model.EventPermissionDenied, options: `"asyncRewake": true, ` + waitOption,
+		purpose: "wakes a session to retry",
+	}
+	preSpec = spec{
+		event: model.EventPreToolUse, options: `"timeout": 5`,
+		purpose: "enforces kinds, and lets an approved call through once",
+	}
+	promptSpec = spec{
+		event: model.EventPermissionRequest, options: waitOption, purpose: "answers a waiting prompt", optional: true,
+	}
 
 	specs = []spec{deniedSpec, preSpec, promptSpec}
 )

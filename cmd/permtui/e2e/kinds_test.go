@@ -38,7 +38,8 @@ func protectProject(t *testing.T, settings string) {
 func wantWhy(t *testing.T, command string, mode model.Mode, want model.Verdict) {
 	t.Helper()
 	out, _ := exec.Command(jailPermtui, "why", command, "--mode", string(mode), "--json").Output() // The text tells.
-	if text := string(out); !strings.Contains(text, `"verdict": "`+string(want)) || !strings.Contains(text, `"certain": true`) {
+	text := string(out)
+	if !strings.Contains(text, `"verdict": "`+string(want)) || !strings.Contains(text, `"certain": true`) {
 		t.Errorf("why %q in %s mode is not certain of %s: %s", command, mode, want, out)
 	}
 }
@@ -126,7 +127,8 @@ func TestKindsHoldWithoutATerminal(t *testing.T) {
 	}
 	protectProject(t, "{}")
 	run := func(mode model.Mode, command string, flags ...string) string {
-		args := []string{"-p", "RUN " + command, "--permission-mode", string(mode), "--output-format=stream-json", "--verbose"}
+		args := []string{"-p", "RUN " + command, "--permission-mode", string(mode)}
+		args = append(args, "--output-format=stream-json", "--verbose")
 		out, err := exec.Command("claude", append(args, flags...)...).CombinedOutput()
 		if err != nil {
 			t.Fatalf("claude -p: %v\n%s", err, out)

@@ -18,8 +18,8 @@ import (
 	"permtui/store/history/historytest"
 )
 
-// BenchmarkTargets measures each speed target once, beside its yardstick, and prints the table of docs/reference/performance.md.
-// It fails if a target is missed.
+// BenchmarkTargets measures each speed target once, beside its yardstick, and prints the table of
+// docs/reference/performance.md. It fails if a target is missed.
 func BenchmarkTargets(b *testing.B) {
 	var t table
 	part := func(name string, measure func(*testing.B, *table)) {
