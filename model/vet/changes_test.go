@@ -120,6 +120,21 @@ func TestAChangeToAPluginOfTheRepositoryFails(t *testing.T) {
 	wantFindings(t, checked(files), "adds a source of plugins", "Stop hook of this plugin runs `x`")
 }
 
+func TestSwitchingOffAPluginsGuardFails(t *testing.T) {
+	with := func(enabled string) tree {
+		return keys(`"enabledPlugins": {"p@team": `+enabled+`}`).
+			and(marketplaceFile, `{"name": "team", "plugins": [{"name": "p", "source": "./p"}]}`).
+			and("p/hooks/hooks.json", guard("Bash", "")[settings])
+	}
+	wantFindings(t, compared(with("true"), with("false")), "PreToolUse hook of this plugin for Bash is gone")
+}
+
+func TestPathsForWindowsCountOnEverySystem(t *testing.T) {
+	wantFindings(t, compared(nil, rules(`"additionalDirectories": ["C:\\Users"]`)), `warning … may read C:\Users`)
+	wantFindings(t, compared(nil, rules(`"allow": ["Read(~\\Documents\\**)"]`)), "warning … outside the project")
+	wantFindings(t, compared(rules(`"deny": ["Read(~\\.ssh\\**)"]`), nil), "warning … is gone")
+}
+
 func TestADeletedOrWeakerTestFails(t *testing.T) {
 	test := func(fields string) tree { return tree{testsFile: "- {call: rm -rf src, " + fields + "}"} }
 	for _, c := range [][3]string{

@@ -78,6 +78,9 @@ func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, 
 
 // locate returns where a side's path leads, as seen from head. Only inside a checkout do the two sides' links differ.
 func (c *comparison) locate(side *folder, path string) string {
+	if c.places.System != model.Windows && model.Windows.IsAbs(path) {
+		return path // It is outside the repository for whoever runs Windows.
+	}
 	path = c.places.Expand(strings.TrimSuffix(path, "/**"))
 	if rel, inside := c.places.System.Below(c.places.Root, path); inside {
 		path = c.disk.Resolve(c.places.System.Join(side.Root, rel))

@@ -86,7 +86,7 @@ func (c *comparison) newRule(r *rule.Rule, head *decide.Engine, subject string) 
 	// Without an example the rule is dead, or is for calls that need no rule. But if base needed a rule to allow the
 	// examples, that rule is narrower than this one, and other calls would show the difference.
 	byRule := func(call model.Call) bool { return c.base.engine().Outcome(call, model.ModeDefault).Rule != nil }
-	if example == "" && (!c.works(head, r) || !slices.ContainsFunc(calls, byRule)) {
+	if example == "" && !r.HasWindowsPath(model.Windows) && (!c.works(head, r) || !slices.ContainsFunc(calls, byRule)) {
 		return nil
 	}
 	f.Message += example

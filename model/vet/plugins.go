@@ -57,12 +57,12 @@ func (f *folder) readMarketplaces(at place, settings *jsontree.Node, places mode
 	}
 	for _, file := range files {
 		if !slices.Contains(f.pluginPaths, file) {
-			f.readMarketplace(at, file, places)
+			f.readMarketplace(at, file, settings.Find("enabledPlugins"), places)
 		}
 	}
 }
 
-func (f *folder) readMarketplace(at place, file string, places model.Places) {
+func (f *folder) readMarketplace(at place, file string, enabled *jsontree.Node, places model.Places) {
 	f.pluginPaths = append(f.pluginPaths, file)
 	top := path.Dir(file)
 	if path.Base(top) == manifestFolder {
@@ -82,6 +82,7 @@ func (f *folder) readMarketplace(at place, file string, places model.Places) {
 			dir = path.Join(top, marketplace.Find("metadata", "pluginRoot").String(), source.String())
 		}
 		f.addPlugin(dir)
+		guardsBefore := len(f.guardHooks)
 		for name := range strings.FieldsSeq(pluginDeclarations) {
 			at.source = path.Join(dir, name)
 			at.File = places.System.Join(places.Root, at.source)
@@ -90,6 +91,10 @@ func (f *folder) readMarketplace(at place, file string, places model.Places) {
 					f.addUnread(at, declaration.Data, err)
 				}
 			}
+		}
+		// Anyone may switch a plugin on, but only one that the repository enables guards everyone.
+		if !isTrue(enabled.Find(plugin.Find("name").String() + "@" + marketplace.Find("name").String())) {
+			f.guardHooks = f.guardHooks[:guardsBefore]
 		}
 	}
 }

@@ -81,8 +81,11 @@ func (c *comparison) coveredBy(rules []*rule.Rule, lists ...model.List) func(*ru
 // isException reports a path rule that starts with "!".
 func isException(r *rule.Rule) bool { return r.Kind == rule.Path && r.Path.Negated }
 
-// works reports whether a rule matches any of its own examples.
+// works reports whether a rule matches any of its own examples, here or for whoever runs Windows.
 func (c *comparison) works(e *decide.Engine, r *rule.Rule) bool {
+	if r.HasWindowsPath(model.Windows) {
+		return true
+	}
 	return slices.ContainsFunc(r.Examples(&c.places), func(call model.Call) bool {
 		return slices.ContainsFunc(
 			e.Matches(call),

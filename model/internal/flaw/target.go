@@ -109,7 +109,7 @@ func alternatives(r *rule.Rule) *Target {
 		return nil
 	}
 	return &Target{
-		Short: "offers no choice", Meant: meant,
+		Short: "alternatives are literal", Meant: meant,
 		Cause: "A rule has no alternatives: braces, commas and bars match only themselves.",
 	}
 }
@@ -152,7 +152,7 @@ func asGlob(expression string) string {
 
 func regularExpression(r *rule.Rule) *Target {
 	t := &Target{
-		Short: "no regular expression",
+		Short: "written as a regular expression",
 		Cause: "A rule is no regular expression: * is its wildcard, and a dot, ^ or $ matches only itself.",
 	}
 	switch {

@@ -28,8 +28,8 @@ type growth struct {
 	next  catalogue.Continuation
 }
 
-// isUnlikely reports a command that a pattern does allow, but that has little to do with what the pattern names, such as
-// "date -s" for "date *". A warning for each of those would bury the ones that matter.
+// isUnlikely reports a command that a pattern does allow, but that has little to do with what the pattern names, such
+// as "date -s" for "date *". A warning for each of those would bury the ones that matter.
 func (g growth) isUnlikely(d Danger) bool {
 	if len(g.fixed) == 0 {
 		return false
