@@ -19,6 +19,8 @@ import (
 // A list of more than longList rules is folded by program. A program with fewer than smallestFold rules is not.
 const longList, smallestFold = 40, 3
 
+const otherPrograms = "Other programs"
+
 // Arrange returns the rows of some rules in an order. A long list has a fold for each program, and in a short one each
 // MCP server has a heading. rows[i] is the row of rules[i]. The item of a fold's head is the zero value.
 func Arrange[T any](v *ui.View, rules []model.Entry, rows []table.Row[T], o Order) []table.Row[T] {
@@ -41,7 +43,8 @@ func Arrange[T any](v *ui.View, rules []model.Entry, rows []table.Row[T], o Orde
 	return arranged
 }
 
-// byProgram puts each fold in the place of its first member, or else the largest folds first.
+// byProgram puts each fold in the place of its first member, or else the largest folds first. In that order,
+// the rules that are left over share a last fold if they would make a long list themselves.
 func byProgram[T any](
 	v *ui.View, rules []model.Entry, rows []table.Row[T], positions []int, largestFirst bool,
 ) (arranged []table.Row[T]) {
@@ -58,6 +61,13 @@ func byProgram[T any](
 	}
 	if largestFirst {
 		slices.SortStableFunc(positions, func(a, b int) int { return size(b) - size(a) })
+		loose := slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return size(i) > 0 })
+		if len(loose) > longList {
+			members[otherPrograms] = loose
+			for _, i := range loose {
+				programs[i] = otherPrograms
+			}
+		}
 	}
 	for _, i := range positions {
 		group := members[programs[i]]

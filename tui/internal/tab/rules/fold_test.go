@@ -21,6 +21,16 @@ func TestALongListFoldsByProgram(t *testing.T) {
 	u.Press("home down enter d").Sees("Delete 40 allow rules?").Press("y").Sees("Allow 4").Lacks("[+]", "[-]")
 }
 
+func TestManyLooseRulesShareALastFold(t *testing.T) {
+	rules := []string{`"Bash(git log)"`, `"Bash(git diff)"`, `"Bash(git show)"`}
+	for i := range 41 {
+		rules = append(rules, fmt.Sprintf(`"Bash(tool%d)"`, i))
+	}
+	u := uitest.New(t).With(model.User, `{"permissions": {"allow": [`+strings.Join(rules, ",")+`]}}`).Open("allow")
+	u.Sees("[+] git 3 rules user [+] Other programs 41 rules").Lacks("tool0")
+	u.Press("end enter down").Sees("▸ Bash(tool0)")
+}
+
 func TestRulesThatOverlapOnlyInTheoryAreNotRelated(t *testing.T) {
 	const settings = `{"permissions": {"allow": ["Bash(make *)"], "ask": ["Bash(* --force*)", "Bash(* --prod*)"]}}`
 	u := uitest.New(t).With(model.User, settings).Ran("make up --prod", 1).Open("allow")
