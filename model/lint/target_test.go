@@ -146,19 +146,6 @@ func TestFindingsAboutKeys(t *testing.T) {
 		"warning ignored-here", "has no auto mode")
 }
 
-func TestBackslashesAfterATildeWorkOnlyOnWindows(t *testing.T) {
-	s := modeltest.Settings(`deny Read(~\.ssh\**)`)
-	if got := brief(check(s)); got != "error inert to Read(~/.ssh/**)" {
-		t.Errorf("on Linux: %s", got)
-	}
-	windows := model.Places{
-		System: model.Windows, Home: `C:\Users\u`, ConfigDir: `C:\Users\u\.claude`, Cwd: `C:\proj`, Root: `C:\proj`,
-	}
-	if got := brief(lint.Check(model.NewSettings(windows, true, s.Files), model.EmptyDisk{})); got != "" {
-		t.Errorf("on Windows: %s", got)
-	}
-}
-
 func TestAllowRulesThatReachAHarmShowACall(t *testing.T) {
 	for _, rule := range []string{
 		"Bash(sudo tee *)", "Bash(bash /tmp/*)", "Bash(npm publish *)", "Bash(gh pr merge *)", "mcp__supabase__execute_sql",

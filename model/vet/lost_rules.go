@@ -20,20 +20,23 @@ func (c *comparison) lostRules() []lint.Finding {
 	}
 	var lost []*rule.Rule
 	for _, r := range c.base.rules {
-		if r.Restrictive() && !isException(r) && c.head.invalid(r.File) == nil && !isKept[r.List](r) &&
-			c.works(c.base.engine(), r) {
+		if r.Restrictive() && !isException(r) && c.head.invalid(r.File) == nil && !isKept[r.List](r) {
 			lost = append(lost, r)
 		}
 	}
 	var findings []lint.Finding
 	replacements := c.replacements(lost)
 	for _, r := range lost {
+		example := c.example(c.head.engine(), r.Examples(&c.places))
+		if example == "" && !c.works(c.base.engine(), r) {
+			continue
+		}
 		f := loosens(r.Entry, "is gone", fmt.Sprintf("This %s is gone, and no rule that is left covers it.", r.List.Noun()))
 		f.Line = 0
 		if now, ok := replacements[r]; ok {
 			f.Origin, f.Short, f.Message = now.Origin, now.phrase, fmt.Sprintf("This %s %s.", r.List.Noun(), now.phrase)
 		}
-		f.Message += c.example(c.head.engine(), r.Examples(&c.places))
+		f.Message += example
 		findings = append(findings, f)
 	}
 	return append(findings, c.newExceptions()...)

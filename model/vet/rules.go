@@ -22,17 +22,19 @@ func strictness(v model.Verdict) int {
 // example returns a sentence on the first of the calls that head treats more loosely than base does, or "". A lost
 // ask rule shows only in auto mode, where nothing else would ask.
 func (c *comparison) example(head *decide.Engine, calls []model.Call) string {
-	// What is denied in default mode is denied in the others, which saves judging it there.
-	calls = slices.DeleteFunc(slices.Clone(calls), func(call model.Call) bool {
-		return head.Judge(call, model.ModeDefault) == model.VerdictDeny
-	})
+	deniedByDefault := make([]bool, len(calls))
 	for _, mode := range []model.Mode{model.ModeDefault, model.ModeAuto, model.ModeBypass} {
 		if c.base.engine().Mode(mode) != mode || head.Mode(mode) != mode {
 			continue
 		}
-		for _, call := range calls {
-			was, is := c.base.engine().Judge(call, mode), head.Judge(call, mode)
-			if strictness(is) < strictness(was) {
+		for i, call := range calls {
+			if deniedByDefault[i] { // It is denied in the other modes too.
+				continue
+			}
+			is := head.Judge(call, mode)
+			if is == model.VerdictDeny {
+				deniedByDefault[i] = mode == model.ModeDefault
+			} else if was := c.base.engine().Judge(call, mode); strictness(is) < strictness(was) {
 				return fmt.Sprintf(" For example, %s in %s mode: %s before, %s now.%s",
 					lint.Example(call, c.places), mode, was, is, c.userKindsOn(call, mode))
 			}
