@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -126,6 +127,9 @@ func activityFilterFlags(cmd *cobra.Command) func() activity.Filter {
 func (a *app) readActivity(
 	ctx context.Context, q ops.ActivityQuery, show func(activity.Row) error,
 ) (activity.Summary, error) {
+	// The index of a long history stays in memory, and by default the heap would grow to several times its size.
+	const gcPercent = 70
+	debug.SetGCPercent(gcPercent)
 	progress := a.errOut.Progress("Reading the transcripts")
 	endProgress := sync.OnceFunc(progress.Done)
 	q.Progress = progress.Update
