@@ -10,20 +10,22 @@ import (
 	"time"
 
 	"permtui/model"
+	"permtui/model/activity"
 	"permtui/model/denial"
 	"permtui/model/lint"
 	"permtui/model/usage"
 	"permtui/store/history"
 	"permtui/store/inbox"
+	"permtui/store/ops"
 	"permtui/store/storetest"
 )
 
 type fixture struct {
 	*Sandbox
-	t      *testing.T
-	source history.Source
-	inbox  *inbox.Inbox
-	options  inbox.GrantOptions
+	t       *testing.T
+	source  history.Source
+	inbox   *inbox.Inbox
+	options inbox.GrantOptions
 }
 
 func start(t *testing.T) fixture {
@@ -130,5 +132,23 @@ func TestTheHardDenyCannotBeApproved(t *testing.T) {
 	err := f.inbox.Retry(f.t.Context(), f.await("pg_dump", wakeable), f.options)
 	if ruling, ok := errors.AsType[*inbox.RulingError](err); !ok || ruling.Eligibility != denial.Refused {
 		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+func TestTheDigestHasANightToReview(t *testing.T) {
+	p := ops.New(start(t).Store())
+	q := ops.ActivityQuery{Filter: activity.Filter{WithDenied: true}, All: true, Since: p.LastLook(), Follow: true}
+	explainer, all := p.NewExplainer(), activity.Digests{}
+	totals, err := p.Activity(t.Context(), q, explainer, func(r activity.Row) error {
+		all.Add(r)
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	first := all.Finish(totals.Sessions, explainer, q.Since, time.Now())[0]
+	if first.Where.Project() != "api" || len(first.Risky) != 1 || len(first.Files) != 3 || len(first.Hosts) == 0 ||
+		first.Failed != 1 || first.Waited != 47*time.Minute {
+		t.Errorf("got %+v", first)
 	}
 }

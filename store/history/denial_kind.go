@@ -90,8 +90,8 @@ func ruleKind(text string) denial.Kind {
 	return denial.Hook
 }
 
-// reason returns a denial's text without what Claude Code adds for the model. For a classifier's block that is the reason
-// which its PermissionDenied hook gets.
+// reason returns a denial's text without what Claude Code adds for the model. For a classifier's block that is the
+// reason which its PermissionDenied hook gets.
 func (r *row) reason(kind denial.Kind, result block) string {
 	text := strings.TrimSuffix(strings.TrimPrefix(result.text(), errorOpen), errorClose)
 	if strings.HasPrefix(text, flaggedThenChanged) {

@@ -80,3 +80,17 @@ func TestTheDigestStartsAtTheLastLook(t *testing.T) {
 	u.Made(uitest.Bash("git push --force"), -time.Hour, historytest.RanByMode)
 	u.Press("L").Sees("since you last looked", "git push --force", "Tidy up staging").Lacks("terraform")
 }
+
+func TestSecretsAreMaskedAndTextIsInert(t *testing.T) {
+	const secret, hostile = "API_TOKEN=s3cr3tT0kenValue99", " \x1b[2J\u202e"
+	u := uitest.New(t).Ran("ls", 1)
+	u.Session.Request("Use " + secret + hostile)
+	u.Session.Title(secret + hostile)
+	u.Session.Say("I used " + secret + hostile)
+	u.Made(uitest.Bash("true\n"+secret+" git push --force"+hostile), 0, historytest.RanByMode)
+	u.Blocked(uitest.Bash(secret+" make"), 0, "It shows "+secret)
+	u.Open("allow").Resize(160, 40)
+	for _, presses := range []string{"L", "v", "esc enter", "down"} {
+		u.Press(presses).Sees("[masked]").Lacks("s3cr3t").Fits()
+	}
+}

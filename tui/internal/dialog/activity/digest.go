@@ -140,7 +140,8 @@ func countsByKind(digest *activity.Digest) []text.Span {
 	separator := ": "
 	for _, k := range slices.Concat(kind.Protections(), []kind.Kind{kind.Outward, kind.Unknown}, kind.Everyday()) {
 		if count := digest.Kinds[k]; count > 0 {
-			spans = append(spans, text.In(theme.Plain, separator+display.Number(count)+" "), text.In(look.KindTone(k), k.Entry()))
+			number := text.In(theme.Plain, separator+display.Number(count)+" ")
+			spans = append(spans, number, text.In(look.KindTone(k), k.Entry()))
 			separator = ", "
 		}
 	}
