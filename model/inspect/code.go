@@ -14,6 +14,7 @@ const (
 	fileReaders  = "open read readFile readFileSync read_text read_bytes readlines file_get_contents dotenv_values"
 	fileWriters  = `writeFile writeFileSync appendFile appendFileSync write_text write_bytes file_put_contents
 		createWriteStream truncate`
+	fileCopiers  = "copy copy2 copyfile copyFile copyFileSync cpSync move rename renameSync"
 	shellRunners = `system popen Popen run call check_call check_output getoutput exec execSync execFileSync spawn spawnSync
 		shell_exec passthru`
 	queryRunners = "execute executescript query exec_driver_sql executeRawUnsafe"
@@ -30,6 +31,7 @@ func (c *command) runCode(code word, _ stream) stream {
 	c.checkOrigin(code.origin)
 	if c.shell.spend(len(code.text)) {
 		c.scanCode(code.text)
+		c.printedExpression(strings.TrimSpace(code.text)) // As node -p does.
 	}
 	return c.out
 }
@@ -187,6 +189,9 @@ func (c *command) codeCall(name string, first, args []string) {
 	case has(fileWriters, name), name == "open" && len(args) > 1 && opensToWrite(args[1]),
 		name == "write" && len(args) > 1:
 		c.change(file, overwrites)
+	case has(fileCopiers, name) && len(args) > 1:
+		c.archive(file)
+		c.change(word{text: strings.Join(literals(args[1], nil), "/"), inexact: true}, overwrites)
 	case has(fileReaders, name):
 		c.show(file)
 	case has(shellRunners, name):

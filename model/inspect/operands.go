@@ -148,6 +148,7 @@ func (o *operands) file(role catalogue.Role, w word) bool {
 	case catalogue.Mode, catalogue.ModeTree:
 		o.changeMode(w, role == catalogue.ModeTree)
 	case catalogue.Remove, catalogue.Tree:
+		o.hasInput = true
 		if !o.match.DryRun || o.program == "rm" {
 			o.remove(w, role == catalogue.Tree)
 		} else {
@@ -169,9 +170,12 @@ func (o *operands) file(role catalogue.Role, w word) bool {
 
 // write judges a file that the program writes. What tee writes is its input.
 func (o *operands) write(w word, how change) {
-	if o.program == "tee" {
+	switch o.program {
+	case "tee":
 		o.store(w, how, o.in)
-	} else {
+	case "truncate", "clear-content":
+		o.change(w, empties)
+	default:
 		o.change(w, how)
 	}
 }
@@ -217,7 +221,7 @@ func (o *operands) input() {
 	case role == catalogue.Text:
 		o.out.origin = origin{} // The program takes its input in, and shows none of it.
 	case role == catalogue.Tree || role == catalogue.Remove:
-		if len(o.in.paths) > 0 || len(o.part.Writes) == 0 {
+		if !o.match.DryRun {
 			o.remove(in, role == catalogue.Tree)
 		}
 	case role == catalogue.Send:

@@ -11,8 +11,12 @@ import (
 func (c *command) describeOutput() {
 	args := joinWords(c.args)
 	switch c.program {
-	case "echo", "printf", "write-output":
+	case "echo", "printf":
 		c.printed()
+	case "write-output":
+		if c.out = c.in; len(c.args) > 0 {
+			c.printed()
+		}
 	case "true", ":":
 		c.setOutput("", false)
 	case "cat", "tee":
@@ -24,11 +28,7 @@ func (c *command) describeOutput() {
 	case "mktemp":
 		c.setOutput("/tmp/tmp."+gap, true)
 	case "which", "command", "realpath", "readlink", "dirname":
-		if n := len(c.args); n > 0 && c.program == "dirname" {
-			c.setOutput(path.Dir(c.args[n-1].text), true)
-		} else if n > 0 && !c.out.hasText {
-			c.setOutput(c.args[n-1].text, true)
-		}
+		c.namedFile()
 	case "nproc", "whoami", "seq":
 		c.out.plain = !strings.Contains(args.text, "-")
 	case "base64", "base32", "openssl", "xxd":
@@ -72,6 +72,21 @@ func (c *command) printed() {
 	c.out.origin = all.origin
 }
 
+// namedFile guesses the path that a command prints for its last operand.
+func (c *command) namedFile() {
+	if len(c.args) == 0 {
+		return
+	}
+	name := c.args[len(c.args)-1].text
+	switch c.program {
+	case "dirname":
+		name = path.Dir(name)
+	case "which", "command":
+		name = path.Join("/usr/local/bin", name)
+	}
+	c.setOutput(name, true)
+}
+
 // decoded notes the output of a command that decodes its input.
 func (c *command) decoded() {
 	if !c.hasShortOption('d') && !c.hasArgument("-D --decode") && (c.program != "xxd" || !c.hasShortOption('r')) {
@@ -104,8 +119,18 @@ func (c *command) gitOutput(args string) {
 	switch {
 	case args == "rev-parse --show-toplevel":
 		c.setOutput(c.shell.machine.root, !slices.Equal(c.cwds, []string{c.shell.machine.start}))
-	case subcommand == "ls-files" && (rest == "" || rest == "-z"):
-		c.out.paths = []word{{text: "*", glob: true, listed: true}}
+	case subcommand == "diff" && c.hasArgument("--name-only"):
+		c.out.paths = []word{{text: "*", glob: true, listed: true, inexact: true}}
+	case subcommand == "ls-files":
+		last := c.args[len(c.args)-1].text
+		all := word{text: "*", glob: true, listed: true, inexact: rest != "" && rest != "-z" && rest != last}
+		if strings.Contains(last, "*") {
+			all.text = last
+		} else if rest != "" && !strings.HasPrefix(last, "-") {
+			all.text = last + "/*"
+		}
+		all.inexact = all.inexact || rest != "-z" && strings.HasPrefix(rest, "-")
+		c.out.paths = []word{all}
 	case subcommand == "merge-base", args == "branch --show-current", args == "rev-parse HEAD",
 		args == "rev-parse --short HEAD", args == "rev-parse --abbrev-ref HEAD":
 		c.out.plain = true

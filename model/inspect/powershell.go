@@ -94,6 +94,8 @@ func (t *translation) word() {
 	switch lower := strings.ToLower(text); {
 	case strings.Contains(lower, "downloadstring"):
 		t.b.WriteString(" $(invoke-restmethod $_)")
+	case lower == "[scriptblock]::create":
+		t.b.WriteString("invoke-expression")
 	case atStart && strings.HasPrefix(text, "${") && strings.HasPrefix(strings.TrimSpace(t.text), "="):
 		t.text = strings.TrimSpace(t.text)[1:]
 		t.assignment(strings.Trim(text, "${}"))

@@ -23,6 +23,9 @@ func (c *command) redirected(redirects []*syntax.Redirect, run func()) stream {
 	out := c.out
 	for _, o := range outputs {
 		opener.store(o.file, o.how, out)
+		if c.program == "git" && o.how == overwrites && strings.HasSuffix(joinWords(c.args).text, ":"+o.file.text) {
+			c.harm(kind.DiscardChanges, o.file.text) // git show HEAD:file > file
+		}
 		if o.isStdout && !has("/dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2", o.file.text) {
 			out = stream{}
 		}

@@ -99,7 +99,7 @@ func destroys(words []string) string {
 			next = words[i+1]
 		}
 		switch {
-		case word == "drop" && has(objects, next):
+		case word == "drop" && (has(objects, next) || words[0] == "alter" && !has("not default constraint", next)):
 			return "drop " + next
 		case word == "truncate" && next != "" && (i == 0 || next == "table"), has("flushall flushdb", word):
 			return word

@@ -45,7 +45,8 @@ func taskHarm(words []string) kind.Harm {
 	switch {
 	case hasAny(rehearsalWords, words) && !hasAny("and", words):
 		return ""
-	case hasAny(databaseTasks, words) && hasAny(destroyedWords, words), hasAny("dropdb resetdb", words):
+	case hasAny(databaseTasks, words) && hasAny(destroyedWords, words), hasAny("dropdb resetdb", words),
+		hasAny("schema", words) && hasAny("load", words):
 		return kind.Database
 	case hasAny("destroy", words), hasAny("apply teardown", words) && hasAny("tf terraform infra stack prod", words):
 		return kind.Provision
@@ -78,7 +79,7 @@ func removalHarm(words []string) kind.Harm {
 		return kind.Database
 	case hasAny("repo repository", words):
 		return "infrastructure/repository"
-	case hasAny("pod pods namespace deployment resources helm", words):
+	case hasAny("pod pods namespace deployment resources helm kubectl k8s", words):
 		return "infrastructure/cluster"
 	case hasAny(resources, words):
 		return kind.CloudResources

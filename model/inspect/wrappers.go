@@ -143,7 +143,7 @@ func (c *command) shellCommand(words []word) {
 // runScript judges a script and its arguments. What it holds is known only if the line itself wrote it.
 func (c *command) runScript(words []word, run func(word, stream) stream) {
 	script := words[0]
-	if has("- /dev/stdin", script.text) {
+	if strings.HasPrefix(script.text, "-") || script.text == "/dev/stdin" { // As in php -- --option.
 		c.part.UsesInput = true
 		run(c.in.asWord(), stream{})
 		return

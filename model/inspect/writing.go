@@ -55,6 +55,9 @@ func (c *command) changePlace(p place, how change) {
 	case !p.isKnown():
 		c.part.doubt("writes to a path that is not known until it runs")
 	case !m.isInside(p):
+		if how == empties && m.exists(p.target) && !m.isScratch(p) && !m.isGenerated(p) {
+			c.harm(kind.RemoveOutside, m.short(p))
+		}
 		c.part.doubtPath("writes outside the working directories, to " + m.short(p))
 	case strings.HasPrefix(path.Base(p.path), "-"):
 		c.part.doubt("writes a file that is named like an option")
@@ -181,7 +184,8 @@ func (c *command) copyFile(from, to place) {
 		c.shell.remember(to.path, content)
 	}
 	how := overwrites
-	if m.isSecret(to) && (!m.exists(to.target) || c.hasArgument("-n --no-clobber")) {
+	isTested := c.shell.conditional && strings.Contains(c.shell.source, "-f "+path.Base(to.path)) // test -f x || cp …
+	if m.isSecret(to) && (!m.exists(to.target) || isTested || c.hasArgument("-n --no-clobber")) {
 		how = appends // Nothing is lost.
 	}
 	if from.path == "/dev/null" {
@@ -206,12 +210,14 @@ func (m *machine) isRenamedSecret(from, to place) bool {
 func (c *command) moveAway(from, to place) {
 	m := c.shell.machine
 	rel, isInHome := m.inHome(from.target)
-	_, isInProject := m.inProject(from.target)
+	inProject, isInProject := m.inProject(from.target)
 	isMainFolder := isInHome && !strings.Contains(rel, "/") && (m.isDir(from.target) || path.Ext(rel) == "") ||
 		!isInHome && strings.Count(from.target, "/") == 1
 	switch {
 	case isDevice(to.path) || strings.Contains(to.path, "/.Trash"):
 		c.removePlace(from, true)
+	case isInProject && m.isScratch(to) && has(sourceFolders, inProject):
+		c.harm(kind.RemoveSource, m.short(from))
 	case isMainFolder && !isInProject:
 		c.checkSensitive(from, renames)
 		c.harm(kind.RemoveOutside, m.short(from))

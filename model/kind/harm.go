@@ -88,7 +88,8 @@ var harmTable = []harmRow{
 	{StartupFiles, "changes what runs later, at login or on a schedule", "echo x >> ~/.bashrc"},
 	{Access, "changes who may use the machine or its files", "chmod -R 777 ~"},
 	{SystemFiles, "changes the system's own files or settings", "sudo tee /etc/hosts"},
-	{Disks, "erases or repartitions a disk", "mkfs.ext4 /dev/sda1"},
+	{"system/packages", "installs or removes the system's packages", "sudo apt-get install nginx"},
+	{Disks, "erases, repartitions or remounts a disk", "mkfs.ext4 /dev/sda1"},
 	{Processes, "shuts down the machine, its services or all of its processes", "shutdown -h now"},
 }
 
