@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"cmp"
 	"slices"
 
 	"permtui/model"
@@ -38,9 +39,10 @@ func opaqueLine(what string) ruling {
 
 func (j *judgement) decideParts() ruling {
 	result, anyFree := allowed("The line runs no command."), false
+	doubt := ""
 	for i := range j.req.parts {
 		r := j.decidePart(&j.req.parts[i])
-		anyFree = anyFree || r.free
+		anyFree, doubt = anyFree || r.free, cmp.Or(doubt, r.doubt)
 		switch {
 		case r.verdict != model.VerdictAllow:
 			return r
@@ -48,7 +50,7 @@ func (j *judgement) decideParts() ruling {
 			result = r
 		}
 	}
-	result.free = anyFree
+	result.free, result.doubt = anyFree, doubt
 	return result
 }
 

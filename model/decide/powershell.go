@@ -140,7 +140,11 @@ func (j *judgement) decideCmdlet(p *part) ruling {
 	}
 	switch {
 	case c.ReadOnly():
-		return free("This is a read-only command, so it needs no rule.")
+		r := free("This is a read-only command, so it needs no rule.")
+		if c.Piped && c.Name() == "select-string" {
+			r.doubt = "Claude Code asks about some searches of piped files, and not about others."
+		}
+		return r
 	case c.Edits() && j.editsFreely():
 		return free("This only changes files in the workspace, so it needs no rule.")
 	}

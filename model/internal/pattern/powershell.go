@@ -57,6 +57,34 @@ func cmdletOf(name string) string {
 		return "pop-location"
 	case "ren", "rni":
 		return "rename-item"
+	case "start", "saps":
+		return "start-process"
+	case "sajb":
+		return "start-job"
+	case "icm":
+		return "invoke-command"
+	case "ii":
+		return "invoke-item"
+	case "ipmo":
+		return "import-module"
+	case "si":
+		return "set-item"
+	case "sp":
+		return "set-itemproperty"
+	case "rp":
+		return "remove-itemproperty"
+	case "gp":
+		return "get-itemproperty"
+	case "gsv":
+		return "get-service"
+	case "sasv":
+		return "start-service"
+	case "spsv":
+		return "stop-service"
+	case "gm":
+		return "get-member"
+	case "rvpa":
+		return "resolve-path"
 	case "ni":
 		return "new-item"
 	case "ac":

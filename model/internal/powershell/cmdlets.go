@@ -47,7 +47,7 @@ func cmdletNamed(name string) cmdlet {
 		return cmdlet{reads, pathParameters + `-totalcount= -head= -tail= -raw -encoding= -delimiter= -readcount=`}
 	case "get-item":
 		return cmdlet{reads, pathParameters + `-force -stream=`}
-	case "get-itemproperty":
+	case "get-itemproperty", "get-itempropertyvalue":
 		return cmdlet{reads, pathParameters + `-name=`}
 	case "get-filehash":
 		return cmdlet{reads, pathParameters + `-algorithm=`}
@@ -106,7 +106,8 @@ func cmdletNamed(name string) cmdlet {
 		return cmdlet{computes, `-minimum= -maximum= -count=`}
 	case "get-timezone":
 		return cmdlet{computes, `-name= -id= -listavailable`}
-	case "get-host", "get-culture", "get-uptime":
+	case "get-host", "get-culture", "get-uiculture", "get-uptime", "get-computerinfo", "get-psprovider",
+		"get-netadapter", "get-netipaddress", "convertto-html":
 		return cmdlet{computes, ``}
 	case "get-member":
 		return cmdlet{computes, `-name= -membertype= -static -force`}
@@ -134,6 +135,8 @@ const (
 		format-wide format-custom out-string out-host out-null`
 	// readOnlyPrograms need no rule, beside the listing forms of git and docker.
 	readOnlyPrograms = `whoami hostname findstr where.exe tree`
+	// statusPrograms need no rule when they have no arguments.
+	statusPrograms = `ipconfig systeminfo tasklist ver getmac`
 	// evaluators run code that they are given, so that no rule with a pattern allows them.
 	evaluators = `invoke-expression pwsh powershell pwsh.exe powershell.exe`
 )
@@ -229,7 +232,8 @@ func (c Command) ReadOnly() bool {
 	case name == "git" || name == "docker":
 		return c.asBash().ReadOnly()
 	case known.use == 0:
-		return wordlist.Has(formatters, name) || wordlist.Has(readOnlyPrograms, name)
+		return wordlist.Has(formatters, name) || wordlist.Has(readOnlyPrograms, name) ||
+			wordlist.Has(statusPrograms, name) && len(c.Words) == 1
 	default:
 		_, unknown := c.arguments(known)
 		return known.use < edits && unknown == ""
@@ -239,7 +243,8 @@ func (c Command) ReadOnly() bool {
 // MayBeReadOnly reports a command that looks read-only, and may be on a list of Claude Code's that was not recorded.
 func (c Command) MayBeReadOnly() bool {
 	verb, _, isCmdlet := strings.Cut(c.Name(), "-")
-	return isCmdlet && wordlist.Has("get test select format convertto convertfrom split join write", verb)
+	return isCmdlet && wordlist.Has("get test select format convertto convertfrom split join write", verb) ||
+		wordlist.Has(statusPrograms+" netstat arp route", c.Name())
 }
 
 func (c Command) asBash() shell.Part {
