@@ -11,7 +11,11 @@ import (
 	"permtui/model/decide"
 	"permtui/model/display"
 	"permtui/model/internal/rule"
+	"permtui/model/parallel"
 )
+
+// manyRules is the length of a list from which using every core pays off.
+const manyRules = 2000
 
 // checker holds what the checks of one run share.
 type checker struct {
@@ -54,6 +58,14 @@ func (c *checker) check(wanted func(model.Scope) bool) []Finding {
 		if wanted(r.Scope) {
 			c.rules.markRedundant(r)
 		}
+	}
+	// Finding what each allow rule lets run takes most of the time, so a long list does it on every core.
+	if all := c.rules.all; len(all) > manyRules {
+		parallel.All(len(all), func(i int) {
+			if all[i].Err == nil && wanted(all[i].Scope) {
+				c.exposure(all[i])
+			}
+		})
 	}
 	for _, r := range c.rules.all {
 		if wanted(r.Scope) {

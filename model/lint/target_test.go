@@ -150,6 +150,7 @@ func TestAllowRulesThatReachAHarmShowACall(t *testing.T) {
 	for _, rule := range []string{
 		"Bash(sudo tee *)", "Bash(bash /tmp/*)", "Bash(npm publish *)", "Bash(gh pr merge *)", "mcp__supabase__execute_sql",
 		"Bash(docker push:*)", "Bash(terraform apply*)", "Bash(git branch *)", "Bash(aws logs *)", "Bash(python3 /tmp/*)",
+		`Bash(ssh build "*")`, `Bash(curl -H "*" *)`,
 	} {
 		s := modeltest.Settings("allow " + rule)
 		findings := check(s)

@@ -71,6 +71,9 @@ func candidates(c pattern.Command) []candidate {
 	if stem, ok := c.Stem(); ok {
 		head, plain = stem+" ", stem
 	}
+	if tail != "" && strings.ContainsAny(tail[:1], `"'`) && strings.Count(head, tail[:1])%2 == 1 {
+		tail = tail[1:] // completions closes the quote itself.
+	}
 	if tail != "" && tail[0] != ' ' {
 		tail = " " + tail // It must not spoil the last word of what fills the wildcard.
 	}
