@@ -67,13 +67,13 @@ func everydayKinds(kinds []kind.Kind) []string {
 	return entries
 }
 
-// Best returns the index of the candidate that spares most prompts, and of those the narrowest. A kind applies in every
-// project, so one or two prompts are not enough for it to beat a rule.
+// Best returns the index of the candidate that spares most prompts, and of those the narrowest. One or two prompts are
+// too few to propose anything wider than the first.
 func Best(candidates []Candidate) int {
-	const fewestForKind = 3
+	const fewestToWiden = 3
 	best := 0
 	for i, c := range candidates {
-		if c.Spared > candidates[best].Spared && (c.Scope != model.User || c.Spared >= fewestForKind) {
+		if c.Spared > candidates[best].Spared && c.Spared >= fewestToWiden {
 			best = i
 		}
 	}

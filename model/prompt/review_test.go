@@ -81,8 +81,8 @@ func TestPermits(t *testing.T) {
 
 func TestTheBestCandidateSparesMostAndIsNarrowest(t *testing.T) {
 	for want, earlier := range map[string][]string{
-		"[Bash(cargo test -p a)]": {"cargo test -p a", "npm test", "./deploy.sh"},
-		"[Bash(cargo test *)]":    {"cargo test -p a", "cargo test -p b"},
+		"[Bash(cargo test -p a)]": {"cargo test -p b", "npm test", "./deploy.sh"},
+		"[Bash(cargo test *)]":    {"cargo test -p a", "cargo test -p b", "cargo test -p c"},
 		"[@build]":                {"cargo test -p b", "npm test", "go vet ./..."},
 	} {
 		var allowed []model.Call

@@ -141,8 +141,8 @@ func TestTheHookNeverStallsAnUnattendedRun(t *testing.T) {
 	}
 	permtui(t, "hooks", "install")
 	for mode, command := range map[string]string{"default": "touch unattended", "auto": "touch BLOCK"} {
-		if out, err := exec.Command("timeout", "60", "claude", "-p", "--permission-mode", mode, "RUN "+command).
-			CombinedOutput(); err != nil {
+		run := exec.Command("timeout", "60", "claude", "-p", "--permission-mode", mode, "RUN "+command)
+		if out, err := run.CombinedOutput(); err != nil {
 			t.Errorf("claude -p in %s mode: %v\n%s", mode, err, out)
 		}
 	}
