@@ -61,7 +61,10 @@ func allowPassthrough(pane string) (restore func()) {
 	if pane == "" || tmux("show-options", "-p", "-t", pane, option) != "" {
 		return func() {}
 	}
-	tmux("set-option", "-p", "-t", pane, option, "all")
+	// Before tmux 3.4 the second value is refused, and only a visible pane gets through.
+	for _, value := range []string{"on", "all"} {
+		tmux("set-option", "-p", "-t", pane, option, value)
+	}
 	return func() {
 		time.Sleep(readWithin)
 		tmux("set-option", "-p", "-t", pane, "-u", option)
