@@ -11,6 +11,8 @@ type Review struct {
 	*Details
 	// Report says what the call does.
 	Report inspect.Report
+	// Warnings and Links are the results of DescribeLinks.
+	Warnings, Links []string
 	// Ruling says whether it may be approved.
 	Ruling Ruling
 	// Blocking is the deny rule, or the kind or harm, that stopped the call, if it is still there.
@@ -28,6 +30,7 @@ func ReviewOf(d Denial, s *model.Settings, e *decide.Engine, builtIn *model.Auto
 		Details: NewDetails(d.Call, Diff{}), Report: e.Inspect(d.Call), Ruling: Approval(d, s, builtIn),
 		Obstacle: decision.Obstacle,
 	}
+	r.Warnings, r.Links = DescribeLinks(d.Call, s.Places, e)
 	switch rule := decision.Rule; {
 	case rule == nil:
 	case d.Kind == Rule && rule.List == model.Deny && !rule.IsKind:
@@ -38,6 +41,20 @@ func ReviewOf(d Denial, s *model.Settings, e *decide.Engine, builtIn *model.Auto
 		r.Allowing = rule
 	}
 	return r
+}
+
+// DescribeLinks names, in a sentence each, the real target of every path in a call that passes through a symlink. A
+// write that so leaves the working directories is a warning, which the user must confirm.
+func DescribeLinks(call model.Call, places model.Places, e *decide.Engine) (warnings, others []string) {
+	for _, link := range e.Links(call) {
+		text := places.Short(link.Path) + " is really " + places.Tilde(link.Target) + ", through a symlink."
+		if link.Writes && link.Outside {
+			warnings = append(warnings, text+" This writes outside the working directories.")
+		} else {
+			others = append(others, text)
+		}
+	}
+	return warnings, others
 }
 
 // RuleChoices returns the sets of rules in an offer that each make its call run, the narrowest first.

@@ -74,7 +74,7 @@ func ReviewOf(req Request, details *denial.Details, s *model.Settings, e *decide
 		return r
 	}
 	req.Mode = cmp.Or(req.Mode, model.ModeDefault)
-	r.warnOfLinks(req.Call, s.Places, e)
+	r.Warnings, r.Links = denial.DescribeLinks(req.Call, s.Places, e)
 	r.warnOfHarms()
 	r.Warnings = append(r.Warnings, e.Warnings(req.Call)...)
 	r.explain(req, s.Places, e, counts)
@@ -96,17 +96,6 @@ func (r *Review) checkReadable() {
 		r.Queries = ParseQueries(r.Plain.Field("questions"))
 		if r.Queries == nil {
 			r.Forbidden = "permtui cannot read this question. Answer it in its session."
-		}
-	}
-}
-
-func (r *Review) warnOfLinks(call model.Call, places model.Places, e *decide.Engine) {
-	for _, link := range e.Links(call) {
-		text := places.Short(link.Path) + " is really " + places.Tilde(link.Target) + ", through a symlink."
-		if link.Writes && link.Outside {
-			r.Warnings = append(r.Warnings, text+" This writes outside the working directories.")
-		} else {
-			r.Links = append(r.Links, text)
 		}
 	}
 }

@@ -60,6 +60,7 @@ func measureKeysBesideALargePrompt(b *testing.B, t *table) {
 		args := w.args("--tab", "denied")
 		screen := openTerminal(b, exec.Command(args[0], args[1:]...))
 		screen.await("▸ Write(big.txt)")
+		time.Sleep(3 * time.Second) // The history is read meanwhile.
 		var slowest time.Duration
 		for range 15 {
 			for _, step := range [][2]string{{"j", "▸ ./deploy"}, {"k", "▸ Write(big.txt)"}} {

@@ -64,7 +64,7 @@ func (t *tab) confirmed(p prompt.Prompt, then func() ui.Action) ui.Action {
 		skipped = denial.HardDeny(t.Settings, t.BuiltIn)
 	}
 	return t.askFirst("Allow this call anyway?", skipped, func(d *text.Doc) {
-		t.writeWarnings(d, p.Review)
+		t.writeWarnings(d, item{prompt: &p})
 		d.Gap()
 		t.writeBrief(d, item{prompt: &p})
 	}, then)

@@ -95,6 +95,14 @@ func TestAWriteThroughALinkShowsItsTargetAndAsksFirst(t *testing.T) {
 	}
 }
 
+func TestABlockedWriteThroughALinkAsksFirstToo(t *testing.T) {
+	u, call := uitest.New(t).WithBuiltIn(), uitest.Bash("echo key > docs/k")
+	u.WriteFile(filepath.Join(u.Home, "vault", "other"), "")
+	u.Symlink(filepath.Join(u.Home, "vault"), filepath.Join(u.Project, "docs"))
+	u.Blocked(call, time.Minute, "[Wipe] No.").WithHooks().Sees("docs/k is really ~/vault/k")
+	u.Press("enter").Sees("Approve this call anyway?", "~/vault/k").Granted(call, false).Press("y").Granted(call, true)
+}
+
 func TestALinkInsideTheProjectIsShownAndDoesNotAsk(t *testing.T) {
 	u := uitest.New(t)
 	u.WriteFile(filepath.Join(u.Project, "site", "other"), "")

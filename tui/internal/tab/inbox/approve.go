@@ -25,7 +25,7 @@ func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
 	switch {
 	case ruling.Eligibility == denial.Refused:
 		return ui.Warn(ruling.Why)
-	case ruling.Eligibility != denial.AskFirst || r.Granted:
+	case r.Granted, ruling.Eligibility != denial.AskFirst && len(t.denials.Reviews[r.Key].Warnings) == 0:
 		return grant()
 	}
 	skipped := ruling.HardDeny
@@ -33,6 +33,7 @@ func (t *tab) safeguard(r denial.Row, retry bool) ui.Action {
 		skipped = []string{ruling.Rule}
 	}
 	return t.askFirst("Approve this call anyway?", skipped, func(d *text.Doc) {
+		t.writeWarnings(d, item{denial: &r})
 		d.Flag(theme.Warn, ruling.Why)
 		d.Gap()
 		t.writeBrief(d, item{denial: &r})

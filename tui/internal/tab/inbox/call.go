@@ -24,10 +24,8 @@ const (
 // writeCall writes all that must be seen before a call is allowed: the warnings, the real targets of its paths, every
 // field that an answer covers, and its folder. It reports whether that was within the limit.
 func (t *tab) writeCall(d *text.Doc, it item, limit int) (whole bool) {
-	if it.prompt != nil {
-		t.writeWarnings(d, it.prompt.Review)
-		d.Gap()
-	}
+	t.writeWarnings(d, it)
+	d.Gap()
 	c := it.call()
 	shown, whole := shorten(t.shown(t.details(it)), limit)
 	switch {
@@ -49,12 +47,17 @@ func (t *tab) writeCall(d *text.Doc, it item, limit int) (whole bool) {
 	return whole
 }
 
-func (t *tab) writeWarnings(d *text.Doc, r prompt.Review) {
-	d.Flag(theme.Bad, t.masked(r.Forbidden))
-	for _, warning := range r.Warnings {
+func (t *tab) writeWarnings(d *text.Doc, it item) {
+	review := t.denials.Reviews[it.key()]
+	warnings, links := review.Warnings, review.Links
+	if p := it.prompt; p != nil {
+		d.Flag(theme.Bad, t.masked(p.Review.Forbidden))
+		warnings, links = p.Review.Warnings, p.Review.Links
+	}
+	for _, warning := range warnings {
 		d.Flag(theme.Bad, t.masked(warning))
 	}
-	for _, link := range r.Links {
+	for _, link := range links {
 		d.Flag(theme.Warn, t.masked(link))
 	}
 }
