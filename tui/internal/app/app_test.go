@@ -66,8 +66,8 @@ func TestPublicFilesOpen(t *testing.T) {
 }
 
 func TestTheFirstMinuteSaysWhatToDo(t *testing.T) {
-	uitest.New(t).Open("").Sees("Install the hooks", "Check the protections", "Try a call")
-	uitest.New(t).With(model.User, uitest.SomeRules).Open("").Lacks("Check the protections")
+	uitest.New(t).Open("").Sees("Install the hooks", "Switch on the protections", "Try a call")
+	uitest.New(t).With(model.User, uitest.SomeRules).Open("").Lacks("Switch on the protections")
 }
 
 func TestTheHeaderCountsNoNotes(t *testing.T) {
