@@ -12,6 +12,8 @@ import (
 func TestThroughGivesTheWorstExampleFirst(t *testing.T) {
 	for specifier, want := range map[string]string{
 		"sudo tee *":             "change this machine: sudo tee ~/.bashrc",
+		"git config *":           "run any code: git config core.fsmonitor 'any code'",
+		"nvm *":                  "run any code: nvm exec bash -c 'any code'",
 		"sudo *":                 "run any code: sudo bash -c 'any code'",
 		"bash /tmp/*":            "run any code: bash /tmp/any-code",
 		`python3 -c "import *`:   `run any code: python3 -c "import any-code"`,
