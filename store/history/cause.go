@@ -1,6 +1,7 @@
 package history
 
 import (
+	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -112,8 +113,8 @@ func modeOrReading(c *activity.Call) activity.By {
 	if model.ToolNamed(c.Tool).Kind != model.ToolReads {
 		return activity.Mode
 	}
-	path := (&model.Places{Cwd: c.Cwd}).Expand(c.Subject())
-	_, inside := model.Below(c.Start, path)
+	places := model.Places{System: model.SystemOf(runtime.GOOS), Cwd: c.Cwd}
+	_, inside := places.System.Below(c.Start, places.Expand(c.Subject()))
 	if inside && c.Mode != model.ModeBypass || c.Mode != model.ModeBypass && c.Mode != model.ModeAuto && c.Mode != "" {
 		return activity.ReadOnly
 	}

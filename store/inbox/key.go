@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 
 	"permtui/model"
@@ -40,7 +41,8 @@ func exactInput(call model.Call) (map[string]any, error) {
 	field := model.MainField(call.Tool)
 	if path, ok := input[field].(string); ok && strings.HasSuffix(field, "path") {
 		home, _ := os.UserHomeDir() // Without one, a path with "~" matches no hook's.
-		input[field] = model.Places{Home: home, Cwd: call.Cwd}.Expand(path)
+		places := model.Places{System: model.SystemOf(runtime.GOOS), Home: home, Cwd: call.Cwd}
+		input[field] = places.Expand(path)
 	}
 	return input, nil
 }
