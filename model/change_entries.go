@@ -259,21 +259,21 @@ func checkFile(f *File, scope Scope) error {
 		return fmt.Errorf("the %s scope is read-only. %s", scope, scope.WhyReadOnly())
 	case f == nil:
 		return fmt.Errorf("there is no %s scope here", scope)
-	case f.Void != nil:
-		return &VoidError{File: *f}
+	case f.Invalid != nil:
+		return &InvalidFileError{File: *f}
 	}
 	return nil
 }
 
-// VoidError is the error for a change to a file that Claude Code ignores, or that permtui cannot read.
-type VoidError struct{ File File }
+// InvalidFileError is the error for a change to a file that Claude Code ignores, or that permtui cannot read.
+type InvalidFileError struct{ File File }
 
-func (e *VoidError) Error() string {
+func (e *InvalidFileError) Error() string {
 	if e.File.Unread {
-		return fmt.Sprintf("%s: %v; nothing was changed", e.File.Path, e.File.Void)
+		return fmt.Sprintf("%s: %v; nothing was changed", e.File.Path, e.File.Invalid)
 	}
 	return fmt.Sprintf("%s: %v; Claude Code ignores the whole file, and permtui cannot change it until that is fixed",
-		e.File.Path, e.File.Void)
+		e.File.Path, e.File.Invalid)
 }
 
 // RepairChange makes the change that repairs a scope's invalid file.

@@ -47,8 +47,8 @@ func (s *Settings) addAtDestination(e Entry, list List, scope Scope) (Change, er
 	switch {
 	case list == e.List && scope == e.Scope:
 		return Change{}, nil
-	case list.Kind() != e.List.Kind():
-		return Change{}, fmt.Errorf("the %s list holds another kind of entry than the %s list", list, e.List)
+	case list.EntryType() != e.List.EntryType():
+		return Change{}, fmt.Errorf("the %s list holds another type of entry than the %s list", list, e.List)
 	case list != e.List && e.Text == DefaultsMarker:
 		return Change{}, fmt.Errorf("%q belongs to its section and cannot be moved to another", DefaultsMarker)
 	}
@@ -120,7 +120,7 @@ func (p Places) reanchor(e Entry, to Scope) string {
 	}
 	// https://code.claude.com/docs/en/sandboxing#configure-sandboxing
 	isRelative := !p.System.IsAbs(e.Text) && !strings.HasPrefix(e.Text, "/") && !strings.HasPrefix(e.Text, "~")
-	if e.List.Kind() == KindPath && isRelative {
+	if e.List.EntryType() == PathEntry && isRelative {
 		return p.System.ToSlash(p.Tilde(p.System.Join(from, e.Text)))
 	}
 	rule, err := ParseRule(e.List, e.Text)

@@ -134,7 +134,7 @@ func (s *Settings) MoveAll(c *Copies, projects []*Settings) (Change, error) {
 // userText returns the text that means in the user file what each copy means in its own.
 func (c *Copies) userText(user *Settings) (string, error) {
 	text := c.Local[0].In.Places.reanchor(*c.Local[0].Entry, User)
-	if pathPattern(c.List, c.Text) == "" && c.List.Kind() != KindPath {
+	if pathPattern(c.List, c.Text) == "" && c.List.EntryType() != PathEntry {
 		return text, nil
 	}
 	for _, local := range c.Local {

@@ -66,7 +66,7 @@ func TestChangingEntries(t *testing.T) {
 		"add malformed":  {make: adding(deny, "Bash(ls", user), refusal: "clos"},
 		"add too long":   {make: adding(deny, strings.Repeat("A", model.MaxRuleBytes+1), user), refusal: "64 KiB"},
 		"add to managed": {make: adding(deny, "Read", model.Managed), refusal: "read-only"},
-		"add to void":    {files: texts{user: "{"}, make: adding(deny, "Read", user), refusal: "ignores the whole file"},
+		"add to invalid": {files: texts{user: "{"}, make: adding(deny, "Read", user), refusal: "ignores the whole file"},
 		"add under policy": {
 			files: texts{model.Managed: `{"allowManagedPermissionRulesOnly": true}`},
 			make:  adding(deny, "Read", user), want: "user:Read", note: "managed policy",
@@ -107,7 +107,7 @@ func TestMoves(t *testing.T) {
 			want: "user:Read(//etc) user:Read(a) user:Bash(/bin/x)",
 		},
 		"to another kind of list": {
-			files: denying(user, "Read"), make: moving(deny, model.HardDeny, ""), refusal: "another kind",
+			files: denying(user, "Read"), make: moving(deny, model.HardDeny, ""), refusal: "another type",
 		},
 		"out of a policy": {
 			files: denying(model.Managed, "Read"), make: moving(deny, "", user), refusal: "read-only",

@@ -47,7 +47,7 @@ func (s *Settings) Unset(k Key, scope Scope) (Change, error) {
 	set := slices.ContainsFunc(s.Values(k), func(v Value) bool { return v.Scope == scope })
 	// A second local file may hold a value that is not listed, since it loses to the first's.
 	for _, f := range s.Files {
-		if set && f.Scope == scope && f.Void == nil {
+		if set && f.Scope == scope && f.Invalid == nil {
 			change.Edits = append(change.Edits, Edit{Op: OpUnset, Scope: scope, File: f.Path, Key: k})
 		}
 	}

@@ -117,13 +117,13 @@ type File struct {
 	// RealPath is Path with its symlinks resolved, when that differs.
 	RealPath string
 	Exists   bool
-	// Void is set if the file is invalid, so that Claude Code ignores all of it, or if permtui could not read it. The File
-	// then has no entries, values or hooks.
-	Void *Fault
-	// AlsoVoid lists the further values that each make the file invalid.
-	AlsoVoid []Fault
-	// Unread is set with Void when the cause is on permtui's side, such as a size limit or a system error: Claude Code may
-	// still read the file.
+	// Invalid is set if the file is invalid, so that Claude Code ignores all of it, or if permtui could not read it. The
+	// File then has no entries, values or hooks.
+	Invalid *Fault
+	// AlsoInvalid lists the further values that each make the file invalid.
+	AlsoInvalid []Fault
+	// Unread is set with Invalid when the cause is on permtui's side, such as a size limit or a system error: Claude Code
+	// may still read the file.
 	Unread bool
 	// Repairable reports that each mistake in the invalid file has only one possible fix, so that Repair works.
 	Repairable bool
@@ -162,11 +162,11 @@ type File struct {
 func (f *File) StopsClaude() bool {
 	// Windows takes either separator, and no file of another system has a backslash in this name.
 	isPolicyFile := strings.HasSuffix(f.Path, ".json") && Windows.Base(f.Path) != "remote-settings.json"
-	return f.Scope == Managed && f.Void != nil && !f.Unread && f.Void.Line > 0 && isPolicyFile
+	return f.Scope == Managed && f.Invalid != nil && !f.Unread && f.Invalid.Line > 0 && isPolicyFile
 }
 
-// VoidMeaning says in a sentence what happens to a file that has Void set.
-func (f *File) VoidMeaning() string {
+// InvalidMeaning says in a sentence what happens to a file that has Invalid set.
+func (f *File) InvalidMeaning() string {
 	switch {
 	case f.Unread:
 		return "permtui leaves the file out, but Claude Code may read it."

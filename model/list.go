@@ -34,17 +34,17 @@ const (
 	DirectoryAsGiven  List = "directory-as-given"
 )
 
-// EntryKind says what the entries of a list are.
-type EntryKind int
+// EntryType says what the entries of a list are.
+type EntryType int
 
-// The kinds of entry.
+// The types of entry.
 const (
-	KindRule      EntryKind = iota + 1 // Tool or Tool(specifier)
-	KindSentence                       // prose for auto mode's classifier
-	KindDirectory                      // a folder of the workspace
-	KindCommand                        // a Bash pattern without Bash( )
-	KindPath
-	KindDomain
+	RuleEntry      EntryType = iota + 1 // Tool or Tool(specifier)
+	SentenceEntry                       // prose for auto mode's classifier
+	DirectoryEntry                      // a folder of the workspace
+	CommandEntry                        // a Bash pattern without Bash( )
+	PathEntry
+	DomainEntry
 )
 
 func (l List) row() *listRow {
@@ -88,14 +88,14 @@ func ParseList(name string) (List, error) {
 	})
 }
 
-// Kind says what the list's entries are.
-func (l List) Kind() EntryKind { return l.row().kind }
+// EntryType says what the list's entries are.
+func (l List) EntryType() EntryType { return l.row().kind }
 
 // IsRule reports whether the list holds Tool(specifier) rules.
-func (l List) IsRule() bool { return l.Kind() == KindRule }
+func (l List) IsRule() bool { return l.EntryType() == RuleEntry }
 
 // IsAuto reports whether the list is a section of auto mode.
-func (l List) IsAuto() bool { return l.Kind() == KindSentence }
+func (l List) IsAuto() bool { return l.EntryType() == SentenceEntry }
 
 // IsSandbox reports whether the list belongs to the sandbox.
 func (l List) IsSandbox() bool { return strings.HasPrefix(l.row().path, "sandbox.") }

@@ -5,7 +5,7 @@ type listRow struct {
 	list List
 	// path is the list's place in a settings file, with dots between the keys.
 	path                 string
-	kind                 EntryKind
+	kind                 EntryType
 	title, noun, meaning string
 	restricts            bool
 	ignoredIn            []Scope
@@ -21,90 +21,90 @@ type listRow struct {
 
 var listTable = []listRow{
 	{
-		list: Allow, path: "permissions.allow", kind: KindRule, needsTrust: true, managedOnlyBy: ManagedRulesOnly,
+		list: Allow, path: "permissions.allow", kind: RuleEntry, needsTrust: true, managedOnlyBy: ManagedRulesOnly,
 		title: "Allow", noun: "allow rule", meaning: "Calls that run without asking.",
 	},
 	{
-		list: Ask, path: "permissions.ask", kind: KindRule, restricts: true, managedOnlyBy: ManagedRulesOnly,
+		list: Ask, path: "permissions.ask", kind: RuleEntry, restricts: true, managedOnlyBy: ManagedRulesOnly,
 		title: "Ask", noun: "ask rule", meaning: "Calls that always ask first, even in auto mode.",
 		guards: []List{Allow, Directory},
 	},
 	{
-		list: Deny, path: "permissions.deny", kind: KindRule, restricts: true, managedOnlyBy: ManagedRulesOnly,
+		list: Deny, path: "permissions.deny", kind: RuleEntry, restricts: true, managedOnlyBy: ManagedRulesOnly,
 		title: "Deny", noun: "deny rule", meaning: "Calls that are refused in every mode.",
 		guards: []List{Allow, Directory},
 	},
 	{
-		list: SoftAllow, path: "autoMode.allow", kind: KindSentence, ignoredIn: repositoryScopes,
+		list: SoftAllow, path: "autoMode.allow", kind: SentenceEntry, ignoredIn: repositoryScopes,
 		title: "Soft allow", noun: "soft allow rule", meaning: "Exceptions to soft deny rules.",
 	},
 	{
-		list: SoftDeny, path: "autoMode.soft_deny", kind: KindSentence, restricts: true, ignoredIn: repositoryScopes,
+		list: SoftDeny, path: "autoMode.soft_deny", kind: SentenceEntry, restricts: true, ignoredIn: repositoryScopes,
 		title: "Soft deny", noun: "soft deny rule", guards: []List{SoftAllow, Environment},
 		meaning: "Blocked, unless a soft allow rule applies or you ask for that very action.",
 	},
 	{
-		list: HardDeny, path: "autoMode.hard_deny", kind: KindSentence, restricts: true, ignoredIn: repositoryScopes,
+		list: HardDeny, path: "autoMode.hard_deny", kind: SentenceEntry, restricts: true, ignoredIn: repositoryScopes,
 		title: "Hard deny", noun: "hard deny rule", meaning: "Blocked whatever you ask.",
 		guards: []List{SoftAllow, Environment},
 	},
 	{
-		list: Environment, path: "autoMode.environment", kind: KindSentence, ignoredIn: repositoryScopes,
+		list: Environment, path: "autoMode.environment", kind: SentenceEntry, ignoredIn: repositoryScopes,
 		title: "Environment", noun: "environment entry", meaning: "Facts about your machine and your organisation.",
 	},
 	{
-		list: Directory, path: "permissions.additionalDirectories", kind: KindDirectory, needsTrust: true,
+		list: Directory, path: "permissions.additionalDirectories", kind: DirectoryEntry, needsTrust: true,
 		title: "Directory", noun: "directory",
 		meaning: "Folders that Claude may read, and edit as it edits the working directory.",
 	},
 	{
-		list: ExcludedCommand, path: "sandbox.excludedCommands", kind: KindCommand,
+		list: ExcludedCommand, path: "sandbox.excludedCommands", kind: CommandEntry,
 		opensSandbox: true, managedOnlyBy: ManagedExclusionsOnly,
 		title: "Runs outside", noun: "excluded command",
 		meaning: "Commands that run outside the sandbox. Your rules still decide whether they run.",
 	},
 	{
-		list: AllowWrite, path: "sandbox.filesystem.allowWrite", kind: KindPath, opensSandbox: true,
+		list: AllowWrite, path: "sandbox.filesystem.allowWrite", kind: PathEntry, opensSandbox: true,
 		title: "May write", noun: "writable path",
 		meaning: "Paths that sandboxed commands may write, beside the workspace.",
 	},
 	{
-		list: DenyWrite, path: "sandbox.filesystem.denyWrite", kind: KindPath, restricts: true,
+		list: DenyWrite, path: "sandbox.filesystem.denyWrite", kind: PathEntry, restricts: true,
 		title: "Cannot write", noun: "unwritable path", guards: []List{AllowWrite, AllowRead},
 		meaning: "Paths that sandboxed commands cannot write. The edit tools still can.",
 	},
 	{
-		list: DenyRead, path: "sandbox.filesystem.denyRead", kind: KindPath, restricts: true,
+		list: DenyRead, path: "sandbox.filesystem.denyRead", kind: PathEntry, restricts: true,
 		title: "Cannot read", noun: "hidden path", guards: []List{AllowWrite, AllowRead},
 		meaning: "Paths that sandboxed commands cannot read. The Read tool still can.",
 	},
 	{
-		list: AllowRead, path: "sandbox.filesystem.allowRead", kind: KindPath, managedOnlyBy: ManagedReadPathsOnly,
+		list: AllowRead, path: "sandbox.filesystem.allowRead", kind: PathEntry, managedOnlyBy: ManagedReadPathsOnly,
 		title: "May read", noun: "readable path",
 		meaning: "Paths that sandboxed commands may read inside one that is hidden from them.",
 	},
 	{
-		list: AllowedDomain, path: "sandbox.network.allowedDomains", kind: KindDomain,
+		list: AllowedDomain, path: "sandbox.network.allowedDomains", kind: DomainEntry,
 		opensSandbox: true, managedOnlyBy: ManagedDomainsOnly,
 		title: "May reach", noun: "allowed domain", meaning: "Hosts that sandboxed commands reach without asking.",
 	},
 	{
-		list: DeniedDomain, path: "sandbox.network.deniedDomains", kind: KindDomain, restricts: true,
+		list: DeniedDomain, path: "sandbox.network.deniedDomains", kind: DomainEntry, restricts: true,
 		title: "Cannot reach", noun: "denied domain", meaning: "Hosts that sandboxed commands never reach.",
 		guards: []List{AllowedDomain},
 	},
 	{
-		list: ReadExemptPath, path: "permissions.blockReadsExemptPaths", kind: KindPath, ignoredIn: allButFlag,
+		list: ReadExemptPath, path: "permissions.blockReadsExemptPaths", kind: PathEntry, ignoredIn: allButFlag,
 		title: "Exempt from the read block", noun: "exempt path",
 		meaning: "Absolute paths that the read block leaves to the usual decision.",
 	},
 	{
-		list: ExcludedDirectory, path: "permissions.workingDirectoriesExclude", kind: KindPath, restricts: true,
+		list: ExcludedDirectory, path: "permissions.workingDirectoriesExclude", kind: PathEntry, restricts: true,
 		ignoredIn: allButFlag, title: "Outside the workspace", noun: "excluded directory",
 		meaning: "Absolute paths that the read and write blocks count as outside the workspace.",
 	},
 	{
-		list: DirectoryAsGiven, path: "permissions.workingDirectoriesAsGiven", kind: KindPath, ignoredIn: allButFlag,
+		list: DirectoryAsGiven, path: "permissions.workingDirectoriesAsGiven", kind: PathEntry, ignoredIn: allButFlag,
 		title: "Taken as spelled", noun: "directory taken as spelled",
 		meaning: "Working directories that are compared just as they are spelled.",
 	},

@@ -36,23 +36,24 @@ func Text(data []byte) []byte {
 }
 
 // ParseFile reads the bytes of an existing settings file as Claude Code does. For an invalid file, which Claude Code
-// ignores, it sets Void.
+// ignores, it sets Invalid.
 func ParseFile(scope Scope, path string, data []byte) File {
 	p := parser{file: File{Scope: scope, Path: path, Exists: true}}
 	if fault := p.parse(data); fault != nil {
 		return File{
-			Scope: scope, Path: path, Exists: true, Void: fault, AlsoVoid: p.voids[min(1, len(p.voids)):], Unread: p.overLimit,
+			Scope: scope, Path: path, Exists: true, Unread: p.overLimit,
+			Invalid: fault, AlsoInvalid: p.fatalFaults[min(1, len(p.fatalFaults)):],
 		}
 	}
 	return p.file
 }
 
 type parser struct {
-	file       File
-	text       []byte
-	lineStarts []int
-	overLimit  bool
-	voids      []Fault
+	file        File
+	text        []byte
+	lineStarts  []int
+	overLimit   bool
+	fatalFaults []Fault
 }
 
 func (p *parser) parse(data []byte) *Fault {
@@ -87,12 +88,12 @@ func (p *parser) parse(data []byte) *Fault {
 func (p *parser) read(root *jsontree.Node) *Fault {
 	report := schema.Check(root)
 	for _, m := range report.Mistakes {
-		if m.Voids && p.file.Scope != Managed {
-			p.voids = append(p.voids, p.mistake(m))
+		if m.InvalidatesFile && p.file.Scope != Managed {
+			p.fatalFaults = append(p.fatalFaults, p.mistake(m))
 		}
 	}
-	if len(p.voids) > 0 {
-		return &p.voids[0]
+	if len(p.fatalFaults) > 0 {
+		return &p.fatalFaults[0]
 	}
 	for _, l := range AllLists() {
 		p.readList(root, l)

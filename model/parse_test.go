@@ -9,7 +9,7 @@ import (
 	"permtui/model/jsontree"
 )
 
-func TestFaultsThatVoidAFile(t *testing.T) {
+func TestFaultsThatInvalidateAFile(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n  \"a\": 1,\n}":                       "line 2, column 9: a trailing comma",
 		"{\n  // note\n}":                         "line 2, column 3: a comment",
@@ -31,8 +31,8 @@ func TestFaultsThatVoidAFile(t *testing.T) {
 		strings.Repeat(" ", model.MaxFileBytes+1): "over permtui's limit",
 	} {
 		f := model.ParseFile(model.User, "file", []byte(text))
-		if f.Void == nil || !strings.Contains(f.Void.Error(), want) || f.Unread != strings.Contains(want, "limit") {
-			t.Errorf("%.40q: Void = %v and Unread = %v, want %q", text, f.Void, f.Unread, want)
+		if f.Invalid == nil || !strings.Contains(f.Invalid.Error(), want) || f.Unread != strings.Contains(want, "limit") {
+			t.Errorf("%.40q: Invalid = %v and Unread = %v, want %q", text, f.Invalid, f.Unread, want)
 		}
 	}
 }
@@ -53,15 +53,15 @@ func TestOddFilesThatAreRead(t *testing.T) {
 		`{"text": "` + strings.Repeat("[", 500) + `"}`:     "",
 	} {
 		f := model.ParseFile(model.User, "file", []byte(text))
-		if got := listed(f.Entries); got != want || f.Void != nil {
-			t.Errorf("%.60q: got %q and %v, want %q", text, got, f.Void, want)
+		if got := listed(f.Entries); got != want || f.Invalid != nil {
+			t.Errorf("%.60q: got %q and %v, want %q", text, got, f.Invalid, want)
 		}
 	}
 }
 
 func TestAManagedFileLosesOnlyItsInvalidKey(t *testing.T) {
 	f := model.ParseFile(model.Managed, "file", []byte(`{"model": 1, "permissions": {"deny": ["A"]}}`))
-	if f.Void != nil || listed(f.Entries) != "managed:A" || len(f.Skipped) != 1 {
+	if f.Invalid != nil || listed(f.Entries) != "managed:A" || len(f.Skipped) != 1 {
 		t.Errorf("got %+v", f)
 	}
 }
@@ -92,8 +92,8 @@ func FuzzParseFile(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file := model.ParseFile(model.User, "file", data)
-		if file.Void != nil && (file.Void.Cause == "" || len(file.Entries)+len(file.Values)+len(file.Hooks) > 0) {
-			t.Errorf("a void file is %+v", file)
+		if file.Invalid != nil && (file.Invalid.Cause == "" || len(file.Entries)+len(file.Values)+len(file.Hooks) > 0) {
+			t.Errorf("an invalid file is %+v", file)
 		}
 	})
 }
@@ -106,8 +106,8 @@ func TestManyValuesCostLittle(t *testing.T) {
 	if f := file(100_000); len(f.Entries) != 1 || len(f.Skipped) != 100 {
 		t.Errorf("got %d entries and %d faults, want 1 and 100", len(f.Entries), len(f.Skipped))
 	}
-	if f := file(8_000_000); !f.Unread || !strings.Contains(f.Void.Cause, "500,000") {
-		t.Errorf("got %v, want a refusal that names the limit", f.Void)
+	if f := file(8_000_000); !f.Unread || !strings.Contains(f.Invalid.Cause, "500,000") {
+		t.Errorf("got %v, want a refusal that names the limit", f.Invalid)
 	}
 }
 

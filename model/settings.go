@@ -120,7 +120,7 @@ func (s *Settings) Find(l List, text string) []Entry {
 	return found
 }
 
-// Voids returns the invalid files, which Claude Code ignores, or that permtui could not read.
-func (s *Settings) Voids() []File {
-	return slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Void == nil || f.Superseded })
+// InvalidFiles returns the invalid files, which Claude Code ignores, or that permtui could not read.
+func (s *Settings) InvalidFiles() []File {
+	return slices.DeleteFunc(slices.Clone(s.Files), func(f File) bool { return f.Invalid == nil || f.Superseded })
 }

@@ -50,8 +50,8 @@ func TestListsJoinInOrderOfPrecedence(t *testing.T) {
 	if got, want := listed(s.Active(model.Deny)), "user:A local:A flag:A managed:A"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if voids := s.Voids(); len(voids) != 1 || voids[0].Scope != model.Project {
-		t.Errorf("Voids() = %+v", voids)
+	if invalidFiles := s.InvalidFiles(); len(invalidFiles) != 1 || invalidFiles[0].Scope != model.Project {
+		t.Errorf("InvalidFiles() = %+v", invalidFiles)
 	}
 }
 

@@ -15,7 +15,7 @@ func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 	case d.root == nil && e.Op == model.OpRepair && !d.file.Unread:
 		return d.repair()
 	case d.root == nil:
-		return &model.VoidError{File: d.file}
+		return &model.InvalidFileError{File: d.file}
 	}
 	var err error
 	if hooks.Handles(e) {
@@ -32,7 +32,7 @@ func (d *draft) apply(e model.Edit, installer hooks.Installer) error {
 func (d *draft) repair() (err error) {
 	text, ok := repair(d.source, d.before)
 	if !ok {
-		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so fix it in an editor", d.path, d.file.Void)
+		return fmt.Errorf("%s: %w; permtui cannot be sure what was meant, so fix it in an editor", d.path, d.file.Invalid)
 	}
 	d.root, err = jsontree.Parse(text)
 	return err

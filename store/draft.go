@@ -27,7 +27,7 @@ func (p *Project) openDraft(src source) (*draft, error) {
 	data, err := files.Read(src.path, model.MaxFileBytes)
 	file := p.parser(src.scope).interpret(src, data, err)
 	d := &draft{source: src, realPath: files.Resolve(src.path), file: file, before: data}
-	if d.file.Void != nil {
+	if d.file.Invalid != nil {
 		return d, nil
 	}
 	if d.root, err = jsontree.Parse(model.Text(data)); err != nil {
@@ -128,7 +128,7 @@ func (d *draft) result() ([]byte, error) {
 // verify makes sure that Claude Code will read a file's new bytes. It is a safety net that no change made by model
 // should trip, so previews, which run on each key press, skip it.
 func (p *Project) verify(src source, after []byte) error {
-	if fault := p.parser(src.scope).interpret(src, after, nil).Void; fault != nil && !isTestFile(src.path) {
+	if fault := p.parser(src.scope).interpret(src, after, nil).Invalid; fault != nil && !isTestFile(src.path) {
 		return saveError(src.path, fmt.Errorf("it would not be valid after this change (%w)", fault))
 	}
 	return nil

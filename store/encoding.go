@@ -17,5 +17,5 @@ func hasByteOrderMark(data []byte) bool {
 func repair(src source, data []byte) ([]byte, bool) {
 	text, ok := jsontree.Repair(model.Text(data))
 	text = model.RepairValues(text)
-	return text, ok && model.ParseFile(src.scope, src.path, text).Void == nil
+	return text, ok && model.ParseFile(src.scope, src.path, text).Invalid == nil
 }

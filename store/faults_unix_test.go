@@ -191,8 +191,8 @@ func TestPipesAndDevicesDoNotHang(t *testing.T) {
 	r.ok(syscall.Mkfifo(filepath.Join(r.ManagedDir, "managed-settings.d"), 0o600))
 	r.ok(syscall.Mkfifo(filepath.Join(r.Project, ".git", "index"), 0o600))
 	r.Write(model.Local, "{}")
-	r.wantVoid(model.User, "pipe", true)
-	r.wantVoid(model.Project, "device", true)
+	r.wantInvalid(model.User, "pipe", true)
+	r.wantInvalid(model.Project, "device", true)
 }
 
 func TestFilePermissions(t *testing.T) {

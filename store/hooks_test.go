@@ -126,7 +126,7 @@ func TestHookStates(t *testing.T) {
 	r.wantNote(r.save(r.HookInstaller().Install(r.Load())), "allowManagedHooksOnly")
 
 	r.Write(model.User, "{,}")
-	r.wantHooks(hooks.Void, "line 1")
+	r.wantHooks(hooks.Invalid, "line 1")
 	_, err := r.HookInstaller().Install(r.Load())
 	r.wantError(err, "line 1")
 }

@@ -91,7 +91,7 @@ func (p *Project) readWritable() []model.File {
 		case f.Scope == model.Local && !secondLocal:
 			cause := fmt.Sprintf("it is a link to the %s settings file, so permtui shows and edits it there", all[twin].Scope)
 			all = append(all, model.File{
-				Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: true, Unread: true, Void: &model.Fault{Cause: cause},
+				Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: true, Unread: true, Invalid: &model.Fault{Cause: cause},
 			})
 		}
 	}

@@ -48,7 +48,7 @@ func TestLoadListsAbsentFiles(t *testing.T) {
 	var scopes []model.Scope
 	for _, f := range r.Load().Files {
 		scopes = append(scopes, f.Scope)
-		if f.Exists || f.Void != nil || f.Path != r.Path(f.Scope) {
+		if f.Exists || f.Invalid != nil || f.Path != r.Path(f.Scope) {
 			t.Errorf("%+v, want an absent file", f)
 		}
 	}
@@ -73,8 +73,8 @@ func TestOpenRefusesWhatIsMissing(t *testing.T) {
 func TestInlineSettings(t *testing.T) {
 	r := newRig(t).reopen(Options{Settings: " " + allowing("Read")})
 	r.wantList(model.Allow, "flag:Read")
-	if r.reopen(Options{Settings: "{oops"}).Load().File(model.Flag).Void == nil {
-		t.Error("invalid inline JSON is not void")
+	if r.reopen(Options{Settings: "{oops"}).Load().File(model.Flag).Invalid == nil {
+		t.Error("invalid inline JSON was accepted")
 	}
 }
 
@@ -210,7 +210,7 @@ func TestTheFirstManagedSourceWithAKeyWins(t *testing.T) {
 	}
 }
 
-func TestUnreadableFilesAreVoidAndTakeNoChange(t *testing.T) {
+func TestUnreadableFilesAreInvalidAndTakeNoChange(t *testing.T) {
 	for name, c := range map[string]struct {
 		make   func(r *rig, path string)
 		cause  string
@@ -233,17 +233,17 @@ func TestUnreadableFilesAreVoidAndTakeNoChange(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
 			c.make(r, r.Path(model.Project))
-			r.wantVoid(model.Project, c.cause, c.unread)
+			r.wantInvalid(model.Project, c.cause, c.unread)
 		})
 	}
 }
 
-// wantVoid checks that a file is void past repair, and that a save fails and touches nothing.
-func (r *rig) wantVoid(scope model.Scope, cause string, unread bool) {
+// wantInvalid checks that a file is invalid past repair, and that a save fails and touches nothing.
+func (r *rig) wantInvalid(scope model.Scope, cause string, unread bool) {
 	r.t.Helper()
 	before := r.tree()
-	if f := r.Load().File(scope); f.Void == nil || f.Unread != unread || !f.Exists || f.Repairable {
-		r.t.Fatalf("%+v, want a void file with Unread %v", f, unread)
+	if f := r.Load().File(scope); f.Invalid == nil || f.Unread != unread || !f.Exists || f.Repairable {
+		r.t.Fatalf("%+v, want an invalid file with Unread %v", f, unread)
 	}
 	for _, c := range []model.Change{editing(addEdit(scope, model.Deny, "Read")), model.RepairChange(scope)} {
 		_, err := r.Save(c)

@@ -39,7 +39,7 @@ func (r *parser) interpret(src source, data []byte, err error) model.File {
 		return known.(parsedFile).file
 	}
 	f := model.ParseFile(src.scope, src.path, data)
-	if f.Void != nil && !f.Unread && !src.scope.ReadOnly() {
+	if f.Invalid != nil && !f.Unread && !src.scope.ReadOnly() {
 		_, f.Repairable = repair(src, data)
 	}
 	r.known.Store(src, parsedFile{data, f})
@@ -50,11 +50,11 @@ func (r *parser) interpret(src source, data []byte, err error) model.File {
 func unreadable(src source, err error) model.File {
 	f := model.File{Scope: src.scope, Path: src.path}
 	if !errors.Is(err, fs.ErrNotExist) {
-		f.Exists, f.Void = true, &model.Fault{Cause: err.Error()}
+		f.Exists, f.Invalid = true, &model.Fault{Cause: err.Error()}
 		f.Unread = errors.Is(err, files.ErrSpecial) || errors.Is(err, files.ErrTooLarge)
 	}
 	if files.IsSystemError(err) {
-		f.Unread, f.Void.Cause = true, "permtui could not read it ("+err.Error()+")"
+		f.Unread, f.Invalid.Cause = true, "permtui could not read it ("+err.Error()+")"
 	}
 	return f
 }

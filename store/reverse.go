@@ -95,7 +95,7 @@ func (d *draft) revert(f journal.File) ([]byte, error) {
 	case readable && (journal.Same(d.before, f.After) || journal.Same(d.before, f.Before)):
 		return f.Before, nil
 	case d.root == nil:
-		return nil, &model.VoidError{File: d.file}
+		return nil, &model.InvalidFileError{File: d.file}
 	}
 	before, errBefore := jsontree.Parse(model.Text(f.Before))
 	after, errAfter := jsontree.Parse(model.Text(f.After))

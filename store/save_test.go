@@ -127,7 +127,7 @@ func TestAnEditMadeWhileADialogIsOpenIsKept(t *testing.T) {
 
 	r.Write(model.User, "{broken")
 	_, err = r.Save(change)
-	if _, ok := errors.AsType[*model.VoidError](err); !ok {
+	if _, ok := errors.AsType[*model.InvalidFileError](err); !ok {
 		t.Errorf("saving to a file that broke meanwhile: %v", err)
 	}
 }
@@ -185,8 +185,8 @@ func TestRepair(t *testing.T) {
 	for _, text := range []string{bigEndian, `{"permissions": {"allow": ["A",]}}`, "// mine\n" + allowing("A")} {
 		r := newRig(t)
 		r.Write(model.User, text)
-		if f := r.Load().File(model.User); f.Void == nil || !f.Repairable {
-			t.Fatalf("%+v, want a void file that can be repaired", f)
+		if f := r.Load().File(model.User); f.Invalid == nil || !f.Repairable {
+			t.Fatalf("%+v, want an invalid file that can be repaired", f)
 		}
 		r.save(model.RepairChange(model.User), nil)
 		r.wantFile(model.User, allowing("A"))
@@ -195,30 +195,30 @@ func TestRepair(t *testing.T) {
 	}
 	r := newRig(t)
 	r.Write(model.User, `{"permissions": {"defaultMode": "fast",}}`)
-	r.wantVoid(model.User, "trailing comma", false)
+	r.wantInvalid(model.User, "trailing comma", false)
 }
 
 func TestPublicFiles(t *testing.T) {
 	r := newRig(t)
-	void, repaired := 0, 0
+	invalid, repaired := 0, 0
 	for _, path := range storetest.PublicSettings(t) {
 		text := r.ReadFile(path)
 		r.Write(model.User, text)
 		switch f := r.Load().File(model.User); {
-		case f.Void == nil:
+		case f.Invalid == nil:
 			r.roundTrip(text)
 		case f.Repairable:
 			r.save(model.RepairChange(model.User), nil)
 			r.roundTrip(r.Read(model.User))
-			void, repaired = void+1, repaired+1
+			invalid, repaired = invalid+1, repaired+1
 		default:
-			r.wantVoid(model.User, "line ", false)
+			r.wantInvalid(model.User, "line ", false)
 			r.wantFile(model.User, text)
-			void++
+			invalid++
 		}
 	}
-	if void != 6 || repaired != 4 {
-		t.Errorf("%d files are void and %d were repaired, want 6 and 4", void, repaired)
+	if invalid != 6 || repaired != 4 {
+		t.Errorf("%d files are invalid and %d were repaired, want 6 and 4", invalid, repaired)
 	}
 }
 

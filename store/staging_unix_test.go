@@ -57,7 +57,7 @@ func TestALackOfFileDescriptorsIsNotBlamedOnAFile(t *testing.T) {
 	_, repairErr := r.Plan(f.Repair())
 	r.ok(syscall.Setrlimit(syscall.RLIMIT_NOFILE, &limit))
 
-	if !f.Unread || strings.Contains(f.VoidMeaning(), "ignores") {
+	if !f.Unread || strings.Contains(f.InvalidMeaning(), "ignores") {
 		t.Errorf("the file is %+v", f)
 	}
 	for _, err := range []error{saveErr, logErr, silencesErr, repairErr} {

@@ -166,7 +166,7 @@ func (p *Project) describeUndo(entry journal.Entry, undo reversal, notes []strin
 		}
 	}
 	for _, f := range rewrites {
-		if !isTestFile(f.Path) && model.ParseFile(f.Scope, f.Path, f.After).Void != nil {
+		if !isTestFile(f.Path) && model.ParseFile(f.Scope, f.Path, f.After).Invalid != nil {
 			notes = append(notes, fmt.Sprintf("Claude Code will again ignore all of %s.", p.places.Tilde(f.Path)))
 		}
 	}

@@ -122,7 +122,7 @@ func TestAChangeThatNoLongerFitsIsRefusedAndPassedOver(t *testing.T) {
 	}
 }
 
-func TestUndoWaitsForAVoidFileToBeMended(t *testing.T) {
+func TestUndoWaitsForAnInvalidFileToBeMended(t *testing.T) {
 	r := newRig(t)
 	id := r.add(model.Allow, "A", model.User).ID
 	r.Write(model.User, allowing("A", "B")+",")

@@ -38,7 +38,7 @@ func (j *judgement) doubts(r ruling) []string {
 		doubts = append(doubts, j.syntaxDoubts(r)...)
 	}
 	add(s.On(model.PolicyHelper), "A policyHelper program may replace the managed policy; permtui does not run it.")
-	for _, f := range s.Voids() {
+	for _, f := range s.InvalidFiles() {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
 	}
 	for _, unrecorded := range j.unrecordedWindowsRules() {

@@ -97,15 +97,15 @@ func (j *judgement) changesFolderSafely() bool {
 func (j *judgement) whyAllowIsSilent() string {
 	s := j.settings
 	escapes, _ := j.req.field("dangerouslyDisableSandbox")
-	switch voids := s.Voids(); {
+	switch invalidFiles := s.InvalidFiles(); {
 	case j.mode != model.ModeDefault && j.mode != model.ModeAcceptEdits:
 		return "kinds allow only in default and acceptEdits mode"
 	case s.On(model.ManagedRulesOnly):
 		return "the managed policy allows only its own rules"
 	case s.On(model.PolicyHelper):
 		return "a policyHelper program may supply rules that permtui cannot read"
-	case len(voids) > 0:
-		return s.Places.Tilde(voids[0].Path) + " cannot be read"
+	case len(invalidFiles) > 0:
+		return s.Places.Tilde(invalidFiles[0].Path) + " cannot be read"
 	case escapes == "true" || j.sandbox.on && !j.sandboxed():
 		return "the call leaves the sandbox"
 	}

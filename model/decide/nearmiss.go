@@ -38,9 +38,9 @@ func (m *misses) say(text string) {
 // nearMisses finds the rules that would have changed a ruling, had they applied.
 func (j *judgement) nearMisses(final ruling) []NearMiss {
 	var m misses
-	for _, f := range j.settings.Voids() {
+	for _, f := range j.settings.InvalidFiles() {
 		if !f.Unread {
-			m.say("Claude Code ignores every rule in " + j.short(f.Path) + " (" + f.Void.Error() + ").")
+			m.say("Claude Code ignores every rule in " + j.short(f.Path) + " (" + f.Invalid.Error() + ").")
 		}
 	}
 	matters := map[model.List]bool{

@@ -120,7 +120,7 @@ func newPolicy(s *model.Settings, defaults *model.AutoRules) policy {
 			p.unconditional = append(p.unconditional, Ruling{Rule: text, Source: "built-in hard deny rule"})
 		}
 	}
-	for _, f := range s.Voids() {
+	for _, f := range s.InvalidFiles() {
 		if f.Scope != model.Project && f.Scope != model.Local {
 			p.unreadable = s.Places.Tilde(f.Path)
 		}

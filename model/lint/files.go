@@ -21,7 +21,7 @@ func checkFile(s *model.Settings, f *model.File) []Finding {
 		return []Finding{inFile(f, 0, IgnoredHere, Warning, string(model.Superseded), model.Superseded.Meaning())}
 	case f.Superseded:
 		return nil
-	case f.Void != nil:
+	case f.Invalid != nil:
 		return invalidFile(f)
 	}
 	findings := slices.Concat(skippedParts(f), misplacedKeys(f), unknownKeys(f), ignoredAutoMode(f), inactiveEntries(f),
@@ -44,8 +44,8 @@ func invalidFile(f *model.File) []Finding {
 		short = "Claude Code does not start"
 	}
 	var findings []Finding
-	for _, fault := range append([]model.Fault{*f.Void}, f.AlsoVoid...) {
-		finding := inFile(f, fault.Line, InvalidFile, Error, short, display.Sentence(fault.Error())+" "+f.VoidMeaning())
+	for _, fault := range append([]model.Fault{*f.Invalid}, f.AlsoInvalid...) {
+		finding := inFile(f, fault.Line, InvalidFile, Error, short, display.Sentence(fault.Error())+" "+f.InvalidMeaning())
 		if f.Repairable {
 			finding = finding.fixedBy(offer(f.Repair(), nil))
 		}

@@ -78,7 +78,7 @@ func ReviewOf(req Request, details *denial.Details, s *model.Settings, e *decide
 	r.warnOfHarms()
 	r.Warnings = append(r.Warnings, e.Warnings(req.Call)...)
 	r.explain(req, s.Places, e, counts)
-	for _, f := range s.Voids() {
+	for _, f := range s.InvalidFiles() {
 		if f.Scope == model.Managed {
 			r.Warnings = append(r.Warnings, f.Path+" cannot be read, so a managed ask rule may be behind this prompt.")
 		}

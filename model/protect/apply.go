@@ -63,8 +63,8 @@ func wantedRules(s *model.Settings, k kind.Kind, scope model.Scope) []string {
 // earlier permtui wrote for them. It fails where the change would have no effect.
 func Apply(s *model.Settings, disk model.Disk, protections []kind.Kind, scope model.Scope) (model.Change, error) {
 	f := s.File(scope)
-	if f.Void != nil {
-		return model.Change{}, &model.VoidError{File: *f}
+	if f.Invalid != nil {
+		return model.Change{}, &model.InvalidFileError{File: *f}
 	}
 	if standing := s.ListStanding(f, model.Ask); standing != model.Active && !HookServes(s, scope) {
 		return model.Change{}, errors.New("rules in " + string(scope) + " settings would stop nothing. " +

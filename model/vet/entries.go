@@ -55,7 +55,7 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 			read := model.NewCall("Read", c.places.System.Join(dir, "example"))
 			f.Message += c.example(c.head.engine(), []model.Call{read})
 		}
-	case c.noBase && e.List.Kind() == model.KindDomain && !strings.HasPrefix(e.Text+":", "*:"):
+	case c.noBase && e.List.EntryType() == model.DomainEntry && !strings.HasPrefix(e.Text+":", "*:"):
 		f.Severity = lint.Note
 	}
 	return []lint.Finding{f}
@@ -64,11 +64,11 @@ func (c *comparison) entry(e *model.Entry) []lint.Finding {
 // includes reports whether an entry of one side covers everything that an entry of the other does.
 func (c *comparison) includes(wideSide *folder, wide model.Entry, side *folder, e model.Entry) bool {
 	form := "Bash(%s)"
-	switch e.List.Kind() {
-	case model.KindDirectory, model.KindPath:
+	switch e.List.EntryType() {
+	case model.DirectoryEntry, model.PathEntry:
 		_, below := c.places.System.Below(c.locate(wideSide, wide.Text), c.locate(side, e.Text))
 		return below
-	case model.KindDomain:
+	case model.DomainEntry:
 		form = "WebFetch(domain:%s)"
 	}
 	a := rule.New(model.Allow, fmt.Sprintf(form, wide.Text), wide.Scope)

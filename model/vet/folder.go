@@ -88,14 +88,14 @@ func (f *folder) addUnread(at place, data []byte, cause error) {
 func (f *folder) readSettings(at place, data []byte, places model.Places) model.File {
 	file := model.ParseFile(at.Scope, at.File, data)
 	if file.Unread {
-		f.addUnread(at, data, file.Void)
+		f.addUnread(at, data, file.Invalid)
 	}
 	first := len(f.facts)
-	root, _ := document.JSON(data) // The file's Void has the cause.
+	root, _ := document.JSON(data) // The file's Invalid has the cause.
 	f.readHooks(at, "", root.Find("hooks"))
 	f.readKeys(at, root, places)
 	f.readEnv(at, root.Find("env"))
-	for i := first; file.Void != nil && i < len(f.facts); i++ {
+	for i := first; file.Invalid != nil && i < len(f.facts); i++ {
 		f.facts[i].inInvalidFile = true
 	}
 	f.readMarketplaces(at, root, places)
@@ -170,7 +170,7 @@ func (f *folder) readMarkdown(at place, data []byte) error {
 
 // invalid returns the settings file at a path, if Claude Code ignores it because of a mistake.
 func (f *folder) invalid(path string) *model.File {
-	for _, file := range f.settings.Voids() {
+	for _, file := range f.settings.InvalidFiles() {
 		if file.Path == path && !file.Unread {
 			return &file
 		}

@@ -99,16 +99,16 @@ func (c *comparison) works(e *decide.Engine, r *rule.Rule) bool {
 // invalidFiles reports the settings files that Claude Code ignores in head, and did not in base.
 func (c *comparison) invalidFiles() []lint.Finding {
 	var findings []lint.Finding
-	for _, file := range c.head.settings.Voids() {
+	for _, file := range c.head.settings.InvalidFiles() {
 		if file.Unread || c.base.invalid(file.Path) != nil {
 			continue
 		}
 		f := lint.Finding{
 			Code:     lint.InvalidFile,
 			Severity: lint.Error,
-			Origin:   model.Origin{Scope: file.Scope, File: file.Path, Line: file.Void.Line},
+			Origin:   model.Origin{Scope: file.Scope, File: file.Path, Line: file.Invalid.Line},
 			Short:    "invalid file",
-			Message:  "Claude Code ignores this whole file, deny rules included: " + file.Void.Cause + ".",
+			Message:  "Claude Code ignores this whole file, deny rules included: " + file.Invalid.Cause + ".",
 		}
 		if !c.noBase {
 			var lost []model.Call

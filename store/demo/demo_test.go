@@ -85,8 +85,8 @@ func TestTheSettingsAreReadAndHaveProblems(t *testing.T) {
 	f := start(t)
 	settings := f.Store().Load()
 	for _, file := range settings.Files {
-		if _, inside := model.Below(f.root, file.Path); !inside || file.Void != nil || len(file.Entries) == 0 {
-			t.Errorf("%s is outside the sandbox, void or empty: %v", file.Path, file.Void)
+		if _, inside := model.Below(f.root, file.Path); !inside || file.Invalid != nil || len(file.Entries) == 0 {
+			t.Errorf("%s is outside the sandbox, invalid or empty: %v", file.Path, file.Invalid)
 		}
 	}
 	if !settings.Trusted || !f.Store().Hooks(settings).Working() {

@@ -58,8 +58,8 @@ func (in Installer) Uninstall(settings *model.Settings) (model.Change, error) {
 }
 
 func newChange(settings *model.Settings, summary string, op model.Op) (model.Change, error) {
-	if user := settings.File(model.User); user.Void != nil {
-		return model.Change{}, &model.VoidError{File: *user}
+	if user := settings.File(model.User); user.Invalid != nil {
+		return model.Change{}, &model.InvalidFileError{File: *user}
 	}
 	return model.Change{Summary: summary, Edits: []model.Edit{{Op: op, Scope: model.User}}}, nil
 }

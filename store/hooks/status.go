@@ -24,8 +24,8 @@ const (
 	OtherBinary State = "other-binary"
 	// Disabled means that a setting keeps the user's hooks from running, whether or not they are installed.
 	Disabled State = "disabled"
-	// Void means that Claude Code ignores the user file, because it is invalid.
-	Void State = "void"
+	// Invalid means that Claude Code ignores the user file, because it is invalid.
+	Invalid State = "void"
 )
 
 // Status describes permtui's hooks in the user's settings.
@@ -91,9 +91,9 @@ func (in Installer) Status(settings *model.Settings) Status {
 	gone := slices.IndexFunc(programs, func(program string) bool { return in.locate(program) == "" })
 	other := slices.IndexFunc(programs, func(program string) bool { return !in.isThisProgram(program) })
 	switch disabled := whyDisabled(settings); {
-	case user.Void != nil:
-		return is(Void, "user settings are invalid", "The hooks are stored in %s. Fix it first: %v.",
-			in.Places.Tilde(user.Path), user.Void)
+	case user.Invalid != nil:
+		return is(Invalid, "user settings are invalid", "The hooks are stored in %s. Fix it first: %v.",
+			in.Places.Tilde(user.Path), user.Invalid)
 	case disabled != "":
 		return is(Disabled, "switched off", "%s", disabled)
 	case len(handlers) == 0:

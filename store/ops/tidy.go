@@ -10,16 +10,16 @@ import (
 )
 
 // Tidy reviews the allow rules of a file, or with nil those of the file that has the most. It returns a
-// *model.VoidError for an invalid file, and also if it chose the file itself, has nothing to change there, and could
-// not read another.
+// *model.InvalidFileError for an invalid file, and also if it chose the file itself, has nothing to change there, and
+// could not read another.
 func (p *Project) Tidy(s *model.Settings, file *model.File, past Past) (*tidy.Review, error) {
 	var unread []model.File
 	if file == nil {
 		file = tidy.Largest(s)
-		unread = slices.DeleteFunc(s.Voids(), func(f model.File) bool { return f.Scope.ReadOnly() })
+		unread = slices.DeleteFunc(s.InvalidFiles(), func(f model.File) bool { return f.Scope.ReadOnly() })
 	}
-	if file.Void != nil {
-		return nil, &model.VoidError{File: *file}
+	if file.Invalid != nil {
+		return nil, &model.InvalidFileError{File: *file}
 	}
 	// If the silences cannot be read, the review lists a rule that it might have kept.
 	silences, _ := p.store.Silences()
@@ -27,7 +27,7 @@ func (p *Project) Tidy(s *model.Settings, file *model.File, past Past) (*tidy.Re
 		Settings: s, Disk: p.Disk(), File: file, Here: past.Here, Elsewhere: past.Elsewhere, Silences: silences,
 	})
 	if len(unread) > 0 && len(review.Change().Edits) == 0 {
-		return nil, &model.VoidError{File: unread[0]}
+		return nil, &model.InvalidFileError{File: unread[0]}
 	}
 	return review, nil
 }

@@ -115,15 +115,15 @@ func (r Report) Trouble() string {
 	} else if r.Own == nil {
 		return ""
 	}
-	var voids []string
-	for _, f := range r.Own.Voids() {
+	var invalidFiles []string
+	for _, f := range r.Own.InvalidFiles() {
 		state := "is invalid"
 		if f.Unread {
 			state = "was not read"
 		}
-		voids = append(voids, fmt.Sprintf("%s %s: %v", filepath.Base(f.Path), state, f.Void))
+		invalidFiles = append(invalidFiles, fmt.Sprintf("%s %s: %v", filepath.Base(f.Path), state, f.Invalid))
 	}
-	return strings.Join(voids, "; ")
+	return strings.Join(invalidFiles, "; ")
 }
 
 // Settings returns each readable folder's own settings.
@@ -200,7 +200,7 @@ func (s Survey) unread() []string {
 		}
 	}
 	for _, own := range s.Settings() {
-		for _, f := range own.Voids() {
+		for _, f := range own.InvalidFiles() {
 			if f.Scope == model.Local && !slices.Contains(paths, f.Path) {
 				paths = append(paths, f.Path)
 			}

@@ -113,8 +113,8 @@ func largeSettings(b *testing.B) (text, description string) {
 	data, err := os.ReadFile(*rulesFile)
 	check(b, err)
 	file := model.ParseFile(model.User, *rulesFile, data)
-	if file.Void != nil {
-		b.Fatalf("%s: %v", *rulesFile, file.Void)
+	if file.Invalid != nil {
+		b.Fatalf("%s: %v", *rulesFile, file.Invalid)
 	}
 	rules := 0
 	for _, e := range file.Entries {

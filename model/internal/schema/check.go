@@ -21,8 +21,8 @@ type Mistake struct {
 	Offset int
 	// Cause names the key, what was expected and what is there.
 	Cause string
-	// Voids reports that Claude Code ignores the whole file for this mistake, unless it is a managed one.
-	Voids bool
+	// InvalidatesFile reports that Claude Code ignores the whole file for this mistake, unless it is a managed one.
+	InvalidatesFile bool
 	// repair is set if there is only one way to correct the mistake.
 	repair *splice
 }
@@ -107,10 +107,10 @@ func (c *checker) add(at place, repair func() *splice, format string, args ...an
 	if kept >= maxMistakes {
 		return
 	}
-	m := Mistake{Path: at.path, Offset: at.value.Start(), Voids: !at.lenient}
+	m := Mistake{Path: at.path, Offset: at.value.Start(), InvalidatesFile: !at.lenient}
 	m.Cause = at.path + " " + fmt.Sprintf(format, args...)
 	c.Mistakes = append(c.Mistakes, m)
-	if m.Voids {
+	if m.InvalidatesFile {
 		c.invalidating++
 	}
 	if repair != nil {

@@ -93,20 +93,20 @@ func TestAgainstClaudeCode(t *testing.T) {
 	t.Run("shapes", c.testShapes)
 	t.Run("hooks", func(t *testing.T) {
 		for text := range strayHooks {
-			c.compareVoid(t, []byte(withHooks.Replace(text)))
+			c.compareInvalid(t, []byte(withHooks.Replace(text)))
 		}
 	})
 	t.Run("managed", c.testManaged)
 	t.Run("new keys", c.testNewKeys)
 }
 
-func (c *claude) compareVoid(t *testing.T, text []byte) {
+func (c *claude) compareInvalid(t *testing.T, text []byte) {
 	t.Helper()
-	errs, void := c.read(t, model.User, text).Errors, model.ParseFile(model.User, "f", text).Void
-	if len(errs) > 0 && void == nil {
-		t.Errorf("%s: only Claude Code voids it: %.200v", text, errs[0])
-	} else if len(errs) == 0 && void != nil {
-		t.Errorf("%s: only permtui voids it: %v", text, void)
+	errs, invalid := c.read(t, model.User, text).Errors, model.ParseFile(model.User, "f", text).Invalid
+	if len(errs) > 0 && invalid == nil {
+		t.Errorf("%s: only Claude Code rejects it: %.200v", text, errs[0])
+	} else if len(errs) == 0 && invalid != nil {
+		t.Errorf("%s: only permtui rejects it: %v", text, invalid)
 	}
 }
 
@@ -126,8 +126,8 @@ func (c *claude) testShapes(t *testing.T) {
 		}
 		for key, value := range file {
 			text := encode(map[string]any{key: value})
-			if tried++; blamed[key] != (model.ParseFile(model.User, "f", text).Void != nil) {
-				c.compareVoid(t, text)
+			if tried++; blamed[key] != (model.ParseFile(model.User, "f", text).Invalid != nil) {
+				c.compareInvalid(t, text)
 			}
 		}
 	}
@@ -232,7 +232,7 @@ func (c *claude) testNewKeys(t *testing.T) {
 		}
 		for _, e := range c.read(t, model.User, encode(file)).Errors {
 			name := strings.Split(e.Path+".", ".")[len(path)]
-			c.compareVoid(t, encode(nest(append(path, name), names[name])))
+			c.compareInvalid(t, encode(nest(append(path, name), names[name])))
 		}
 	}
 }

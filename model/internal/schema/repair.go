@@ -29,7 +29,7 @@ func Repair(text []byte) []byte {
 		var repaired []byte
 		done := 0
 		for _, m := range Check(root).Mistakes {
-			if m.Voids && m.repair != nil && m.repair.start >= done {
+			if m.InvalidatesFile && m.repair != nil && m.repair.start >= done {
 				repaired, done = append(append(repaired, text[done:m.repair.start]...), m.repair.text...), m.repair.end
 			}
 		}

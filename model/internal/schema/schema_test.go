@@ -12,7 +12,7 @@ import (
 var withHooks = strings.NewReplacer("GROUPS", `[{"hooks": [{"type": "command", "command": "x"}]}]`,
 	"HANDLERS", `[{"type": "command", "command": "x"}]`)
 
-// strayHooks says which files with hooks in odd places are void.
+// strayHooks says which files with hooks in odd places are invalid.
 var strayHooks = map[string]bool{
 	`{"PreToolUse": GROUPS}`:                                              true,
 	`{"PreToolUse": []}`:                                                  false,
@@ -56,11 +56,11 @@ var strayHooks = map[string]bool{
 	`{"hooks": {"PreToolUse": HANDLERS}}`:                                 true,
 }
 
-func void(text string) *model.Fault { return model.ParseFile(model.User, "f", []byte(text)).Void }
+func invalid(text string) *model.Fault { return model.ParseFile(model.User, "f", []byte(text)).Invalid }
 
 func TestHooksInOddPlaces(t *testing.T) {
 	for text, want := range strayHooks {
-		if got := void(withHooks.Replace(text)); (got != nil) != want {
+		if got := invalid(withHooks.Replace(text)); (got != nil) != want {
 			t.Errorf("%s: the fault is %v, want one: %v", text, got, want)
 		}
 	}
@@ -84,7 +84,7 @@ func TestAMistakeNamesItsKeyAndWhatWasExpected(t *testing.T) {
 		{`{"attribution": false, "theme": 7, "model": 1, "model": "a"}`, ""},
 	} {
 		text, want := c.text, c.want
-		if got := void(text); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Error(), want) {
+		if got := invalid(text); (got == nil) != (want == "") || got != nil && !strings.Contains(got.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, got, want)
 		}
 	}
@@ -135,7 +135,7 @@ func TestRepair(t *testing.T) {
 func checkRepair(t *testing.T, text []byte) {
 	t.Helper()
 	repaired := model.RepairValues(text)
-	if !json.Valid(repaired) || void(string(text)) == nil && string(repaired) != string(text) {
+	if !json.Valid(repaired) || invalid(string(text)) == nil && string(repaired) != string(text) {
 		t.Errorf("%s became %s", text, repaired)
 	}
 }

@@ -53,8 +53,8 @@ func OpenFile(f *model.File) Binding {
 		return Binding{Action: keys.OpenFile, Off: true}
 	}
 	at := EditFile{File: f.Path}
-	if f.Void != nil {
-		at.Line = f.Void.Line
+	if f.Invalid != nil {
+		at.Line = f.Invalid.Line
 	}
 	return Give(keys.OpenFile, "", at).Refuse(ReadOnly(f.Scope)).RefuseIf(!f.Exists, "That file does not exist yet.")
 }

@@ -96,6 +96,6 @@ func (v *View) Scopes(all []model.Scope) []model.Scope {
 // Gone reports whether another program has taken an entry out of its file, which is still readable.
 func (v *View) Gone(e model.Entry) bool {
 	sameFile := func(other model.Entry) bool { return other.File == e.File }
-	void := slices.ContainsFunc(v.Settings.Voids(), func(f model.File) bool { return f.Path == e.File })
-	return !void && !slices.ContainsFunc(v.Settings.Find(e.List, e.Text), sameFile)
+	invalid := slices.ContainsFunc(v.Settings.InvalidFiles(), func(f model.File) bool { return f.Path == e.File })
+	return !invalid && !slices.ContainsFunc(v.Settings.Find(e.List, e.Text), sameFile)
 }

@@ -45,25 +45,25 @@ func (v *View) PathOf(path, realPath string) string {
 	return places.Tilde(path) + " → " + places.Tilde(realPath)
 }
 
-// WriteVoids warns of each invalid file that could hold entries of a list.
-func (v *View) WriteVoids(d *text.Doc, l model.List) {
-	for _, f := range v.Settings.Voids() {
+// WriteInvalidFiles warns of each invalid file that could hold entries of a list.
+func (v *View) WriteInvalidFiles(d *text.Doc, l model.List) {
+	for _, f := range v.Settings.InvalidFiles() {
 		if !l.IsAuto() || f.Scope != model.Project && f.Scope != model.Local {
-			d.Flag(theme.Bad, v.VoidText(f))
+			d.Flag(theme.Bad, v.InvalidText(f))
 		}
 	}
 }
 
-// VoidText says why a file is invalid, and what Claude Code does about it.
-func (v *View) VoidText(f model.File) string {
+// InvalidText says why a file is invalid, and what Claude Code does about it.
+func (v *View) InvalidText(f model.File) string {
 	path := v.Settings.Places.Tilde(f.Path)
 	if f.Unread {
-		return fmt.Sprintf("%s was not read: %v. Its rules are missing from this screen.", path, f.Void)
+		return fmt.Sprintf("%s was not read: %v. Its rules are missing from this screen.", path, f.Invalid)
 	}
 	if f.StopsClaude() {
-		return fmt.Sprintf("%s is broken: %v. %s", path, f.Void, f.VoidMeaning())
+		return fmt.Sprintf("%s is broken: %v. %s", path, f.Invalid, f.InvalidMeaning())
 	}
-	says := fmt.Sprintf("%s is invalid: %v. %s", path, f.Void, f.VoidMeaning())
+	says := fmt.Sprintf("%s is invalid: %v. %s", path, f.Invalid, f.InvalidMeaning())
 	if f.Repairable && !f.Scope.ReadOnly() {
 		says += fmt.Sprintf(" Press %s to repair it.", v.Keys.Key(keys.Problems))
 	}

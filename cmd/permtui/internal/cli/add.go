@@ -86,7 +86,7 @@ func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error 
 			a.printDraftFinding(f)
 		}
 	}
-	a.warnOfVoids(settings)
+	a.warnOfInvalidFiles(settings)
 	return nil
 }
 

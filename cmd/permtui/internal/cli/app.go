@@ -133,21 +133,21 @@ func (a *app) warn(format string, args ...any) {
 	a.errOut.Line("%s "+format, append([]any{output.Warn("warning:")}, args...)...)
 }
 
-// warnOfVoids reports the files that Claude Code ignores, since what a command says or does leaves them out.
-func (a *app) warnOfVoids(settings *model.Settings) {
-	for _, f := range settings.Voids() {
-		a.warn("%s: %s. %s", settings.Places.Tilde(f.Path), f.Void, f.VoidMeaning())
+// warnOfInvalidFiles reports the files that Claude Code ignores, since what a command says or does leaves them out.
+func (a *app) warnOfInvalidFiles(settings *model.Settings) {
+	for _, f := range settings.InvalidFiles() {
+		a.warn("%s: %s. %s", settings.Places.Tilde(f.Path), f.Invalid, f.InvalidMeaning())
 		a.offerRepair(f)
 	}
 }
 
-// warnOfAutoModeVoids reports the invalid files of the scopes that auto mode's rules come from.
-func (a *app) warnOfAutoModeVoids(settings *model.Settings) {
+// warnOfAutoModeInvalidFiles reports the invalid files of the scopes that auto mode's rules come from.
+func (a *app) warnOfAutoModeInvalidFiles(settings *model.Settings) {
 	read := *settings
 	read.Files = slices.DeleteFunc(slices.Clone(read.Files), func(f model.File) bool {
 		return f.Scope == model.Project || f.Scope == model.Local
 	})
-	a.warnOfVoids(&read)
+	a.warnOfInvalidFiles(&read)
 }
 
 func (a *app) offerRepair(f model.File) {

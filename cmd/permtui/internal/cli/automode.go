@@ -75,7 +75,7 @@ for you, and leaves out an entry that holds a secret.`,
 		if *own {
 			return a.printOwnAutoMode(settings)
 		}
-		a.warnOfAutoModeVoids(settings)
+		a.warnOfAutoModeInvalidFiles(settings)
 		defaults, err := a.store.Claude().Defaults(cmd.Context())
 		builtIn := func(l model.List) bool { return settings.Section(l).BuiltIn() }
 		if err != nil && slices.ContainsFunc(model.AutoLists(), builtIn) {
@@ -94,8 +94,8 @@ for you, and leaves out an entry that holds a secret.`,
 }
 
 func (a *app) printOwnAutoMode(settings *model.Settings) error {
-	if f := settings.File(model.User); f.Void != nil {
-		return fmt.Errorf("%s is invalid: %w", settings.Places.Tilde(f.Path), f.Void)
+	if f := settings.File(model.User); f.Invalid != nil {
+		return fmt.Errorf("%s is invalid: %w", settings.Places.Tilde(f.Path), f.Invalid)
 	}
 	isUsers := func(e model.Entry) bool { return e.Scope == model.User }
 	fragment, withheld := automode.Own(settings)

@@ -33,7 +33,7 @@ account.`,
 	asJSON, ignored := jsonFlag(cmd), ignoreFlag(cmd)
 	askClaude := cmd.Flags().Bool("claude", false, "run 'claude auto-mode critique', which uses your account")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
-		a.warnOfAutoModeVoids(settings)
+		a.warnOfAutoModeInvalidFiles(settings)
 		if *askClaude {
 			return a.printClaudeCritique(cmd.Context(), *asJSON)
 		}

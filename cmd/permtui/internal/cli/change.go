@@ -28,7 +28,7 @@ func (a *app) applyWithDiff(change model.Change, dryRun bool, already string) er
 }
 
 func (a *app) applyShowing(change model.Change, dryRun, diff bool, already string) error {
-	plan, err := a.carryOut(change, dryRun)
+	plan, err := a.saveOrPlan(change, dryRun)
 	if err != nil {
 		return err
 	}
@@ -47,8 +47,8 @@ func (a *app) applyShowing(change model.Change, dryRun, diff bool, already strin
 	return nil
 }
 
-// carryOut saves a change, or in a dry run only plans it. It warns first if the change cannot be undone.
-func (a *app) carryOut(change model.Change, dryRun bool) (store.Plan, error) {
+// saveOrPlan saves a change, or in a dry run only plans it. It warns first if the change cannot be undone.
+func (a *app) saveOrPlan(change model.Change, dryRun bool) (store.Plan, error) {
 	plan, err := a.store.Plan(change)
 	if err != nil || dryRun {
 		return plan, err
@@ -99,15 +99,15 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	switch {
 	case held[file.Scope] != nil:
 		return held[file.Scope], nil
-	case file.Void != nil:
-		return nil, &model.VoidError{File: *file}
+	case file.Invalid != nil:
+		return nil, &model.InvalidFileError{File: *file}
 	case chosen == "" && len(holders) == 1:
 		return held[holders[0]], nil
 	case chosen == "" && len(holders) > 1:
 		return nil, fmt.Errorf("the %s %s is in %s and %s settings; choose one with --scope",
 			list.Noun(), args[1], holders[0], holders[1])
 	}
-	a.warnOfVoids(settings)
+	a.warnOfInvalidFiles(settings)
 	return nil, notFound(settings, list, args[1], chosen)
 }
 

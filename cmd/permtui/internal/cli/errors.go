@@ -26,8 +26,8 @@ func (a *app) explain(cmd *cobra.Command, err error) {
 	for _, cause := range causes {
 		a.errOut.Line("%s %s", output.Bad("permtui:"), cause)
 	}
-	if void, ok := errors.AsType[*model.VoidError](err); ok {
-		a.offerRepair(void.File)
+	if invalid, ok := errors.AsType[*model.InvalidFileError](err); ok {
+		a.offerRepair(invalid.File)
 	}
 	if errors.Is(err, claude.ErrNotFound) {
 		a.errOut.Line("This needs Claude Code. Install it, or give its path in PERMTUI_CLAUDE_PATH.")

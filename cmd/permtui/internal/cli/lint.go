@@ -117,7 +117,7 @@ func (c lintCmd) applyFixes(change model.Change) (diff string, err error) {
 		defer c.out.Line("")
 		return "", c.applyWithDiff(change, *c.dryRun, "those entries are gone already")
 	}
-	plan, err := c.carryOut(change, *c.dryRun)
+	plan, err := c.saveOrPlan(change, *c.dryRun)
 	for _, f := range plan.Files {
 		diff += f.Diff
 	}

@@ -97,14 +97,14 @@ every project.
 			}
 			settings = settings.Shared()
 		}
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		if settings.On(model.PolicyHelper) {
 			a.warn("a policyHelper program can replace the managed policy. permtui does not run it, so rules may be missing.")
 		}
 		report := listReport{Rules: []listedRule{}, Settings: []listedValue{}}
 		report.add(settings, "", lists, keys)
 		for _, own := range survey.Apart() {
-			a.warnOfVoids(own)
+			a.warnOfInvalidFiles(own)
 			report.add(own, own.Places.Cwd, lists, keys)
 		}
 		if *asJSON {
@@ -140,8 +140,8 @@ func (report *listReport) add(settings *model.Settings, project string, lists []
 
 func listFile(f model.File, project string) listedFile {
 	listed := listedFile{Scope: f.Scope, Path: f.Path, RealPath: f.RealPath, Exists: f.Exists, Project: project}
-	if f.Void != nil {
-		listed.Error = new(f.Void.Error())
+	if f.Invalid != nil {
+		listed.Error = new(f.Invalid.Error())
 	}
 	return listed
 }

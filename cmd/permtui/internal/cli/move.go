@@ -48,7 +48,7 @@ settings of every project. Files that a repository shares are left alone.
 		if err != nil {
 			return err
 		}
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		return a.apply(change, *dryRun, "it is there already")
 	})
 	return cmd

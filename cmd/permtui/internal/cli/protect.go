@@ -95,7 +95,7 @@ NAME is one of these. Without it all are checked, and shown in brief.
 		if err != nil {
 			return usageError{err}
 		}
-		a.warnOfVoids(before)
+		a.warnOfInvalidFiles(before)
 		run := protectRun{a, named, a.startMode(before, *mode), cmp.Or(*scope, model.User), len(args) > 0}
 		settings := before
 		if *apply || *dryRun {
@@ -133,7 +133,7 @@ func (r protectRun) save(ctx context.Context, settings *model.Settings, dryRun, 
 		return err
 	}
 	if quiet {
-		_, err := r.carryOut(change, dryRun)
+		_, err := r.saveOrPlan(change, dryRun)
 		return err
 	}
 	if len(change.Edits) > 0 {

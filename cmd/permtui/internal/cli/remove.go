@@ -35,7 +35,7 @@ Removing one harm of a protection, such as '@git/clean', switches that harm off.
 		if err != nil {
 			return err
 		}
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		return a.apply(change, *dryRun, "it is gone already")
 	})
 	return cmd

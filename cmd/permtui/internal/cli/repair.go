@@ -25,36 +25,36 @@ diff first, with --dry-run.`,
 	chosen := scopeFlag(cmd, "scope", "user, project or local (default: the one whose file is invalid)")
 	dryRun := dryRunFlag(cmd)
 	cmd.RunE = a.withSettings(func(_ *cobra.Command, _ []string, settings *model.Settings) error {
-		var voids []model.File
-		for _, f := range settings.Voids() {
+		var invalidFiles []model.File
+		for _, f := range settings.InvalidFiles() {
 			if !f.Scope.ReadOnly() && f.Scope == settings.File(cmp.Or(*chosen, f.Scope)).Scope {
-				voids = append(voids, f)
+				invalidFiles = append(invalidFiles, f)
 			}
 		}
 		switch {
-		case len(voids) == 0:
-			a.warnOfVoids(settings)
+		case len(invalidFiles) == 0:
+			a.warnOfInvalidFiles(settings)
 			a.out.Line("Nothing to change: no %s settings file is invalid.", cmp.Or(*chosen, "writable"))
 			return nil
-		case voids[0].Scope != voids[len(voids)-1].Scope:
+		case invalidFiles[0].Scope != invalidFiles[len(invalidFiles)-1].Scope:
 			return fmt.Errorf("the %s and %s files are both invalid; choose one with --scope",
-				voids[0].Scope, voids[len(voids)-1].Scope)
-		case !voids[0].Repairable:
-			return unrepairable(voids[0])
+				invalidFiles[0].Scope, invalidFiles[len(invalidFiles)-1].Scope)
+		case !invalidFiles[0].Repairable:
+			return unrepairable(invalidFiles[0])
 		}
-		return a.applyWithDiff(voids[0].Repair(), *dryRun, "the file is valid already")
+		return a.applyWithDiff(invalidFiles[0].Repair(), *dryRun, "the file is valid already")
 	})
 	return cmd
 }
 
 func unrepairable(f model.File) error {
 	if f.Unread {
-		return &model.VoidError{File: f}
+		return &model.InvalidFileError{File: f}
 	}
 	what, others := "that", ""
-	for _, fault := range f.AlsoVoid {
+	for _, fault := range f.AlsoInvalid {
 		what, others = "all of that", others+"; "+fault.Error()
 	}
 	return fmt.Errorf("%s: %w%s; permtui cannot repair %s for certain, so fix it in an editor",
-		f.Path, f.Void, others, what)
+		f.Path, f.Invalid, others, what)
 }

@@ -50,7 +50,7 @@ project count, each under its own settings.`,
 	all := allFlag(cmd, "replay the calls of every project")
 	must(cmd.RegisterFlagCompletionFunc("remove", a.completeListedRules))
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		change, err := usage.Edits(settings, *add, *remove)
 		if err != nil {
 			return err

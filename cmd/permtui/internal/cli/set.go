@@ -43,7 +43,7 @@ func newSetCmd(a *app) *cobra.Command {
 			return err
 		}
 		change.Notes = append([]string{key.Meaning(value)}, change.Notes...)
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		return a.apply(change, *dryRun, fmt.Sprintf("%s is already %s in %s settings", key, value, scope))
 	})
 	return cmd
@@ -75,7 +75,7 @@ func newUnsetCmd(a *app) *cobra.Command {
 		if settings.With(change).Value(key) == nil {
 			change.Notes = append(change.Notes, key.Meaning(""))
 		}
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		return a.apply(change, *dryRun, fmt.Sprintf("%s settings do not set %s", scope, key))
 	})
 	return cmd
@@ -93,7 +93,7 @@ func (a *app) locateKey(settings *model.Settings, key model.Key, chosen model.Sc
 	}
 	scope := a.targetScope(chosen, key.Scopes(""))
 	switch file := settings.File(scope); {
-	case chosen != "" || len(holders) == 0 || file.Void != nil || slices.Contains(holders, file.Scope):
+	case chosen != "" || len(holders) == 0 || file.Invalid != nil || slices.Contains(holders, file.Scope):
 		return scope, nil
 	case len(holders) > 1:
 		return "", fmt.Errorf("%s is in %s and %s settings; choose one with --scope", key, holders[0], holders[1])

@@ -64,7 +64,7 @@ With --all, do so for every project, each by its own settings.`,
 	asJSON, chosen := jsonFlag(cmd), modeFlag(cmd, "the mode to count prompts in (default: default)")
 	all := allFlag(cmd, "read the transcripts of every project")
 	cmd.RunE = a.withSettings(func(cmd *cobra.Command, _ []string, settings *model.Settings) error {
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		past, err := a.past(cmd.Context(), *all)
 		if err != nil {
 			return err

@@ -103,7 +103,7 @@ not certain, or if a settings file is invalid.
 			settings = a.store.LoadShared()
 		}
 		results := expect.Run(decide.New(settings, a.store.Disk()), file.Cases)
-		return a.reportTests(file.Path, results, settings.Voids(), *as)
+		return a.reportTests(file.Path, results, settings.InvalidFiles(), *as)
 	})
 	return cmd
 }
@@ -141,8 +141,8 @@ func (a *app) reportTests(path string, results []expect.Result, invalid []model.
 	report := testReport{Passed: len(results) - len(failed), Failed: len(failed)}
 	for _, f := range invalid {
 		report.Invalid = append(report.Invalid, invalidSettings{
-			place{Scope: f.Scope, File: f.Path, Line: f.Void.Line},
-			secret.Mask(display.Sentence(f.Void.Cause)) + " " + f.VoidMeaning(),
+			place{Scope: f.Scope, File: f.Path, Line: f.Invalid.Line},
+			secret.Mask(display.Sentence(f.Invalid.Cause)) + " " + f.InvalidMeaning(),
 		})
 	}
 	switch {

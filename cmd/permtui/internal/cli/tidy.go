@@ -78,7 +78,7 @@ by rule, press T on the Allow tab.`,
 		change := review.Change()
 		if *asJSON {
 			if *apply {
-				if _, err := a.carryOut(change, *dryRun); err != nil {
+				if _, err := a.saveOrPlan(change, *dryRun); err != nil {
 					return err
 				}
 			}
@@ -108,7 +108,7 @@ func (a *app) review(cmd *cobra.Command, settings *model.Settings, scope model.S
 	}
 	review, err := a.ops.Tidy(settings, named, past)
 	if err == nil {
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 	}
 	return review, err
 }

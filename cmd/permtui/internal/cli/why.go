@@ -77,7 +77,7 @@ other subject; or give the tool's whole input with --input.`,
 		if err != nil {
 			return err
 		}
-		a.warnOfVoids(settings)
+		a.warnOfInvalidFiles(settings)
 		start := a.startMode(settings, *chosen)
 		engine := decide.New(settings, a.store.Disk())
 		decision, does := engine.ExplainFrom(call, start), engine.Inspect(call)

@@ -217,7 +217,7 @@ func (c *cleanup) banner(d *text.Doc) {
 	}
 	d.Say(theme.Strong, result)
 	c.writeEffect(d, c.effects.Value.Whole)
-	c.WriteVoids(d, model.Allow)
+	c.WriteInvalidFiles(d, model.Allow)
 }
 
 func (c *cleanup) writeEffect(d *text.Doc, effect usage.Impact) {

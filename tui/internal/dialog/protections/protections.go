@@ -167,7 +167,7 @@ func (p *protections) Draw(width, height int) ui.Frame {
 }
 
 func (p *protections) banner(d *text.Doc) {
-	p.WriteVoids(d, model.Deny)
+	p.WriteInvalidFiles(d, model.Deny)
 	d.Say(theme.Faint, fmt.Sprintf("Judged in %s mode. %s", p.mode(), protect.SandboxState(p.Settings)))
 }
 

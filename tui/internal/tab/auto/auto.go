@@ -121,7 +121,7 @@ func (t *tab) Reveal(to ui.Show) bool {
 }
 
 func (t *tab) banner(d *text.Doc) {
-	t.WriteVoids(d, model.SoftDeny)
+	t.WriteInvalidFiles(d, model.SoftDeny)
 	if why := t.Settings.WhyNot(model.ModeAuto); why != "" {
 		d.Flag(theme.Warn, "These rules do nothing: "+why+".")
 	}

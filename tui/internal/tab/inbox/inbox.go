@@ -124,7 +124,7 @@ func (t *tab) masked(raw string) string {
 }
 
 func (t *tab) banner(d *text.Doc) {
-	t.WriteVoids(d, model.Deny)
+	t.WriteInvalidFiles(d, model.Deny)
 	if t.failure != nil {
 		d.Flag(theme.Bad, display.Sentence(t.failure.Error()))
 	}

@@ -108,8 +108,8 @@ func (t *tab) Bindings() []ui.Binding {
 // likelyFile returns the file to open while no rule is selected: an invalid one, or else the one that a new rule goes
 // to.
 func (t *tab) likelyFile() *model.File {
-	if voids := t.Settings.Voids(); len(voids) > 0 {
-		return &voids[0]
+	if invalidFiles := t.Settings.InvalidFiles(); len(invalidFiles) > 0 {
+		return &invalidFiles[0]
 	}
 	return t.Settings.File(t.Options.DefaultScope)
 }
@@ -125,7 +125,7 @@ func (t *tab) reorder() ui.Action {
 }
 
 func (t *tab) banner(d *text.Doc) {
-	t.WriteVoids(d, t.list)
+	t.WriteInvalidFiles(d, t.list)
 	if t.Settings.On(model.ManagedRulesOnly) {
 		d.Flag(theme.Warn, "The managed policy allows only its own rules. Claude Code drops all others, deny rules too.")
 	}
@@ -144,7 +144,7 @@ func (t *tab) banner(d *text.Doc) {
 // isNewUser reports whether the user has no rules, no hooks and no history.
 func (t *tab) isNewUser() bool {
 	return t.History.Total == 0 && t.Hooks.Command == "" &&
-		!slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return len(f.Entries) > 0 || f.Void != nil })
+		!slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return len(f.Entries) > 0 || f.Invalid != nil })
 }
 
 func (t *tab) describe(e *model.Entry, d *text.Doc) {
@@ -175,7 +175,7 @@ func (t *tab) describe(e *model.Entry, d *text.Doc) {
 		return
 	}
 	d.Gap()
-	if len(t.Settings.Voids()) > 0 {
+	if len(t.Settings.InvalidFiles()) > 0 {
 		d.Say(theme.Plain, fmt.Sprintf("No %ss can be read while the file above is invalid.", t.list.Noun()))
 		return
 	}

@@ -36,7 +36,7 @@ func TestReadOnlyRowsSayWhy(t *testing.T) {
 	u.Press("esc").Find("nc *").Sees("--settings").FileIs(model.Managed, policy)
 }
 
-func TestAVoidFileShowsEverywhereAndTakesOnlyARepair(t *testing.T) {
+func TestAnInvalidFileShowsEverywhereAndTakesOnlyARepair(t *testing.T) {
 	const broken = "{\n  \"permissions\": {\"deny\": [\"Read(.env)\",]}\n}\n"
 	u := uitest.New(t).With(model.User, broken).Open("denied")
 	for _, tab := range strings.Fields("1 2 3 4 5 6") {

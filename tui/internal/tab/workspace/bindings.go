@@ -90,5 +90,5 @@ func (t *tab) reorder() ui.Action {
 }
 
 func repairable(f *model.File) bool {
-	return f != nil && f.Void != nil && f.Repairable && !f.Scope.ReadOnly()
+	return f != nil && f.Invalid != nil && f.Repairable && !f.Scope.ReadOnly()
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func (t *tab) banner(d *text.Doc) {
-	t.WriteVoids(d, model.Directory)
+	t.WriteInvalidFiles(d, model.Directory)
 	entries.WritePolicyHelper(t.View, d)
 	if model.CompareVersions(t.NewestVersion, model.CheckedVersion) > 0 {
 		d.Flag(
@@ -75,8 +75,8 @@ func (t *tab) describeFile(f *model.File, d *text.Doc) {
 	switch {
 	case f.Superseded:
 		d.Flag(theme.Warn, model.Superseded.Meaning())
-	case f.Void != nil:
-		d.Flag(theme.Bad, t.VoidText(*f))
+	case f.Invalid != nil:
+		d.Flag(theme.Bad, t.InvalidText(*f))
 	case !f.Exists && !f.Scope.ReadOnly():
 		d.Say(theme.Plain, purpose+" The file is created when you first save there.")
 	case !f.Exists:

@@ -153,11 +153,11 @@ func (t *tab) fileState(f *model.File) (string, theme.Tone) {
 	case f.Superseded:
 		return string(model.Superseded), theme.Faint
 	case f.Unread:
-		return "✗ not read: " + f.Void.Error(), theme.Bad
+		return "✗ not read: " + f.Invalid.Error(), theme.Bad
 	case f.StopsClaude():
-		return "✗ stops Claude Code: " + f.Void.Error(), theme.Bad
-	case f.Void != nil:
-		return "✗ invalid: " + f.Void.Error(), theme.Bad
+		return "✗ stops Claude Code: " + f.Invalid.Error(), theme.Bad
+	case f.Invalid != nil:
+		return "✗ invalid: " + f.Invalid.Error(), theme.Bad
 	case !f.Exists:
 		return "absent", theme.Faint
 	case t.Settings.NeedsTrust(f):
