@@ -13,10 +13,12 @@ import (
 // The command /cd moves a session's transcript to the folder of the new project, and adds a row that names the new
 // directory. The earlier rows stay as they were. Source.HoldsCall says which project shows which calls.
 
+// longestMoveRow bounds the length of that row.
+const longestMoveRow = 16 << 10
+
 // movedTo returns the directory that a line says the session has moved to, or "".
 func movedTo(line []byte) string {
-	const longestRow = 16 << 10
-	if len(line) > longestRow || !bytes.Contains(line, []byte(`"relocatedCwd"`)) {
+	if len(line) > longestMoveRow || !bytes.Contains(line, []byte(`"relocatedCwd"`)) {
 		return ""
 	}
 	return strings.Clone(parseRow(line).movedTo)
@@ -83,5 +85,6 @@ func (t *transcript) hasJustMoved() bool {
 	if t.agent != "" || t.project == "" || t.isFiledUnder(t.project) {
 		return false
 	}
-	return lastMove(t.path, t.cursor.info.Size()-1) != ""
+	// The row may have been half written at the last read. The reading of a foreign file stops near its start.
+	return lastMove(t.path, max(t.cursor.offset-1, t.cursor.info.Size()-longestMoveRow, 0)) != ""
 }

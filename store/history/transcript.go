@@ -94,7 +94,7 @@ func (t *transcript) locate(line []byte, holds func(start, latest string) bool) 
 func (t *transcript) take(line []byte, at span, holds func(start, latest string) bool) (changed bool) {
 	wanted := t.consumer.wants()
 	may := mayHold(line, wanted)
-	if may == 0 {
+	if t.moved && may == 0 {
 		if dir := movedTo(line); dir != "" {
 			t.start, t.skipping = dir, !holds(dir, t.project)
 		}

@@ -58,7 +58,7 @@ func (d *dialog) setCallRows() {
 
 // callCell shows the part of a call that matters, after a mark if the call failed.
 func (d *dialog) callCell(r activity.Row) table.Cell {
-	const failed = "failed: "
+	const omitted = "… "
 	places := d.Settings.Places
 	places.Cwd = r.Start
 	gist := r.Gist(secret.Mask)
@@ -67,13 +67,17 @@ func (d *dialog) callCell(r activity.Row) table.Cell {
 	} else {
 		gist = look.CallText(model.NewCall(r.Tool, gist), places)
 	}
-	style := look.Call(r.Tool)
-	if r.Outcome != activity.Failed {
-		return table.Cell{Text: gist, Style: style}
+	var marks []text.Span
+	if r.Outcome == activity.Failed {
+		marks = append(marks, text.In(theme.Bad, "failed: "))
 	}
-	return table.Cell{Text: failed + gist, Style: func(string) []text.Span {
-		return append([]text.Span{text.In(theme.Bad, failed)}, style(gist)...)
-	}}
+	if rest, cut := strings.CutPrefix(gist, omitted); cut {
+		marks, gist = append(marks, text.In(theme.Faint, omitted)), rest
+	}
+	return table.Cell{
+		Text:  table.Of(marks...).Text + gist,
+		Style: func(string) []text.Span { return slices.Concat(marks, look.Call(r.Tool)(gist)) },
+	}
 }
 
 // mainKind returns the most serious kind of a call. It is empty if the call has none.

@@ -70,7 +70,7 @@ func (d *dialog) setDigestRows() {
 // heading names a session, and says when it last made a call and how long it was held up.
 func (d *dialog) heading(digest *activity.Digest) []text.Span {
 	spans := []text.Span{
-		text.In(theme.Heading, digest.Where.Project()), text.In(theme.Strong, " · "+secret.Mask(digest.Label())),
+		text.In(theme.Accent, digest.Where.Project()), text.In(theme.Strong, " · "+secret.Mask(digest.Label())),
 	}
 	if !digest.WaitingSince.IsZero() {
 		spans = append(spans, text.In(theme.Warn, "  waiting now"))
