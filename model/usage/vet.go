@@ -74,7 +74,9 @@ func (v *vetter) refuses(rule string) bool {
 func (v *vetter) vet(rules []string, call model.Call) bool {
 	for _, text := range rules {
 		if r := v.records[text]; !r.vetted {
-			r.vetted, r.refused = true, decide.Concern(text) != "" || v.engine.Objection(text) != "" || v.engine.MeantToStop(call) != nil ||
+			r.vetted = true
+			r.refused = decide.Concern(text) != "" || v.engine.Objection(text) != "" ||
+				v.engine.MeantToStop(call) != nil ||
 				slices.ContainsFunc(lint.Draft(v.settings, v.disk, model.Allow, text, model.User, nil),
 					func(f lint.Finding) bool { return f.Code != lint.UnknownServer })
 		}

@@ -8,6 +8,9 @@ import (
 // Plan is what a change or an undo does to the files.
 type Plan = store.Plan
 
+// RevokeNote is what to tell the user after saving a Plan that is Final.
+const RevokeNote = store.RevokeNote
+
 // ErrNothingToUndo is PlanUndo's error when no change is left to undo.
 var ErrNothingToUndo = store.ErrNothingToUndo
 

@@ -4,12 +4,12 @@ import (
 	"strings"
 
 	"permtui/model/display"
-	"permtui/store"
+	"permtui/store/ops"
 	"permtui/tui/internal/keys"
 )
 
 // SavedText reports a save in the status line.
-func (v *View) SavedText(plan store.Plan) string {
+func (v *View) SavedText(plan ops.Plan) string {
 	if len(plan.Files) == 0 {
 		return "Nothing to change: it is already so."
 	}
@@ -21,7 +21,7 @@ func (v *View) SavedText(plan store.Plan) string {
 		paths = []string{display.Count(len(paths), "file")}
 	}
 	if plan.Final {
-		return "Saved " + strings.Join(paths, " and ") + ". " + store.RevokeNote
+		return "Saved " + strings.Join(paths, " and ") + ". " + ops.RevokeNote
 	}
 	return "Saved " + strings.Join(paths, " and ") + " · " + v.Keys.Key(keys.Undo) + " to undo"
 }
