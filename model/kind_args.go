@@ -155,6 +155,7 @@ func (a KindArgs) With(e Edit) KindArgs {
 // Held returns every kind and harm that a list applies to: its entries, and each protection's harms but the exceptions.
 func (a KindArgs) Held(l List) []string {
 	var held []string
+	exceptions := a.valuesAfter(exceptionArg(l, ""))
 	for _, name := range a.Names(l) {
 		if !fitsList(l, name) {
 			continue
@@ -162,8 +163,8 @@ func (a KindArgs) Held(l List) []string {
 		held = append(held, name)
 		k, _ := kind.Parse(name)
 		for _, h := range k.Harms() {
-			if !a.has(exceptionArg(l, h.Entry())) {
-				held = append(held, h.Entry())
+			if harm := h.Entry(); !slices.Contains(exceptions, harm) {
+				held = append(held, harm)
 			}
 		}
 	}
