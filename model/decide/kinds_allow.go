@@ -158,7 +158,10 @@ func (j *judgement) rulesAgainstPart(set *rule.Set, p inspect.Part) []*rule.Rule
 		found = slices.Concat(found, set.ForTool(toolEdit), j.restrictingPaths(set, toolEdit, j.folders.Spellings(path)))
 	}
 	// Program is the command inside any wrappers, without the options before its subcommand: "git -C x push" is a push.
-	texts := append([]string{p.Program}, p.Commands...)
+	var texts []string
+	if j.restrictsCommands() {
+		texts = append([]string{p.Program}, p.Commands...)
+	}
 	if j.req.line == nil || j.req.line.Opaque != "" {
 		texts = append(texts, p.Text)
 	}
@@ -170,6 +173,19 @@ func (j *judgement) rulesAgainstPart(set *rule.Set, p inspect.Part) []*rule.Rule
 		}
 	}
 	return found
+}
+
+// restrictsCommands reports whether any deny or ask rule is for something other than files.
+func (j *judgement) restrictsCommands() bool {
+	for _, f := range j.settings.Files {
+		for _, e := range f.Entries {
+			forFiles := strings.HasPrefix(e.Text, toolRead+"(") || strings.HasPrefix(e.Text, toolEdit+"(")
+			if (e.List == model.Deny || e.List == model.Ask) && !forFiles {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (j *judgement) writtenProtectedPath() string {

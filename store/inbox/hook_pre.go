@@ -13,6 +13,7 @@ import (
 	"permtui/model/denial"
 	"permtui/store"
 	"permtui/store/history"
+	"permtui/store/inbox/pending"
 )
 
 // PreHook is the PreToolUse hook. It enforces the kinds in the lists, and lets an approved call through once.
@@ -38,7 +39,7 @@ func (h PreHook) Answer(input io.Reader) (decision string, err error) {
 		return "", err
 	}
 	stopped := answer.Verdict != "" && answer.Verdict != model.VerdictAllow
-	if !stopped && !h.SkipGrants {
+	if !stopped && !h.SkipGrants && pending.Flagged(h.ConfigDir) {
 		if err = h.useGrant(in, key); err == nil {
 			return preDecision(model.VerdictAllow, "Approved once in permtui"), nil
 		}
