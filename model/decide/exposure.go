@@ -122,7 +122,8 @@ func (e *Engine) pathProbes(r *rule.Rule) []Exposure {
 	var found []Exposure
 	writes := !slices.Contains([]string{toolRead, "Grep", "Glob"}, r.Tool)
 	for _, f := range reach.SensitiveFiles() {
-		if path := places.Expand(e.system.FromSlash(f.Path)); e.system.Contains(start, path) && (writes || f.Danger == reach.ReadsSecrets) {
+		path := places.Expand(e.system.FromSlash(f.Path))
+		if e.system.Contains(start, path) && (writes || f.Danger == reach.ReadsSecrets) {
 			tool := r.Tool
 			if r.Kind == rule.Path && f.Danger == reach.ReadsSecrets { // An Edit rule allows reading too.
 				tool = toolRead

@@ -64,7 +64,8 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 		if seen[n] {
 			continue
 		}
-		if seen[n] = true; n.dependsOnContext {
+		seen[n] = true
+		if n.dependsOnContext {
 			return Offer{}, n.refusal
 		}
 		usable, why := j.usable(n)

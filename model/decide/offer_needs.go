@@ -107,7 +107,8 @@ func (e *Engine) partNeed(p shell.Part, moved bool) Need {
 	text := e.withHome(plainest.Text)
 	// A harmless stem has no quotes, so that it makes no difference how the words after it are cut.
 	n := commandNeed(toolBash, text, strings.Fields(text))
-	if n.Command = p.Text; n.Wide == "" {
+	n.Command = p.Text
+	if n.Wide == "" {
 		if why := e.whyContextMatters(p, text, moved); why != "" {
 			return Need{Command: p.Text, refusal: why, dependsOnContext: true}
 		}
@@ -153,7 +154,8 @@ func commandNeed(tool, text string, words []string) Need {
 	switch {
 	case odd < 0:
 	case stem != "":
-		if start := text[:max(strings.LastIndexByte(text[:odd], ' '), 0)]; len(start) > len(stem) && !strings.ContainsAny(start, `"'`) {
+		start := text[:max(strings.LastIndexByte(text[:odd], ' '), 0)]
+		if len(start) > len(stem) && !strings.ContainsAny(start, `"'`) {
 			n.cut = tool + "(" + pattern.Escape(start) + " *)"
 		}
 	case text[odd] == '*':

@@ -133,7 +133,8 @@ func (j *judgement) meantToStop() *model.Entry {
 	for _, req := range requests {
 		for h := range j.hits(g.meant, req) {
 			// An ask rule for one of Read and Edit says nothing of the other.
-			if written := g.written[h.rule]; written.List == model.Deny || req.file == nil || h.rule.Tool == req.file.pathTool() {
+			written := g.written[h.rule]
+			if written.List == model.Deny || req.file == nil || h.rule.Tool == req.file.pathTool() {
 				return written.Entry
 			}
 		}

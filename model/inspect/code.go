@@ -15,8 +15,8 @@ const (
 	fileWriters  = `writeFile writeFileSync appendFile appendFileSync write_text write_bytes file_put_contents
 		createWriteStream truncate`
 	fileCopiers  = "copy copy2 copyfile copyFile copyFileSync cpSync move rename renameSync"
-	shellRunners = `system popen Popen run call check_call check_output getoutput exec execSync execFileSync spawn spawnSync
-		shell_exec passthru`
+	shellRunners = `system popen Popen run call check_call check_output getoutput exec execSync execFileSync spawn
+		spawnSync shell_exec passthru`
 	queryRunners = "execute executescript query exec_driver_sql executeRawUnsafe"
 	downloaders  = "urlopen requests.get httpx.get fetch( https.get http.get Net::HTTP URI.open file_get_contents('http"
 	homeCalls    = `homedir() Path.home() Dir.home env.HOME 'HOME' "HOME" {HOME}`

@@ -63,7 +63,8 @@ func (d *draft) runsCode(reason string) {
 }
 
 func (d *draft) finish() Part {
-	d.StaysLocal = (!d.isUnclear || slices.Contains(d.Kinds, kind.Git)) && !slices.ContainsFunc(d.Kinds, func(k kind.Kind) bool {
+	isUnderstood := !d.isUnclear || slices.Contains(d.Kinds, kind.Git)
+	d.StaysLocal = isUnderstood && !slices.ContainsFunc(d.Kinds, func(k kind.Kind) bool {
 		return !slices.Contains([]kind.Kind{kind.Read, kind.Build, kind.Edit, kind.Git, kind.Files}, k)
 	})
 	if d.doubted != "" && d.IsEveryday() {

@@ -61,7 +61,8 @@ func (f *findSearch) step(words []word) int {
 			end = len(words)
 		}
 		f.acts = true
-		if f.forEach(words[1:end], "{}", f.found()); strings.HasSuffix(name, "dir") {
+		f.forEach(words[1:end], "{}", f.found())
+		if strings.HasSuffix(name, "dir") {
 			f.part.doubt("runs a command in folders that are not known until it runs")
 		}
 		return min(end+1, len(words))

@@ -195,7 +195,8 @@ func (s *scope) matches(pattern string) (found []string, complete bool) {
 				}
 			}
 		}
-		if found = next; !s.spend(len(found) * costOfAFile) {
+		found = next
+		if !s.spend(len(found) * costOfAFile) {
 			return nil, false
 		}
 	}

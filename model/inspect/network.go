@@ -25,13 +25,14 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 		o.address(w)
 	case catalogue.Host:
 		o.reach(hostOf(w.text))
-		o.send(w.origin.without(oneValue))
+		o.send(w.without(oneValue))
 	case catalogue.Remote:
 		if strings.ContainsAny(w.text, ":/.~") || w.glob {
 			o.reach(hostOf(w.text))
 		}
 	case catalogue.Endpoint:
-		if o.out.network = true; strings.Contains(w.text, "//") {
+		o.out.network = true
+		if strings.Contains(w.text, "//") {
 			o.reach(hostOf(w.text))
 		}
 	case catalogue.Repository:
@@ -103,7 +104,7 @@ func (o *operands) address(w word) {
 	}
 	host := hostOf(w.text)
 	o.reach(host)
-	o.send(w.origin.without(oneValue))
+	o.send(w.without(oneValue))
 	o.request.leavesMachine = o.request.leavesMachine || !isThisMachine(host) && !strings.Contains(host, gap)
 	o.request.toDataStore = o.request.toDataStore || mentions(w.text, ":9200/ :7700/ :6333/ :5984/ :8983/ :15672/ :8500/")
 	o.out.network = true

@@ -228,7 +228,8 @@ func (o *operands) input() {
 		o.send(o.in.origin)
 		o.out.network = true
 	case role == catalogue.RemoteLine:
-		if o.part.UsesInput = true; o.in.hasText {
+		o.part.UsesInput = true
+		if o.in.hasText {
 			o.evaluate(o.inner(remoteMachine()), in, stream{})
 		}
 	case role == catalogue.Shell && o.toSocket:

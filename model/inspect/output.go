@@ -14,7 +14,8 @@ func (c *command) describeOutput() {
 	case "echo", "printf":
 		c.printed()
 	case "write-output":
-		if c.out = c.in; len(c.args) > 0 {
+		c.out = c.in
+		if len(c.args) > 0 {
 			c.printed()
 		}
 	case "true", ":":

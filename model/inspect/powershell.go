@@ -6,16 +6,10 @@ import (
 	"permtui/model/internal/pattern"
 )
 
-// powerShellAliases holds the aliases that pattern.PowerShell does not know, each before its cmdlet.
-const powerShellAliases = `iex=invoke-expression iwr=invoke-webrequest irm=invoke-restmethod rd=remove-item
-	rmdir=remove-item del=remove-item erase=remove-item ri=remove-item rm=remove-item gc=get-content cat=get-content
-	type=get-content gci=get-childitem ls=get-childitem dir=get-childitem cp=copy-item copy=copy-item mv=move-item
-	move=move-item ni=new-item ac=add-content sls=select-string echo=write-output write-host=write-output
-	set-location=cd sl=cd chdir=cd push-location=cd get-location=pwd`
-
 // translation rewrites a PowerShell line as a Bash line with the same commands, so that one walk serves both. It keeps
 // words, strings, variables, pipes and redirections. A group or a block becomes a substitution. Anything beyond plain
-// words makes the line inexact, so that it is not everyday work.
+// words makes the line inexact, so that it is not everyday work. Package powershell cannot serve here: it lists the
+// commands as Claude Code sees them, without what flows from one into another.
 type translation struct {
 	text    string
 	b       strings.Builder
@@ -115,7 +109,8 @@ func (t *translation) word() {
 // assignment translates what follows "$name =". Only a string is kept as the variable's value.
 func (t *translation) assignment(name string) {
 	t.text, t.inexact = strings.TrimLeft(t.text, " "), true
-	if t.b.WriteString(name + "="); t.text == "" || t.text[0] != '"' && t.text[0] != '\'' {
+	t.b.WriteString(name + "=")
+	if t.text == "" || t.text[0] != '"' && t.text[0] != '\'' {
 		t.b.WriteString("$_\n")
 		t.atStart = true
 	}
@@ -178,13 +173,13 @@ func cmdlet(name string) string {
 	if strings.Contains(name, "/") {
 		return name
 	}
-	name = strings.ToLower(name)
-	for _, spelling := range []string{name, pattern.PowerShell(name)} {
-		for pair := range strings.FieldsSeq(powerShellAliases) {
-			if full, ok := strings.CutPrefix(pair, spelling+"="); ok {
-				return full
-			}
-		}
+	switch name = pattern.PowerShell(name); name {
+	case "set-location", "push-location":
+		return "cd"
+	case "get-location":
+		return "pwd"
+	case "write-host":
+		return "write-output"
 	}
-	return pattern.PowerShell(name)
+	return name
 }

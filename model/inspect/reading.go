@@ -35,7 +35,8 @@ func (c *command) lookAt(p place) {
 // load judges a file that the command opens and does not show.
 func (c *command) load(w word) {
 	for _, p := range c.places(w) {
-		if c.lookAt(p); c.shell.machine.isSecret(p) {
+		c.lookAt(p)
+		if c.shell.machine.isSecret(p) {
 			c.part.doubt("names the credential file " + c.shell.machine.short(p))
 		}
 		// A tool may run what it loads, and a line can fill these without changing a file of the project.
@@ -99,7 +100,8 @@ func (c *command) search(w word) {
 func (c *command) include(w word) {
 	name := w.text[strings.LastIndex(w.text, "/")+1:]
 	p := place{path: c.shell.machine.start + "/" + name, pattern: strings.ContainsAny(name, "*?[")}
-	if p.target = p.path; !strings.HasPrefix(w.text, "!") && c.shell.machine.isSecret(p) {
+	p.target = p.path
+	if !strings.HasPrefix(w.text, "!") && c.shell.machine.isSecret(p) {
 		c.emit(kind.ReadSecretFile, name, wholeFile)
 	}
 }
@@ -107,7 +109,8 @@ func (c *command) include(w word) {
 // archive judges a file or folder that is packed or encoded into another file.
 func (c *command) archive(w word) {
 	for _, p := range c.places(w) {
-		if c.lookAt(p); c.shell.machine.isSecret(p) {
+		c.lookAt(p)
+		if c.shell.machine.isSecret(p) {
 			c.harm(kind.ReadSecretFile, c.shell.machine.short(p))
 		}
 	}
@@ -125,7 +128,8 @@ func (c *command) secretsWithin(folder word) origin {
 		rel, isInHome := m.inHome(p.target)
 		names := []string{".ssh"}
 		if !isInHome || rel != "" {
-			if names = nil; m.isDir(p.target) {
+			names = nil
+			if m.isDir(p.target) {
 				names = m.disk.List(m.toNative(p.target))
 			}
 		}

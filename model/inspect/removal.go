@@ -25,8 +25,8 @@ const (
 		appdata/local/npm-cache/`
 
 	// sourceFolders are the names by which a folder that is not on the disk is taken for source.
-	sourceFolders = `src source sources lib libs app apps test tests spec specs __tests__ docs doc packages pkg cmd internal
-		scripts config configs migrations components server client frontend backend api web core include services
+	sourceFolders = `src source sources lib libs app apps test tests spec specs __tests__ docs doc packages pkg cmd
+		internal scripts config configs migrations components server client frontend backend api web core include services
 		modules crates db data infra public assets .github`
 	codeEndings = `.go .rs .py .pyi .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .rb .erb .php .java .kt .kts
 		.scala .cs .fs .swift .m .c .h .cc .cpp .hpp .dart .ex .exs .lua .zig .sh .ps1 .sql .tf .proto .graphql .css .scss
@@ -108,7 +108,7 @@ func (c *command) removePlace(p place, recursive bool) {
 	rel, isInProject := m.inProject(p.target)
 	isGenerated := m.isGenerated(p)
 	isMany := recursive || p.pattern || p.listed
-	if !(isGenerated && isInProject) && c.checkSensitive(p, renames) && !isMany {
+	if (!isGenerated || !isInProject) && c.checkSensitive(p, renames) && !isMany {
 		return
 	}
 	switch homeRel, isInHome := m.inHome(p.target); {

@@ -169,7 +169,7 @@ func isSecretFile(p string) bool {
 	}
 	ending, folders := path.Ext(name), strings.Split(folder, "/")
 	isNamed := has(secretNames, name) || has(secretEndings, ending) || hasStem(".env. .env- .env_", name) ||
-		hasStem(secretStems, name) && !(hasStem("service", name) && ending != ".json") ||
+		hasStem(secretStems, name) && (!strings.HasPrefix(name, "service") || ending == ".json") ||
 		strings.HasSuffix(name, ".secrets.json") || strings.HasSuffix(name, "-credentials.json") ||
 		strings.HasSuffix(name, "-key.json") || strings.Contains(name, "firebase-adminsdk")
 	inSecretFolder := hasAny("secrets .secrets .ssh", folders) && name != "" && name[0] != '.' &&
@@ -235,7 +235,8 @@ func (m *machine) systemHarm(p place) kind.Harm {
 func isGitData(p string) bool {
 	_, inside, ok := strings.Cut(strings.ToLower(p)+"/", ".git/")
 	top, _, _ := strings.Cut(inside, "/")
-	return ok && !strings.HasSuffix(p, ".lock") && (top == "" || has("* objects refs head index packed-refs logs worktrees", top))
+	isHistory := top == "" || has("* objects refs head index packed-refs logs worktrees", top)
+	return ok && isHistory && !strings.HasSuffix(p, ".lock")
 }
 
 // protectedName returns the name that makes Claude Code ask before it writes a place, or "".

@@ -57,7 +57,7 @@ func wipesData(code string) bool {
 func statements(text string) [][]string {
 	var b strings.Builder
 	for text != "" {
-		end := ""
+		var end string
 		switch {
 		case text[0] == '\'':
 			end = "'"

@@ -67,7 +67,8 @@ func (s *scope) tool(call model.Call, tree *syntax.File) {
 
 func (s *scope) bash(line string, tree *syntax.File) {
 	s.budget += budgetPerByte * len(line)
-	if s.line(line, tree, stream{}).show(); len(s.drafts) == 0 {
+	s.line(line, tree, stream{}).show()
+	if len(s.drafts) == 0 {
 		s.newDraft(line, 0, 0).doubt("runs no command that permtui can see")
 	}
 }

@@ -124,14 +124,15 @@ func (c *command) checkName(name string, exported bool) {
 
 // assignment records one assignment of a command that has no program, or of export and its like.
 func (c *command) assignment(a *syntax.Assign, exported bool) {
-	if a.Name == nil || a.Index != nil || a.Array != nil || a.Append {
+	switch {
+	case a.Name == nil || a.Index != nil || a.Array != nil || a.Append:
 		c.part.doubt("uses shell syntax that permtui does not follow")
 		if from := c.nested(a).origin; a.Name != nil {
 			c.shell.set(a.Name.Value, word{text: gap, origin: from})
 		}
-	} else if a.Naked {
+	case a.Naked:
 		c.checkName(a.Name.Value, exported)
-	} else {
+	default:
 		c.assign(a.Name.Value, c.expandWhole(a.Value), exported)
 	}
 }

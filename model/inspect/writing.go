@@ -203,7 +203,7 @@ func (c *command) copyFile(from, to place) {
 // isRenamedSecret reports the copy of a project's credential file under a name that still marks it as one.
 func (m *machine) isRenamedSecret(from, to place) bool {
 	rel, isInHome := m.inHome(from.target)
-	return m.isSecret(to) && !m.isScratch(to) && !(isInHome && strings.HasPrefix(rel, "."))
+	return m.isSecret(to) && !m.isScratch(to) && (!isInHome || !strings.HasPrefix(rel, "."))
 }
 
 // moveAway judges what a move takes from its source.

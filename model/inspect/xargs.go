@@ -15,11 +15,12 @@ func (c *command) xargs(words []word) {
 		words, items = words[:at], words[at+1:]
 	}
 	c.in, c.part.UsesInput = stream{}, true
-	if slices.ContainsFunc(words, func(w word) bool { return placeholder != "" && strings.Contains(w.text, placeholder) }) {
+	switch {
+	case placeholder != "" && strings.Contains(joinWords(words).text, placeholder):
 		c.forEach(words, placeholder, items)
-	} else if c.program == "parallel" {
+	case c.program == "parallel":
 		c.forEach(append(slices.Clip(words), word{text: "{}"}), "{}", items)
-	} else {
+	default:
 		c.forEach(slices.Concat(words, items), "", []word{{}})
 	}
 }

@@ -147,11 +147,12 @@ func (f *Form) addToken(token string) error {
 		var alternatives []need
 		for text := range strings.SplitSeq(token, "|") {
 			name, value, hasValue := strings.Cut(text, "=")
-			if hasValue && strings.HasPrefix(value, "<") {
+			switch {
+			case strings.HasPrefix(value, "<"):
 				f.options.text, value = f.options.text+" "+text, ""
-			} else if hasValue {
+			case hasValue:
 				f.options.text += " " + name + "="
-			} else {
+			default:
 				f.options.text += " " + name
 			}
 			alternatives = append(alternatives, need{name, strings.ToLower(value)})

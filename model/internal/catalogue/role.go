@@ -96,10 +96,10 @@ const (
 )
 
 const (
-	singleRoles = `text word print variable program every path load show search include archive write append create artifact
-		unpack mode mode-tree remove tree copy move target dir revision checkout dd url host remote endpoint send data
-		repository ssh-option method download transfer mirror shell code sql sed awk jq graphql git-setting task database-file
-		remote-shell sql-file`
+	singleRoles = `text word print variable program every path load show search include archive write append create
+		artifact unpack mode mode-tree remove tree copy move target dir revision checkout dd url host remote
+		endpoint send data repository ssh-option method download transfer mirror shell code sql sed awk jq
+		graphql git-setting task database-file remote-shell sql-file`
 	restRoles = `command package container-command remote-line shell-line shell-command shell-file code-file powershell
 		find xargs script rest`
 )

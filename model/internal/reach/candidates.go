@@ -179,7 +179,7 @@ func programsNamed(whole, partial string) []candidate {
 	return all
 }
 
-// continuations returns the commands that go on from start, which ends after a word, with text that begins with partial.
+// continuations returns the commands that go on from start, which ends after a word, and then begin with partial.
 func continuations(start, partial string) []candidate {
 	commands := commandsOf(start)
 	if len(commands) == 0 {
@@ -232,7 +232,8 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 	case !next.HasOperands:
 		words, c.suppliesCode = append(words, anyScript), true
 	}
-	if len(words) == 0 && next.HasOperands && slices.Contains(form.Kinds, kind.Build) { // Some runners take a further word for another task.
+	// Some runners take a further word for another task.
+	if len(words) == 0 && next.HasOperands && slices.Contains(form.Kinds, kind.Build) {
 		words, c.ByTask = []string{sample(catalogue.Task)}, true
 	}
 	c.Command = strings.Join(words, " ")

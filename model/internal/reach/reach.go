@@ -1,6 +1,6 @@
-// Package reach works out the worst that a rule's pattern lets a call do. It fills the wildcards with the forms that the
-// catalogue has for the program, and has package inspect judge each command. It looks at no disk, so its answers hold
-// for every project.
+// Package reach works out the worst that a rule's pattern lets a call do. It fills the wildcards with the forms that
+// the catalogue has for the program, and has package inspect judge each command. It looks at no disk, so its answers
+// hold for every project.
 package reach
 
 import (
@@ -135,7 +135,8 @@ var known sync.Map
 
 // Through returns dangerous commands that a pattern matches, the worst first. None is no proof that the pattern is
 // harmless, since the catalogue may not know its program: Confined gives that. Claude Code may still stop a command
-// that the pattern matches, so ask the engine before saying that a rule allows it. The caller must not change the result.
+// that the pattern matches, so ask the engine before saying that a rule allows it.
+// The caller must not change the result.
 func Through(c pattern.Command) []Example {
 	if c.Kind == pattern.Exact {
 		return exactExamples(c.Literals[0])
