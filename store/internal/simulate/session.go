@@ -114,7 +114,10 @@ func (s *Session) Append(text string) { s.write(s.Path, os.O_APPEND, text) }
 // the session's file, in pairs of name and value.
 func (s *Session) RunIn(pid int, status string, more ...any) {
 	var file object
-	s.check(json.Unmarshal([]byte(s.encode(process.Of(pid))), &file))
+	// A start time, which macOS and Windows give, would make calls that are dated earlier look like leftovers.
+	id := process.Of(pid)
+	id.StartedAt = 0
+	s.check(json.Unmarshal([]byte(s.encode(id)), &file))
 	maps.Copy(file, object{"pid": pid, "sessionId": s.ID, "cwd": s.Cwd, "status": status})
 	for i := 1; i < len(more); i += 2 {
 		file[fmt.Sprint(more[i-1])] = more[i]

@@ -34,6 +34,7 @@ func TestHelpFitsATerminalAndItsExamplesParse(t *testing.T) {
 // parseExample checks the flags and arguments of a command line that starts with permtui, without running it.
 func parseExample(line string) error {
 	line, _, _ = strings.Cut(line, " | ")
+	line, _, _ = strings.Cut(line, " > ")
 	words, err := shell.Fields(line, func(string) string { return "" })
 	if err != nil || words[0] != "permtui" {
 		return err
