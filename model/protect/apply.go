@@ -191,7 +191,7 @@ func (a *application) notes() []string {
 		notes = append(notes, fmt.Sprintf("What the %s stopped now rests on permtui's hook, which does not run under "+
 			"claude --bare or in a repository that sets disableAllHooks.", display.Count(len(a.removed), "older rule")))
 	default:
-		notes = append(notes, "permtui's hook enforces the kinds, in every mode and project.")
+		notes = append(notes, "permtui's hook enforces the protections, in every mode and project.")
 	}
 	after := a.after()
 	deniesReads := func(s *model.Settings) bool {

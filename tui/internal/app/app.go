@@ -70,6 +70,8 @@ type App struct {
 	focusTime  time.Time
 	// userActed reports that the user has chosen a tab or pressed a key, so the screen no longer switches by itself.
 	userActed bool
+	// setupOpened hides the setup notice without waiting for the next snapshot.
+	setupOpened bool
 
 	width, height int
 	// drawn is the latest frame, until something happens that may change it.

@@ -65,11 +65,6 @@ func TestPublicFilesOpen(t *testing.T) {
 	}
 }
 
-func TestTheFirstMinuteSaysWhatToDo(t *testing.T) {
-	uitest.New(t).Open("").Sees("Install the hooks", "Switch on the protections", "Try a call")
-	uitest.New(t).With(model.User, uitest.SomeRules).Open("").Lacks("Switch on the protections")
-}
-
 func TestTheHeaderCountsNoNotes(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"permissions": {"allow": ["Bash(make)", "Bash(make)"]}}`).Open("")
 	u.Lacks("note", "problem")

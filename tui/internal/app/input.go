@@ -33,7 +33,8 @@ func (a *App) Bindings() []ui.Binding {
 		quit.Label = ""
 		all = append(all, ui.Give(keys.Back, "back", ui.Close{}), quit, ui.Bind(keys.Help, "", a.help))
 	default:
-		all = slices.Concat(a.tabBindings(), all, openers(a.view), []ui.Binding{quit, ui.Bind(keys.Help, "help", a.help)})
+		all = slices.Concat(a.tabBindings(), all, openers(a.view),
+			[]ui.Binding{ui.Bind(keys.Setup, "", a.openSetup), quit, ui.Bind(keys.Help, "help", a.help)})
 		// The footer drops keys from its end, and must not drop the one to the problems that the header counts.
 		if errs, warnings := a.view.Problems(); errs+warnings > 0 {
 			at := slices.IndexFunc(all, func(b ui.Binding) bool { return b.Action == keys.Problems })

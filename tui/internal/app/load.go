@@ -43,7 +43,8 @@ func (r reading) equal(other reading) bool {
 
 func firstReading(st *store.Project) *ui.Snapshot {
 	settings := st.Load()
-	return &ui.Snapshot{Settings: settings, Hooks: st.Hooks(settings)}
+	hooks := st.Hooks(settings)
+	return &ui.Snapshot{Settings: settings, Hooks: hooks, NeedsSetup: ops.New(st).NeedsSetup(settings, hooks)}
 }
 
 func readSettings(st *store.Project, past ops.Past) reading {

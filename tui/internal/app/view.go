@@ -55,13 +55,15 @@ func (a *App) draw() string {
 		room := a.height - len(lines) - len(status) - 1
 		lines = append(lines, a.drawWindow(a.dialogs[len(a.dialogs)-1], len(lines), width, room)...)
 	} else {
-		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-1)
+		notice := a.setupNotice(width)
+		body := a.tab().Draw(width, a.height-headHeight-max(len(status), 1)-len(notice)-1)
 		lines = append(lines, body.Lines...)
 		if len(status) == 0 {
 			status = []string{a.bottomLine(body, width)}
 		} else if body.Cut {
 			status[len(status)-1] = text.Spread(status[len(status)-1], a.view.Theme.Paint(theme.Faint, moreMark), width)
 		}
+		status = append(status, notice...)
 	}
 	return a.frame(append(append(lines, status...), a.footer(width)), text.Repeat(" ", margin))
 }

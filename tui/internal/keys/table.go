@@ -22,6 +22,7 @@ const (
 	Undo        Action = "undo"
 	Projects    Action = "projects"
 	Activity    Action = "activity"
+	Setup       Action = "set-up"
 	Help        Action = "help"
 	Back        Action = "back"
 	Quit        Action = "quit"
@@ -132,12 +133,13 @@ const (
 	InProjects
 	InSuggestions
 	InTidy
+	InSetup
 
 	inRules    = InAllow | InAsk | InDeny
 	inEditable = inRules | InAuto | InWorkspace
 	inTabs     = inEditable | InDenied
 	everywhere = ^InField
-	inTables   = everywhere &^ (InQuestion | InPicker | InMenu)
+	inTables   = everywhere &^ (InQuestion | InPicker | InMenu | InSetup)
 	inDialogs  = everywhere &^ (inTabs | InCall)
 )
 
@@ -207,7 +209,7 @@ func table() []group {
 			{Silence, InProblems, standard, "x", "Silence, or bring back"},
 			{AskClaude, InCritique, standard, "C", "Run Claude Code's own critique"},
 			{SayOnce, InProjects, yielding, "m", "Move every copy to user settings"},
-			{Toggle, InTidy, yielding, "space", "Take a group or a rule, or leave it"},
+			{Toggle, InTidy | InSetup, yielding, "space", "Take the row, or leave it"},
 			{ToggleAll, InTidy, yielding, "*", "Take or leave them all"},
 			{Unfold, InTidy, yielding, "right", "List the rules of a group"},
 			{FoldUp, InTidy, yielding, "left", "Back to the groups"},
@@ -243,6 +245,7 @@ func table() []group {
 			{Problems, inTabs, standard, "p", "Problems"},
 			{Projects, inTabs, yielding, "P", "Projects"},
 			{Activity, inTabs, yielding, "L", "Activity: what ran"},
+			{Setup, inTabs, yielding, "S", "Set up permtui"},
 			{Undo, inTabs, standard, "u", "Undo the last change"},
 			{Filter, inTables, standard, "/", "Filter the list"},
 			{View, inTables | InQuestion, standard, "v", "View the row in full"},

@@ -53,6 +53,8 @@ type View struct {
 type Snapshot struct {
 	Settings *model.Settings
 	Hooks    hooks.Status
+	// NeedsSetup reports that nothing is set up, and that the user has never opened the setup.
+	NeedsSetup bool
 	// Engine and all below it are missing from the first snapshot, which the first frame waits for.
 	Engine             *decide.Engine
 	Findings, Silenced []lint.Finding

@@ -14,7 +14,7 @@ func TestAutoModeListsSectionsAndWholeRules(t *testing.T) {
 	u.Sees("Add a new rule… [+] Soft allow 1 built-in · 0 custom [+] Soft deny 2 built-in · 1 custom [+] Hard deny",
 		"Classify every command off", "may not see read-only").Lacks("Wipe")
 	u.Press("down down enter").Sees("Mine: No drops. user", "Wipe Deleting data")
-	u.Press("down down down").Sees("more lines").Lacks("THE END").Press("J J J J J J J J J J J J").Sees("THE END")
+	u.Press("down down down").Sees("more lines").Lacks("THE END").Press("J J J J J J J J J J J J J J J").Sees("THE END")
 	u.Press("d").Sees("Read-only").Press("v end").Sees("In full", "THE END")
 	u.Press("esc").Find("secrets").Sees("▸ Leak").Press("esc").Sees("[-] Hard deny", "▸ Leak")
 }

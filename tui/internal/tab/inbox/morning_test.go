@@ -33,8 +33,9 @@ func TestAllProjectsAreListedUntilNarrowed(t *testing.T) {
 	other := historytest.New(t, u.ConfigDir, "other", dir)
 	other.Block(other.Call(uitest.Bash("make there")), "No.")
 	u.Asks("one", dir, uitest.Bash("make asks"))
-	u.Open("denied").Sees("make here", "make there", "make asks")
-	u.Resize(40, 24)
+	u.Open("denied").Resize(80, 25) // The setup notice takes a line.
+	u.Sees("make here", "make there", "make asks")
+	u.Resize(40, 25)
 	u.Sees("make there", "api · one")
 	u.Open("denied").Press("A").Sees("make here", "2 rows of other projects", "1 waiting").Lacks("make there", "make asks")
 	u.Open("denied").Lacks("make there").Press("A").Sees("make there")

@@ -133,18 +133,6 @@ func (t *tab) banner(d *text.Doc) {
 	if t.Outside {
 		d.Flag(theme.Accent, "This folder is no project. Press "+t.Keys.Key(keys.Projects)+" to choose one of yours.")
 	}
-	if t.list == model.Allow && t.isNewUser() {
-		step := func(keys, says string) { d.Row(text.In(theme.Key, text.Pad(keys, 6)), text.In(theme.Plain, says)) }
-		step("1 "+t.Keys.Key(keys.Hooks), "Install the hooks, to answer prompts here")
-		step("4 "+t.Keys.Key(keys.Protect), "Switch on the protections for secrets and git")
-		step(t.Keys.Key(keys.Try), "Try a call, to see what Claude Code does")
-	}
-}
-
-// isNewUser reports whether the user has no rules, no hooks and no history.
-func (t *tab) isNewUser() bool {
-	return t.History.Total == 0 && t.Hooks.Command == "" &&
-		!slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return len(f.Entries) > 0 || f.Invalid != nil })
 }
 
 func (t *tab) describe(e *model.Entry, d *text.Doc) {
