@@ -3,6 +3,7 @@ package ops
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"permtui/model"
 	"permtui/model/kind"
@@ -51,22 +52,29 @@ func (p *Project) SetupEffects(
 }
 
 // countStopped counts harmful calls rather than changed verdicts, since a mode may prompt for one already. Plain rules
-// match only some harmful calls, so for them it counts the changed verdicts.
+// match only some harmful calls, so with them a call counts only if its verdict becomes ask or deny.
 func (p *Project) countStopped(ctx context.Context, s *model.Settings, past Past, mode model.Mode) (int, error) {
+	calls := slices.Concat(past.Here.Calls, past.Elsewhere.Calls)
 	if !protect.HookServes(s, model.User) {
-		rules, _ := protect.Apply(s, p.Disk(), kind.Protections(), model.User)
+		rules, _ := protect.Apply(s, p.Disk(), kind.Protections(), model.User) // Without rules, nothing is stopped.
 		impact, err := p.Replay(ctx, s, rules, past, mode)
-		return impact.Changed, err
+		if err != nil {
+			return 0, err
+		}
+		calls = nil
+		for _, c := range impact.Changes {
+			if c.After == model.VerdictAsk || c.After == model.VerdictDeny {
+				calls = append(calls, model.PastCall{Call: c.Call, Start: c.Call.Cwd, Count: c.Count})
+			}
+		}
 	}
 	stopped, explainer := 0, p.NewExplainer()
-	for _, h := range []model.History{past.Here, past.Elsewhere} {
-		for _, call := range h.Calls {
-			if err := ctx.Err(); err != nil {
-				return 0, err
-			}
-			if explainer.Inspect(call.Call, cmp.Or(call.Start, s.Places.Cwd)).IsHarmful() {
-				stopped += call.Count
-			}
+	for _, call := range calls {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
+		if explainer.Inspect(call.Call, cmp.Or(call.Start, s.Places.Cwd)).IsHarmful() {
+			stopped += call.Count
 		}
 	}
 	return stopped, nil

@@ -45,10 +45,10 @@ func wordsFor(f ops.FeatureStatus) words {
 func (s *setup) Draw(width, height int) ui.Frame {
 	var from, to int
 	lines := s.Fitted(width, height, func(d *text.Doc) {
-		for i, f := range s.features {
+		for i := range s.features {
 			start := len(d.Lines)
 			d.Gap()
-			s.writeFeature(d, f, i == s.selected)
+			s.writeFeature(d, s.withoutRepeats(i), i == s.selected)
 			if i == s.selected {
 				from, to = start, len(d.Lines)
 			}
@@ -65,6 +65,21 @@ func (s *setup) Draw(width, height int) ui.Frame {
 	}
 	frame := ui.Frame{Title: title, Lines: s.scroll.Around(lines, height, from, to), Note: s.scroll.Hidden()}
 	return frame.WorkingIf(!s.effects.Ready || s.together.Running, "Replaying your history")
+}
+
+// withoutRepeats returns a feature's status, with a short reference in place of a reason that an earlier one gives.
+func (s *setup) withoutRepeats(i int) ops.FeatureStatus {
+	f := s.features[i]
+	for _, earlier := range s.features[:i] {
+		title := wordsFor(earlier).title
+		if f.Unavailable != "" && f.Unavailable == earlier.Unavailable {
+			f.Unavailable = "For the same reason as " + title + "."
+		}
+		if f.Obstacle != "" && f.Obstacle == earlier.Obstacle {
+			f.Obstacle = "It does nothing here, for the same reason as " + title + "."
+		}
+	}
+	return f
 }
 
 func (s *setup) writeFeature(d *text.Doc, f ops.FeatureStatus, selected bool) {

@@ -110,7 +110,7 @@ func TestWhatCannotWorkSaysWhy(t *testing.T) {
 		"hooks off": {model.User, `{"disableAllHooks": true}`,
 			[]string{"✗ Fewer prompts", "✗ One inbox", "disableAllHooks", "● A guard", "plain rules"}},
 		"hooks off in this project": {model.Project, `{"disableAllHooks": true}`,
-			[]string{"○ A guard", "○ One inbox", "disableAllHooks"}},
+			[]string{"○ A guard", "○ One inbox", "disableAllHooks", "for the same reason as Fewer prompts"}},
 		"managed rules only": {model.Managed, `{"allowManagedPermissionRulesOnly": true}`,
 			[]string{"✗ Fewer prompts", "allows only its own rules", "● A guard", "● One inbox"}},
 		"managed rules and hooks only": {
@@ -126,8 +126,11 @@ func TestWhatCannotWorkSaysWhy(t *testing.T) {
 }
 
 func TestWithoutHooksOnlyPlainRulesAreSaved(t *testing.T) {
-	u := uitest.New(t).With(model.User, `{"disableAllHooks": true}`).Open("").Lacks(notice)
-	u.Press("S up space down enter").Sees("Set up a guard?").Press("y")
+	u := uitest.New(t).With(model.User, `{"disableAllHooks": true}`)
+	// The Read rules change the second call's verdict too, though it is harmless.
+	u.Ran("git push --force", 2).Ran("cd src && grep -rn x . | head", 3).Open("").Lacks(notice)
+	u.Press("S").Sees("would have stopped 2 calls")
+	u.Press("up space down enter").Sees("Set up a guard?").Press("y")
 	userFileHas(u, true, "Bash(git push")
 	userFileHas(u, false, "PreToolUse")
 }
