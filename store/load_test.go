@@ -305,7 +305,8 @@ func TestAnEditGoesToItsOwnLocalFile(t *testing.T) {
 	}{
 		"delete": {func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Remove(e) }, allowing("Z")},
 		"edit": {
-			func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Replace(e, "B", e.Scope) }, allowing("B", "Z"),
+			func(s *model.Settings, e model.Entry) (model.Change, error) { return s.Replace(e, "B", e.Scope) },
+			allowing("B", "Z"),
 		},
 		"move": {
 			func(s *model.Settings, e model.Entry) (model.Change, error) {

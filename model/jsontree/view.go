@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// All returns a new slice of an array's elements, or the members of an object that count. It is nil for any other value.
+// All returns a new slice of an array's elements, or the members of an object that count. It is nil for any other
+// value.
 func (n *Node) All() []*Node {
 	if n.Kind() != Object {
 		return slices.Clone(n.Elements())
