@@ -68,7 +68,9 @@ func TestKindsSurviveAnInstallAndComeBackWithUndo(t *testing.T) {
 		r := newRig(t)
 		r.runAs("old")
 		r.add(model.Deny, "@secrets", model.User)
-		r.Write(model.User, strings.Replace(r.Read(model.User), "hook pre", "hook pre --warn=@later --ask=@newer", 1))
+		newer := strings.NewReplacer( // The arguments are in the command, or on Windows in args.
+			"hook pre", "hook pre --warn=@later --ask=@newer", `"pre"`, `"pre", "--warn=@later", "--ask=@newer"`)
+		r.Write(model.User, newer.Replace(r.Read(model.User)))
 		r.runAs(dir)
 		r.save(r.HookInstaller().Install(r.Load()))
 		r.wantHooks(hooks.Installed)

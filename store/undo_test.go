@@ -150,7 +150,7 @@ func TestUndoElsewhereNamesTheProject(t *testing.T) {
 	r.ok(err)
 	plan, err = elsewhere.Undo(plan.ID)
 	r.ok(err)
-	r.wantNote(plan, "another project, "+filepath.Join("~", "proj"))
+	r.wantNote(plan, "another project, ~/proj")
 	r.wantList(model.Deny)
 }
 

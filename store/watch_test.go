@@ -79,8 +79,15 @@ func TestWatchSeesAFileThatAVerdictRead(t *testing.T) {
 	r.Load()
 	r.Disk().Read(hooks)
 	r.WriteFile(hooks, "{}")
+	changed := r.Watch(t.Context())
+	// Windows cannot remove a folder that is still watched. The channel closes once the watch has ended.
+	t.Cleanup(func() {
+		for open := true; open; {
+			_, open = <-changed
+		}
+	})
 	select {
-	case <-r.Watch(t.Context()):
+	case <-changed:
 	case <-time.After(time.Minute):
 		t.Fatal("no signal")
 	}
