@@ -9,7 +9,6 @@ import (
 	"permtui/model/internal/reach"
 	"permtui/model/internal/shell"
 	"permtui/model/internal/wordlist"
-	"permtui/model/secret"
 )
 
 // Need is one thing that a call needs allowed, as the rules that would do it. Either may be empty, and neither may be
@@ -24,8 +23,8 @@ type Need struct {
 	cut string
 	// refusal says why a rule is missing.
 	refusal string
-	// dependsOnContext reports a command that may be safe only in its folder, with its variables or on its input. A rule
-	// sees none of those.
+	// dependsOnContext reports a command that may be safe only in its folder, with its variables, on its input or after
+	// the commands before it. A rule sees none of those.
 	dependsOnContext bool
 }
 
@@ -36,12 +35,12 @@ func (e *Engine) Needs(call model.Call) []Need {
 		return e.judgement(e.request(call), model.ModeDefault).unmet()
 	}
 	var needs []Need
-	line, moved := shell.Parse(call.Subject()), e.isElsewhere(call.Cwd)
-	for _, p := range line.Parts {
+	before := e.startOfLine(call.Cwd)
+	for _, p := range shell.Parse(call.Subject()).Parts {
 		if len(p.Words) > 0 {
-			needs = append(needs, e.partNeed(p, moved))
+			needs = append(needs, e.partNeed(p, before))
 		}
-		moved = moved || changesFolder(p)
+		before.add(p)
 	}
 	return needs
 }
@@ -51,10 +50,10 @@ func (j *judgement) unmet() []Need {
 	var needs []Need
 	switch req := j.req; {
 	case req.line != nil:
-		moved := j.isElsewhere(req.cwd)
+		before := j.startOfLine(req.cwd)
 		for i := range req.parts {
-			needs = append(needs, j.unmetIn(&req.parts[i], moved)...)
-			moved = moved || changesFolder(req.parts[i].Part)
+			needs = append(needs, j.unmetIn(&req.parts[i], before)...)
+			before.add(req.parts[i].Part)
 		}
 	case req.file != nil:
 		return j.pathNeeds(req.file, false, req.tool == "Glob")
@@ -75,17 +74,10 @@ func (j *judgement) unmet() []Need {
 	return needs
 }
 
-// isElsewhere reports a call's folder that is not the start folder.
-func (e *Engine) isElsewhere(cwd string) bool {
-	return cwd != "" && !e.system.Same(cwd, e.settings.Places.Cwd)
-}
-
-func changesFolder(p shell.Part) bool { return wordlist.Has("cd pushd popd", p.Program()) }
-
-func (j *judgement) unmetIn(p *part, moved bool) []Need {
+func (j *judgement) unmetIn(p *part, before lineContext) []Need {
 	var needs []Need
 	if len(p.Words) > 0 && j.decideCommand(p).verdict != model.VerdictAllow {
-		needs = append(needs, j.partNeed(p.Part, moved))
+		needs = append(needs, j.partNeed(p.Part, before))
 	}
 	for _, a := range p.accesses {
 		if !j.reaches(p, &a) {
@@ -96,9 +88,8 @@ func (j *judgement) unmetIn(p *part, moved bool) []Need {
 	return needs
 }
 
-// partNeed drafts for the plainest text that allow rules see of a command. moved reports that the command does not run
-// in the start folder.
-func (e *Engine) partNeed(p shell.Part, moved bool) Need {
+// partNeed drafts for the plainest text that allow rules see of a command.
+func (e *Engine) partNeed(p shell.Part, before lineContext) Need {
 	forms := p.AllowForms()
 	plainest := forms[len(forms)-1]
 	if plainest.Inexact {
@@ -109,40 +100,12 @@ func (e *Engine) partNeed(p shell.Part, moved bool) Need {
 	n := commandNeed(toolBash, text, strings.Fields(text))
 	n.Command = p.Text
 	if n.Wide == "" {
-		if why := e.whyContextMatters(p, text, moved); why != "" {
+		if why := e.whyContextMatters(p, text, before); why != "" {
 			return Need{Command: p.Text, refusal: why, dependsOnContext: true}
 		}
 	}
 	return n
 }
-
-// whyContextMatters says what a rule for a command's text would leave out that may be what makes the command safe.
-func (e *Engine) whyContextMatters(p shell.Part, text string, moved bool) string {
-	dropped := slices.DeleteFunc(slices.Clone(p.Assigns), func(w shell.Word) bool { return strings.Contains(text, w.Raw) })
-	if len(dropped) == 0 && !moved && !p.IsPipedInto() {
-		return ""
-	}
-	alone, command := e.inspector().Line(text), "A rule for `"+secret.Mask(text)+"`"
-	for _, w := range dropped {
-		name, _, _ := strings.Cut(w.Raw, "=")
-		if alone.IsHarmful() || !alone.IsEveryday() && strings.HasSuffix(name, "_ENV") {
-			return command + " would allow it with any value of " + name + "."
-		}
-	}
-	switch part := alone.Main(); {
-	case moved && alone.IsHarmful():
-		return command + " would allow it in every folder, and it " + part.Reason + "."
-	case p.IsPipedInto() && part.UsesInput && slices.ContainsFunc(reach.Through(exactPattern(text)), takesInput):
-		return command + " would allow it with any input."
-	}
-	return ""
-}
-
-func exactPattern(text string) pattern.Command {
-	return pattern.Command{Kind: pattern.Exact, Literals: pattern.Glob{text}}
-}
-
-func takesInput(e reach.Example) bool { return e.Input != "" }
 
 func commandNeed(tool, text string, words []string) Need {
 	n := Need{Exact: exactRule(tool, text)}
