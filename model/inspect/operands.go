@@ -30,6 +30,7 @@ func (o *operands) judge() {
 	}
 	end := len(o.args)
 	understood := make([]bool, end)
+	rewrites := o.isFormatter()
 	for _, v := range values {
 		if v.Role.TakesRest() {
 			end = v.Index
@@ -39,6 +40,9 @@ func (o *operands) judge() {
 		w := o.valueOf(v)
 		understood[v.Index] = isHarmlessGap(w, v)
 		o.value(v, w)
+		if rewrites && !v.IsOption && (v.Role == catalogue.Load || v.Role == catalogue.Word) {
+			o.format(w)
+		}
 	}
 	for i, arg := range o.args[:end] {
 		if !arg.isKnown() && !understood[i] {
