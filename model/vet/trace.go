@@ -28,6 +28,9 @@ var taskRunners = []struct {
 	scripts string
 }{
 	{"npm pnpm yarn bun run-s run-p npm-run-all --run", "package.json", "scripts"},
+	// These can name the shell that runs a package script, or code to load before it.
+	{programs: "npm npx pnpm yarn", files: ".npmrc .pnpmfile.cjs .yarnrc .yarnrc.yml"},
+	{programs: "bun bunx", files: "bunfig.toml"},
 	{"composer", "composer.json", "scripts"},
 	{"deno", "deno.json", "tasks"},
 	{programs: "make gmake", files: "Makefile makefile GNUmakefile"},
@@ -176,7 +179,11 @@ func (t *tracer) followGlob(pattern string) {
 func moduleFiles(name, extension string) []string {
 	if extension == ".py" || extension == "" {
 		name = strings.ReplaceAll(strings.TrimLeft(name, "."), ".", "/")
-		return []string{name + ".py", name + "/__init__.py", name + "/__main__.py"}
+		files := []string{name + ".py", name + "/__main__.py"}
+		for ; name != "." && name != "/"; name = path.Dir(name) { // Python runs each package on the way to a module.
+			files = append(files, name+"/__init__.py")
+		}
+		return files
 	}
 	name = strings.TrimSuffix(name, ".js") // TypeScript imports a .ts file by that name.
 	return []string{name + extension, name + ".js", name + "/index" + extension}
