@@ -65,6 +65,8 @@ var secrets = []struct{ form, secret string }{
 	{`curl https://example.com/trigger/door/with/key/§`, "d4e5F6g7H8i9"},
 	{`curl https://ci.example.com/webhooks/§?x=1`, "a8f5f167f44f4964e6c998dee827110c"},
 	{`Bash(cargo login §)`, "cioa1B2c3D4e5F6g7H8i9"},
+	{`poetry config pypi-token.mine §`, "a1B2c3D4e5F6g7H8i9"},
+	{`poetry config http-basic.mine me §`, "a1B2c3D4e5F6g7H8i9"},
 	{`cargo login --registry mine "§"`, "a1B2c3D4e5"},
 	{`wandb login §`, "a8f5f167f44f4964e6c998dee827110c"},
 	{`htpasswd -b users.db me §`, "swordfish"},

@@ -62,7 +62,7 @@ var secretOperands = sync.OnceValue(func() map[[2]string]int {
 	return map[[2]string]int{
 		{"cargo", "login"}: anyOperand, {"vault", "login"}: anyOperand, {"bao", "login"}: anyOperand,
 		{"wandb", "login"}: anyOperand, {"snyk", "auth"}: anyOperand, {"nuget", "setapikey"}: anyOperand,
-		{"nuget", "setApiKey"}: anyOperand, {"luarocks", "login"}: anyOperand,
+		{"nuget", "setApiKey"}: anyOperand, {"luarocks", "login"}: anyOperand, {"poetry", "config"}: anyOperand,
 		{"cf", "auth"}: 1, {"rabbitmqctl", "add_user"}: 1, {"rabbitmqctl", "change_password"}: 1,
 		{"htpasswd", "-b"}: 2, {"htpasswd", "-bc"}: 2, {"htpasswd", "-cb"}: 2, {"htpasswd", "-Bb"}: 2,
 		{"htpasswd", "-nb"}: 1, {"htpasswd", "-Bbn"}: 1, {"mosquitto_passwd", "-b"}: 2,
