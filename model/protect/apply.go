@@ -200,8 +200,11 @@ func (a *application) notes() []string {
 		})
 	}
 	if !deniesReads(s) && deniesReads(after) && after.FindKind(model.Allow, kind.Read.Entry()) == nil {
-		notes = append(notes, "With any Read deny rule, Claude Code asks about a line such as `cd src && ls`. "+
-			"'@read' in Allow ends those prompts.")
+		note := "With any Read deny rule, Claude Code asks about a line such as `cd src && ls`."
+		if after.HooksOff(model.User) == nil {
+			note += " '@read' in Allow ends those prompts."
+		}
+		notes = append(notes, note)
 	}
 	return notes
 }
