@@ -67,9 +67,9 @@ func (p *parser) noteUnknown(keys []schema.Unknown) {
 			}
 		}
 		origin, path := p.originAt(p.line(u.Member.KeyStart())), dotted(u.Section, u.Name)
-		foreign := foreignLists[wordlist.Fold(u.Name)]
+		foreign, isNearLists := foreignLists[wordlist.Fold(u.Name)], u.Section == "" || u.Section == "permissions"
 		switch {
-		case foreign != "" && u.Section == "" && !isComment(u.Name) && len(u.Member.Elements()) > 0:
+		case foreign != "" && isNearLists && !isComment(u.Name) && len(u.Member.Elements()) > 0:
 			p.file.Strays = append(p.file.Strays, Stray{
 				Line: origin.Line, List: foreign, Written: path, Meant: strings.Join(foreign.Path(), "."), Foreign: true,
 			})

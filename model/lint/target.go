@@ -8,6 +8,7 @@ import (
 	"permtui/model"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/rule"
+	"permtui/model/kind"
 	"permtui/model/secret"
 )
 
@@ -26,8 +27,13 @@ func (c *checker) missedTarget(r *checkedRule) []Finding {
 		calls = c.examplesOf(r, target.Meant)
 	}
 	call, missed := c.firstMissed(r, calls)
-	if !missed || target.Reach == flaw.StopsOneFormOfHarm && !c.engine().Inspect(call).IsHarmful() {
+	if !missed {
 		return nil
+	}
+	if target.Reach == flaw.StopsOneFormOfHarm {
+		if report := c.engine().Inspect(call); !report.IsHarmful() && !report.Has(kind.Outward) {
+			return nil
+		}
 	}
 	severity := map[flaw.Reach]Severity{flaw.StopsNone: Error, flaw.StopsMost: Note}[target.Reach]
 	if severity == "" {

@@ -32,6 +32,8 @@ func TestRulesThatMissTheirTarget(t *testing.T) {
 		{"Read(*.{pem,key})", lint.Error, "Read(example.pem)"},
 		{`Read(.*\.env$)`, lint.Error, "Read(example.env)"},
 		{`Read(.*\.(pem|key)$)`, lint.Error, "Read(example.pem)"},
+		{`Edit(\.pem$)`, lint.Error, "Edit(example.pem)"},
+		{"Bash(git push)", lint.Warning, "`git push example`"},
 		{"Edit(^secrets/.*)", lint.Error, "Edit(secrets/example)"},
 		{"Bash(git push.*--force)", lint.Error, "`git push example --force`"},
 		{`Bash(rm\s+-rf.*)`, lint.Error, "`rm -rf example`"},
@@ -93,6 +95,8 @@ project deny Read(/.env*) ‖ project deny Read(!.env.example) → error inert
 deny Read(secrets/**) ‖ deny Read(!secrets/README.md) → error inert
 deny Read(secrets/**) ‖ deny Read(*.key) ‖ deny Read(!secrets/*.md) → error inert
 deny Edit(**) ‖ deny Edit(!docs/**) → error inert
+deny Bash(git *) ‖ deny Bash(!git status) → error inert
+allow Bash(ls *) ‖ allow Bash(!ls -R *) → warning inert safe
 allow Edit(src/**) ‖ allow Edit(!src/gen.ts) → warning inert delete`, check)
 }
 
@@ -172,4 +176,8 @@ func TestAllowRulesWhoseHarmIsFarFetchedAreQuiet(t *testing.T) {
 allow Bash(git log*) ‖ allow Bash(git diff*) ‖ allow Bash(date:*) ‖ allow Bash(git checkout -b *)
 allow Bash(./gradlew test *) ‖ allow Bash(cargo run*) ‖ allow Bash(gh pr create*) ‖ allow Bash(docker build *)
 allow Bash(gcloud config list:*) ‖ allow Bash(az account show:*) ‖ allow Bash(vercel logs*)`, check)
+}
+
+func TestAListOfTheCommandLineInsidePermissions(t *testing.T) {
+	wantInFile(t, model.User, `"permissions": {"disallowedTools": ["Bash(rm *)"]}`, "error unknown-key", `"deny"`)
 }

@@ -27,11 +27,11 @@ type command struct {
 func ofCommand(r *rule.Rule) *Flaw {
 	c := command{Command: r.Command, list: r.List, rule: r.Rule}
 	c.example = strings.Join(c.Literals, placeholder)
-	checks := []func() *Flaw{c.spacing, c.prefixMarker, c.innerColon}
+	checks := []func() *Flaw{c.spacing, c.exception, c.prefixMarker, c.innerColon}
 	if r.Tool == "Bash" {
 		c.line = shell.Parse(c.example)
 		checks = []func() *Flaw{
-			c.spacing, c.fragment, c.prefixMarker, c.innerColon, c.operators, c.opaque, c.subcommand,
+			c.spacing, c.exception, c.fragment, c.prefixMarker, c.innerColon, c.operators, c.opaque, c.subcommand,
 		}
 	}
 	for _, check := range checks {
@@ -58,6 +58,18 @@ func (c *command) spacing() *Flaw {
 		return inert("stray space", "The rule is not trimmed, and commands are.").instead(c.rule.Tool, text)
 	}
 	return nil
+}
+
+// exception finds a command that is negated as a path can be.
+func (c *command) exception() *Flaw {
+	if !strings.HasPrefix(c.example, "!") || strings.HasPrefix(c.example, "! ") {
+		return nil
+	}
+	advice := "Narrow the rule that it is meant to limit."
+	if c.list == model.Allow {
+		advice = "Put the command in the ask or deny list."
+	}
+	return inert("! makes no exception", "Only a Read or Edit rule can start with !. Here it matches only itself. "+advice)
 }
 
 func (c *command) fragment() *Flaw {

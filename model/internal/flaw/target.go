@@ -35,7 +35,8 @@ const (
 	StopsNone Reach = iota
 	// StopsOneForm is for a rule that matches its target only in the very form that it spells out.
 	StopsOneForm
-	// StopsOneFormOfHarm is StopsOneForm where the author may have meant that, unless the other forms do harm.
+	// StopsOneFormOfHarm is StopsOneForm where the author may have meant that, unless the other forms do harm
+	// or reach beyond this machine.
 	StopsOneFormOfHarm
 	// StopsMost is for a rule that misses its target only as a part of a longer line.
 	StopsMost
@@ -162,6 +163,8 @@ func regularExpression(r *rule.Rule) *Target {
 		glob := asGlob(r.Specifier)
 		if r.Kind == rule.Path && strings.HasPrefix(glob, "*/") {
 			glob = "*" + glob
+		} else if r.Kind == rule.Path && strings.HasPrefix(r.Specifier, `\.`) {
+			glob = "*" + glob // Without ^, the expression matches the end of a name.
 		}
 		t.Meant = []string{ruleText(r.Tool, glob)}
 		if r.Tool == "Bash" {
