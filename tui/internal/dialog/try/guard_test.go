@@ -16,11 +16,11 @@ func TestATriedCallIsStoppedByADraftedRule(t *testing.T) {
 }
 
 func TestATriedCallIsKeptAsATest(t *testing.T) {
-	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow").Press("t").Type("cat .env")
+	u := uitest.New(t).With(model.User, uitest.SomeRules).Open("allow").Press("t").Type("Read .env")
 	u.Press("ctrl+t").Sees("Add a test", "Passes now.", "Fails now").Press("enter")
 	saved, err := os.ReadFile(filepath.Join(u.Project, ".claude", "permission-tests.yaml"))
 	u.Check(err)
-	if text := string(saved); !strings.Contains(text, "cat .env") || !strings.Contains(text, "expect: stopped") {
+	if text := string(saved); !strings.Contains(text, "call: .env") || !strings.Contains(text, "expect: stopped") {
 		t.Errorf("the tests are:\n%s", text)
 	}
 }
