@@ -53,7 +53,7 @@ func TestEveryKeyIsReadHoweverTheFileWasSaved(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			env := configure(t, text)
 			want := Config{
-				Theme: "dark", DefaultScope: model.Local, GrantLifetime: 15 * time.Minute, Bell: true,
+				Theme: "dark", DefaultScope: model.Local, GrantLifetime: 15 * time.Minute, Bell: true, Notify: true,
 				ClaudePath: filepath.Join(env.Home, "bin", "claude"),
 				Keys:       map[string][]string{"undo": {"Z"}, "quit": {"y", "0", "ctrl+q"}},
 			}
