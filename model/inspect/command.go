@@ -298,6 +298,10 @@ func (c *command) unknownForm(program *catalogue.Program) {
 func (c *command) unknownProgram(program word) {
 	c.part.runsCode("runs " + brief(program.text) + ", a program that permtui does not know")
 	c.scriptByName(program.text, c.args)
+	// The clouds have too many cmdlets to list.
+	if hasStem("remove-az remove-ec2 remove-rds remove-s3 remove-gce", c.program) && !c.hasArgument("-WhatIf -whatif") {
+		c.harm(kind.CloudResources, "")
+	}
 	const farthest = 8
 	for i, arg := range c.args[:min(len(c.args), farthest)] {
 		if i+1 == len(c.args) {

@@ -45,7 +45,7 @@ func (o *operands) judge() {
 		}
 	}
 	for i, arg := range o.args[:end] {
-		if !arg.isKnown() && !understood[i] {
+		if !arg.isKnown() && !understood[i] && o.program != "echo" { // echo prints an option that it does not know.
 			o.part.doubt("has an argument that is not known until it runs")
 		}
 		if arg.glob && !slices.ContainsFunc(values[:min(len(values), mostFields)], atIndex(i)) && i < mostFields {
@@ -247,7 +247,7 @@ func (o *operands) input() {
 // anyWord judges a word that may be a path, or hold some between separators, without being known to.
 func (c *command) anyWord(w word) {
 	isArgumentFile := strings.HasPrefix(w.text, "@") && strings.Contains(w.text, ".")
-	isConfiguration := strings.Contains(w.text, "{") && c.program != "git"
+	isConfiguration := strings.Contains(w.text, "{") && strings.Contains(w.text, ":") && c.program != "git"
 	if isArgumentFile || isConfiguration || mentions(w.text, ":// data: npm: jsr: github: git@") {
 		c.part.doubt("has an address, a configuration or a file of arguments for an argument")
 	}

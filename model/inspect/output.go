@@ -123,15 +123,15 @@ func (c *command) gitOutput(args string) {
 	case subcommand == "diff" && c.hasArgument("--name-only"):
 		c.out.paths = []word{{text: "*", glob: true, listed: true, inexact: true}}
 	case subcommand == "ls-files":
-		last := c.args[len(c.args)-1].text
-		all := word{text: "*", glob: true, listed: true, inexact: rest != "" && rest != "-z" && rest != last}
+		rest = strings.TrimSpace(strings.TrimPrefix(rest, "-z"))
+		last := rest[strings.LastIndex(rest, " ")+1:]
+		files := word{text: "*", glob: true, listed: true, inexact: rest != last || strings.HasPrefix(rest, "-")}
 		if strings.Contains(last, "*") {
-			all.text = last
-		} else if rest != "" && !strings.HasPrefix(last, "-") {
-			all.text = last + "/*"
+			files.text = last
+		} else if last != "" && last[0] != '-' {
+			files.text = last + "/*"
 		}
-		all.inexact = all.inexact || rest != "-z" && strings.HasPrefix(rest, "-")
-		c.out.paths = []word{all}
+		c.out.paths = []word{files}
 	case subcommand == "merge-base", args == "branch --show-current", args == "rev-parse HEAD",
 		args == "rev-parse --short HEAD", args == "rev-parse --abbrev-ref HEAD":
 		c.out.plain = true

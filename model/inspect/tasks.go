@@ -15,7 +15,7 @@ import (
 const (
 	buildWords = `test tests spec specs e2e unit integration check checks lint linter fmt format prettier eslint typecheck
 		types tsc vet verify validate build compile assemble bundle package coverage cover bench benchmark clean dev
-		analyze analyse clippy mypy pytest jest vitest rspec rubocop all ci`
+		analyze analyse clippy mypy pytest jest vitest rspec rubocop all ci py py310 py311 py312 py313 py314`
 	// unsafeWords keep a task from being everyday work, whatever else its name says.
 	unsafeWords = `deploy publish release push upload install uninstall sync migrate migration migrations seed db database
 		remote live prod production staging stage reset drop destroy delete remove purge nuke wipe kill apply infra
@@ -36,7 +36,7 @@ func taskWords(name string) []string {
 		}
 		b.WriteRune(unicode.ToLower(r))
 	}
-	return nameWords(b.String())
+	return nameWords(strings.ReplaceAll(b.String(), ",", " "))
 }
 
 // taskHarm returns the harm that the words of a task's name speak of, or "".
