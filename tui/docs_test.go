@@ -16,9 +16,8 @@ const keysIntro = `# Keys
 
 <!-- Generated from the key table: go test ./tui -run Docs -update -->
 
-The footer shows the keys that work now, and ` + "`?`" + ` shows them all. To rebind one,
-	give its action other keys in the
-[configuration](configuration.md). A key without an action is fixed.
+The footer shows the keys that work now, and ` + "`?`" + ` shows them all. To rebind one, give its action
+other keys in the [configuration](configuration.md). A key without an action is fixed.
 `
 
 func TestDocsKeyReferenceIsCurrent(t *testing.T) {

@@ -39,8 +39,8 @@ func TestDocsCommandReferenceIsCurrent(t *testing.T) {
 	intro, _, _ := strings.Cut(got, generatedMark)
 	var page strings.Builder
 	page.WriteString(intro + generatedMark)
-	said := map[string]bool{}
-	eachCommand(newRootCmd(&app{}), func(cmd *cobra.Command) { describe(&page, cmd, said) })
+	page.WriteString("\n| Command | What it does | Flags |\n|---|---|---|\n")
+	eachCommand(newRootCmd(&app{}), func(cmd *cobra.Command) { page.WriteString(commandRow(cmd)) })
 	if *update {
 		if err := os.WriteFile(path, []byte(page.String()), 0o600); err != nil {
 			t.Fatal(err)
@@ -50,28 +50,12 @@ func TestDocsCommandReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-// describe writes a command's help as Markdown, without the paragraphs that an earlier command has said.
-func describe(page *strings.Builder, cmd *cobra.Command, said map[string]bool) {
-	fmt.Fprintf(page, "\n## `%s`\n\n", strings.TrimSuffix(cmd.UseLine(), " [flags]"))
-	if cmd.Long == "" {
-		fmt.Fprintf(page, "%s.\n\n", cmd.Short)
-	}
-	indented := regexp.MustCompile(`(?m)(^ .*\n)+`)
-	for paragraph := range strings.SplitSeq(cmd.Long, "\n\n") {
-		if paragraph != "" && !said[paragraph] {
-			said[paragraph] = true
-			page.WriteString(indented.ReplaceAllString(paragraph+"\n", "```text\n$0```\n") + "\n")
-		}
-	}
-	head := "| Flag | Effect |\n|---|---|\n"
-	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {
-		value, usage := pflag.UnquoteUsage(f)
-		fmt.Fprintf(page, "%s| `%s` | %s |\n", head, strings.TrimSpace("--"+f.Name+" "+value), usage)
-		head = ""
-	})
-	if cmd.Example != "" {
-		fmt.Fprintf(page, "\n```sh\n%s\n```\n", strings.TrimSpace(strings.ReplaceAll(cmd.Example, "\n  ", "\n")))
-	}
+// commandRow returns a command's row in the reference: its usage, its summary and its own flags.
+func commandRow(cmd *cobra.Command) string {
+	var flags []string
+	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) { flags = append(flags, "`--"+f.Name+"`") })
+	usage := strings.ReplaceAll(strings.TrimSuffix(cmd.UseLine(), " [flags]"), "|", `\|`)
+	return fmt.Sprintf("| `%s` | %s | %s |\n", usage, cmd.Short, strings.Join(flags, " "))
 }
 
 func TestDocsLinksLeadSomewhereAndExamplesParse(t *testing.T) {
