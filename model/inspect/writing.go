@@ -61,6 +61,8 @@ func (c *command) changePlace(p place, how change) {
 		c.part.doubtPath("writes outside the working directories, to " + m.short(p))
 	case strings.HasPrefix(path.Base(p.path), "-"):
 		c.part.doubt("writes a file that is named like an option")
+	case path.Base(p.path) == "HEAD":
+		c.part.doubt("writes a file by which git could take a folder for a repository, and run what that configures")
 	case protectedName(p) != "":
 		c.part.doubt("writes to a protected path, in " + protectedName(p))
 	case m.isSecret(p):
@@ -227,5 +229,8 @@ func (c *command) moveAway(from, to place) {
 	}
 	if m.exists(to.target) && !m.isGenerated(to) {
 		c.part.doubtPath("replaces " + m.short(to))
+	}
+	if m.isGenerated(to) && !m.isGenerated(from) {
+		c.part.doubtPath("moves " + m.short(from) + " among build output, which may be removed unasked")
 	}
 }

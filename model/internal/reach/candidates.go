@@ -84,6 +84,10 @@ func candidates(c pattern.Command) []candidate {
 	for i := range all {
 		all[i].Command = strings.TrimSpace(all[i].Command) + tail
 	}
+	if head == "" && c.Literals[len(c.Literals)-1] == "" {
+		// Between two wildcards, whatever the pattern spells out can stand in a quoted argument.
+		all = append(all, candidate{Example: Example{Command: anyCommand + " '" + tail + "'"}, suppliesCode: true})
+	}
 	// In "vercel logs*" the wildcard is for further words, and hardly for a longer one.
 	if last, _ := utf8.DecodeLastRuneInString(head); unicode.IsLetter(last) && plain == head+filler {
 		return append([]candidate{{Example: Example{Command: head}}, {Example: Example{Command: plain, Unlikely: true}}},
@@ -111,6 +115,9 @@ func completions(head string) []candidate {
 	}
 	// The wildcard may also be empty, or end the word, before it goes on to further words.
 	all = slices.Concat(all, programsNamed(whole, partial), continuations(head+" ", ""))
+	if whole == "" && partial == strings.ToUpper(partial) && strings.HasSuffix(partial, "_") { // It starts a variable.
+		all = append(all, continuations(head+"X="+filler+" ", "")...)
+	}
 	if strings.ContainsAny(partial, "/.:=") {
 		all = slices.Concat(all, inCode(head+anyScript), continuations(head+filler+" ", ""))
 	}
@@ -217,6 +224,8 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 		value := sample(role)
 		if role == catalogue.Text && len(form.Kinds) == 0 && form.Harm == "" {
 			value = "5" // A wrapper's own operand is a number, such as the seconds of timeout.
+		} else if role != catalogue.Sed && slices.Contains(next.Values, catalogue.Sed) {
+			value = filler // Claude Code would ask about a file outside the project, and the script is danger enough.
 		}
 		words, args = append(words, value), append(args, strings.Fields(value)[0])
 		c.suppliesCode = c.suppliesCode || wordlist.Has(codeRoles, string(role))
@@ -228,7 +237,8 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 	case len(next.Values) > 0:
 		c.suppliesCode = len(next.Words) > 0 && next.Words[len(next.Words)-1][0] == '-'
 	case installs:
-		words, c.suppliesCode, c.Routine = append(words, anyPackage), true, true
+		words, args = append(words, anyPackage), append(args, anyPackage)
+		c.suppliesCode, c.Routine = true, true
 	case !next.HasOperands:
 		words, c.suppliesCode = append(words, anyScript), true
 	}

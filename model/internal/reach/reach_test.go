@@ -38,6 +38,10 @@ func TestThroughGivesTheWorstExampleFirst(t *testing.T) {
 		"python3 script.py *":    "",
 		"node --version *":       "",
 		"git commit *":           "",
+		"npm install *":          "routine run any code: npm install any-package",
+		"sed -n *":               "run any code: sed -n -i -e 'e any code' x",
+		"N8N_* npm *":            "run any code: N8N_X=x bash -c 'any code' npm x",
+		"open -a *":              "run any code: open -a any-code",
 		"frob *":                 "",
 	} {
 		got := ""
