@@ -196,6 +196,11 @@ func (m *machine) isAgentFile(p place, whole bool) bool {
 		if m.isScratch(p) || m.isRemote {
 			return false
 		}
+		// Without its program, the hook enforces no protection.
+		if _, isInProject := m.inProject(spelling); !isInProject && has("permtui permtui.exe", path.Base(lower)) &&
+			!m.isDir(spelling) {
+			return true
+		}
 		if whole && (strings.HasSuffix(lower, "/.claude") || strings.HasSuffix(lower, "/.claude/*")) {
 			return true
 		}

@@ -130,7 +130,7 @@ allow Bash(.venv/bin/python3.12 *) → warning broad + note suspended
 allow Bash(py*) → warning broad + note suspended
 allow Bash(bash -c *) → warning broad + note suspended
 allow Bash(sudo sh -c *) → warning broad + note suspended
-allow Bash(* | *) → warning misplaced-wildcard delete
+allow Bash(* | *) → warning misplaced-wildcard delete + warning broad
 allow Bash(make *) ‖ allow Bash(go run ./tools/gen *) ‖ allow Bash(uv run pytest *) ‖ allow Bash(rm -rf build)
 allow Bash(npm run *) → note suspended
 allow Bash(npm *) ‖ allow Bash(git *) → warning broad + warning broad
