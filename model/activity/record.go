@@ -78,6 +78,8 @@ func (c *Call) Detail() string {
 		return c.cause()
 	case AskRule:
 		return c.cause() + " It asked because of an ask rule" + c.place() + "."
+	case NoRule:
+		return c.cause() + " It asked because no allow rule matched."
 	}
 	return c.cause() + " It asked because of " + string(c.Prompt) + "."
 }

@@ -193,7 +193,8 @@ func (j *judgement) decideFile() ruling {
 	case inside:
 		return ruling{why: "No allow rule matches this edit."}
 	case j.inWorkspace(a.paths[:1]):
-		return ruling{verdict: model.VerdictAsk, why: "A symlink leads out of the workspace, to " + a.paths[1] + "."}
+		target := j.settings.Places.Tilde(a.paths[1])
+		return ruling{verdict: model.VerdictAsk, why: "A symlink leads out of the workspace, to " + target + "."}
 	}
 	return ruling{why: "The path is outside the workspace, and no allow rule matches it."}
 }

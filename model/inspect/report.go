@@ -99,11 +99,12 @@ func (r Report) IsEveryday() bool {
 	return len(r.Parts) > 0 && !slices.ContainsFunc(r.Parts, func(p Part) bool { return !p.IsEveryday() })
 }
 
-// Main returns the part that matters most: the first of the most serious ones. It is the zero Part if there are none.
+// Main returns the part that matters most: the first of the most serious ones, where a cd comes last. It is the zero
+// Part if there are none.
 func (r Report) Main() Part {
 	var main Part
 	for i, p := range r.Parts {
-		if i == 0 || p.severity() > main.severity() {
+		if i == 0 || p.severity() > main.severity() || p.severity() == main.severity() && main.Program == "cd" {
 			main = p
 		}
 	}

@@ -57,7 +57,7 @@ func (p *Picker) Draw(width, height int) ui.Frame {
 	body := p.Fitted(width, room, func(d *text.Doc) {
 		p.preview.Write(d)
 		if p.preview.Refusal == nil && len(p.preview.change.Edits) == 0 {
-			d.Say(theme.Faint, "No change: it is so now.")
+			d.Say(theme.Faint, "There is nothing to change.")
 		}
 	})
 	lines = append(lines, p.overflow.Window(body, room)...)

@@ -85,11 +85,12 @@ func (t *Table[T]) columns(width int) []int {
 
 // limit returns the most that a column may take. An optional one gives way sooner.
 func (t *Table[T]) limit(column, first, others int) int {
+	const shortStatus = 13
 	if column == 0 {
 		return first
 	}
 	if t.content.Columns[column].Optional {
-		return max(others*3/4, min(others, 12))
+		return max(others*3/4, min(others, shortStatus))
 	}
 	return others
 }

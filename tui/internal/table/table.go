@@ -48,7 +48,7 @@ type Row[T any] struct {
 	// Keywords are found by the filter, and not shown.
 	Keywords string
 	// A Heading starts a section, and cannot be selected; its further cells head the section's columns. A Command,
-	// such as "Add a new rule", is neither counted nor found by the filter.
+	// such as "Add a new rule", is not found by the filter, and is counted only as the head of a fold.
 	Heading, Command bool
 	// Folded rows show only when a filter finds them.
 	Folded bool

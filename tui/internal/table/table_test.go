@@ -78,3 +78,15 @@ func TestAShortListOfLongRowsKeepsTheWholeWidth(t *testing.T) {
 		t.Errorf("the detail is not beside a narrow list:\n%s", drawn)
 	}
 }
+
+func TestFoldsCountAsRows(t *testing.T) {
+	all := []table.Row[string]{table.Command("Add", "")}
+	for name := range strings.SplitSeq("abcdefghijklmnopqrst", "") {
+		all = append(all, table.Fold(table.Command(name, ""), rows(name)[1:])...)
+	}
+	list := newTable()
+	list.SetRows(all)
+	if drawn := strings.Join(list.Draw(80, 12).Lines, "\n"); !strings.Contains(drawn, " 20 rows ") {
+		t.Errorf("want 20 rows:\n%s", drawn)
+	}
+}

@@ -75,10 +75,12 @@ func (t *Table[T]) arrange() *layout {
 	return l
 }
 
-// prefersSides reports whether the detail goes beside the list. A short list of long rows keeps the whole width.
+// prefersSides reports whether the detail goes beside the list. Long rows keep the whole width if there is room for
+// the detail below them: the list is short, or it shares a tall screen with a detail that takes only what it needs.
 func (t *Table[T]) prefersSides() bool {
-	short, cut := len(t.rows) <= t.height/2, t.wholeWidth() > t.width-t.sideWidth()
-	return t.content.Detail != nil && t.width >= sideBySideWidth && len(t.rows) > 0 && (!short || !cut)
+	roomBelow := len(t.rows) <= t.height/2 || t.content.FitDetail && t.height >= 2*roomyHeight
+	cut := t.wholeWidth() > t.width-t.sideWidth()
+	return t.content.Detail != nil && t.width >= sideBySideWidth && len(t.rows) > 0 && (!roomBelow || !cut)
 }
 
 func (t *Table[T]) sideWidth() int { return min(t.width*2/5, widestDetail) }
@@ -200,7 +202,7 @@ func (t *Table[T]) place() string {
 	}
 	at, total := 0, 0
 	for i, row := range t.shown {
-		if r := &t.rows[row]; !r.Heading && !r.Command {
+		if r := &t.rows[row]; !r.Heading && (!r.Command || r.folds) {
 			total++
 			if i <= t.cursor {
 				at++

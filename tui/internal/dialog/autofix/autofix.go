@@ -18,10 +18,10 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// Apply opens the dialog that makes a fix. Once it is saved, the sessions that wait are offered another try. blocks has
-// the newest first.
-func Apply(v *ui.View, fix automode.Fix, blocks []denial.Denial) ui.Action {
-	retry := OfferRetry(v, blocks, nil)
+// Apply opens the dialog that makes a fix. Once it is saved, saved follows, which may be nil, and the sessions that
+// wait are offered another try. blocks has the newest first.
+func Apply(v *ui.View, fix automode.Fix, blocks []denial.Denial, saved ui.Action) ui.Action {
+	retry := ui.Steps{saved, OfferRetry(v, blocks, nil)}
 	switch fix.Remedy {
 	case automode.FillSlot:
 		slot := NewSlot(v, fix.Slot)

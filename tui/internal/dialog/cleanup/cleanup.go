@@ -111,6 +111,9 @@ func (c *cleanup) groupRow(g tidy.Group) table.Row[item] {
 	if len(taken) > 0 && len(taken) < len(open) {
 		summary = display.Number(droppedBy(taken)) + " of " + summary
 	}
+	if added := addedBy(taken); added > 0 && g.Stage != tidy.Kinds {
+		summary += ", adds " + display.Number(added)
+	}
 	if change := c.effects.Value.ByStage[g.Stage].PromptChange(); change > 0 {
 		summary += ", " + display.Count(change, "prompt") + " more"
 	} else if change < 0 {
@@ -126,6 +129,16 @@ func droppedBy(proposals []tidy.Proposal) (rules int) {
 		rules += len(p.Drop)
 	}
 	return rules
+}
+
+func addedBy(proposals []tidy.Proposal) int {
+	added := map[string]bool{}
+	for _, p := range proposals {
+		for _, rule := range p.Add {
+			added[rule] = true
+		}
+	}
+	return len(added)
 }
 
 func proposalRow(stage tidy.Stage, p *tidy.Proposal) table.Row[item] {
@@ -197,7 +210,7 @@ func (c *cleanup) askToSave() ui.Action {
 	return ui.Open{Dialog: dialog.AskToSave(c.View, "Save the clean-up?", dialog.Ready(change), func(d *text.Doc) {
 		d.Say(theme.Strong, change.Summary+", as one step of undo.")
 		for _, name := range kinds {
-			d.Item(theme.Accent, name+" ", theme.Plain, model.KindMeaning(model.Allow, name))
+			d.Item(theme.Accent, name+"  ", theme.Plain, model.KindMeaning(model.Allow, name))
 		}
 		if len(kinds) > 0 {
 			dialog.WriteKindsMode(c.View, d)

@@ -14,7 +14,7 @@ const pile = `{"permissions": {"allow": [
 func TestAPileIsTidiedInOneStepOfUndo(t *testing.T) {
 	u := uitest.New(t).With(model.Local, pile).Ran("docker compose logs web", 2).Ran("go test ./c", 3).Open("allow").Wait()
 	u.Press("T").Sees("5 → 3 rules", "3 past calls would no longer prompt", "▸ [+] ● Drop dangerous rules 1 rule")
-	u.Sees("● Merge one-off rules 2 rules, 3 prompts fewer", "○ Drop unused rules 1 rule")
+	u.Sees("● Merge one-off rules 2 rules, adds 1, 3 prompts fewer", "○ Drop unused rules 1 rule")
 	u.Press("right down").Sees("▸ ● Bash(docker *) can ", "+ Bash(docker compose logs *)")
 	u.Press("left end space").Sees("5 → 2 rules", "● Drop unused rules")
 	u.Press("enter").Sees("from 5 allow rules to 2").Press("y")

@@ -124,9 +124,13 @@ func (p *protections) Bindings() []ui.Binding {
 	r, _ := p.Selected()
 	selected := cmp.Or(r.Kind, kind.Protections()[0]) // The first row, while the rows are not there yet.
 	modes := slices.DeleteFunc(model.Modes(), func(m model.Mode) bool { return p.Settings.Disabling(m) != nil })
+	choose := ui.Bind(keys.Choose, "switch on…", func() ui.Action { return p.offer([]kind.Kind{selected}) })
+	if entry := p.Settings.FindKind(r.List, selected.Entry()); entry != nil && r.Basis == protect.ByKind {
+		choose = ui.Give(keys.Choose, "go to it", ui.Show{Entry: entry})
+	}
 	return p.With(
 		ui.Bind(keys.CloseAll, "switch all on…", func() ui.Action { return p.offer(kind.Protections()) }),
-		ui.Bind(keys.Choose, "this one…", func() ui.Action { return p.offer([]kind.Kind{selected}) }),
+		choose,
 		ui.Bind(keys.NextMode, "mode", func() ui.Action {
 			p.chosen = ui.Next(modes, p.mode(), 1)
 			return p.Refresh()
@@ -157,13 +161,19 @@ func (p *protections) effect(kinds []kind.Kind, scope model.Scope) string {
 	case !protect.HookServes(p.Settings, scope):
 		return "Plain rules, which stop only the commonest spellings."
 	case len(kinds) > 1:
-		return "Denies calls that touch credentials, and asks before the other harms."
+		byList := map[model.List][]string{}
+		for _, k := range kinds {
+			byList[protect.ListOf(k)] = append(byList[protect.ListOf(k)], k.Entry())
+		}
+		return "Denies " + strings.Join(byList[model.Deny], ", ") + ". Asks before " +
+			strings.Join(byList[model.Ask], ", ") + "."
 	}
 	return model.KindMeaning(protect.ListOf(kinds[0]), kinds[0].Entry())
 }
 
 func (p *protections) Draw(width, height int) ui.Frame {
-	return p.Table.Draw(width, height).Titled("Protections").WorkingIf(!p.status.checking.Ready, "Checking")
+	checking := &p.status.checking
+	return p.Table.Draw(width, height).Titled("Protections").WorkingIf(!checking.Ready || checking.Running, "Checking")
 }
 
 func (p *protections) banner(d *text.Doc) {

@@ -112,9 +112,14 @@ func (t *tab) groupBindings(g *automode.Group) []ui.Binding {
 	if g.Fix.Remedy == automode.Fixed {
 		label = "try again"
 	}
+	// A save selects the entry that it wrote, but the user is working down the groups.
+	stay := ui.Later(func() ui.Action {
+		t.Select(groupKey(*g))
+		return nil
+	})
 	rule := namedRule(g)
 	return []ui.Binding{
-		ui.Bind(keys.Edit, label, func() ui.Action { return autofix.Apply(t.View, g.Fix, g.Denials()) }).
+		ui.Bind(keys.Edit, label, func() ui.Action { return autofix.Apply(t.View, g.Fix, g.Denials(), stay) }).
 			RefuseIf(g.Fix.Remedy == automode.NoRemedy, "permtui offers no fix that gets around this block."),
 		ui.Give(keys.Override, "go to rule", ui.Show{Entry: rule}).RefuseIf(rule == nil, "These blocks name no rule."),
 	}

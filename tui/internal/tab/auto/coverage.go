@@ -7,6 +7,7 @@ import (
 	"permtui/model"
 	"permtui/model/automode"
 	"permtui/model/display"
+	"permtui/model/lint"
 	"permtui/model/secret"
 	"permtui/tui/internal/dialog"
 	"permtui/tui/internal/dialog/setting"
@@ -24,8 +25,9 @@ func (t *tab) coverageRows() []table.Row[item] {
 	c, note := t.coverage.Value, []text.Span{text.In(theme.Faint, readingHistory)}
 	var members []table.Row[item]
 	if c != nil {
-		note = coverageNote(c)
-		for _, rule := range slices.Concat(c.Skipping, c.Suspended) {
+		skipping := t.skipping(c)
+		note = coverageNote(c, skipping)
+		for _, rule := range slices.Concat(skipping, c.Suspended) {
 			members = append(members, allowRow(rule))
 		}
 	} else if t.coverage.Err != nil {
@@ -35,7 +37,16 @@ func (t *tab) coverageRows() []table.Row[item] {
 	return table.Fold(inlineRow("coverage", item{is: coverageRow}, name, labelWidth, note...), members)
 }
 
-func coverageNote(c *automode.Coverage) []text.Span {
+// skipping returns the rules that skip the classifier, without those that let nothing run.
+func (t *tab) skipping(c *automode.Coverage) []automode.AllowRule {
+	return slices.DeleteFunc(slices.Clone(c.Skipping), func(rule automode.AllowRule) bool {
+		return slices.ContainsFunc(t.FindingsOf[ui.EntryKey(rule.Entry)], func(f lint.Finding) bool {
+			return f.Code == lint.Shadowed || f.Code == lint.Inert
+		})
+	})
+}
+
+func coverageNote(c *automode.Coverage, skipping []automode.AllowRule) []text.Span {
 	share := "no calls yet"
 	if c.Calls > 0 {
 		share = fmt.Sprintf("%d%% of %s", c.Percent(c.Reached), display.Count(c.Calls, "call"))
@@ -45,7 +56,7 @@ func coverageNote(c *automode.Coverage) []text.Span {
 	}
 	note := []text.Span{text.In(theme.Faint, share)}
 	harmful := 0
-	for _, rule := range c.Skipping {
+	for _, rule := range skipping {
 		if rule.Harmful != "" {
 			harmful++
 		}
@@ -53,8 +64,8 @@ func coverageNote(c *automode.Coverage) []text.Span {
 	switch {
 	case harmful > 0:
 		return append(note, text.In(theme.Warn, " · "+rulesSkip(harmful, "risky rule")))
-	case len(c.Skipping) > 0:
-		return append(note, text.In(theme.Faint, " · "+rulesSkip(len(c.Skipping), "rule")))
+	case len(skipping) > 0:
+		return append(note, text.In(theme.Faint, " · "+rulesSkip(len(skipping), "rule")))
 	}
 	return note
 }
@@ -117,7 +128,7 @@ func (t *tab) describeCoverage(d *text.Doc) {
 	}
 	d.Gap()
 	d.Say(theme.Plain, fmt.Sprintf("In this project %s, and auto mode suspends %s.",
-		rulesSkip(len(c.Skipping), "allow rule"), display.Number(len(c.Suspended))))
+		rulesSkip(len(t.skipping(c)), "allow rule"), display.Number(len(c.Suspended))))
 	if c.Estimated > 0 && !c.Supposed {
 		d.Say(theme.Faint, "The transcripts do not say what decided "+display.Count(c.Estimated, "call")+
 			", so today's settings stand in.")

@@ -73,3 +73,14 @@ func TestAnExceptionIsFollowedByARetryWithNoGrant(t *testing.T) {
 	}
 	u.Granted(call, false)
 }
+
+func TestARuleThatLetsNothingRunDoesNotSkipTheClassifier(t *testing.T) {
+	u := uitest.New(t).With(model.User,
+		`{"permissions":{"allow":["Bash(make test)","Bash(git push origin main)"],"ask":["Bash(git push *)"]}}`)
+	u.Open("auto").Sees("1 rule skips it").Press("end up enter").Sees("Bash(make test) skips it").Lacks("git push")
+}
+
+func TestBlocksAreNotGroupedByALeadingCd(t *testing.T) {
+	u := uitest.New(t).Blocked(uitest.Bash("cd src && grep -rn item ."), time.Minute, "No.")
+	u.Open("auto").Sees("1× grep")
+}

@@ -53,7 +53,7 @@ func (t *tab) namedRuleBinding(r denial.Row) ui.Binding {
 // bindingFix is the rule key on a block by a hard deny or managed rule. The only fix is to name a destination.
 func (t *tab) bindingFix(r denial.Row) ui.Binding {
 	fix := t.likelyFix(r)
-	apply := func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}) }
+	apply := func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}, nil) }
 	return ui.Bind(keys.MakeRule, "fix", apply).
 		RefuseIf(fix.Remedy != automode.FillSlot, t.ruling(r).Why+" permtui drafts no rule to get around it.")
 }
@@ -61,7 +61,7 @@ func (t *tab) bindingFix(r denial.Row) ui.Binding {
 // autoModeChoices returns the lasting fixes that leave the call to the classifier, or have it ask.
 func (t *tab) autoModeChoices(r denial.Row) []dialog.Choice {
 	apply := func(fix automode.Fix) func() ui.Action {
-		return func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}) }
+		return func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}, nil) }
 	}
 	exception := automode.Fix{Remedy: automode.AddException, Entries: []string{automode.DraftException(r.Denial)}}
 	environment := dialog.Choice{

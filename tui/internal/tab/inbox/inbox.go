@@ -135,7 +135,7 @@ func (t *tab) banner(d *text.Doc) {
 	case t.Hooks.Working():
 	case hooks.Needed(t.View):
 		d.Flag(theme.Warn,
-			fmt.Sprintf("Hooks %s: answering and approving need them. Press %s to install.", t.Hooks.Label, key))
+			fmt.Sprintf("Hooks: %s. Press %s to install those that answer and approve.", t.Hooks.Label, key))
 	default:
 		d.Flag(theme.Warn, t.Hooks.Advice)
 	}

@@ -178,6 +178,22 @@ func TestAfterAnAnswerTheNextPromptIsSelected(t *testing.T) {
 	u.Send(app.Tick{}).Sees("▸ make c")
 }
 
+func TestAnAnswerDoesNotGoBackToASkippedPrompt(t *testing.T) {
+	u, _, _ := twoPrompts(t)
+	u.Asks("three", u.Project, uitest.Bash("make c"))
+	u.Send(app.Tick{}).Press("down").Pause().Press("enter").Sees("▸ make c").Pause().Press("enter").Sees("▸ make a")
+}
+
+func TestRowsAreNotCutWhileThereIsRoom(t *testing.T) {
+	const command = "kubectl --context shop-production rollout restart deployment/web-frontend"
+	u := uitest.New(t).DeniedByRule("sudo make install")
+	for i := range 30 {
+		u.Blocked(uitest.Bash(fmt.Sprint(command, i)), time.Hour, "No.")
+	}
+	u.Open("denied").Sees("1m by a rule").Resize(160, 40)
+	u.Sees(command + "29 @infrastructure").Fits()
+}
+
 func TestAPromptThatArrivesJustAfterOneWasLostIsSelectedLater(t *testing.T) {
 	u := uitest.New(t)
 	first := u.Asks("one", u.Project, uitest.Bash("make a"))

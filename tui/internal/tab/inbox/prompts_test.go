@@ -51,7 +51,7 @@ func TestARuleGoesToTheSessionOrToItsOwnProject(t *testing.T) {
 	a.Ends(historytest.RanByPromptHook)
 
 	b := u.Asks("two", dir, uitest.Bash("make lint"))
-	u.Send(app.Tick{}).Pause().Press("a").Sees("Save a rule in api").Press("enter").Sees("Allowed. Saved ~/api/.claude")
+	u.Send(app.Tick{}).Pause().Press("a").Sees("allow the call in api").Press("enter").Sees("Allowed. Saved ~/api/.claude")
 	wantDecision(t, b, `"behavior":"allow"`)
 	file := filepath.Join(dir, ".claude", "settings.local.json")
 	if !strings.Contains(u.ReadFile(file), "Bash(make lint)") || u.Read(model.Local) != "" {
@@ -148,9 +148,9 @@ func TestADenialOfAnotherProjectGoesByItsOwnRules(t *testing.T) {
 	dir := otherProject(u)
 	other := historytest.New(t, u.ConfigDir, "other", dir)
 	other.Block(other.Call(uitest.Bash("make lint")), "[Builds] no")
-	u.Open("denied").Sees("make lint").Lacks("allowed by a rule now").Press("a enter").Sees("Save this in api?").Press("y")
+	u.Open("denied").Sees("make lint").Lacks("✓ now allowed").Press("a enter").Sees("Save this in api?").Press("y")
 	if !strings.Contains(u.ReadFile(filepath.Join(dir, ".claude", "settings.local.json")), "Bash(make lint)") {
 		t.Error("the rule is not in the denial's project")
 	}
-	u.Wait().Sees("allowed by a rule now")
+	u.Wait().Sees("✓ now allowed")
 }

@@ -112,7 +112,7 @@ func (t *tab) denialRow(r *denial.Row) table.Row[item] {
 		call.Text = t.masked(call.Text[:min(len(call.Text), longestMasked)])
 	}
 	note, tone := t.note(*r)
-	return table.Row[item]{Key: r.Key, Item: item{denial: r}, Cells: []table.Cell{
+	return table.Row[item]{Key: r.Key, Item: item{denial: r}, Keywords: r.Kind.Label(), Cells: []table.Cell{
 		call, kindCell(review.Report), faint(t.masked(r.Where.String())), faint(age), {Text: note, Tone: tone},
 	}}
 }
@@ -197,15 +197,13 @@ func (t *tab) note(r denial.Row) (string, theme.Tone) {
 	case r.State == denial.None && review.Ruling.Unconditional():
 		return "hard block", theme.Plain
 	case r.State == denial.None && review.Allowing != nil:
-		return "✓ allowed by a rule now", theme.Good
+		return "✓ now allowed", theme.Good
 	case r.State == denial.None && r.ByKind():
-		return "denied by a kind", theme.Plain
-	case r.State == denial.None && r.Kind == denial.Classifier:
-		return "blocked", theme.Plain
+		return "by a kind", theme.Plain
 	}
 	switch r.State {
 	case denial.None:
-		return r.Kind.Label(), theme.Plain
+		return shortLabel(r.Kind), theme.Plain
 	case denial.Approved:
 		return "✓ approved once", theme.Good
 	case denial.Retrying:
@@ -218,4 +216,23 @@ func (t *tab) note(r denial.Row) (string, theme.Tone) {
 		return "! " + string(r.State), theme.Warn
 	}
 	return string(r.State), theme.Faint
+}
+
+// shortLabel names the common kinds of denial in words that fit the Status column of an 80-column screen.
+func shortLabel(k denial.Kind) string {
+	switch k {
+	case denial.Classifier:
+		return "blocked"
+	case denial.NoVerdict:
+		return "no verdict"
+	case denial.Rule:
+		return "by a rule"
+	case denial.Hook:
+		return "by a hook"
+	case denial.Mode:
+		return "by dontAsk"
+	case denial.User:
+		return "by you"
+	}
+	return k.Label()
 }

@@ -156,7 +156,7 @@ func (f *ruleForm) Draw(width, height int) ui.Frame {
 	foot := append([]string{""}, dialog.ScopeLine(t.View, "Save in", f.scopes(), f.scope(), width)...)
 	body := t.Fitted(width, height-len(lines)-len(foot), f.write)
 	return ui.Frame{
-		Title: "Save a rule in " + f.prompt.Session.Where.Project() + ", and allow", Foot: foot,
+		Title: "Save a rule, and allow the call in " + f.prompt.Session.Where.Project(), Foot: foot,
 		Lines: append(lines, body...),
 	}
 }
@@ -175,7 +175,12 @@ func (f *ruleForm) write(d *text.Doc) {
 			d.Flag(look.SeverityTone(finding.Severity), t.masked(finding.Message))
 		}
 		for _, edit := range preview.Change.Edits {
-			d.Brief(theme.Plain, t.masked(meaning.Of(model.Allow, edit.Text, edit.Scope, f.project.Settings.Places)))
+			says := meaning.Of(model.Allow, edit.Text, edit.Scope, f.project.Settings.Places)
+			if edit.AddsKind() {
+				d.Item(theme.Accent, edit.Text+"  ", theme.Plain, says)
+			} else {
+				d.Brief(theme.Plain, t.masked(says))
+			}
 		}
 	}
 	d.Gap()

@@ -102,7 +102,7 @@ func (t *tab) rebuild() {
 	t.makeRows()
 	arrived := slices.ContainsFunc(t.waiting, func(key string) bool { return !slices.Contains(waitedBefore, key) })
 	if before.prompt != nil {
-		t.selectAfterPrompt(*before.prompt)
+		t.selectAfterPrompt(*before.prompt, waitedBefore)
 	} else {
 		t.selectAfterOther(before, arrived)
 	}
@@ -122,8 +122,9 @@ func (t *tab) rebuild() {
 	}
 }
 
-// selectAfterPrompt decides the selection when a prompt had it.
-func (t *tab) selectAfterPrompt(p prompt.Prompt) {
+// selectAfterPrompt decides the selection when a prompt had it. After an answer it goes down the list, past the
+// prompts that the user has skipped, and from the end to the first.
+func (t *tab) selectAfterPrompt(p prompt.Prompt, waitedBefore []string) {
 	answeredHere := slices.Contains(t.answeredKeys, p.Key) || p.State != prompt.Open
 	switch {
 	case slices.Contains(t.waiting, p.Key):
@@ -132,7 +133,9 @@ func (t *tab) selectAfterPrompt(p prompt.Prompt) {
 		t.lostAt, t.waitingAtLoss = t.Now(), t.waiting
 		t.Deselect()
 	case len(t.waiting) > 0:
-		t.Select(t.waiting[0])
+		skipped := waitedBefore[:max(slices.Index(waitedBefore, p.Key), 0)]
+		next := slices.IndexFunc(t.waiting, func(key string) bool { return !slices.Contains(skipped, key) })
+		t.Select(t.waiting[max(next, 0)])
 	}
 }
 

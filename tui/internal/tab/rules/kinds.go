@@ -81,7 +81,7 @@ func (t *tab) kindStatus(e model.Entry) table.Cell {
 	}
 	status := ""
 	if t.Uses != nil && !t.Uses.Of(e).Since.IsZero() {
-		status = "stopped " + display.Number(t.Uses.Of(e).Matches)
+		status = "would stop " + display.Number(t.Uses.Of(e).Matches)
 		if e.List == model.Allow {
 			status = display.Count(t.Uses.Of(e).Matches, "use")
 		}
@@ -156,7 +156,9 @@ func (t *tab) kindBindings() []ui.Binding {
 	case inFold:
 		switchOff := func() ui.Action {
 			build := func() (model.Change, error) { return ops.Remove(t.Settings, *e) }
-			return dialog.Confirm(t.View, "Switch off "+e.Text+"?", build, nil)
+			return dialog.Confirm(t.View, "Switch off "+e.Text+"?", build, func(d *text.Doc) {
+				d.Say(theme.Plain, harm.Kind().Entry()+" then no longer stops a call that "+model.KindDoes(e.Text)+".")
+			})
 		}
 		return []ui.Binding{ui.Bind(keys.Delete, "switch off", switchOff), ui.Bind(keys.Edit, "", switchOff)}
 	case len(protect.RulesUnder(t.Settings, *e)) > 0:

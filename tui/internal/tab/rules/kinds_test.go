@@ -21,9 +21,9 @@ func TestAKindIsAddedUnfoldedMovedAndUndone(t *testing.T) {
 	u.Config.DefaultScope = model.Local
 	u.Open("ask").Press("a").Type("@git").Sees("in every mode and project", "[user]").Press("enter")
 	wantStored(t, u, "--ask=@git")
-	u.Sees("By what a call does", "[+] @git", "stopped 4", "Ask 1", "git push --force origin dev").Lacks("git status")
+	u.Sees("By what a call does", "[+] @git", "would stop 4", "Ask 1", "git push --force origin dev").Lacks("git status")
 
-	u.Press("enter").Sees("@git/force-push", "stopped 3").Fits()
+	u.Press("enter").Sees("@git/force-push", "would stop 3").Fits()
 	u.Find("untracked").Press("d").Sees("Switch off @git/clean?").Press("y esc")
 	wantStored(t, u, "--ask=@git --ask-except=@git/clean")
 	u.Sees("1 off").Find("untracked").Press("enter").Sees("Switch on @git/clean?").Press("y esc")
