@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"permtui/model"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/reach"
 	"permtui/model/internal/shell"
@@ -113,6 +114,20 @@ func (e *Engine) whyContextMatters(p shell.Part, text string, before lineContext
 func (e *Engine) mayChooseTarget(earlier, later shell.Part) bool {
 	report := e.inspector().Line(earlier.Text)
 	return report.Has(kind.Unknown) || report.Has(kind.Edit) && earlier.Program() == later.Program()
+}
+
+// powerShellNeed drafts for a command of a PowerShell call. It drafts nothing for a harm that follows another command,
+// which may have chosen its folder, its input or its target.
+func (j *judgement) powerShellNeed(command string) Need {
+	alone := j.Inspect(model.NewCall(toolPowerShell, command))
+	if !alone.IsHarmful() || command == j.req.parts[0].Text {
+		return commandNeed(toolPowerShell, command, strings.Fields(command))
+	}
+	return Need{
+		Command: command, dependsOnContext: true,
+		refusal: "A rule for `" + secret.Mask(command) + "` would allow it without the commands before it, and it " +
+			secret.Mask(alone.Main().Reason) + ".",
+	}
 }
 
 func exactPattern(text string) pattern.Command {

@@ -47,3 +47,16 @@ func TestNoRuleIsOfferedWhereTheRestOfTheLineMakesACommandSafe(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPowerShellRuleIsOfferedForAHarmAfterAnotherCommand(t *testing.T) {
+	e := decide.New(modeltest.Settings(), kindsDisk)
+	for line, offers := range map[string]bool{
+		"kubectl config use-context dev; kubectl delete ns shop": false,
+		"echo a | kubectl apply -f -":                            false,
+		"kubectl delete ns shop":                                 true,
+	} {
+		if o := e.Offer(model.NewCall("PowerShell", line), model.ModeDefault); (len(o.Rules) > 0) != offers {
+			t.Errorf("%s: got %+v", line, o)
+		}
+	}
+}

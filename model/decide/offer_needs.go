@@ -59,7 +59,7 @@ func (j *judgement) unmet() []Need {
 		return j.pathNeeds(req.file, false, req.tool == "Glob")
 	case req.tool == toolPowerShell:
 		for _, command := range j.unallowedPowerShell() {
-			needs = append(needs, commandNeed(toolPowerShell, command, strings.Fields(command)))
+			needs = append(needs, j.powerShellNeed(command))
 		}
 	case req.tool == toolWebFetch && pattern.Host(req.subject) == "":
 	case req.tool == toolWebFetch:
