@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"permtui/model/internal/wordlist"
 	"permtui/model/kind"
@@ -38,6 +39,16 @@ func exceptionArg(l List, name string) string { return "--" + string(l) + except
 // IsKindText reports whether text, as an entry of the list, is meant as a kind or a harm and not as a rule.
 func IsKindText(l List, text string) bool {
 	return l.IsRule() && strings.HasPrefix(strings.TrimSpace(text), "@")
+}
+
+// SplitKinds returns the names in a text such as "@read, @build", or nil if the text is not meant as kinds.
+func SplitKinds(l List, text string) []string {
+	// Windows's cmd leaves the quotes around '@git'.
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
+	if !IsKindText(l, strings.TrimLeftFunc(text, isSeparator)) {
+		return nil
+	}
+	return strings.FieldsFunc(KindName(text), isSeparator)
 }
 
 // KindName returns a kind or a harm as it is stored: in lower case, without space around it.

@@ -139,7 +139,7 @@ func (c Change) outcome() string {
 // the user scope, and removed from every scope that has it.
 func Edits(s *model.Settings, add, remove []string) (model.Change, error) {
 	var change model.Change
-	for _, spec := range remove {
+	for _, spec := range oneKindEach(remove) {
 		l, text, err := parseSpec(spec)
 		if err != nil {
 			return model.Change{}, err
@@ -152,7 +152,7 @@ func Edits(s *model.Settings, add, remove []string) (model.Change, error) {
 			change.Edits = append(change.Edits, e.Removal())
 		}
 	}
-	for _, spec := range add {
+	for _, spec := range oneKindEach(add) {
 		l, text, err := parseSpec(spec)
 		if err != nil {
 			return model.Change{}, err
@@ -162,6 +162,22 @@ func Edits(s *model.Settings, add, remove []string) (model.Change, error) {
 		change.Edits = append(change.Edits, model.Edit{Op: model.OpAdd, Scope: model.User, List: l, Text: text})
 	}
 	return change, nil
+}
+
+// oneKindEach replaces each spec that names several kinds, as "allow:@read @build" does, with one spec for each.
+func oneKindEach(specs []string) []string {
+	var split []string
+	for _, spec := range specs {
+		l, text, _ := parseSpec(spec) // Edits reports a malformed spec.
+		names := model.SplitKinds(l, text)
+		if names == nil {
+			split = append(split, spec)
+		}
+		for _, name := range names {
+			split = append(split, string(l)+":"+name)
+		}
+	}
+	return split
 }
 
 func parseSpec(spec string) (model.List, string, error) {

@@ -3,8 +3,6 @@ package ops
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"permtui/model"
 	"permtui/model/lint"
@@ -28,19 +26,14 @@ func (d Draft) Entries() (texts []string, note string, err error) {
 	if d.Replaces != nil && d.Text == d.Replaces.Text {
 		return []string{d.Text}, "", nil
 	}
-	if d.IsKind() {
-		return strings.FieldsFunc(model.KindName(d.Text), isKindSeparator), "", nil
+	if names := model.SplitKinds(d.List, d.Text); names != nil {
+		return names, "", nil
 	}
 	return lint.AsMeant(d.List, d.Text)
 }
 
 // IsKind reports whether the draft names kinds, such as "@git", which can only be saved in the user scope.
-func (d Draft) IsKind() bool {
-	return model.IsKindText(d.List, strings.TrimLeftFunc(d.Text, isKindSeparator))
-}
-
-// isKindSeparator takes in quotes, which Windows's cmd leaves around '@git'.
-func isKindSeparator(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
+func (d Draft) IsKind() bool { return model.SplitKinds(d.List, d.Text) != nil }
 
 // Addition is the change that saves a draft, and what the person should know about it.
 type Addition struct {

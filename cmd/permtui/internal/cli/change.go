@@ -86,12 +86,33 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	if err != nil {
 		return nil, usageError{err}
 	}
-	meant, _, err := lint.AsMeant(list, args[1])
-	if err == nil && len(meant) == 1 && len(settings.Find(list, args[1])) == 0 {
-		args = []string{args[0], meant[0]}
+	text := args[1]
+	if len(settings.Find(list, text)) > 0 {
+		return a.locateText(settings, list, text, chosen)
 	}
+	texts := model.SplitKinds(list, text)
+	if texts == nil {
+		if texts, _, err = lint.AsMeant(list, text); err != nil || len(texts) != 1 {
+			texts = []string{text}
+		}
+	}
+	var entries []model.Entry
+	for _, text := range texts {
+		found, err := a.locateText(settings, list, text, chosen)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, found...)
+	}
+	return entries, nil
+}
+
+// locateText is locate for the exact text of one entry.
+func (a *app) locateText(
+	settings *model.Settings, list model.List, text string, chosen model.Scope,
+) ([]model.Entry, error) {
 	held := map[model.Scope][]model.Entry{}
-	for _, e := range settings.Find(list, args[1]) {
+	for _, e := range settings.Find(list, text) {
 		held[e.Scope] = append(held[e.Scope], e)
 	}
 	file := settings.File(cmp.Or(chosen, a.config.DefaultScope))
@@ -105,10 +126,10 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 		return held[holders[0]], nil
 	case chosen == "" && len(holders) > 1:
 		return nil, fmt.Errorf("the %s %s is in %s and %s settings; choose one with --scope",
-			list.Noun(), args[1], holders[0], holders[1])
+			list.Noun(), text, holders[0], holders[1])
 	}
 	a.warnOfInvalidFiles(settings)
-	return nil, notFound(settings, list, args[1], chosen)
+	return nil, notFound(settings, list, text, chosen)
 }
 
 // notFound returns the error for an entry that is not in the expected list or scope. It says where the entry is, if

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -149,7 +150,7 @@ func (a *app) printSuggestion(s ops.Suggestion, meaning string) {
 func (a *app) printHowToTake(found ops.Suggestions) {
 	if len(found.Kinds) > 0 {
 		a.errOut.Line("To take a kind, run \"permtui add allow '%s'\". A call may count for a kind and for a rule.",
-			found.Kinds[0].Rule)
+			strings.Join(append(slices.Clip(found.Kinds[0].With), found.Kinds[0].Rule), " "))
 	}
 	if found.AcceptEdits != nil {
 		a.errOut.Line("To start sessions in that mode, run 'permtui set defaultMode acceptEdits'.")
