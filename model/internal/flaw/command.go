@@ -69,7 +69,8 @@ func (c *command) exception() *Flaw {
 	if c.list == model.Allow {
 		advice = "Put the command in the ask or deny list."
 	}
-	return inert("! makes no exception", "Only a Read or Edit rule can start with !. Here it matches only itself. "+advice)
+	return inert("! makes no exception", "Only a Read or Edit rule can start with !. Here it matches only itself. %s",
+		advice)
 }
 
 func (c *command) fragment() *Flaw {
