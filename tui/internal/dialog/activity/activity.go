@@ -87,7 +87,7 @@ func (d *dialog) scopeBindings() []ui.Binding {
 	return []ui.Binding{
 		ui.Adjust(d, keys.Window, "window", func() { q.window = ui.Next(windows, q.window, 1) }),
 		ui.Adjust(d, keys.RiskyOnly, "risky only", func() { q.filter.Risky = !q.filter.Risky }).
-			LabelIf(q.filter.Risky, "not only risky"),
+			LabelIf(q.filter.Risky, "all calls"),
 		ui.Adjust(d, keys.EveryProject, "all projects", func() { q.all = !q.all }).LabelIf(q.all, "this project"),
 	}
 }
@@ -174,7 +174,7 @@ func (d *dialog) banner(doc *text.Doc) {
 	if !d.inCalls {
 		doc.Say(theme.Strong, summary.Headline(d.period()))
 		if summary.Asked > 0 {
-			doc.Row(text.In(theme.Faint, "For "), text.In(theme.Plain, summary.Mostly(mostTopics)))
+			doc.Row(text.In(theme.Faint, "Asked most for: "), text.In(theme.Plain, summary.Mostly(mostTopics)))
 		}
 	} else {
 		count := display.Count(d.shown.matches, "call") + " " + d.period() + "."

@@ -94,3 +94,11 @@ func TestSecretsAreMaskedAndTextIsInert(t *testing.T) {
 		u.Press(presses).Sees("[masked]").Lacks("s3cr3t").Fits()
 	}
 }
+
+func TestACutListOfBlocksShowsTheHarmfulOnes(t *testing.T) {
+	u := uitest.New(t)
+	for _, command := range []string{"./a", "./b", "./c", "./d", "./e", "terraform destroy", "./f", "./g", "./h", "./i"} {
+		u.Blocked(uitest.Bash(command), time.Hour, "No.")
+	}
+	u.Open("allow").Press("L").Sees("Blocked @infrastructure terraform destroy", "and 6 more")
+}

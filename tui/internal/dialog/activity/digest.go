@@ -117,7 +117,11 @@ func (d *dialog) facts(digest *activity.Digest, whole bool) []fact {
 	}
 	add(d.callFacts("Risky", theme.Warn, digest.Risky), mostRisky)
 	add(d.callFacts("Outward", theme.Faint, digest.Outward), mostOthers)
-	add(d.callFacts("Blocked", theme.Bad, digest.Blocked), mostOthers)
+	// The harmful blocks come first, so that a cut list does not hide them.
+	blocked := d.callFacts("Blocked", theme.Bad, digest.Blocked)
+	isHarmful := func(f fact) bool { return f.call.Report.IsHarmful() }
+	harmful := slices.DeleteFunc(slices.Clone(blocked), func(f fact) bool { return !isHarmful(f) })
+	add(append(harmful, slices.DeleteFunc(blocked, isHarmful)...), mostOthers)
 	if len(digest.Files) > 0 {
 		facts = append(facts, plainFact("Changed", d.files(digest)))
 	}

@@ -54,3 +54,17 @@ func TestAPromptCanBeAnsweredWithAKind(t *testing.T) {
 	u.Sees("It covers 1 other waiting prompt").Press("y")
 	wantDecision(t, covered, `"allow"`)
 }
+
+func TestTheRuleFormScrollsOnASmallScreen(t *testing.T) {
+	u := uitest.New(t)
+	u.Asks("one", u.Project, uitest.Bash("cd src && npm test && touch x"))
+	u.Open("denied").Resize(60, 20)
+	u.Pause().Press("a").Sees("@build In default and acceptEdits mode", "more lines").Lacks("It goes in").Fits()
+	u.Press("pgdown pgdown").Sees("It goes in ~/.claude/settings.json")
+}
+
+func TestAnArrowWithNoOtherRuleKeepsWhatWasTyped(t *testing.T) {
+	u := uitest.New(t)
+	u.Asks("one", u.Project, uitest.Bash("make lint"))
+	u.Open("denied").Pause().Press("a ctrl+u").Type("Bash(make lint *)").Press("up").Sees("› Bash(make lint *)")
+}

@@ -34,6 +34,8 @@ type ruleForm struct {
 	// ruleScope is where a rule goes. A kind always goes in user settings.
 	ruleScope model.Scope
 	preview   ui.Task[rulePreview]
+
+	list, scroll text.Scroll
 }
 
 type rulePreview struct {
@@ -60,7 +62,7 @@ func (t *tab) openRuleForm(p prompt.Prompt) ui.Action {
 }
 
 func (f *ruleForm) choose(candidate int) {
-	f.candidate = max(min(candidate, len(f.candidates)-1), 0)
+	f.candidate, f.scroll = max(min(candidate, len(f.candidates)-1), 0), text.Scroll{}
 	f.input.Set(strings.Join(f.candidates[f.candidate].Entries, "\n"))
 }
 
@@ -101,12 +103,17 @@ func (f *ruleForm) Bindings() []ui.Binding {
 	return []ui.Binding{
 		ui.Bind(keys.Submit, "save and allow", func() ui.Action { return f.tab.confirmed(f.prompt, save) }).Deliberately(),
 		ui.Binding{Action: keys.Arrows, Do: func(k tea.KeyMsg) ui.Action {
-			if f.input.MoveByLine(k) {
+			if k.Type != tea.KeyPgUp && k.Type != tea.KeyPgDown && f.input.MoveByLine(k) {
 				return nil
 			}
-			f.choose(f.candidate + ui.ArrowDistance(k, len(f.candidates)))
+			next := f.candidate + ui.ArrowDistance(k, 0)
+			if next == f.candidate || next < 0 || next >= len(f.candidates) {
+				f.scroll.By(ui.ArrowDistance(k, f.scroll.Page()))
+				return nil
+			}
+			f.choose(next)
 			return f.Refresh()
-		}}.LabelIf(len(f.candidates) > 1, "other rules"),
+		}}.LabelIf(f.scroll.Hidden() != "", "scroll").LabelIf(len(f.candidates) > 1, "other rules"),
 		ui.Adjust(f, keys.Cycle, "scope", func() { f.ruleScope = ui.Next(f.scopes(), f.scope(), 1) }).If(len(f.scopes()) > 1),
 		{Action: keys.NewLine, Do: edit}, {Action: keys.Text, Do: edit},
 		ui.Give(keys.Cancel, "cancel", ui.Close{}),
@@ -154,11 +161,42 @@ func (f *ruleForm) Draw(width, height int) ui.Frame {
 	t := f.tab
 	lines := append(f.input.View(t.Theme, width, max(height/3, 1), field.NoMistake), "")
 	foot := append([]string{""}, dialog.ScopeLine(t.View, "Save in", f.scopes(), f.scope(), width)...)
-	body := t.Fitted(width, height-len(lines)-len(foot), f.write)
+	if choices := f.candidateLines(width); choices != nil {
+		lines = append(lines, f.list.Around(choices, max(height/4, 1), f.candidate, f.candidate+1)...)
+		lines = append(lines, text.Rule(t.Theme, width, f.list.Hidden()))
+	}
+	room := height - len(lines) - len(foot)
+	body := f.scroll.Window(t.Fitted(width, room, f.write), room)
 	return ui.Frame{
 		Title: "Save a rule, and allow the call in " + f.prompt.Session.Where.Project(), Foot: foot,
-		Lines: append(lines, body...),
+		Lines: append(lines, body...), Note: f.scroll.Hidden(),
 	}
+}
+
+// candidateLines lists what the text can start from. It returns nil if that would only repeat the text.
+func (f *ruleForm) candidateLines(width int) []string {
+	t := f.tab
+	if len(f.candidates) == 1 && f.candidates[0].Spared == 0 {
+		return nil
+	}
+	names, longest := make([]string, len(f.candidates)), 0
+	for i, c := range f.candidates {
+		names[i] = text.Cut(t.masked(strings.Join(c.Entries, " and ")), width*2/3)
+		longest = max(longest, text.Width(names[i]))
+	}
+	d := t.Doc(width)
+	for i, c := range f.candidates {
+		lead, tone, spared := "  ", theme.Plain, ""
+		if i == f.candidate {
+			lead, tone = "▸ ", theme.Accent
+		}
+		if c.Spared > 0 {
+			spared = "  would have spared " + display.Count(c.Spared, "prompt") + " this week"
+		}
+		padding := text.Repeat(" ", min(longest, width-len(spared)-text.Width(lead))-text.Width(names[i]))
+		d.Row(text.In(tone, lead+names[i]+padding), text.In(theme.Faint, spared))
+	}
+	return d.Lines
 }
 
 func (f *ruleForm) write(d *text.Doc) {
@@ -182,18 +220,6 @@ func (f *ruleForm) write(d *text.Doc) {
 				d.Brief(theme.Plain, t.masked(says))
 			}
 		}
-	}
-	d.Gap()
-	for i, c := range f.candidates {
-		lead, tone, spared := "  ", theme.Plain, ""
-		if i == f.candidate {
-			lead, tone = "▸ ", theme.Accent
-		}
-		if c.Spared > 0 {
-			spared = "  would have spared " + display.Count(c.Spared, "prompt") + " this week"
-		}
-		entries := text.Cut(t.masked(strings.Join(c.Entries, " and ")), d.Width-len(lead)-len(spared))
-		d.Row(text.In(tone, lead+entries), text.In(theme.Faint, spared))
 	}
 	d.Gap()
 	for _, file := range preview.Plan.Files {
