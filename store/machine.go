@@ -1,5 +1,4 @@
-// Package store does permtui's work on the disk: it finds and reads Claude Code's settings, turns a model.Change into
-// bytes, saves and undoes it, installs the hooks, and runs the claude executable.
+// Package store finds and reads Claude Code's settings files, turns a model.Change into bytes, and saves and undoes it.
 //
 // A Machine holds what every project shares, and a Project the files of one start folder.
 package store

@@ -1,5 +1,6 @@
-// Package automode makes sense of auto mode for its user. It reads the classifier's rules as people do, treats the
-// environment list as a form, ties blocks to their rules and fixes, and measures which calls the classifier sees.
+// Package automode analyses auto mode's configuration and the calls that it blocked. It parses the classifier's rules,
+// sorts the environment list into slots, groups blocked calls by cause and proposes a fix for each group, and measures
+// which calls the classifier sees.
 //
 // See https://code.claude.com/docs/en/auto-mode-config.
 package automode

@@ -1,4 +1,4 @@
-// Package display makes untrusted text safe and pleasant to show.
+// Package display escapes and shortens untrusted text for a terminal, and formats numbers, plurals and times.
 package display
 
 import (

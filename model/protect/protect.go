@@ -1,5 +1,5 @@
-// Package protect checks whether each of the seven protections is in force, and makes the change that switches it on:
-// a kind in the user's settings, or a short list of plain rules where permtui's hook cannot serve. It also drafts deny
+// Package protect checks whether each of the seven protections is in force, and makes the change that switches it on: a
+// kind in the user's settings, or a short list of plain rules where permtui's hook cannot be used. It also drafts deny
 // rules, and finds the spellings that such a rule misses.
 package protect
 

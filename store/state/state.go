@@ -1,5 +1,6 @@
-// Package state locates and creates the folder in which permtui keeps its journal, grants and caches.
-// It imports only the standard library, since the hook that runs before every tool call uses it.
+// Package state locates and creates the folder in which permtui keeps its journal, grants and caches, and reads and
+// writes the files in it. It imports only the standard library, since the hook that runs before every tool call uses
+// it.
 package state
 
 import (

@@ -1,4 +1,5 @@
-// Package wordlist searches lists of words that are kept as text, and so need no table built at start-up.
+// Package wordlist searches lists of words that are kept as text, and so need no table built at start-up. It also finds
+// the word that a misspelling is nearest to.
 package wordlist
 
 import "strings"

@@ -1,4 +1,5 @@
-// Package pending tells at the cost of one system call whether any grant may stand.
+// Package pending tells, with one system call, whether an approval of a denied call (a grant) may be waiting to be
+// used.
 //
 // The hook that runs before every tool call asks it while the program's other packages are not yet initialised, and
 // leaves at once if none does. That works only while this package imports nothing but os: even path/filepath would put

@@ -1,5 +1,5 @@
-// Package app is the root model. It routes keys to the top dialog or the current tab, carries out their actions, and
-// keeps the view that they read up to date.
+// Package app is the screen's top-level Bubble Tea model. It routes keys to the top dialog or the current tab, carries
+// out their actions, and keeps the view that they read up to date.
 package app
 
 import (

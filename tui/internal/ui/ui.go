@@ -1,4 +1,4 @@
-// Package ui is the contract between the root model and the tabs and dialogs. Each of those reads a View, lists its
+// Package ui is the contract between package app and the tabs and dialogs. Each of those reads a View, lists its
 // Bindings, and answers with an Action. None imports another or does I/O, except in background work, which gets a Work.
 package ui
 

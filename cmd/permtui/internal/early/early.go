@@ -1,4 +1,5 @@
-// Package early does what cannot wait for main.
+// Package early runs before the libraries are initialised. It exits at once from a "hook pre" that has nothing to
+// decide, and hides the environment variables that would make the libraries start slowly.
 //
 // Go initialises a package as soon as its imports are initialised, in the order of their paths. This one needs only
 // os, so its turn comes before that of any package that needs unicode, as all the libraries do. It must stay so.

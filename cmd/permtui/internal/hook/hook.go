@@ -1,5 +1,5 @@
-// Package hook holds the entry points that Claude Code runs. They run before the command line is parsed, so that no
-// mistake in it can make a hook fail.
+// Package hook holds the entry points of "permtui hook", which Claude Code runs. They run before the command line is
+// parsed, so that no mistake in it can make a hook fail.
 package hook
 
 import (

@@ -1,4 +1,4 @@
-// Package cleanup is the dialog that reviews a pile of allow rules.
+// Package cleanup is the dialog of package tidy, which proposes how to make a file's allow rules fewer and safer.
 package cleanup
 
 import (

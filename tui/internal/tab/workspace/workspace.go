@@ -1,4 +1,4 @@
-// Package workspace is the Workspace tab.
+// Package workspace is the Workspace tab: the additional directories, the sandbox and the single-valued settings.
 package workspace
 
 import (
