@@ -35,7 +35,8 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	words := slices.Concat(p.Assigns, p.Words)
 	for size := 1; size < min(len(words), mostWords); size++ {
 		for from := 0; from+size <= min(len(words), mostWords); from++ {
-			if cut := words[from : from+size]; mayBlockMatch(p, words, from, size) {
+			if mayBlockMatch(p, words, from, size) {
+				cut := words[from : from+size]
 				rest := rawText(slices.Concat(words[:from], words[from+size:]))
 				note(set.ForCommand(nil, rest), "does not match, because of `"+rawText(cut)+"`.")
 			}

@@ -75,7 +75,8 @@ func write(c Case, places model.Places) ([]byte, error) {
 		return nil, err
 	}
 	if field := model.MainField(c.Call.Tool); item.Input[field] != nil {
-		if item.Input[field] = subject(c.Call, places); len(item.Input) == 1 {
+		item.Input[field] = subject(c.Call, places)
+		if len(item.Input) == 1 {
 			item.Call, item.Input = subject(c.Call, places), nil
 		}
 	}

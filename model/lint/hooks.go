@@ -57,7 +57,8 @@ func matcherFault(matcher string) string {
 		return ok
 	}
 	for _, m := range ruleShaped().FindAllStringSubmatch(matcher, -1) {
-		if text, tool := m[1], m[2]; model.ToolNamed(tool).Name != "" && !matches(tool) {
+		text, tool := m[1], m[2]
+		if model.ToolNamed(tool).Name != "" && !matches(tool) {
 			return fmt.Sprintf(`%q. Make the matcher %q, and put %q in the hook's "if" field.`, text, tool, text)
 		}
 	}

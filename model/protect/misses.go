@@ -129,8 +129,8 @@ func addAll(s *model.Settings, list model.List, rules []string, scope model.Scop
 		if err != nil {
 			return nil, err
 		}
-		if f := s.File(scope); len(added.Edits) == 0 {
-			add := model.Edit{Op: model.OpAdd, Scope: f.Scope, List: list, Text: text}
+		if len(added.Edits) == 0 {
+			add := model.Edit{Op: model.OpAdd, Scope: s.File(scope).Scope, List: list, Text: text}
 			remove := add
 			remove.Op = model.OpRemove
 			added.Edits = []model.Edit{remove, add}

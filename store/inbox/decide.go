@@ -83,7 +83,8 @@ func (in *Inbox) Dismiss(row denial.Row) error {
 	err := in.decide(row, func(_ denial.Record, now time.Time) (denial.Record, error) {
 		return denial.Record{Denial: row.ID, Decided: now, Dismissed: true}, nil
 	})
-	if key, _ := keyOf(row.Session, row.Call); err == nil {
+	if err == nil {
+		key, _ := keyOf(row.Session, row.Call) // decide has checked it.
 		in.waiters.release(key)
 	}
 	return err

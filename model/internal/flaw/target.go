@@ -279,7 +279,8 @@ func wholePipeline(r *rule.Rule) *Target {
 	}
 	example := strings.TrimSpace(strings.Join(r.Command.Literals, "example"))
 	isOpen := strings.HasSuffix(r.Specifier, "*")
-	if literals := r.Command.Literals; isOpen && r.Command.Kind == pattern.Wildcard {
+	if isOpen && r.Command.Kind == pattern.Wildcard {
+		literals := r.Command.Literals
 		example = strings.TrimSpace(strings.Join(literals[:len(literals)-1], "example"))
 	}
 	line := shell.Parse(example)

@@ -58,7 +58,8 @@ func (a *App) counts(brief bool) string {
 	}
 	errs, warnings := a.view.Problems()
 	for i, severity := range []lint.Severity{lint.Error, lint.Warning} {
-		if n, tone := []int{errs, warnings}[i], look.SeverityTone(severity); n > 0 {
+		if n := []int{errs, warnings}[i]; n > 0 {
+			tone := look.SeverityTone(severity)
 			count := display.Count(n, string(severity))
 			if brief {
 				count = text.Sign(tone) + display.Number(n)

@@ -58,7 +58,8 @@ func (a *app) printClaudeCritique(ctx context.Context, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	if critique = secret.Mask(critique); asJSON {
+	critique = secret.Mask(critique)
+	if asJSON {
 		return a.out.JSON(claudeCritiqueReport{critique})
 	}
 	for line := range strings.Lines(critique) {

@@ -148,7 +148,8 @@ func (t *tab) writeSession(r denial.Row, d *text.Doc) {
 }
 
 func (t *tab) describePrompt(p prompt.Prompt, d *text.Doc, full bool) {
-	if _, tone := promptNote(p); p.State != prompt.Open {
+	if p.State != prompt.Open {
+		_, tone := promptNote(p)
 		d.Flag(tone, p.Outcome())
 	} else if p.Obstacle() != "" {
 		d.Flag(theme.Warn, p.Obstacle()+" Press "+t.Keys.Key(keys.GoThere)+" to go there.")
