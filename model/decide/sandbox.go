@@ -33,11 +33,6 @@ func newSandbox(s *model.Settings) sandbox {
 	return box
 }
 
-// Sandboxed reports whether a call runs in the sandbox.
-func (e *Engine) Sandboxed(call model.Call) bool {
-	return e.judgement(e.request(call), model.ModeDefault).sandboxed()
-}
-
 func (j *judgement) sandboxed() bool {
 	return j.sandbox.on && j.req.line != nil && !j.escapes() && j.exclusion() == nil
 }

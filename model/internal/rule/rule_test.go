@@ -67,29 +67,11 @@ func TestARuleDeniesEachOfItsExamples(t *testing.T) {
 	}
 }
 
-func TestOverlap(t *testing.T) {
-	for pair, want := range map[[2]string]string{
-		{"Bash(git push *)", "Bash(git * --force)"}: "Bash(git push --force)",
-		{"Bash(git *)", "Bash(git push:*)"}:         "Bash(git push)",
-		{"Read(/src/**)", "Read(~/**/*.pem)"}:       "Read(/home/u/.claude/src/example/example.pem)",
-		{"Bash(npm *)", "Bash(git *)"}:              "none",
-		{"Read(~/a/**)", "Read(~/b/**)"}:            "none",
-	} {
-		got := "none"
-		if call, ok := comparer().Overlap(deny(pair[0]), deny(pair[1])); ok {
-			got = call.String()
-		}
-		if got != want {
-			t.Errorf("Overlap(%s, %s) = %s, want %s", pair[0], pair[1], got, want)
-		}
-	}
-}
-
 func FuzzExamples(f *testing.F) {
 	f.Add("Read([!a]*/**)", "Bash(a * b)")
 	f.Fuzz(func(_ *testing.T, a, b string) {
 		if x, y := deny(a), deny(b); x.Err == nil && y.Err == nil {
-			comparer().Overlap(x, y)
+			x.Examples(&comparer().Places)
 			comparer().Covers(x, y)
 		}
 	})
