@@ -8,7 +8,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"permtui/store/editor"
 	"permtui/tui/internal/ui"
 )
 
@@ -39,7 +38,7 @@ func (a *App) resume(err error) tea.Cmd {
 }
 
 func (a *App) editFile(at ui.EditFile) tea.Cmd {
-	find := func(ui.Work) (*exec.Cmd, error) { return editor.Command(at.File, at.Line) }
+	find := func(ui.Work) (*exec.Cmd, error) { return editorCommand(at.File, at.Line) }
 	return a.perform(ui.Await("Opening the editor…", find, func(cmd *exec.Cmd) ui.Action {
 		return ui.StepAside(func() error {
 			cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr

@@ -1,6 +1,6 @@
 //go:build unix
 
-package editor
+package app
 
 import (
 	"os"
@@ -29,7 +29,7 @@ func TestEditorGetsTheFileAndTheLine(t *testing.T) {
 	} {
 		t.Setenv("VISUAL", c.visual)
 		t.Setenv("EDITOR", c.editor)
-		cmd, err := Command(file, 7)
+		cmd, err := editorCommand(file, 7)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -38,7 +38,7 @@ func TestEditorGetsTheFileAndTheLine(t *testing.T) {
 		}
 	}
 	t.Setenv("EDITOR", "")
-	if _, err := Command(file, 1); err == nil || !strings.Contains(err.Error(), "$EDITOR") {
+	if _, err := editorCommand(file, 1); err == nil || !strings.Contains(err.Error(), "$EDITOR") {
 		t.Errorf("with no editor: %v", err)
 	}
 }

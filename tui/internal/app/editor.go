@@ -1,5 +1,4 @@
-// Package editor opens a file in the user's text editor.
-package editor
+package app
 
 import (
 	"cmp"
@@ -12,9 +11,9 @@ import (
 	"strings"
 )
 
-// Command returns the command that opens a file at a line in the user's editor: $VISUAL, $EDITOR, or else the system's.
-// The path is absolute, and is only ever an argument.
-func Command(path string, line int) (*exec.Cmd, error) {
+// editorCommand returns the command that opens a file at a line in the user's editor: $VISUAL, $EDITOR, or else the
+// system's. The path is absolute, and is only ever an argument.
+func editorCommand(path string, line int) (*exec.Cmd, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, err
 	}
@@ -28,7 +27,7 @@ func Command(path string, line int) (*exec.Cmd, error) {
 			return nil, errors.New("there is no editor to open; name yours in $VISUAL or $EDITOR")
 		}
 	}
-	args := arguments(editor, path, strconv.Itoa(max(line, 1)))
+	args := editorArguments(editor, path, strconv.Itoa(max(line, 1)))
 	if program, err := exec.LookPath(editor); err == nil {
 		return exec.Command(program, args...), nil
 	}
@@ -40,8 +39,8 @@ func Command(path string, line int) (*exec.Cmd, error) {
 	return exec.Command("/bin/sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...), nil
 }
 
-// arguments writes a file and a line as an editor takes them. Most take "+LINE FILE", as vi does.
-func arguments(editor, path, line string) []string {
+// editorArguments writes a file and a line as an editor takes them. Most take "+LINE FILE", as vi does.
+func editorArguments(editor, path, line string) []string {
 	for word := range strings.FieldsSeq(editor) {
 		name := strings.ToLower(filepath.Base(strings.Trim(word, `"'`)))
 		switch strings.TrimSuffix(name, filepath.Ext(name)) {
