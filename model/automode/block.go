@@ -20,8 +20,8 @@ type Block struct {
 type cited struct {
 	// Rule is the hard or soft deny rule that the block names. Most blocks name none. A built-in rule has no Origin.
 	Rule *model.Entry
-	// Binding names the hard deny or managed rule that the block comes from. It is nil for any other block.
-	Binding *denial.Ruling
+	// HardRule names the hard deny or managed rule that the block comes from. It is nil for any other block.
+	HardRule *denial.Ruling
 }
 
 // Blocks is what the classifier has blocked, in all projects. It is not modified once made.
@@ -48,7 +48,8 @@ type Config struct {
 	Saved time.Time
 }
 
-// FindBlocks ties the classifier's blocks among some denials to their rules and fixes. denials has the newest first.
+// FindBlocks picks the classifier's blocks out of denials, and finds the rule and the likely fix for each. denials has
+// the newest first.
 func FindBlocks(config Config, projects *Projects, denials []denial.Denial, now time.Time) *Blocks {
 	found := &Blocks{byRule: map[string][]denial.Denial{}}
 	byReason := map[string]cited{} // A few reasons repeat in most blocks.
@@ -88,7 +89,7 @@ func newBlock(d denial.Denial, report inspect.Report, rules cited) Block {
 func (c Config) citedBy(d denial.Denial) cited {
 	found := cited{Rule: RuleNamed(d.Reason, c.Settings, c.BuiltIn)}
 	if ruling := denial.Approval(d, c.Settings, c.BuiltIn); ruling.Unconditional() {
-		found.Binding = &ruling
+		found.HardRule = &ruling
 	}
 	return found
 }

@@ -18,10 +18,10 @@ type Coverage struct {
 	// Calls counts those made in auto mode. Of them, Reached went to the classifier, which Blocked some, and ByRule ran
 	// by an allow rule. The rest only read, edited the project, asked, or were denied by a rule.
 	Calls, Reached, Blocked, ByRule int
-	// Estimated counts the calls whose transcript does not say what decided, which today's settings have sorted.
+	// Estimated counts the calls whose transcript does not say what decided. They are classified by today's settings.
 	Estimated int
-	// Supposed reports that no call was made in auto mode, so that all of this is an estimate from other modes.
-	Supposed bool
+	// FromOtherModes reports that no call was made in auto mode, so that all of this is an estimate from other modes.
+	FromOtherModes bool
 	// Span is the time that the calls cover.
 	Span time.Duration
 	// ShellByRule counts the commands that reach the classifier only with classifyAllShell.
@@ -95,7 +95,7 @@ func (m *Meter) switchedAt(start string) switchedEngines {
 	return m.switched[start]
 }
 
-// verdict is what today's settings make of a call in auto mode.
+// verdict is the verdict of today's settings on a call in auto mode.
 type verdict struct {
 	reaches, byRule, shellByRule, harmful bool
 	matches                               []ruleKey
@@ -144,8 +144,8 @@ func inAutoMode(calls []*activity.Call) []*activity.Call {
 // Measure counts the calls that ran or were denied. The only error is that of ctx.
 func (m *Meter) Measure(ctx context.Context, all []*activity.Call, now time.Time) (*Coverage, error) {
 	calls := inAutoMode(all)
-	c := &Coverage{Supposed: len(calls) == 0}
-	if c.Supposed {
+	c := &Coverage{FromOtherModes: len(calls) == 0}
+	if c.FromOtherModes {
 		calls = all
 	}
 	c.Calls = len(calls)
@@ -174,7 +174,7 @@ func (c *Coverage) count(call *activity.Call, v *verdict) {
 	reached, byRule := call.ReachedClassifier(), call.Ran() && call.By == activity.Rule
 	unknown := call.Ran() && call.By == activity.Unknown
 	switch {
-	case c.Supposed || unknown && call.Gap == activity.Unrecorded:
+	case c.FromOtherModes || unknown && call.Gap == activity.Unrecorded:
 		reached, byRule = v.reaches, v.byRule
 		c.Estimated++
 	case unknown:

@@ -12,7 +12,7 @@ import (
 
 // Destination is a place that calls reach: a bucket, a host, or one owner's part of a shared host.
 type Destination struct {
-	Holds Holds
+	Type DestinationType
 	// Name is written as in a slot: "s3://acme-builds", "ci.acme.dev" or "github.com/acme". It holds no credential.
 	Name string
 	// Shared reports a host that strangers can also use. Trusting it would trust them, so it is never proposed.
@@ -97,23 +97,23 @@ func isShared(host string) bool {
 		isWithin(host, sharedDomains) && !accountHost().MatchString(host)
 }
 
-// destinationAt returns the destination of an address, which is of the usual sort unless its host says otherwise.
-func destinationAt(address string, usual Holds) (Destination, bool) {
+// destinationAt returns the destination of an address, with the type usual unless its host implies another.
+func destinationAt(address string, usual DestinationType) (Destination, bool) {
 	host, owner := parseAddress(address)
 	if match := bucketHost().FindStringSubmatch(host); match != nil && match[2] != "" {
-		return Destination{Holds: Buckets, Name: "s3://" + match[1]}, true
+		return Destination{Type: Buckets, Name: "s3://" + match[1]}, true
 	} else if match != nil {
-		return Destination{Holds: Buckets, Name: "gs://" + match[1]}, true
+		return Destination{Type: Buckets, Name: "gs://" + match[1]}, true
 	}
 	switch {
 	case host == "":
 		return Destination{}, false
 	case owner != "" && wordlist.Has(ownedRegistries, host):
-		return Destination{Holds: Registries, Name: host + "/" + owner}, true
+		return Destination{Type: Registries, Name: host + "/" + owner}, true
 	case owner != "" && (wordlist.Has(forges, host) || usual == Repositories && !isShared(host)):
-		return Destination{Holds: Repositories, Name: host + "/" + owner}, true
+		return Destination{Type: Repositories, Name: host + "/" + owner}, true
 	}
-	return Destination{Holds: usual, Name: host, Shared: isShared(host)}, true
+	return Destination{Type: usual, Name: host, Shared: isShared(host)}, true
 }
 
 // DestinationsOf returns the buckets and hosts that a call names.
@@ -161,7 +161,7 @@ var (
 )
 
 func bucketAt(name string) (Destination, bool) {
-	return Destination{Holds: Buckets, Name: name}, bucketName().MatchString(name) && secret.Mask(name) == name
+	return Destination{Type: Buckets, Name: name}, bucketName().MatchString(name) && secret.Mask(name) == name
 }
 
 // addressIn returns the word of a command that is an address at the host, or else the host.

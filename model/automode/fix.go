@@ -12,14 +12,14 @@ import (
 	"permtui/model/secret"
 )
 
-// Remedy is the sort of a Fix.
+// Remedy says what a Fix does.
 type Remedy int
 
 // The remedies.
 const (
 	// NoRemedy is for blocks that should stay: permtui drafts nothing that gets around a hard deny or managed rule.
 	NoRemedy Remedy = iota
-	// Fixed means that the settings have come to deal with the calls.
+	// Fixed means that the settings have changed since, and now cover the calls.
 	Fixed
 	// FillSlot names the destination in the environment.
 	FillSlot
@@ -45,7 +45,7 @@ type Fix struct {
 func FixFor(s *model.Settings, builtIn *model.AutoRules, d denial.Denial, review denial.Review) Fix {
 	rules := cited{Rule: RuleNamed(d.Reason, s, builtIn)}
 	if review.Ruling.Unconditional() {
-		rules.Binding = &review.Ruling
+		rules.HardRule = &review.Ruling
 	}
 	group := groupBlocks([]Block{newBlock(d, review.Report, rules)})[0]
 	return group.fix(Config{Settings: s, BuiltIn: builtIn}, NewForm(s, builtIn))
@@ -53,10 +53,10 @@ func FixFor(s *model.Settings, builtIn *model.AutoRules, d denial.Denial, review
 
 // fix returns the likely fix of blocks that still go to the classifier.
 func (g Group) fix(config Config, form Form) Fix {
-	changedSince, d, binding := config.Saved.After(g.Blocks[0].Time), g.destination, g.binding()
+	changedSince, d, hardRule := config.Saved.After(g.Blocks[0].Time), g.destination, g.hardRule()
 	// The built-in hard deny rule applies only outside the boundary that the environment draws.
-	slotHelps := g.Shared == SharedDestination && !d.Shared && (binding == nil || binding.Entry == nil)
-	switch label := form.SlotFor(d.Holds).Label; {
+	slotHelps := g.Grouping == ByDestination && !d.Shared && (hardRule == nil || hardRule.Entry == nil)
+	switch label := form.SlotFor(d.Type).Label; {
 	case slotHelps && !form.Trusts(d):
 		return Fix{Remedy: FillSlot, Summary: "if yours, add to " + label, Slot: label, Destination: d,
 			Why: "The classifier treats " + d.Name + " as outside your boundary until the environment names it. " +
@@ -75,13 +75,13 @@ func (g Group) fix(config Config, form Form) Fix {
 	return fix
 }
 
-// binding returns the hard deny or managed rule behind any of the blocks, or nil. A custom rule comes before a built-in
-// one, since no slot is known to lift it.
-func (g Group) binding() *denial.Ruling {
+// hardRule returns the hard deny or managed rule behind any of the blocks, or nil. A custom rule comes before a
+// built-in one, since no slot is known to lift it.
+func (g Group) hardRule() *denial.Ruling {
 	var found *denial.Ruling
 	for _, b := range g.Blocks {
-		if b.Binding != nil && (found == nil || found.Entry == nil) {
-			found = b.Binding
+		if b.HardRule != nil && (found == nil || found.Entry == nil) {
+			found = b.HardRule
 		}
 	}
 	return found
@@ -89,11 +89,11 @@ func (g Group) binding() *denial.Ruling {
 
 // otherFix returns the fix of blocks that naming a destination does not end.
 func (g Group) otherFix(config Config, changedSince bool) Fix {
-	switch binding := g.binding(); {
-	case binding != nil:
-		fix := Fix{Summary: "stays blocked by " + cmp.Or(model.Label(binding.Rule), "a hard deny rule"),
-			Why: binding.Why + " No exception lifts that rule."}
-		if binding.Entry == nil && len(g.Blocks[0].Destinations) == 0 {
+	switch hardRule := g.hardRule(); {
+	case hardRule != nil:
+		fix := Fix{Summary: "stays blocked by " + cmp.Or(model.Label(hardRule.Rule), "a hard deny rule"),
+			Why: hardRule.Why + " No exception lifts that rule."}
+		if hardRule.Entry == nil && len(g.Blocks[0].Destinations) == 0 {
 			fix.Why += " If the call sends data to a place of your own, name that place under Environment."
 		}
 		return fix

@@ -9,19 +9,19 @@ import (
 	"permtui/model/kind"
 )
 
-// Shared says what the blocks of a group have in common.
-type Shared int
+// Grouping says what the blocks of a group have in common.
+type Grouping int
 
-// What blocks can share.
+// The groupings.
 const (
-	SharedDestination Shared = iota
-	SharedProgram
-	SharedKind
+	ByDestination Grouping = iota
+	ByProgram
+	ByKind
 )
 
 // Group is the blocks that have one likely cause.
 type Group struct {
-	Shared Shared
+	Grouping Grouping
 	// Name is a destination, a program such as "terraform apply", or a kind such as "@git".
 	Name string
 	// Blocks has the newest first.
@@ -29,12 +29,13 @@ type Group struct {
 	Fix    Fix
 
 	destination Destination
-	// heldBy is the hard deny or managed rule behind a group by program. Its blocks stay apart from those that have a fix.
-	heldBy string
+	// hardRuleText is the hard deny or managed rule that blocked the calls of a group ByProgram. It keeps them apart
+	// from those that have a fix.
+	hardRuleText string
 }
 
 // Key identifies the group from one reading of the history to the next.
-func (g Group) Key() string { return fmt.Sprint(g.Shared, " ", g.Name, "\x00", g.heldBy) }
+func (g Group) Key() string { return fmt.Sprint(g.Grouping, " ", g.Name, "\x00", g.hardRuleText) }
 
 // Denials returns the group's blocks as denials.
 func (g Group) Denials() []denial.Denial {
@@ -56,12 +57,12 @@ func groupBlocks(blocks []Block) []Group {
 	var groups groupList
 	for _, b := range blocks {
 		if d, ok := b.destination(frequency); ok {
-			groups.add(Group{Shared: SharedDestination, Name: d.Name, destination: d}, b)
+			groups.add(Group{Grouping: ByDestination, Name: d.Name, destination: d}, b)
 			continue
 		}
-		byProgram := Group{Shared: SharedProgram, Name: cmp.Or(b.Report.Main().Program, b.Call.Tool)}
-		if b.Binding != nil {
-			byProgram.heldBy = b.Binding.Rule
+		byProgram := Group{Grouping: ByProgram, Name: cmp.Or(b.Report.Main().Program, b.Call.Tool)}
+		if b.HardRule != nil {
+			byProgram.hardRuleText = b.HardRule.Rule
 		}
 		groups.add(byProgram, b)
 	}
@@ -94,7 +95,7 @@ func (l *groupList) add(to Group, blocks ...Block) {
 // joinSinglesByKind makes one group of the programs that were each blocked once, where they share a kind.
 func joinSinglesByKind(groups []Group) []Group {
 	kindOf := func(g Group) kind.Kind {
-		if g.Shared != SharedProgram || len(g.Blocks) > 1 || g.heldBy != "" {
+		if g.Grouping != ByProgram || len(g.Blocks) > 1 || g.hardRuleText != "" {
 			return ""
 		}
 		return g.Blocks[0].kind()
@@ -106,7 +107,7 @@ func joinSinglesByKind(groups []Group) []Group {
 	var joined groupList
 	for _, g := range groups {
 		if k := kindOf(g); k != "" && singles[k] > 1 {
-			joined.add(Group{Shared: SharedKind, Name: k.Entry()}, g.Blocks...)
+			joined.add(Group{Grouping: ByKind, Name: k.Entry()}, g.Blocks...)
 		} else {
 			joined.add(g, g.Blocks...)
 		}
@@ -141,7 +142,7 @@ func (b Block) destination(frequency map[Destination]int) (Destination, bool) {
 		return Destination{}, false
 	case b.Rule != nil && !isAboutBoundary(b.Rule.Text):
 		return Destination{}, false
-	case b.Rule == nil && b.Report.IsHarmful() && b.Binding == nil:
+	case b.Rule == nil && b.Report.IsHarmful() && b.HardRule == nil:
 		return Destination{}, false
 	}
 	return slices.MaxFunc(b.Destinations, func(x, y Destination) int { return frequency[x] - frequency[y] }), true

@@ -105,7 +105,7 @@ func (e *Evidence) Proposals() []Proposal {
 	}
 	slices.SortFunc(proposals, func(a, b Proposal) int {
 		return cmp.Or(len(b.Projects)+len(b.Files)-len(a.Projects)-len(a.Files), b.Approved-a.Approved,
-			b.Blocked-a.Blocked, cmp.Compare(a.Name, b.Name), int(a.Holds-b.Holds))
+			b.Blocked-a.Blocked, cmp.Compare(a.Name, b.Name), int(a.Type-b.Type))
 	})
 	return proposals
 }
@@ -113,6 +113,6 @@ func (e *Evidence) Proposals() []Proposal {
 // ProposalsFor returns the proposals that belong in a slot, and that the form does not trust yet.
 func (f Form) ProposalsFor(slot Slot, all []Proposal) []Proposal {
 	return slices.DeleteFunc(slices.Clone(all), func(p Proposal) bool {
-		return p.Holds != slot.Holds || f.Trusts(p.Destination)
+		return p.Type != slot.DestinationType || f.Trusts(p.Destination)
 	})
 }

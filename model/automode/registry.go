@@ -47,7 +47,7 @@ func (e *Evidence) AddRegistries(file RegistryFile, shownAs, text string) {
 		apart := strings.NewReplacer("https://", " https://", "http://", " http://").Replace(setting)
 		for _, address := range webAddress().FindAllString(apart, -1) {
 			d, ok := destinationAt(address, Registries)
-			if ok && d.Holds == Registries && !slices.Contains(e.about(d).Files, shownAs) {
+			if ok && d.Type == Registries && !slices.Contains(e.about(d).Files, shownAs) {
 				e.about(d).Files = append(e.about(d).Files, shownAs)
 			}
 		}

@@ -86,7 +86,7 @@ type Paragraph struct {
 	Bullet, InList bool
 }
 
-// Paragraphs sets the body in short paragraphs. Built-in rules run to thousands of characters without a line break.
+// Paragraphs splits the body into short paragraphs. Built-in rules run to thousands of characters without a line break.
 func (r Rule) Paragraphs() []Paragraph {
 	const usualLength = 280
 	var paragraphs []Paragraph

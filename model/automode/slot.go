@@ -9,12 +9,12 @@ import (
 	"permtui/model"
 )
 
-// Holds says what sort of destination a slot lists. It is zero for a slot that lists none.
-type Holds int
+// DestinationType is the type of a Destination, and of those that a slot lists. It is zero for a slot that lists none.
+type DestinationType int
 
-// The sorts of destination.
+// The types of destination.
 const (
-	Repositories Holds = iota + 1
+	Repositories DestinationType = iota + 1
 	Domains
 	Buckets
 	Registries
@@ -36,11 +36,11 @@ const (
 // knownSlot is what permtui knows about a slot beyond its label and default.
 type knownSlot struct {
 	// keyword is in the slot's label, in lower case. label is the documented one, for when claude cannot be asked.
-	keyword, label string
-	group          SlotGroup
-	holds          Holds
-	purpose        string
-	example        string
+	keyword, label  string
+	group           SlotGroup
+	destinationType DestinationType
+	purpose         string
+	example         string
 }
 
 // knownSlots gives the order of the form. The other slots follow.
@@ -68,9 +68,9 @@ var knownSlots = []knownSlot{
 type Slot struct {
 	// Label is Claude Code's name for the slot, and Default its built-in value. Default is empty if that is not known,
 	// or the built-in entries are switched off.
-	Label, Default string
-	Group          SlotGroup
-	Holds          Holds
+	Label, Default  string
+	Group           SlotGroup
+	DestinationType DestinationType
 	// Purpose says what belongs in the slot, and Example gives a value. Either may be empty.
 	Purpose, Example string
 	// Entries holds the custom entries under the slot's label, in any scope.
@@ -102,7 +102,7 @@ func NewForm(s *model.Settings, builtIn *model.AutoRules) Form {
 		}
 	}
 	for _, known := range knownSlots {
-		if known.holds != 0 && form.SlotFor(known.holds).Label == "" {
+		if known.destinationType != 0 && form.SlotFor(known.destinationType).Label == "" {
 			form.Slots = append(form.Slots, newSlot(known.label))
 		}
 	}
@@ -131,7 +131,9 @@ func rank(label string) int {
 func newSlot(label string) Slot {
 	if i := rank(label); i < len(knownSlots) {
 		k := knownSlots[i]
-		return Slot{Label: label, Group: k.group, Holds: k.holds, Purpose: k.purpose, Example: k.example}
+		return Slot{
+			Label: label, Group: k.group, DestinationType: k.destinationType, Purpose: k.purpose, Example: k.example,
+		}
 	}
 	return Slot{Label: label, Group: Context}
 }
@@ -152,7 +154,9 @@ func sameSlot(a, b string) bool {
 }
 
 // SlotFor returns the slot that lists a sort of destination.
-func (f Form) SlotFor(h Holds) Slot { return f.find(func(s Slot) bool { return s.Holds == h }) }
+func (f Form) SlotFor(t DestinationType) Slot {
+	return f.find(func(s Slot) bool { return s.DestinationType == t })
+}
 
 // Slot returns the slot with a label, or the zero Slot.
 func (f Form) Slot(label string) Slot { return f.find(func(s Slot) bool { return s.Label == label }) }

@@ -20,7 +20,7 @@ import (
 	"permtui/store/internal/gitrepo"
 )
 
-// The limits on what one checkout can make vetting do.
+// Limits on the work that vetting one checkout can take.
 const (
 	maxFolders = 20_000
 	maxBytes   = 64 << 20

@@ -64,7 +64,7 @@ func (s *Slot) change() (model.Change, error) { return s.slot().Fill(s.Settings,
 // Refresh implements ui.Part.
 func (s *Slot) Refresh() ui.Action {
 	steps := ui.Steps{s.preview.Show(s.change())}
-	if s.evidence.Ready || s.evidence.Running || s.slot().Holds == 0 {
+	if s.evidence.Ready || s.evidence.Running || s.slot().DestinationType == 0 {
 		return steps
 	}
 	s.listProposals()
@@ -197,7 +197,7 @@ func (s *Slot) write(d *text.Doc) {
 			d.Say(theme.Plain, p.Name+": "+p.Evidence()+".")
 		}
 	}
-	if host := automode.SharedHostIn(typed); host != "" && slot.Holds != 0 {
+	if host := automode.SharedHostIn(typed); host != "" && slot.DestinationType != 0 {
 		d.Flag(theme.Warn, "Anyone can use "+host+", so this trusts strangers too. Name only your own part of it.")
 	}
 	if secret.Mask(typed) != typed {

@@ -49,7 +49,7 @@ type item struct {
 type tab struct {
 	*ui.View
 	*table.Table[item]
-	readings
+	historyData
 	// height is that of the last frame.
 	height int
 }

@@ -39,7 +39,7 @@ func (t *tab) groupRows() []table.Row[item] {
 		rows[i] = inlineRow(groupKey(g), item{is: groupRow, group: &groups[i]},
 			text.In(theme.Strong, name), countWidth+nameWidth+spacing, fixSpan(g.Fix))
 	}
-	// The blocks leave the rules in sight on a small screen.
+	// Few blocks are shown, so that the rules stay visible on a small screen.
 	const fewestShown = 4
 	if shownGroups := max(t.height/4, fewestShown); len(rows) > shownGroups {
 		rest := rows[shownGroups-1:]
@@ -71,7 +71,7 @@ func (t *tab) describeGroup(g *automode.Group, d *text.Doc) {
 	t.writeBlocks(g.Denials(), mostBlocksListed, d)
 }
 
-// namedRule returns the rule that the latest block to name one names, or nil.
+// namedRule returns the rule of the latest block that names one, or nil.
 func namedRule(g *automode.Group) *model.Entry {
 	for _, b := range g.Blocks {
 		if b.Rule != nil {

@@ -109,7 +109,7 @@ func (t *tab) describeCoverage(d *text.Doc) {
 		return
 	case c.Calls == 0:
 		d.Say(theme.Plain, "No project has made a call in the last "+display.Span(automode.Window)+".")
-	case c.Supposed:
+	case c.FromOtherModes:
 		d.Say(theme.Plain, fmt.Sprintf("No session was in auto mode. There, of your %s in %s:",
 			display.Count(c.Calls, "call"), display.Span(c.Span)))
 	default:
@@ -129,7 +129,7 @@ func (t *tab) describeCoverage(d *text.Doc) {
 	d.Gap()
 	d.Say(theme.Plain, fmt.Sprintf("In this project %s, and auto mode suspends %s.",
 		rulesSkip(len(t.skipping(c)), "allow rule"), display.Number(len(c.Suspended))))
-	if c.Estimated > 0 && !c.Supposed {
+	if c.Estimated > 0 && !c.FromOtherModes {
 		d.Say(theme.Faint, "The transcripts do not say what decided "+display.Count(c.Estimated, "call")+
 			", so today's settings stand in.")
 	}

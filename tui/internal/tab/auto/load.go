@@ -7,28 +7,29 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// readings holds what the history of all projects says. It is read only while the tab is in front.
-type readings struct {
+// historyData holds what the tab has computed from the past calls of all projects. It is loaded only while the tab is
+// in front.
+type historyData struct {
 	blocks   ui.Task[*automode.Blocks]
 	coverage ui.Task[*automode.Coverage]
 	// critique needs no history. It is shown on the rules that cannot work.
 	critique ui.Task[[]lint.Finding]
-	// stale reports that the view has changed since the last reading began. readUnder holds that reading's settings.
-	stale     bool
-	readUnder *model.Settings
+	// stale reports that the view has changed since the last load began. loadedWith holds the settings of that load.
+	stale      bool
+	loadedWith *model.Settings
 }
 
-// Follow implements ui.Follower. New calls wait for a reading to end, and new settings do not.
+// Follow implements ui.Follower. New settings restart a running load, while new calls wait for it to end.
 func (t *tab) Follow() ui.Action {
 	running := t.blocks.Running || t.coverage.Running
-	if !t.stale || t.Engine == nil || running && t.readUnder == t.Settings {
+	if !t.stale || t.Engine == nil || running && t.loadedWith == t.Settings {
 		return nil
 	}
 	var critique ui.Action
-	if t.readUnder != t.Settings {
+	if t.loadedWith != t.Settings {
 		critique = t.startCritique()
 	}
-	t.stale, t.readUnder = false, t.Settings
+	t.stale, t.loadedWith = false, t.Settings
 	t.coverage.Stop()
 	s, builtIn, now := t.Settings, t.BuiltIn, t.Now()
 	findBlocks := func(w ui.Work) (*automode.Blocks, error) { return w.Ops.Blocks(w, s, builtIn, now) }
