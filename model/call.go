@@ -73,8 +73,8 @@ const (
 	VerdictClassifier Verdict = "classifier"
 )
 
-// Disk answers the few questions about the file system that verdicts and findings depend on. Its methods take
-// absolute paths, and may be called from several goroutines.
+// Disk answers the few questions about the file system that verdicts and findings depend on. Its methods take absolute
+// paths, and may be called from several goroutines.
 type Disk interface {
 	// Resolve follows every symlink in a path. The part of it that does not exist is kept as written.
 	Resolve(path string) string

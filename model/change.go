@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// Op is the kind of an Edit.
+// Op is the type of an Edit.
 type Op string
 
-// The kinds of edit.
+// The types of edit.
 const (
 	// OpAdd appends Text to List, unless the file's list already has it. A kind goes to the hook: see Edit.AddsKind.
 	OpAdd Op = "add"

@@ -7,7 +7,7 @@ import (
 	"permtui/model/kind"
 )
 
-// The standings that only a kind can have. With each of them, the kind does nothing that permtui can vouch for.
+// The standings that only a kind can have. With any of them, permtui cannot confirm that the kind is enforced.
 const (
 	HarmOff         Standing = "switched off"
 	KindUnknown     Standing = "unknown kind"
@@ -92,7 +92,7 @@ func (s *Settings) KindStanding() Standing {
 }
 
 // Kinds returns the kinds and harms that stand in the allow, ask or deny list, whatever their standing. Entries leaves
-// them out, since they are no rules; Find returns both.
+// them out, since they are not rules; Find returns both.
 func (s *Settings) Kinds(l List) []Entry {
 	if !l.IsRule() {
 		return nil

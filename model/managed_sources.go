@@ -5,11 +5,11 @@ import "slices"
 // mergeSources is the value of ManagedSourcesBehavior with which all the administrators' sources apply.
 const mergeSources = "merge"
 
-// ManagedRole says how the source that a managed file belongs to stands among the managed sources.
+// ManagedRole is the rank of a managed file's source among the managed sources.
 type ManagedRole struct {
 	// rank is 0 for the source that Claude Code selects, and counts up through the sources below it.
 	rank int
-	// userWritable marks a source that is no administrator's, which never adds to another one.
+	// userWritable marks a source that the user can write. It is never merged with another.
 	userWritable bool
 }
 

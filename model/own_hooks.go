@@ -33,7 +33,7 @@ func OwnHookName(event string) string {
 // OwnPrograms lists the executables that count as permtui, whatever their names.
 type OwnPrograms []string
 
-// OwnPrograms returns the executables that have installed permtui's hooks in the file. Such a one shows in a
+// OwnPrograms returns the executables that have installed permtui's hooks in the file. They are recognised by a
 // PermissionDenied handler with exactly permtui's arguments and timeout.
 func (f *File) OwnPrograms() OwnPrograms {
 	var own OwnPrograms

@@ -36,7 +36,8 @@ func (p *parser) readKey(root *jsontree.Node, k Key) {
 	}
 }
 
-// read returns the text of a key's value, and whether the value has the key's shape. An absent one has not.
+// read returns the text of a key's value, and whether the value has the key's shape. It reports false for an absent
+// value.
 func (k Key) read(v *jsontree.Node) (text string, valid bool) {
 	switch kind := v.Kind(); k.row().kind {
 	case valueBool:

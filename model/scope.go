@@ -9,7 +9,7 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// Scope names the kind of settings file that an entry comes from.
+// Scope names the type of settings file that an entry comes from.
 type Scope string
 
 // The scopes, from the lowest precedence to the highest.

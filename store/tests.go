@@ -76,7 +76,7 @@ func reverseTest(f journal.File) ([]journal.File, error) {
 		return nil, &stuckError{"a symlink now leads " + f.Path + " to another file"}
 	case journal.Same(d.before, f.After) || journal.Same(d.before, f.Before):
 		return d.appendRewrite(nil, f.Before)
-	case bytes.Count(d.before, added) == 1 && expect.IsOneLess(d.before, slices.Concat(before, after)):
+	case bytes.Count(d.before, added) == 1 && expect.RemovesOneTest(d.before, slices.Concat(before, after)):
 		return d.appendRewrite(nil, slices.Concat(before, after))
 	}
 	return nil, &stuckError{"the test has been edited since, in " + f.Path}

@@ -110,7 +110,8 @@ func Append(data []byte, item string, places model.Places) ([]byte, error) {
 	for line := range strings.Lines(item) {
 		indented += indentation(text) + line
 	}
-	// A list in brackets, or one that "..." ends, cannot go on. The test then starts a document of its own.
+	// Nothing can be appended to a list in brackets, or to one that "..." ends. The test then starts a document of its
+	// own.
 	for _, tail := range []string{indented, "---\n" + item} {
 		longer := slices.Concat(data, encodeLike(data, text, tail))
 		now, err := Parse(longer, places)
@@ -151,8 +152,8 @@ func encodeLike(data, text []byte, lines string) []byte {
 	return []byte(lines)
 }
 
-// IsOneLess reports whether two files are both valid, and the second has all the tests of the first except one.
-func IsOneLess(data, shorter []byte) bool {
+// RemovesOneTest reports whether two files are both valid, and the second has all the tests of the first except one.
+func RemovesOneTest(data, shorter []byte) bool {
 	was, errWas := Parse(data, model.Places{})
 	is, errIs := Parse(shorter, model.Places{})
 	known := func(c Case) bool {

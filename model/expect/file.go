@@ -92,8 +92,8 @@ func documents(text []byte) ([]*yaml.Node, error) {
 
 func isEmpty(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && strings.TrimSpace(n.Value) == "" }
 
-// syntaxMistake places a YAML error at the first line that brings it about. The library's own line is often missing,
-// or that of the enclosing list.
+// syntaxMistake places a YAML error at the first line that causes it. The library's own line is often missing, or that
+// of the enclosing list.
 func syntaxMistake(text []byte, err error) Mistake {
 	lead := regexp.MustCompile(`^yaml: (line \d+: )?`)
 	cause, lines := lead.ReplaceAllString(err.Error(), ""), slices.Collect(bytes.Lines(text))

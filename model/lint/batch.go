@@ -61,7 +61,7 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	return result.(V)
 }
 
-// mask is secret.Mask. Equal messages of different projects come to share their memory.
+// mask is secret.Mask. It is cached, so that equal messages of different projects share one string.
 func (c *cache) mask(text string) string {
 	return c.masks.get(text, func() string { return secret.Mask(text) })
 }

@@ -14,7 +14,7 @@ import (
 	"permtui/model/parallel"
 )
 
-// manyRules is the length of a list from which using every core pays off.
+// manyRules is the smallest number of rules for which checking in parallel is faster.
 const manyRules = 2000
 
 // checker holds what the checks of one run share.

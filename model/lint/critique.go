@@ -63,7 +63,7 @@ func (c *checker) checkSentence(e *model.Entry) []Finding {
 		findings = append(findings, about(e, SoftNever, Warning, fmt.Sprintf("%q in a soft deny", word),
 			fmt.Sprintf("This says %q, but a soft deny rule gives way when you ask for the action or a soft allow rule "+
 				"applies. To mean it, make it a hard deny rule.", word)).
-			fixedBy(offer(c.settings.Move([]model.Entry{*e}, model.HardDeny, ""))))
+			fixedBy(manualFix(c.settings.Move([]model.Entry{*e}, model.HardDeny, ""))))
 	}
 	if e.List == model.SoftAllow {
 		findings = append(findings, allowsEverything(e)...)
@@ -129,5 +129,5 @@ func (c *checker) toolPattern(e *model.Entry, rule model.Rule) Finding {
 	}
 	change.Edits = append(change.Edits, deletion(e, false).Change.Edits...)
 	change.Summary = fmt.Sprintf("Move %s from auto mode to the %s list", rule, list)
-	return f.fixedBy(offer(change, err))
+	return f.fixedBy(manualFix(change, err))
 }

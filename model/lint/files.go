@@ -14,7 +14,7 @@ func inFile(f *model.File, line int, code Code, severity Severity, short, messag
 		Short: short, Message: message}
 }
 
-// checkFile returns the findings that are about a file, its keys or its lists as wholes.
+// checkFile returns the findings that are about a whole file, a key or a whole list.
 func checkFile(s *model.Settings, f *model.File) []Finding {
 	switch {
 	case f.Superseded && len(f.Entries)+len(f.Values) > 0:
@@ -47,7 +47,7 @@ func invalidFile(f *model.File) []Finding {
 	for _, fault := range append([]model.Fault{*f.Invalid}, f.AlsoInvalid...) {
 		finding := inFile(f, fault.Line, InvalidFile, Error, short, display.Sentence(fault.Error())+" "+f.InvalidMeaning())
 		if f.Repairable {
-			finding = finding.fixedBy(offer(f.Repair(), nil))
+			finding = finding.fixedBy(manualFix(f.Repair(), nil))
 		}
 		findings = append(findings, finding)
 	}
@@ -204,7 +204,7 @@ func ignoredValue(s *model.Settings, f *model.File, v model.Value) Finding {
 	}
 	return inFile(f, v.Line, IgnoredHere, errorIf(v.Key.Restricts(v.Text)), string(v.Key)+" is ignored here",
 		fmt.Sprintf("Claude Code ignores %s %s in %s settings, and does not say so. It works in %s.",
-			v.Key, v.Text, f.Scope, home)).fixedBy(offer(s.Unset(v.Key, f.Scope)))
+			v.Key, v.Text, f.Scope, home)).fixedBy(manualFix(s.Unset(v.Key, f.Scope)))
 }
 
 // droppedDefaults reports the given sections of auto mode whose custom rules replace the built-in ones.
@@ -230,7 +230,7 @@ func droppedDefaults(s *model.Settings, defaults *model.AutoRules, lists ...mode
 		default:
 			f.Severity, f.Message = Note, f.Message+" That is right if /auto-mode-setup wrote it."
 		}
-		findings = append(findings, f.fixedBy(offer(s.SetBuiltIn(l, true))))
+		findings = append(findings, f.fixedBy(manualFix(s.SetBuiltIn(l, true))))
 	}
 	return findings
 }

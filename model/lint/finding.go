@@ -191,8 +191,8 @@ func (f Finding) fixedBy(fix *Fix) Finding {
 	return f
 }
 
-// offer turns a change into a fix that needs the user's consent. It returns nil for an error or an empty change.
-func offer(change model.Change, err error) *Fix {
+// manualFix turns a change into a fix that needs the user's consent. It returns nil for an error or an empty change.
+func manualFix(change model.Change, err error) *Fix {
 	if err != nil || len(change.Edits) == 0 {
 		return nil
 	}

@@ -27,7 +27,7 @@ const (
 	// englishWords are commands that need no rule, and that prose uses in other senses.
 	englishWords = `cat head tail stat diff comm cut tr rev paste column od nl fold readlink echo sleep find sort tree man
 		hostname seq cal locale uptime touch`
-	// commonWords are such commands that are more likely prose even after "run" or "use".
+	// commonWords are commands like englishWords that are more likely prose even after "run" or "use".
 	commonWords = `test true false file which history type free id date groups time command strings timeout builtin`
 	// cueWords announce a command.
 	cueWords = `run runs running execute executing invoke call calling use using`

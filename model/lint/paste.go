@@ -10,9 +10,9 @@ import (
 	"permtui/model/secret"
 )
 
-// AsMeant reads an entry as a person has typed or pasted it. It returns the entries that the text stands for, and if
-// they differ from it, a sentence that says so. Text with several readings is an error that names the cause.
-func AsMeant(l model.List, text string) (entries []string, note string, err error) {
+// CleanInput corrects an entry that a person has typed or pasted. It returns the entries that the text stands for, and
+// if they differ from it, a sentence that says so. Text with several readings is an error that names the cause.
+func CleanInput(l model.List, text string) (entries []string, note string, err error) {
 	f := flaw.Pasted(l, text)
 	if f == nil {
 		f = flaw.Bare(l, text)
@@ -46,7 +46,7 @@ func spellingFlaw(l model.List, text string) *flaw.Flaw {
 	return f
 }
 
-// pasted reports an entry that still has the marks of where it was copied from.
+// pasted reports an entry that still has leftovers of copying and pasting, such as quotes or a bullet.
 func (c *checker) pasted(e *model.Entry, f *flaw.Flaw) Finding {
 	code := Inert
 	if _, err := model.ParseRule(e.List, e.Text); err != nil && e.List.IsRule() {
@@ -62,5 +62,5 @@ func (c *checker) pasted(e *model.Entry, f *flaw.Flaw) Finding {
 			return finding
 		}
 	}
-	return finding.fixedBy(offer(c.settings.ReplaceAll(*e, meant, e.Scope)))
+	return finding.fixedBy(manualFix(c.settings.ReplaceAll(*e, meant, e.Scope)))
 }

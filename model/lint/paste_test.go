@@ -39,7 +39,7 @@ var pastes = map[string]string{
 
 func TestPastedRulesAreReadAsMeant(t *testing.T) {
 	for text, want := range pastes {
-		if got, note, err := lint.AsMeant(model.Deny, text); strings.Join(got, " ‖ ") != want || note == "" || err != nil {
+		if got, note, err := lint.CleanInput(model.Deny, text); strings.Join(got, " ‖ ") != want || note == "" || err != nil {
 			t.Errorf("%q: got %q, %q, %v; want %s", text, got, note, err, want)
 		}
 	}
@@ -50,21 +50,22 @@ func TestPastedRulesAreReadAsMeant(t *testing.T) {
 		"Read(.env;*.pem)": "Read(.env) Read(*.pem)", "Read(~/My Documents/**)": "Read(~/My Documents/**)",
 		"Bash(go vet ...)": "Bash(go vet ...)", "Bash(^rm)": "",
 	} {
-		if got, _, _ := lint.AsMeant(model.Deny, text); strings.Join(got, " ") != want {
+		if got, _, _ := lint.CleanInput(model.Deny, text); strings.Join(got, " ") != want {
 			t.Errorf("%q: got %q, want %s", text, got, want)
 		}
 	}
 	for text, want := range map[string]string{
 		"~/.ssh": "Read(~/.ssh)", "/etc/**": "Read(//etc/**)", "https://a.com/b": "WebFetch(domain:a.com)",
 	} {
-		if got, _, _ := lint.AsMeant(model.Deny, text); got[0] != want {
+		if got, _, _ := lint.CleanInput(model.Deny, text); got[0] != want {
 			t.Errorf("%q: got %q", text, got)
 		}
 	}
-	if got, _, _ := lint.AsMeant(model.Directory, "'~/proj',"); got[0] != "~/proj" {
+	if got, _, _ := lint.CleanInput(model.Directory, "'~/proj',"); got[0] != "~/proj" {
 		t.Errorf("a quoted directory is read as %q", got)
 	}
-	if _, _, err := lint.AsMeant(model.Deny, "Bash(git add –all)"); err == nil || !strings.Contains(err.Error(), "dash") {
+	_, _, err := lint.CleanInput(model.Deny, "Bash(git add –all)")
+	if err == nil || !strings.Contains(err.Error(), "dash") {
 		t.Errorf("a dash that may be one or two: got %v", err)
 	}
 }
@@ -76,7 +77,7 @@ func TestSoundRulesAreNotTakenForPasted(t *testing.T) {
 		"Bash(python3 -c \"a()\nRead(b\")",
 		"Bash(for a in b; do\nls\ndone)", "WebFetch", "mcp__a__*",
 	} {
-		if got, note, err := lint.AsMeant(model.Deny, text); note != "" || err != nil || got[0] != text {
+		if got, note, err := lint.CleanInput(model.Deny, text); note != "" || err != nil || got[0] != text {
 			t.Errorf("%q: got %q, %q, %v", text, got, note, err)
 		}
 	}
@@ -105,7 +106,7 @@ func FuzzAsMeant(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if entries, _, err := lint.AsMeant(model.Deny, text); err == nil && len(entries) == 0 {
+		if entries, _, err := lint.CleanInput(model.Deny, text); err == nil && len(entries) == 0 {
 			t.Errorf("%q is read as nothing", text)
 		}
 	})

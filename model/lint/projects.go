@@ -9,7 +9,7 @@ import (
 	"permtui/model/display"
 )
 
-// fewestRepeats is the number of projects from which a rule counts as the user's habit.
+// fewestRepeats is how many projects must have a rule before Repeats reports it.
 const fewestRepeats = 3
 
 // Repeats returns a note for each rule that is in the local files of several projects. The user file is that of s.
@@ -127,7 +127,7 @@ func sharedFiles(lists [][]Finding) map[string]bool {
 }
 
 // relyOnSurvivors keeps FixAll's promise across runs of CheckOwn, which do not see that a user rule is redundant too. A
-// fix that relies on such a rule comes to rely on the one that covers it.
+// fix that relies on such a rule is changed to rely on the one that covers it.
 func relyOnSurvivors(findings []Finding) {
 	covers := map[model.Edit][]model.Entry{}
 	for _, f := range findings {

@@ -7,7 +7,7 @@ import (
 	"permtui/model/internal/rule"
 )
 
-// Relations holds the rules in effect that match calls which one rule does too.
+// Relations holds the rules in effect that match some of the same calls as a given rule.
 type Relations struct {
 	// LosesTo and WinsOver hold those of the stronger and of the weaker lists.
 	LosesTo, WinsOver []model.Entry

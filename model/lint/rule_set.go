@@ -19,7 +19,7 @@ type checkedRule struct {
 	textFacts
 	probed   bool
 	exposure *decide.Exposure
-	// coveredBy is a rule that makes this one redundant. Following it never leads back.
+	// coveredBy is a rule that makes this one redundant. These links form no cycle.
 	coveredBy *checkedRule
 }
 
@@ -77,7 +77,7 @@ func (set *ruleSet) add(r *checkedRule) {
 	}
 }
 
-// index prepares the set for as many searches as it has rules.
+// index builds the search indexes, which is worth it only if most of the rules will be looked up.
 func (set *ruleSet) index() {
 	set.indexes = map[model.List]*rule.Index{}
 	for l, rules := range set.byList {
@@ -100,7 +100,7 @@ func (set *ruleSet) markRedundant(r *checkedRule) {
 	}
 }
 
-// covering returns a rule of r's list, not marked as redundant, beside which r changes no verdict anywhere. It
+// covering returns a rule of r's list, not marked as redundant, that makes r redundant in every project and mode. It
 // prefers one that r may be deleted for.
 func (set *ruleSet) covering(r *checkedRule) (elsewhere *checkedRule) {
 	for candidate := range set.candidates(r.List, r) {

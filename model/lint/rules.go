@@ -131,7 +131,7 @@ func (c *checker) flawed(r *checkedRule, f *flaw.Flaw) Finding {
 	case dead && r.List == model.Allow:
 		return finding.fixedBy(deletion(r.Entry, true))
 	case equivalent == nil && meant != nil && c.mayWrite(r.List, meant.Text):
-		return finding.fixedBy(offer(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
+		return finding.fixedBy(manualFix(c.settings.Replace(*r.Entry, meant.Text, r.Scope)))
 	case !losesProtection && f.Effect != flaw.Partial:
 		return finding.fixedBy(deletion(r.Entry, false))
 	}

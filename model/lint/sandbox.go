@@ -40,7 +40,7 @@ func (c *checker) exclusionFix(e *model.Entry, meant string) *Fix {
 	if runsAnyCode(meant) != "" {
 		return nil
 	}
-	return offer(c.settings.Replace(*e, meant, e.Scope))
+	return manualFix(c.settings.Replace(*e, meant, e.Scope))
 }
 
 // runsAnyCode returns a command that a pattern matches and that runs whatever code it is given, or "".

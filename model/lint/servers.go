@@ -32,11 +32,11 @@ func (c *checker) unknownServer(r *checkedRule) []Finding {
 	if len(c.settings.Find(r.List, text)) > 0 {
 		f.Severity = Warning
 	}
-	return []Finding{f.fixedBy(offer(c.settings.Replace(*r.Entry, text, r.Scope)))}
+	return []Finding{f.fixedBy(manualFix(c.settings.Replace(*r.Entry, text, r.Scope)))}
 }
 
-// DoubtsServers reports whether WithoutUsedServers could drop any of the findings.
-func DoubtsServers(findings []Finding) bool {
+// HasUnknownServer reports whether WithoutUsedServers could drop any of the findings.
+func HasUnknownServer(findings []Finding) bool {
 	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Code == UnknownServer })
 }
 

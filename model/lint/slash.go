@@ -103,7 +103,7 @@ func (c *checker) missesHome(r *checkedRule) []Finding {
 		return []Finding{
 			about(r.Entry, SingleSlash, Error, "misses the home folder", fmt.Sprintf("A relative pattern starts at "+
 				"the working directory, even in %s settings, so this does not reach %s. %s does.", r.Scope, f.Path, meant)).
-				fixedBy(offer(c.settings.Add(r.List, meant, r.Scope))),
+				fixedBy(manualFix(c.settings.Add(r.List, meant, r.Scope))),
 		}
 	}
 	return nil

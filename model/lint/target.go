@@ -43,7 +43,7 @@ func (c *checker) missedTarget(r *checkedRule) []Finding {
 	if meant := strings.Join(target.Meant, " and "); secret.Mask(meant) == meant {
 		f.Message += " Did you mean " + meant + "?"
 	}
-	return []Finding{f.fixedBy(offer(c.settings.ReplaceAll(*r.Entry, target.Meant, r.Scope)))}
+	return []Finding{f.fixedBy(manualFix(c.settings.ReplaceAll(*r.Entry, target.Meant, r.Scope)))}
 }
 
 // examplesOf returns calls that fit some rules, if those stood where r does. A command gets an argument.

@@ -10,7 +10,7 @@ import (
 	"permtui/model/secret"
 )
 
-// checkText returns the findings about an entry that is no rule, by itself.
+// checkText returns the findings about one entry that is not an allow, ask or deny rule, without regard to the others.
 func (c *checker) checkText(e *model.Entry) []Finding {
 	findings := secretFinding(e)
 	if e.Standing == model.Superseded {

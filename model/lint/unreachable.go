@@ -44,7 +44,7 @@ func (c *checker) unreachable(e *model.Entry) []Finding {
 	}
 	change, _ := c.settings.AddAll(model.Deny, denies, model.User) // An invalid user file takes no fix.
 	change.Summary = "Add " + list + " to the deny list of user settings"
-	f.Fix = offer(change, nil)
+	f.Fix = manualFix(change, nil)
 	return []Finding{f}
 }
 

@@ -12,8 +12,9 @@ import (
 	"permtui/model/kind"
 )
 
-// HookServes reports whether protections in a scope are kinds. Elsewhere they are plain rules.
-func HookServes(s *model.Settings, scope model.Scope) bool {
+// UsesHook reports whether protections in a scope are stored as kinds, which the hook enforces. If not, they are stored
+// as plain rules.
+func UsesHook(s *model.Settings, scope model.Scope) bool {
 	// A repository that switches hooks off does so only for itself, and the user's file is for all projects.
 	off := s.HooksOff(model.User)
 	return s.File(scope).Scope == model.User && (off == nil || off.Scope.InRepository())
@@ -29,7 +30,7 @@ func Missing(s *model.Settings, k kind.Kind, scope model.Scope) []model.Edit {
 	}
 	list := storedList(s, k)
 	switch {
-	case !HookServes(s, scope):
+	case !UsesHook(s, scope):
 	case list == "":
 		add(ListOf(k), k.Entry())
 	case s.KindStanding() != model.Active && s.KindStanding() != model.HooksOff:
@@ -51,7 +52,7 @@ func Missing(s *model.Settings, k kind.Kind, scope model.Scope) []model.Edit {
 // wantedRules returns the plain rules that a protection has in a scope.
 func wantedRules(s *model.Settings, k kind.Kind, scope model.Scope) []string {
 	switch {
-	case !HookServes(s, scope):
+	case !UsesHook(s, scope):
 		return PlainRules(k)
 	case k == kind.Secrets && storedList(s, k) != model.Ask && !s.On(model.ManagedRulesOnly):
 		return secretReads()
@@ -66,7 +67,7 @@ func Apply(s *model.Settings, disk model.Disk, protections []kind.Kind, scope mo
 	if f.Invalid != nil {
 		return model.Change{}, &model.InvalidFileError{File: *f}
 	}
-	if standing := s.ListStanding(f, model.Ask); standing != model.Active && !HookServes(s, scope) {
+	if standing := s.ListStanding(f, model.Ask); standing != model.Active && !UsesHook(s, scope) {
 		return model.Change{}, errors.New("rules in " + string(scope) + " settings would stop nothing. " +
 			standing.Meaning())
 	}
@@ -88,7 +89,7 @@ func Apply(s *model.Settings, disk model.Disk, protections []kind.Kind, scope mo
 	return model.Change{Summary: a.summary(), Edits: a.edits(), Notes: a.notes()}, nil
 }
 
-// application is the making of one Apply.
+// application holds the state of one call of Apply.
 type application struct {
 	before         *model.Settings
 	disk           model.Disk
@@ -110,10 +111,11 @@ func (a *application) addedKinds() []model.Edit {
 
 func (a *application) after() *model.Settings { return a.before.With(model.Change{Edits: a.edits()}) }
 
-// replaced returns the released rules to take out. They stay while this project keeps the hook from running.
+// replaced returns the rules to take out that an earlier release of permtui wrote. They stay while this project keeps
+// the hook from running.
 func (a *application) replaced(k kind.Kind) []model.Entry {
 	s := a.before
-	if HookServes(s, a.scope) && s.HooksOff(model.User) != nil {
+	if UsesHook(s, a.scope) && s.HooksOff(model.User) != nil {
 		return nil
 	}
 	wanted := wantedRules(s, k, a.scope)
@@ -125,7 +127,7 @@ func (a *application) replaced(k kind.Kind) []model.Entry {
 // keepMovedHarms adds the harms that the removed rules stopped and that now belong to another protection, as erasing a
 // disk was once part of files.
 func (a *application) keepMovedHarms() {
-	if len(a.removed) == 0 || !HookServes(a.before, a.scope) {
+	if len(a.removed) == 0 || !UsesHook(a.before, a.scope) {
 		return
 	}
 	var texts []string
@@ -178,7 +180,7 @@ func (a *application) notes() []string {
 	var notes []string
 	s, off := a.before, a.before.HooksOff(model.User)
 	switch {
-	case !HookServes(s, a.scope):
+	case !UsesHook(s, a.scope):
 		why := "A kind can only be in user settings"
 		if s.File(a.scope).Scope == model.User {
 			why = off.Label() + " in " + off.Source() + " keeps permtui's hook from running"

@@ -15,7 +15,8 @@ import (
 	"permtui/model/secret"
 )
 
-// Missed holds other spellings of what a deny or ask rule stops, which neither it nor a rule as strict does.
+// Missed holds other spellings of what a deny or ask rule stops, which neither that rule nor an equally strict one
+// stops.
 type Missed struct {
 	// Calls has the commonest first.
 	Calls []model.Call

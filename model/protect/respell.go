@@ -9,7 +9,7 @@ import (
 )
 
 // synonyms holds, after the words that a command starts with, the texts that mean the same there. The commonest are
-// first. The catalogue of programs cannot serve here: it groups what is as harmful, not what is the same.
+// first. The catalogue of programs is of no use here: it groups commands by their harm, and not by their meaning.
 const synonyms = `rm: -rf, -fr, -r -f, -f -r, -Rf, -fR, --recursive --force, --force --recursive
 rm: -r, -R, -fr, -f -r, --recursive
 chmod: -R, --recursive

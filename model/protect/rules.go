@@ -31,11 +31,11 @@ func section(list string, k kind.Kind) []string {
 	return rules
 }
 
-// PlainRules returns the rules that stand in for a protection where the hook cannot serve.
+// PlainRules returns the rules that stand in for a protection where the hook cannot be used.
 func PlainRules(k kind.Kind) []string { return section(plainRules, k) }
 
-// secretReads returns the Read rules that stand under @secrets. They hold without the hook, filter Grep's results and
-// feed the sandbox.
+// secretReads returns the Read rules that are added together with @secrets. They hold without the hook, filter Grep's
+// results and feed the sandbox.
 func secretReads() []string {
 	const count = 12
 	return PlainRules(kind.Secrets)[:count]

@@ -17,7 +17,7 @@ import (
 // Stage is one sort of proposal. Its value is the name of the step in JSON output.
 type Stage string
 
-// The stages. Kept is the rest: it has a proposal to drop each rule that stays, which says why it does.
+// The stages. Kept lists the remaining rules: each has a proposal to drop it, which says why it stays.
 const (
 	Dangerous Stage = "narrow"
 	Dead      Stage = "dead"

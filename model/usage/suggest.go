@@ -52,7 +52,7 @@ func (p *prompt) weight() int { return p.Count - p.Denied }
 
 // suggester is the state of the greedy search.
 type suggester struct {
-	*vetter
+	*draftFilter
 	mode model.Mode
 	open []*prompt
 	// chosen holds an edit for each rule that is suggested so far.
@@ -65,7 +65,7 @@ type suggester struct {
 // It suggests only what the engine would offer for one of the calls, and of that never a rule for a harmful call, one
 // that has a finding, or one whose calls were denied more than a tenth of the time.
 func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) []Suggestion {
-	g := &suggester{vetter: newVetter(s, disk), mode: mode}
+	g := &suggester{draftFilter: newDraftFilter(s, disk), mode: mode}
 	g.read(h)
 	suggestions := []Suggestion{}
 	for round := 0; round < mostRounds && len(suggestions) < mostSuggestions; round++ {
@@ -73,7 +73,7 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 		if rules == nil {
 			break
 		}
-		if !g.vet(rules, prompts[0].Call) {
+		if !g.accepts(rules, prompts[0].Call) {
 			g.reconsider(rules)
 		} else if g.confirm(rules, prompts) {
 			suggestions = append(suggestions, g.choose(rules, prompts)...)
@@ -83,7 +83,8 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 	return suggestions
 }
 
-// read finds the calls that prompt and what each needs, and tells the vetter how the calls of each rule fared.
+// read finds the calls that prompt and what each needs, and tells the draftFilter how many of each rule's calls were
+// denied.
 func (g *suggester) read(h model.History) {
 	engine := g.engine
 	var allowed sync.Map
@@ -216,7 +217,7 @@ func metBy(rules []string) func(decide.Need) bool {
 	return func(n decide.Need) bool { return slices.Contains(rules, n.Wide) || slices.Contains(rules, n.Exact) }
 }
 
-// reconsider has the ways worked out again for each call that one of the rules would help.
+// reconsider clears the cached ways of each call that one of the rules would help.
 func (g *suggester) reconsider(rules []string) {
 	for _, p := range g.open {
 		if slices.ContainsFunc(p.needs, metBy(rules)) {

@@ -39,8 +39,8 @@ type ruleKey struct {
 	text string
 }
 
-// Counter counts again and again as a history grows. It matches each distinct call once for as long as it is given the
-// same Settings. It is safe for concurrent use.
+// Counter recounts the uses of rules as a history grows. It matches each distinct call once for as long as it is given
+// the same Settings. It is safe for concurrent use.
 type Counter struct {
 	mu       sync.Mutex
 	settings *model.Settings

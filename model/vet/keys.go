@@ -10,12 +10,12 @@ import (
 	"permtui/model/lint"
 )
 
-// reading says which values of a key count.
-type reading int
+// valueFilter says which values of a key count.
+type valueFilter int
 
 const (
 	// asCommand counts any value, and compares the scripts that it runs too.
-	asCommand reading = iota
+	asCommand valueFilter = iota
 	anyValue
 	ifTrue
 	ifFalse
@@ -26,7 +26,7 @@ const (
 // keyRow is a key that a repository's settings can set.
 type keyRow struct {
 	path string
-	reading
+	valueFilter
 	// does follows the key's name in a sentence, and %s stands for the value.
 	does string
 }
@@ -108,7 +108,7 @@ func (f *folder) readKeys(at place, root *jsontree.Node, places model.Places) {
 			name := strings.TrimSuffix(row.path, ".command")
 			for _, n := range row.values(root.Find(strings.Split(row.path, ".")...)) {
 				value := n.String()
-				if row.reading == each && n.Name() != "" {
+				if row.valueFilter == each && n.Name() != "" {
 					value = strings.TrimSuffix(n.Name()+" "+value, " true")
 				}
 				if hasNoEffect(model.Key(row.path), value, at.Scope, places) {
@@ -119,7 +119,7 @@ func (f *folder) readKeys(at place, root *jsontree.Node, places model.Places) {
 					restricts: group.restricts, short: name,
 					message: name + " " + strings.Replace(row.does, "%s", quote(value), 1) + ".",
 				}
-				if row.reading == asCommand {
+				if row.valueFilter == asCommand {
 					x.command = value
 				}
 				f.facts = append(f.facts, x)
@@ -135,9 +135,9 @@ func hasNoEffect(k model.Key, value string, scope model.Scope, places model.Plac
 
 func (row keyRow) values(n *jsontree.Node) []*jsontree.Node {
 	switch text := n.String(); {
-	case row.reading == each:
+	case row.valueFilter == each:
 		return slices.DeleteFunc(n.All(), func(one *jsontree.Node) bool { return one.Scalar() == "false" })
-	case text == "", row.reading == ifTrue && text != "true", row.reading == ifFalse && text != "false":
+	case text == "", row.valueFilter == ifTrue && text != "true", row.valueFilter == ifFalse && text != "false":
 		return nil
 	}
 	return []*jsontree.Node{n}

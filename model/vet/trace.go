@@ -60,7 +60,7 @@ func newTracer(base, head Tree) *tracer {
 // With dataToo, every file that the command itself names counts, since a guard's list of patterns is part of the guard.
 func (t *tracer) changesBehind(command string, dirs []string, dataToo bool) []change {
 	t.changes = nil
-	t.followText(command, context{dirs: dirs, isCommand: true, dataToo: dataToo})
+	t.followText(command, textContext{dirs: dirs, isCommand: true, dataToo: dataToo})
 	return t.changes
 }
 
@@ -72,8 +72,8 @@ func (t *tracer) changesBelow(dir string) []change {
 	return t.changes
 }
 
-// context says how the words of a text are read.
-type context struct {
+// textContext says how the words of a text are read.
+type textContext struct {
 	// dirs holds the folders that a relative path may start at.
 	dirs []string
 	// isCommand is set for a command line, in which any word may name a file. In a script, a path or an import does.
@@ -82,7 +82,7 @@ type context struct {
 	extension string
 }
 
-func (t *tracer) followText(text string, in context) {
+func (t *tracer) followText(text string, in textContext) {
 	for line := range strings.Lines(strings.ReplaceAll(text, `\`, "/")) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//") {
 			continue
@@ -135,7 +135,7 @@ func paths(word string, dirs []string) []string {
 	return found
 }
 
-func (t *tracer) followWords(words []string, in context) {
+func (t *tracer) followWords(words []string, in textContext) {
 	imports := slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(importWords, word) })
 	for i, word := range words {
 		t.followRunner(path.Base(word), words[i+1:], in.dirs)
@@ -200,7 +200,7 @@ func (t *tracer) followRunner(program string, args, dirs []string) {
 				if runner.scripts != "" {
 					t.followScripts(file, runner.scripts, args)
 				} else if text, same := t.compareFile(file); same {
-					t.followText(string(text), context{dirs: []string{path.Dir(file)}})
+					t.followText(string(text), textContext{dirs: []string{path.Dir(file)}})
 				}
 			}
 		}
@@ -220,7 +220,7 @@ func (t *tracer) followScripts(file, key string, args []string) {
 			if script.how = difference(was[name], is[name]); script.how != "" {
 				t.changes = append(t.changes, script)
 			} else {
-				t.followText(string(is[name].Data), context{dirs: []string{path.Dir(file)}, isCommand: true})
+				t.followText(string(is[name].Data), textContext{dirs: []string{path.Dir(file)}, isCommand: true})
 			}
 		}
 	}
@@ -241,7 +241,7 @@ func (t *tracer) followFile(file string, dirs []string) {
 	text, same := t.compareFile(file)
 	extension := path.Ext(file)
 	if same && (wordlist.Has(scriptExtensions, extension) || strings.HasPrefix(string(text), "#!")) {
-		t.followText(string(text), context{dirs: append([]string{path.Dir(file)}, dirs...), extension: extension})
+		t.followText(string(text), textContext{dirs: append([]string{path.Dir(file)}, dirs...), extension: extension})
 	}
 }
 

@@ -46,7 +46,8 @@ func Check(c Checkout, places model.Places, disk model.Disk) []lint.Finding {
 	return Compare(Checkout{}, c, places, disk, nil)
 }
 
-// Compare returns only what is looser in head than in base. The user's own kinds are only named in the messages.
+// Compare returns only what is looser in head than in base. This package calls those two checkouts the sides. The
+// user's own kinds are only named in the messages.
 func Compare(base, head Checkout, places model.Places, disk model.Disk, userKinds model.KindArgs) []lint.Finding {
 	baseSources, headSources := base.byFolder(), head.byFolder()
 	folders := slices.AppendSeq(slices.Collect(maps.Keys(baseSources)), maps.Keys(headSources))

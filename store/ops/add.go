@@ -29,7 +29,7 @@ func (d Draft) Entries() (texts []string, note string, err error) {
 	if names := model.SplitKinds(d.List, d.Text); names != nil {
 		return names, "", nil
 	}
-	return lint.AsMeant(d.List, d.Text)
+	return lint.CleanInput(d.List, d.Text)
 }
 
 // IsKind reports whether the draft names kinds, such as "@git", which can only be saved in the user scope.

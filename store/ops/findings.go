@@ -58,7 +58,7 @@ func (p *Project) Findings(ctx context.Context, s *model.Settings, q FindingsQue
 	if q.Scope != "" {
 		all = slices.DeleteFunc(all, func(f lint.Finding) bool { return f.Scope != q.Scope })
 	}
-	if q.Past != nil && lint.DoubtsServers(all) {
+	if q.Past != nil && lint.HasUnknownServer(all) {
 		past := q.Past()
 		all = lint.WithoutUsedServers(all, past.Here, past.Elsewhere)
 	}

@@ -75,13 +75,13 @@ func (p *Project) SetupStatus(s *model.Settings) []FeatureStatus {
 				status.Unavailable = status.Obstacle
 			}
 		case Guard:
-			status.Partly, status.PlainRules = protect.InUse(s), !protect.HookServes(s, model.User)
+			status.Partly, status.PlainRules = protect.InUse(s), !protect.UsesHook(s, model.User)
 		case OneInbox:
 			status.Partly = installed.Working()
 		}
 		if installed.State == hooks.Disabled && !status.PlainRules {
 			status.Obstacle = installed.Advice
-			if !protect.HookServes(s, model.User) {
+			if !protect.UsesHook(s, model.User) {
 				status.Unavailable = installed.Advice
 			}
 		}

@@ -55,7 +55,7 @@ func (p *Project) SetupEffects(
 // match only some harmful calls, so with them a call counts only if its verdict becomes ask or deny.
 func (p *Project) countStopped(ctx context.Context, s *model.Settings, past Past, mode model.Mode) (int, error) {
 	calls := slices.Concat(past.Here.Calls, past.Elsewhere.Calls)
-	if !protect.HookServes(s, model.User) {
+	if !protect.UsesHook(s, model.User) {
 		rules, _ := protect.Apply(s, p.Disk(), kind.Protections(), model.User) // Without rules, nothing is stopped.
 		impact, err := p.Replay(ctx, s, rules, past, mode)
 		if err != nil {

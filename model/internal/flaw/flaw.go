@@ -1,4 +1,4 @@
-// Package flaw finds the reasons, visible in its text alone, for which a rule does not do what it seems to.
+// Package flaw finds the mistakes in a rule's text that keep it from doing what it seems to. Package lint reports them.
 package flaw
 
 import (

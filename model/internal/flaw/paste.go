@@ -334,7 +334,7 @@ func trimmedPath(tool, specifier string) []string {
 	return changed(specifier, strings.TrimSpace(specifier))
 }
 
-// Bare reads a path or a URL that was typed where a rule belongs, or returns nil. It takes a path for one to read.
+// Bare reads a path or a URL that was typed where a rule belongs, or returns nil. A path becomes a Read rule.
 func Bare(l model.List, text string) *Flaw {
 	text, _ = unquote(strings.TrimSpace(text))
 	f := &Flaw{Code: UnknownTool, Short: "names no tool", Cause: "It names no tool."}

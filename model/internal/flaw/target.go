@@ -29,7 +29,7 @@ type Target struct {
 // Reach says how much of its target a rule does stop.
 type Reach int
 
-// The reaches.
+// How much a rule can stop.
 const (
 	// StopsNone is for a rule that matches no ordinary use of its target.
 	StopsNone Reach = iota

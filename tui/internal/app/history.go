@@ -82,7 +82,7 @@ func (a *App) follow(f *feed, source history.Source, interval time.Duration, sho
 		if !a.view.ElsewhereRead {
 			return ui.Steps{a.refresh(), a.followHistory()}
 		}
-		if lint.DoubtsServers(a.view.Findings) { // The history may know the server.
+		if lint.HasUnknownServer(a.view.Findings) { // The history may know the server.
 			return ui.Steps{a.countUses(), a.loadSettings()}
 		}
 		return a.countUses()

@@ -92,7 +92,7 @@ func (a *app) locate(settings *model.Settings, args []string, chosen model.Scope
 	}
 	texts := model.SplitKinds(list, text)
 	if texts == nil {
-		if texts, _, err = lint.AsMeant(list, text); err != nil || len(texts) != 1 {
+		if texts, _, err = lint.CleanInput(list, text); err != nil || len(texts) != 1 {
 			texts = []string{text}
 		}
 	}

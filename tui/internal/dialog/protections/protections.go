@@ -158,7 +158,7 @@ func (p *protections) offer(kinds []kind.Kind) ui.Action {
 
 func (p *protections) effect(kinds []kind.Kind, scope model.Scope) string {
 	switch {
-	case !protect.HookServes(p.Settings, scope):
+	case !protect.UsesHook(p.Settings, scope):
 		return "Plain rules, which stop only the commonest spellings."
 	case len(kinds) > 1:
 		byList := map[model.List][]string{}
