@@ -17,6 +17,10 @@ const (
 // OwnHookWait is how many seconds permtui's two waiting hooks may wait. It also tells them from another program's.
 const OwnHookWait = 86400
 
+// KindDenialPrefix starts the reason with which permtui's hook denies a call for its kind. A transcript does not name
+// the hook that denied a call, so such denials are recognised by this text, and it must not change.
+const KindDenialPrefix = "permtui stopped this call"
+
 // OwnHookName returns the argument after "hook" with which permtui runs on an event, or "" if it does not.
 func OwnHookName(event string) string {
 	switch event {

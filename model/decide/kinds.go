@@ -39,8 +39,8 @@ func (a KindAnswer) Reason() string {
 	if a.List == model.Ask {
 		because = "Such calls need the user's approval, and this mode cannot ask for it."
 	}
-	return fmt.Sprintf("permtui stopped this call because it %s (%s). %s Do not work around this with another command, "+
-		"tool or script. Tell the user what you wanted to do.", a.Does, names, because)
+	return fmt.Sprintf("%s because it %s (%s). %s Do not work around this with another command, "+
+		"tool or script. Tell the user what you wanted to do.", model.KindDenialPrefix, a.Does, names, because)
 }
 
 // HookAnswer returns what the hook answers when it runs with these arguments, in a session that is in this mode.

@@ -1,5 +1,5 @@
-// Package denial describes the calls that Claude Code refused: their kinds, whether they may be approved, and where
-// an approval stands.
+// Package denial describes the calls that Claude Code refused: who refused them, whether they may be approved, and
+// where an approval stands.
 package denial
 
 import (
@@ -37,10 +37,9 @@ type Denial struct {
 	Context Context
 }
 
-// ByKind reports whether permtui's own hook stopped the call, for a kind in Ask or Deny. A transcript does not say
-// which hook denied a call, so the hook's reason is the only sign.
+// ByKind reports whether permtui's own hook stopped the call, for a kind in Ask or Deny.
 func (d Denial) ByKind() bool {
-	return d.Kind == Hook && strings.Contains(d.Reason, "permtui stopped this call")
+	return d.Kind == Hook && strings.Contains(d.Reason, model.KindDenialPrefix)
 }
 
 // Remedy says in a sentence or two what lets the call run.

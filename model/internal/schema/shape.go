@@ -3,6 +3,7 @@ package schema
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"net/url"
@@ -86,8 +87,9 @@ func isVariable(s string) bool {
 // hasGroup also accepts what only JavaScript can parse, such as a lookahead.
 func hasGroup(s string) bool {
 	parsed, err := syntax.Parse(s, syntax.Perl)
-	if err != nil {
-		return !strings.Contains(err.Error(), "missing closing") && !strings.Contains(err.Error(), "unexpected )")
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		unbalanced := []syntax.ErrorCode{syntax.ErrMissingBracket, syntax.ErrMissingParen, syntax.ErrUnexpectedParen}
+		return !slices.Contains(unbalanced, mistake.Code)
 	}
 	return parsed.MaxCap() > 0
 }
