@@ -29,7 +29,7 @@ func (o *operands) judge() {
 		}
 	}
 	end := len(o.args)
-	understood := make([]bool, end)
+	understood, hasRole := make([]bool, end), make([]bool, end)
 	rewrites := o.isFormatter()
 	for _, v := range values {
 		if v.Role.TakesRest() {
@@ -38,27 +38,29 @@ func (o *operands) judge() {
 			continue
 		}
 		w := o.valueOf(v)
-		understood[v.Index] = isHarmlessGap(w, v)
+		understood[v.Index], hasRole[v.Index] = isHarmlessGap(w, v), true
 		o.value(v, w)
 		if rewrites && !v.IsOption && (v.Role == catalogue.Load || v.Role == catalogue.Word) {
 			o.format(w)
 		}
 	}
-	for i, arg := range o.args[:end] {
-		if !arg.isKnown() && !understood[i] && o.program != "echo" { // echo prints an option that it does not know.
-			o.part.doubt("has an argument that is not known until it runs")
-		}
-		if arg.glob && !slices.ContainsFunc(values[:min(len(values), mostFields)], atIndex(i)) && i < mostFields {
-			o.part.doubt("has a wildcard in the place of a subcommand or an option")
-		}
+	if o.program != "echo" { // It prints an option that it does not know.
+		o.checkUnderstood(end, understood, hasRole)
 	}
 	o.transfer()
 	o.input()
 	o.finishRequest()
 }
 
-func atIndex(i int) func(catalogue.Value) bool {
-	return func(v catalogue.Value) bool { return v.Index == i }
+// checkUnderstood doubts the arguments before end that may turn into other words when the line runs.
+func (o *operands) checkUnderstood(end int, understood, hasRole []bool) {
+	for i, arg := range o.args[:end] {
+		if !arg.isKnown() && !understood[i] {
+			o.part.doubt("has an argument that is not known until it runs")
+		} else if arg.glob && !hasRole[i] {
+			o.part.doubt("has a wildcard in the place of a subcommand or an option")
+		}
+	}
 }
 
 func (o *operands) valueOf(v catalogue.Value) word {
