@@ -47,18 +47,18 @@ func TestToolsWithoutRecordings(t *testing.T) {
 		"deny Bash", "allow Monitor", "deny End*", "deny Skill(deploy *)",
 	), modeltest.Disk{})
 	for text, want := range map[string]model.Verdict{
-		"PowerShell DIR src":                    model.VerdictAllow,
-		"PowerShell gci && git commit -m 'a;b'": model.VerdictAllow,
-		"PowerShell gci | make":                 model.VerdictAsk,
-		"PowerShell gci $(make)":                model.VerdictAsk,
-		"PowerShell gci; kill 1":                model.VerdictDeny,
-		`PowerShell del C:\Windows`:             model.VerdictDeny,
-		`PowerShell Remove-Item build\*`:        model.VerdictDeny,
-		`PowerShell Remove-Item build`:          model.VerdictAsk,
-		"Monitor ls":                            model.VerdictDeny,
-		"EndConversation":                       model.VerdictAllow,
-		"Skill deploy":                          model.VerdictDeny,
-		"TodoWrite":                             model.VerdictAllow,
+		"PowerShell DIR src":                   model.VerdictAllow,
+		"PowerShell gci ; git commit -m 'a;b'": model.VerdictAllow,
+		"PowerShell gci | make":                model.VerdictAsk,
+		"PowerShell gci $(make)":               model.VerdictAsk,
+		"PowerShell gci; kill 1":               model.VerdictDeny,
+		`PowerShell del C:\Windows`:            model.VerdictDeny,
+		`PowerShell Remove-Item build\*`:       model.VerdictDeny,
+		`PowerShell Remove-Item build`:         model.VerdictAsk,
+		"Monitor ls":                           model.VerdictDeny,
+		"EndConversation":                      model.VerdictAllow,
+		"Skill deploy":                         model.VerdictDeny,
+		"TodoWrite":                            model.VerdictAllow,
 	} {
 		if got := engine.Judge(parseCall(t, text), model.ModeDefault); got != want {
 			t.Errorf("%s: got %s, want %s", text, got, want)

@@ -35,7 +35,7 @@ type blocked struct {
 	env     *storetest.Env
 	session *historytest.Session
 	inbox   *inbox.Inbox
-	options   inbox.GrantOptions
+	options inbox.GrantOptions
 }
 
 func newBlocked(t *testing.T) *blocked {
@@ -44,7 +44,7 @@ func newBlocked(t *testing.T) *blocked {
 	check(t, err)
 	b := &blocked{
 		t: t, env: env, session: historytest.New(t, env.ConfigDir, "one", env.Project),
-		inbox: inbox.New(project),
+		inbox:   inbox.New(project),
 		options: inbox.GrantOptions{Lifetime: time.Hour, Confirms: func(denial.Ruling) bool { return true }},
 	}
 	b.session.Block(b.session.Call(deploy), "Blocked by classifier")

@@ -69,10 +69,12 @@ func completeValues(_ *cobra.Command, args []string, _ string) ([]cobra.Completi
 }
 
 // completeNewEntry offers the start of an entry of the list in args[0].
-func completeNewEntry(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+func completeNewEntry(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	switch list := model.List(args[0]); {
 	case list == model.Directory:
 		return nil, cobra.ShellCompDirectiveFilterDirs
+	case model.IsKindText(list, typed):
+		return described(model.KindNames(list), model.KindDoes), inOrder
 	case list.IsRule():
 		return model.Tools(), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}

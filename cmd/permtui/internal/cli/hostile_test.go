@@ -24,7 +24,8 @@ func newHostileMachine(t *testing.T) machine {
 		"cat <<'END'\n" + fill(`{"allow": ["@: @"], "soft_deny": [], "hard_deny": [], "environment": []}`) + "\nEND",
 	)
 	if runtime.GOOS == "windows" {
-		m.Project += hostile[strings.Index(hostile, "forged"):] // Its names cannot hold the control characters before that.
+		_, rest, _ := strings.Cut(hostile, "forged") // Its names cannot hold the control characters before that.
+		m.Project += "forged" + rest
 	} else {
 		m.Project += hostile
 	}
