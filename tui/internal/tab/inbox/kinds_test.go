@@ -68,3 +68,10 @@ func TestAnArrowWithNoOtherRuleKeepsWhatWasTyped(t *testing.T) {
 	u.Asks("one", u.Project, uitest.Bash("make lint"))
 	u.Open("denied").Pause().Press("a ctrl+u").Type("Bash(make lint *)").Press("up").Sees("› Bash(make lint *)")
 }
+
+func TestANarrowRuleFormStillSaysWhatARuleSpares(t *testing.T) {
+	u, call := uitest.New(t), uitest.Bash("cargo test -p retries")
+	u.Made(call, time.Hour, historytest.RanByPerson).Asks("one", u.Project, call)
+	u.Open("denied").Resize(60, 20)
+	u.Pause().Press("a").Sees("Bash(cargo test -p retries) 1 prompt fewer")
+}

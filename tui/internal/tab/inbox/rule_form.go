@@ -181,7 +181,7 @@ func (f *ruleForm) candidateLines(width int) []string {
 	}
 	names, longest := make([]string, len(f.candidates)), 0
 	for i, c := range f.candidates {
-		names[i] = text.Cut(t.masked(strings.Join(c.Entries, " and ")), width*2/3)
+		names[i] = text.Cut(t.masked(strings.Join(c.Entries, " and ")), width*3/5)
 		longest = max(longest, text.Width(names[i]))
 	}
 	d := t.Doc(width)
@@ -193,8 +193,10 @@ func (f *ruleForm) candidateLines(width int) []string {
 		if c.Spared > 0 {
 			spared = "  would have spared " + display.Count(c.Spared, "prompt") + " this week"
 		}
-		padding := text.Repeat(" ", min(longest, width-len(spared)-text.Width(lead))-text.Width(names[i]))
-		d.Row(text.In(tone, lead+names[i]+padding), text.In(theme.Faint, spared))
+		if c.Spared > 0 && text.Width(lead)+longest+len(spared) > width {
+			spared = "  " + display.Count(c.Spared, "prompt") + " fewer"
+		}
+		d.Row(text.In(tone, lead+text.Pad(names[i], longest)), text.In(theme.Faint, spared))
 	}
 	return d.Lines
 }
