@@ -34,9 +34,6 @@ func (x *Exposure) IsLikely() bool { return x != nil && !x.Rare }
 // warn of one that a person wrote.
 func (x *Exposure) DeservesWarning() bool { return x.IsLikely() && !x.Unlikely }
 
-// RunsAnyCode reports that the danger is code of the agent's choosing.
-func (x *Exposure) RunsAnyCode() bool { return x.Danger >= reach.RunsInput }
-
 // Example writes the call for a sentence.
 func (x *Exposure) Example() string {
 	if model.MainField(x.Call.Tool) == "command" {

@@ -71,13 +71,17 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 		usable, why := j.usable(n)
 		if len(usable) == 0 {
 			refusal = cmp.Or(refusal, why)
-		} else if alone = append(alone, usable...); !slices.Contains(o.Rules, usable[0]) {
+			continue
+		}
+		alone = append(alone, usable...)
+		if !slices.Contains(o.Rules, usable[0]) {
 			o.Rules = append(o.Rules, usable[0])
 		}
 	}
 	if len(o.Rules) == 0 || !j.runsWith(o.Rules...) {
 		// Where no rule for its parts works, one that spells out the line may.
-		if o.Rules = nil; j.req.line != nil && !j.req.line.Invalid {
+		o.Rules = nil
+		if j.req.line != nil && !j.req.line.Invalid {
 			alone, _ = j.usable(Need{Exact: exactRule(toolBash, strings.TrimSpace(j.req.subject))})
 		}
 	}

@@ -167,7 +167,8 @@ func (j *judgement) pathNeeds(a *access, whole, lists bool) []Need {
 func (e *Engine) plainFolder(dir string, writes bool) bool {
 	const shallowest = 2
 	places, names := e.settings.Places, namesOf(dir)
-	if rel, inside := places.System.Below(places.Cwd, dir); writes {
+	rel, inside := places.System.Below(places.Cwd, dir)
+	if writes {
 		names = namesOf(rel)
 		return inside && rel != "." && !slices.ContainsFunc(names, isHidden)
 	}

@@ -127,7 +127,8 @@ func (c *command) assignment(a *syntax.Assign, exported bool) {
 	switch {
 	case a.Name == nil || a.Index != nil || a.Array != nil || a.Append:
 		c.part.doubt("uses shell syntax that permtui does not follow")
-		if from := c.nested(a).origin; a.Name != nil {
+		from := c.nested(a).origin
+		if a.Name != nil {
 			c.shell.set(a.Name.Value, word{text: gap, origin: from})
 		}
 	case a.Naked:

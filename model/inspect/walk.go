@@ -109,7 +109,8 @@ func (s *scope) list(stmts []*syntax.Stmt, in stream) stream {
 	var out stream
 	for i, stmt := range stmts {
 		s.fallback = nil
-		if next := s.statement(stmt, in); i == 0 {
+		next := s.statement(stmt, in)
+		if i == 0 {
 			out = next
 		} else {
 			out = out.then(next)

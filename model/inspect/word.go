@@ -191,7 +191,8 @@ func (e *expansion) literal(text string, quoted bool) {
 		char := text[i]
 		switch mark := strings.IndexByte("{,}", char); {
 		case char == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\\n", text[i+1]) >= 0):
-			if i++; text[i] != '\n' {
+			i++
+			if text[i] != '\n' {
 				e.b.WriteByte(text[i])
 			}
 		case mark >= 0 && !quoted:

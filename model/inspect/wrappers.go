@@ -41,7 +41,7 @@ func (o *operands) rest(role catalogue.Role, words []word) {
 		o.xargs(words)
 	case catalogue.Script:
 		o.packageScript(words, o.match.Help || o.match.DryRun)
-	default:
+	case catalogue.Rest:
 		o.part.doubt("passes arguments that permtui does not judge")
 	}
 }
@@ -59,7 +59,8 @@ func (c *command) inner(m *machine) *scope {
 // wrap judges the command that a wrapper runs. Variables may stand before it, as they do after env and sudo.
 func (c *command) wrap(words []word, m *machine) {
 	s := c.inner(m)
-	if s.depth++; s.depth > deepest || !s.spend(len(words)) {
+	s.depth++
+	if s.depth > deepest || !s.spend(len(words)) {
 		c.part.runsCode("nests commands more deeply than permtui follows")
 		return
 	}
@@ -92,7 +93,8 @@ func (c *command) runPackage(words []word) {
 	}
 	name, _, _ = strings.Cut(name, "==")
 	if scope, base, isScoped := strings.Cut(name, "/"); isScoped && strings.HasPrefix(scope, "@") {
-		if name = base; has("cli core test", base) {
+		name = base
+		if has("cli core test", base) {
 			name = scope[1:]
 		}
 	}

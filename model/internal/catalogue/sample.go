@@ -65,7 +65,8 @@ func (t *fitting) missing() (choices [][]string, values []Role) {
 				options = append(options, strings.TrimSpace(n.name+" "+n.value))
 			}
 		}
-		if choices = append(choices, options); role != "" && alternatives[0].value == "" {
+		choices = append(choices, options)
+		if role != "" && alternatives[0].value == "" {
 			values = append(values, role)
 		}
 	}
