@@ -60,7 +60,7 @@ func status(v *ui.View, e model.Entry, key string) table.Cell {
 
 // AddUsageBars draws a bar beside each count of uses in the rows of some entries.
 func AddUsageBars[T any](v *ui.View, all []model.Entry, rows []table.Row[T]) {
-	const cells, countWidth = 6, 9
+	const cells, leastCountWidth = 6, 9
 	if v.Uses == nil {
 		return
 	}
@@ -68,6 +68,7 @@ func AddUsageBars[T any](v *ui.View, all []model.Entry, rows []table.Row[T]) {
 	for _, e := range all {
 		most = max(most, v.Uses.Of(e).Matches)
 	}
+	countWidth := max(leastCountWidth, text.Width(display.Count(most, "use")))
 	for i, e := range all {
 		if status, uses := &rows[i].Cells[2], v.Uses.Of(e).Matches; uses > 0 && status.Text == useCount(v, e) {
 			*status = table.Of(

@@ -120,3 +120,7 @@ func TestAWideDetailShowsCallsAndRelations(t *testing.T) {
 	u.Ran("make lint", 2).Open("allow").Resize(200, 50)
 	u.Sees("MCP server db").Press("down").Sees("Recent calls", "make lint", "Loses to", "Bash(make deploy *)")
 }
+
+func TestALargeCountOfUsesIsNotCut(t *testing.T) {
+	uitest.New(t).With(model.User, uitest.SomeRules).Ran("make test", 1000).Open("allow").Sees("1,000 uses ━")
+}
