@@ -141,8 +141,8 @@ func (j *judgement) decideCmdlet(p *part) ruling {
 	switch {
 	case c.ReadOnly():
 		r := free("This is a read-only command, so it needs no rule.")
-		if c.Piped && c.Name() == "select-string" {
-			r.doubt = "Claude Code asks about some searches of piped files, and not about others."
+		if c.HasWindowsSwitch() {
+			r.doubt = "On Windows, Claude Code may accept only some of this program's switches."
 		}
 		return r
 	case c.Edits() && j.editsFreely():

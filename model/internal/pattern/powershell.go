@@ -47,6 +47,24 @@ func cmdletOf(name string) string {
 		return "format-table"
 	case "fl":
 		return "format-list"
+	case "fw":
+		return "format-wide"
+	case "oh":
+		return "out-host"
+	case "sleep":
+		return "start-sleep"
+	case "cls":
+		return "clear-host"
+	case "help":
+		return "get-help"
+	case "h":
+		return "get-history"
+	case "epcsv":
+		return "export-csv"
+	case "sv":
+		return "set-variable"
+	case "cli":
+		return "clear-item"
 	case "gi":
 		return "get-item"
 	case "gcm":
@@ -85,7 +103,7 @@ func cmdletOf(name string) string {
 		return "get-member"
 	case "rvpa":
 		return "resolve-path"
-	case "ni":
+	case "ni", "mkdir", "md":
 		return "new-item"
 	case "ac":
 		return "add-content"

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"permtui/model/internal/pattern"
-	"permtui/model/internal/shell"
 	"permtui/model/internal/wordlist"
 )
 
@@ -23,6 +22,8 @@ const (
 	edits
 	// writes always needs a rule, and its paths are checked.
 	writes
+	// downloads is writes for a cmdlet whose positional argument is a URL.
+	downloads
 )
 
 type cmdlet struct {
@@ -86,6 +87,20 @@ func cmdletNamed(name string) cmdlet {
 		return cmdlet{writes, pathParameters + `-filepath/ -encoding= -append -force -nonewline -width=`}
 	case "tee-object":
 		return cmdlet{writes, pathParameters + `-filepath/ -append`}
+	case "export-csv":
+		return cmdlet{writes, pathParameters + `-inputobject= -encoding= -force -noclobber -append -notypeinformation
+			-delimiter= -usequotes=`}
+	case "export-clixml":
+		return cmdlet{writes, pathParameters + `-inputobject= -encoding= -force -noclobber -depth=`}
+	case "expand-archive":
+		return cmdlet{writes, pathParameters + `-destinationpath/ -force -passthru`}
+	case "compress-archive":
+		return cmdlet{writes, pathParameters + `-destinationpath/ -force -passthru -update -compressionlevel=`}
+	case "invoke-webrequest", "invoke-restmethod":
+		return cmdlet{downloads, `-outfile/ -infile/ -uri= -method= -body= -contenttype= -headers= -useragent=
+			-timeoutsec= -maximumredirection= -maximumretrycount= -retryintervalsec= -credential= -proxy=
+			-sessionvariable= -authentication= -token= -form= -usebasicparsing -usedefaultcredentials
+			-skipcertificatecheck -skiphttperrorcheck -skipheadervalidation -passthru -resume -disablekeepalive`}
 	case "write-output":
 		return cmdlet{computes, `-inputobject= -noenumerate`}
 	case "write-host":
@@ -133,10 +148,6 @@ const (
 	// formatters only pick from their input or lay it out, and need no rule whatever their parameters.
 	formatters = `select-object sort-object group-object where-object measure-object format-table format-list
 		format-wide format-custom out-string out-host out-null`
-	// readOnlyPrograms need no rule, beside the listing forms of git and docker.
-	readOnlyPrograms = `whoami hostname findstr where.exe tree`
-	// statusPrograms need no rule when they have no arguments.
-	statusPrograms = `ipconfig systeminfo tasklist ver getmac`
 	// evaluators run code that they are given, so that no rule with a pattern allows them.
 	evaluators = `invoke-expression pwsh powershell pwsh.exe powershell.exe`
 )
@@ -160,7 +171,9 @@ func (c Command) arguments(known cmdlet) (paths []Word, unknown string) {
 		name, value, joined := strings.Cut(w.Value, ":")
 		switch name = strings.ToLower(name); {
 		case !strings.HasPrefix(w.Raw, "-"):
-			paths = append(paths, w)
+			if known.use != downloads || wordlist.Has(parameters, strings.ToLower(c.Words[i-1].Raw)+"/") {
+				paths = append(paths, w)
+			}
 		case wordlist.Has(parameters, name):
 		case wordlist.Has(parameters, name+"/"):
 			if joined {
@@ -194,7 +207,7 @@ func (c Command) Files() Files {
 	paths, unknown := c.arguments(known)
 	f := Files{Writes: known.use >= edits}
 	switch {
-	case slices.ContainsFunc(c.Words, func(w Word) bool { return w.Continues }):
+	case c.hasList():
 		f.Problem = "Claude Code cannot check a list that is given to " + c.Words[0].Raw + "."
 		return f
 	case unknown != "":
@@ -210,9 +223,28 @@ func (c Command) Files() Files {
 
 // namesItsInput reports a reader in a pipeline whose files Claude Code can tell all the same.
 func (c Command) namesItsInput() bool {
-	return c.Name() == "select-string" && c.Source == "get-childitem" || slices.ContainsFunc(c.Words, func(w Word) bool {
-		return wordlist.Has(pathParameters, strings.ToLower(w.Raw)+"/")
+	if c.Name() == "select-string" && c.Source != nil && c.Source.Name() == "get-childitem" {
+		return !c.Source.recursesIntoNamedFolder()
+	}
+	return c.hasParameter("-path -literalpath")
+}
+
+// recursesIntoNamedFolder reports a recursive Get-ChildItem that is given any path but ".".
+func (c Command) recursesIntoNamedFolder() bool {
+	paths, _ := c.arguments(cmdletNamed(c.Name()))
+	return c.hasParameter("-recurse -depth") && slices.ContainsFunc(paths, func(w Word) bool { return w.Value != "." })
+}
+
+func (c Command) hasParameter(names string) bool {
+	return slices.ContainsFunc(c.Words, func(w Word) bool {
+		name, _, _ := strings.Cut(w.Raw, ":")
+		return wordlist.Has(names, strings.ToLower(name))
 	})
+}
+
+// hasList reports arguments that are joined by a comma.
+func (c Command) hasList() bool {
+	return slices.ContainsFunc(c.Words, func(w Word) bool { return w.Continues })
 }
 
 // ChangesFolder reports Set-Location and its like.
@@ -227,32 +259,19 @@ func (c Command) RunsCode() bool { return wordlist.Has(evaluators, c.Name()) }
 // ReadOnly reports whether Claude Code runs the command in every mode without a rule. Its paths and the rest of its
 // line may still need approval.
 func (c Command) ReadOnly() bool {
-	name := c.Name()
-	switch known := cmdletNamed(name); {
-	case name == "git" || name == "docker":
-		return c.asBash().ReadOnly()
-	case known.use == 0:
-		return wordlist.Has(formatters, name) || wordlist.Has(readOnlyPrograms, name) ||
-			wordlist.Has(statusPrograms, name) && len(c.Words) == 1
-	default:
-		_, unknown := c.arguments(known)
-		return known.use < edits && unknown == ""
+	known := cmdletNamed(c.Name())
+	if known.use == 0 {
+		return wordlist.Has(formatters, c.Name()) || c.isReadOnlyProgram()
 	}
+	_, unknown := c.arguments(known)
+	return known.use < edits && unknown == ""
 }
 
 // MayBeReadOnly reports a command that looks read-only, and may be on a list of Claude Code's that was not recorded.
 func (c Command) MayBeReadOnly() bool {
 	verb, _, isCmdlet := strings.Cut(c.Name(), "-")
 	return isCmdlet && wordlist.Has("get test select format convertto convertfrom split join write", verb) ||
-		wordlist.Has(statusPrograms+" netstat arp route", c.Name())
-}
-
-func (c Command) asBash() shell.Part {
-	p := shell.Part{Words: []shell.Word{{Raw: c.Name(), Value: c.Name()}}}
-	for _, w := range c.Words[1:] {
-		p.Words = append(p.Words, shell.Word{Raw: w.Raw, Value: w.Value})
-	}
-	return p
+		wordlist.Has(statusPrograms, c.Name())
 }
 
 // AllowForm returns the text that allow rules are tried on, as pattern.PowerShell writes it.

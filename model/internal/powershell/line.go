@@ -36,9 +36,9 @@ type Command struct {
 	Words []Word
 	// Outputs holds the files that output is redirected to.
 	Outputs []Word
-	// Piped reports that a pipe leads into the command. Source is then the Name of the command before it, if any.
+	// Piped reports that a pipe leads into the command. Source is then the command before it, if any.
 	Piped  bool
-	Source string
+	Source *Command
 }
 
 // Word is a name or an argument.
@@ -150,7 +150,8 @@ var redirection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 func (p *parser) command(piped bool) {
 	start, c := p.at, Command{Piped: piped}
 	if piped && len(p.Commands) > 0 {
-		c.Source = p.Commands[len(p.Commands)-1].Name()
+		source := p.Commands[len(p.Commands)-1]
+		c.Source = &source
 	}
 	called := p.skip("&") || p.skip(". ")
 	if called {
