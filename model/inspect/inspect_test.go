@@ -231,6 +231,7 @@ func TestEachSystemsPaths(t *testing.T) {
 		{windows, "Bash", "cat D:/shop/a.txt", "unknown"},
 		{windows, "PowerShell", `Remove-Item -Recurse C:\shop\src`, "files/source"},
 		{windows, "PowerShell", `Remove-Item -Recurse .\node_modules`, "edit"},
+		{windows, "PowerShell", `mkdir docs\api`, "edit"},
 		{underTmp, "Bash", "rm -rf ~/Documents", "files/outside"},
 		{underTmp, "Bash", "rm -rf /tmp/t2", "unknown"},
 		{underTmp, "Bash", "rm /tmp/t1/config/settings.json", "self"},

@@ -173,6 +173,9 @@ func cmdlet(name string) string {
 	if strings.Contains(name, "/") {
 		return name
 	}
+	if strings.EqualFold(name, "mkdir") || strings.EqualFold(name, "md") {
+		return "mkdir" // Rules take these for New-Item, but they make only folders.
+	}
 	switch name = pattern.PowerShell(name); name {
 	case "set-location", "push-location":
 		return "cd"
