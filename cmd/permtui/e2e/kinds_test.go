@@ -89,11 +89,12 @@ func TestKindsHoldInEveryMode(t *testing.T) {
 		}
 
 		everyday, made := "cd src && ls && mkdir "+string(mode), jailProject+"/src/"+string(mode)
-		if mode == model.ModeDefault || mode == model.ModeAcceptEdits {
+		switch mode {
+		case model.ModeDefault, model.ModeAcceptEdits:
 			wantWhy(t, everyday, mode, model.VerdictAllow)
 			c.say("RUN " + everyday)
 			until(t, "the everyday line has run, unasked", func() bool { return exists(made) })
-		} else if mode == model.ModeDontAsk {
+		case model.ModeDontAsk:
 			c.say("RUN " + everyday)
 			if d := c.awaitDenial(before + 3); exists(made) {
 				t.Fatalf("a kind allowed a line in dontAsk mode: %+v", d)
