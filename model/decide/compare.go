@@ -6,6 +6,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/internal/rule"
+	"permtui/model/kind"
 )
 
 // Comparison judges calls by two engines on one disk. It is safe for concurrent use.
@@ -81,3 +82,25 @@ func (c *Comparison) Judge(call model.Call, mode model.Mode) (byA, byB model.Ver
 	second := c.b.judgement(req, mode)
 	return byA, second.verdict(second.decide())
 }
+
+// KindTrial judges one call by engines that differ only in their kinds. It applies the rules once for all of them.
+type KindTrial struct {
+	first   *judgement
+	mode    model.Mode
+	byRules ruling
+}
+
+// TryKinds prepares the judging of a call by this engine, and by others that have the same rules.
+func (e *Engine) TryKinds(call model.Call, mode model.Mode) KindTrial {
+	j := e.judgement(e.request(call), mode)
+	return KindTrial{j, mode, j.decideByRules()}
+}
+
+// Judge returns the verdict with an engine's kinds.
+func (t KindTrial) Judge(e *Engine) model.Verdict {
+	j := e.judgement(t.first.req, t.mode)
+	return j.verdict(j.withKinds(t.byRules))
+}
+
+// Kinds returns the call's kinds.
+func (t KindTrial) Kinds() []kind.Kind { return t.first.inspected(t.first.req).Kinds() }

@@ -15,7 +15,7 @@ import (
 )
 
 // manyRules is the smallest number of rules for which checking in parallel is faster.
-const manyRules = 2000
+const manyRules = 100
 
 // checker holds what the checks of one run share.
 type checker struct {

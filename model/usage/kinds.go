@@ -63,18 +63,19 @@ type trial struct {
 }
 
 func (t kindTrials) try(call model.Call) trial {
-	if t.now.Judge(call, t.mode) != model.VerdictAsk {
+	judged := t.now.TryKinds(call, t.mode)
+	if judged.Judge(t.now) != model.VerdictAsk {
 		return trial{}
 	}
-	if t.withAll.Judge(call, t.mode) != model.VerdictAllow {
+	if judged.Judge(t.withAll) != model.VerdictAllow {
 		isEdit := model.MainField(call.Tool) != "command" && t.mode == model.ModeDefault &&
 			t.now.Judge(call, model.ModeAcceptEdits) == model.VerdictAllow
 		return trial{prompts: true, isEdit: isEdit}
 	}
-	kinds := slices.DeleteFunc(t.withAll.Inspect(call).Kinds(), func(k kind.Kind) bool { return t.without[k] == nil })
+	kinds := slices.DeleteFunc(judged.Kinds(), func(k kind.Kind) bool { return t.without[k] == nil })
 	if len(kinds) > 1 {
 		kinds = slices.DeleteFunc(kinds, func(k kind.Kind) bool {
-			return t.without[k].Judge(call, t.mode) == model.VerdictAllow
+			return judged.Judge(t.without[k]) == model.VerdictAllow
 		})
 	}
 	return trial{kinds: kinds}

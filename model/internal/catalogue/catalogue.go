@@ -151,13 +151,15 @@ func TaskArguments() *Program {
 
 const taskArguments = "%task-arguments"
 
-// Names returns the names of all programs, in order.
-func Names() []string {
+// Names returns the names of all programs, in order. The caller must not change the result.
+func Names() []string { return allNames() }
+
+var allNames = sync.OnceValue(func() []string {
 	var all []string
 	eachEntry(func(names string, _ *entry) { all = append(all, strings.Fields(names)...) })
 	slices.Sort(all)
 	return slices.DeleteFunc(all, func(name string) bool { return name[0] == '%' })
-}
+})
 
 // Check returns the mistakes in the data files.
 func Check() []error {

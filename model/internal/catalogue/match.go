@@ -142,7 +142,7 @@ func (p *Program) matchesWord(alternatives []string, arg string) bool {
 }
 
 func matchesPattern(want, text string) bool {
-	if !strings.Contains(want, "*") {
+	if start, _, isPattern := strings.Cut(want, "*"); !isPattern || !strings.HasPrefix(text, start) {
 		return want == text
 	}
 	return pattern.NewGlob(want).Match(text)

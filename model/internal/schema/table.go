@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	_ "embed"
 	"math"
 	"strconv"
@@ -31,12 +32,14 @@ type tableReader struct {
 
 func isSpace(c byte) bool { return c <= ' ' }
 
+func isBracket(c byte) bool { return c == '{' || c == '}' || c == '[' || c == ']' }
+
 func isPunctuation(c byte) bool {
-	return c == '{' || c == '}' || c == '[' || c == ']' || c == '|' || c == ':' || c == '~'
+	return isBracket(c) || c == '|' || c == ':' || c == '~'
 }
 
-// next returns the next token. The end of the text closes the outermost object.
-func (r *tableReader) next() string {
+// skipSpace moves past white space and comments. The end of the text closes the outermost object.
+func (r *tableReader) skipSpace() {
 	text := r.text
 	for text != "" && (isSpace(text[0]) || text[0] == '#') {
 		if text[0] == '#' {
@@ -45,10 +48,13 @@ func (r *tableReader) next() string {
 			text = text[1:]
 		}
 	}
-	if text == "" {
-		return "}"
-	}
-	end := 1
+	r.text = cmp.Or(text, "}")
+}
+
+// next returns the next token.
+func (r *tableReader) next() string {
+	r.skipSpace()
+	text, end := r.text, 1
 	for !isPunctuation(text[0]) && end < len(text) && !isSpace(text[end]) && !isPunctuation(text[end]) {
 		end++
 	}
@@ -56,13 +62,14 @@ func (r *tableReader) next() string {
 	return text[:end]
 }
 
-func (r *tableReader) take(token string) bool {
-	before := r.text
-	if r.next() == token {
-		return true
+// take moves past a sign if that comes next.
+func (r *tableReader) take(sign string) bool {
+	r.skipSpace()
+	found := r.text[0] == sign[0]
+	if found {
+		r.text = r.text[1:]
 	}
-	r.text = before
-	return false
+	return found
 }
 
 // laterShape skips a shape, and returns the function that reads it.
@@ -70,6 +77,9 @@ func (r *tableReader) laterShape() func() *shape {
 	from := *r
 	r.take("~")
 	for depth, more := 0, true; more; more = depth > 0 || r.take("|") {
+		for depth > 0 && !isBracket(r.text[0]) && r.text[0] != '#' {
+			r.text = r.text[1:]
+		}
 		switch r.next() {
 		case "{", "[":
 			depth++
