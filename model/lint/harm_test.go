@@ -61,7 +61,7 @@ func TestNoOfferLetsAHarmfulFormThrough(t *testing.T) {
 		o := engine.Offer(call, model.ModeDefault)
 		rules := slices.Concat(o.Rules, o.Choices)
 		past := model.History{Total: 20, Calls: []model.PastCall{{Call: call, Count: 20}}}
-		for _, s := range usage.Suggest(empty, modeltest.Disk{}, past, model.ModeDefault) {
+		for _, s := range usage.Suggest(empty, modeltest.Disk{}, past, model.ModeDefault).Rules {
 			rules = append(rules, s.Rule)
 		}
 		for _, text := range rules {

@@ -60,12 +60,14 @@ type trial struct {
 	// kinds holds those that would have spared its prompt. If there are none, prompts says whether it has one.
 	kinds           []kind.Kind
 	prompts, isEdit bool
+	// runs reports that the settings allow the call as they are.
+	runs bool
 }
 
 func (t kindTrials) try(call model.Call) trial {
 	judged := t.now.TryKinds(call, t.mode)
-	if judged.Judge(t.now) != model.VerdictAsk {
-		return trial{}
+	if verdict := judged.Judge(t.now); verdict != model.VerdictAsk {
+		return trial{runs: verdict == model.VerdictAllow}
 	}
 	if judged.Judge(t.withAll) != model.VerdictAllow {
 		isEdit := model.MainField(call.Tool) != "command" && t.mode == model.ModeDefault &&
@@ -81,23 +83,31 @@ func (t kindTrials) try(call model.Call) trial {
 	return trial{kinds: kinds}
 }
 
-// SuggestEveryday counts the past prompts that the everyday kinds, and then acceptEdits mode, would have spared. It
-// leaves out the calls that were denied. The counts are independent of those of Suggest.
-func SuggestEveryday(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) Everyday {
-	calls := slices.Clone(h.Calls)
-	slices.SortStableFunc(calls, func(a, b model.PastCall) int { return b.Count - a.Count })
-	trials, results := newKindTrials(s, disk, mode), make([]trial, len(calls))
-	parallel.All(len(calls), func(i int) {
-		if calls[i].Count > calls[i].Denied {
-			results[i] = trials.try(calls[i].Call)
+// tryKinds returns a trial for each past call. It leaves out the calls that were always denied.
+func tryKinds(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) []trial {
+	trials, results := newKindTrials(s, disk, mode), make([]trial, len(h.Calls))
+	parallel.All(len(h.Calls), func(i int) {
+		if h.Calls[i].Count > h.Calls[i].Denied {
+			results[i] = trials.try(h.Calls[i].Call)
 		}
 	})
+	return results
+}
+
+// everyday counts the past prompts that the everyday kinds, and then acceptEdits mode, would have spared.
+func everyday(h model.History, results []trial) Everyday {
+	calls, byFrequency := h.Calls, make([]int, len(h.Calls))
+	for i := range byFrequency {
+		byFrequency[i] = i
+	}
+	slices.SortStableFunc(byFrequency, func(a, b int) int { return calls[b].Count - calls[a].Count })
 	var found Everyday
 	byKind := map[kind.Kind]*Suggestion{}
 	for _, k := range kind.Everyday() {
 		byKind[k] = &Suggestion{Rule: k.Entry()}
 	}
-	for i, result := range results {
+	for _, i := range byFrequency {
+		result := results[i]
 		if result.prompts {
 			found.Remaining += calls[i].Count - calls[i].Denied
 		}

@@ -59,14 +59,22 @@ type suggester struct {
 	chosen model.Change
 }
 
-// Suggest returns the few narrow allow rules that would have removed the most prompts in a mode, the best first. In
-// auto mode a prompt is a call that goes to the classifier, and in dontAsk one that is denied for want of a rule.
+// Suggestions is what would have removed prompts. The counts of the two fields are independent of each other.
+type Suggestions struct {
+	// Rules holds the few narrow allow rules that would have removed the most, the best first.
+	Rules    []Suggestion
+	Everyday Everyday
+}
+
+// Suggest finds what would have removed prompts in a mode. In auto mode a prompt is a call that goes to the classifier,
+// and in dontAsk one that is denied for want of a rule.
 //
 // It suggests only what the engine would offer for one of the calls, and of that never a rule for a harmful call, one
 // that has a finding, or one whose calls were denied more than a tenth of the time.
-func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) []Suggestion {
+func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mode) Suggestions {
+	trials := tryKinds(s, disk, h, mode)
 	g := &suggester{draftFilter: newDraftFilter(s, disk), mode: mode}
-	g.read(h)
+	g.read(h, trials)
 	suggestions := []Suggestion{}
 	for round := 0; round < mostRounds && len(suggestions) < mostSuggestions; round++ {
 		rules, prompts := g.best()
@@ -80,12 +88,12 @@ func Suggest(s *model.Settings, disk model.Disk, h model.History, mode model.Mod
 		}
 	}
 	slices.SortStableFunc(suggestions, func(a, b Suggestion) int { return b.Calls - a.Calls })
-	return suggestions
+	return Suggestions{suggestions, everyday(h, trials)}
 }
 
 // read finds the calls that prompt and what each needs, and tells the draftFilter how many of each rule's calls were
 // denied.
-func (g *suggester) read(h model.History) {
+func (g *suggester) read(h model.History, trials []trial) {
 	engine := g.engine
 	var allowed sync.Map
 	allowedAlone := func(n decide.Need) bool {
@@ -98,7 +106,7 @@ func (g *suggester) read(h model.History) {
 	}
 	all, open := make([][]decide.Need, len(h.Calls)), make([][]decide.Need, len(h.Calls))
 	parallel.All(len(h.Calls), func(i int) {
-		if call := h.Calls[i]; call.Count > call.Denied && engine.Judge(call.Call, g.mode) != model.VerdictAllow {
+		if call := h.Calls[i]; call.Count > call.Denied && !trials[i].runs {
 			all[i] = g.needs(call.Call)
 			open[i] = all[i]
 			if len(all[i]) > 1 {

@@ -50,7 +50,7 @@ func TestSuggest(t *testing.T) {
 			s = modeltest.Settings(entry)
 		}
 		var got []string
-		for _, suggestion := range usage.Suggest(s, disk, history(t, strings.Split(calls, " ‖ ")...), model.ModeDefault) {
+		for _, suggestion := range usage.Suggest(s, disk, history(t, strings.Split(calls, " ‖ ")...), model.ModeDefault).Rules {
 			got = append(got, fmt.Sprint(suggestion.Rule, " ", suggestion.Calls))
 		}
 		if strings.Join(got, " ‖ ") != want {
@@ -61,7 +61,7 @@ func TestSuggest(t *testing.T) {
 
 func TestSuggestMasksExamples(t *testing.T) {
 	h := history(t, "2 cargo check --token=a1b2c3d4e5", "3 cargo check")
-	got := usage.Suggest(modeltest.Settings(), disk, h, model.ModeAuto)
+	got := usage.Suggest(modeltest.Settings(), disk, h, model.ModeAuto).Rules
 	if len(got) != 1 || strings.Join(got[0].Examples, ", ") != "cargo check, cargo check --token=[masked]" {
 		t.Error(got)
 	}
@@ -71,7 +71,7 @@ func TestTenSuggestionsRemoveAFifthOfThePrompts(t *testing.T) {
 	s, h := modeltest.Settings(), busyHistory(t, 60)
 	var add []string
 	promised := 0
-	for _, suggestion := range usage.Suggest(s, disk, h, model.ModeDefault)[:10] {
+	for _, suggestion := range usage.Suggest(s, disk, h, model.ModeDefault).Rules[:10] {
 		add, promised = append(add, "allow:"+suggestion.Rule), promised+suggestion.Calls
 	}
 	change, err := usage.Edits(s, add, nil)

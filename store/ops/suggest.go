@@ -44,8 +44,8 @@ type projectSuggestions struct {
 }
 
 func (p *Project) suggestFor(folder string, s *model.Settings, h model.History, mode model.Mode) projectSuggestions {
-	disk := p.Disk()
-	found := projectSuggestions{folder, usage.Suggest(s, disk, h, mode), usage.SuggestEveryday(s, disk, h, mode)}
+	suggested := usage.Suggest(s, p.Disk(), h, mode)
+	found := projectSuggestions{folder, suggested.Rules, suggested.Everyday}
 	if s.StartMode(model.ModeDefault).Mode != model.ModeDefault {
 		found.everyday.Edits = usage.Suggestion{}
 	}
