@@ -107,7 +107,7 @@ func TestTheHistoryGivesSuggestionsAndDenials(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := usage.Suggest(f.Store().Load(), f.Store().Disk(), past, model.ModeDefault); len(got) < 3 {
+	if got := usage.Suggest(f.Store().Load(), f.Store().Disk(), past, model.ModeDefault).Rules; len(got) < 3 {
 		t.Errorf("%d calls give only %+v", past.Total, got)
 	}
 	rows := f.rows()
