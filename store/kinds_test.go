@@ -133,3 +133,51 @@ func TestKindsThatAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func preHookFile(handler string) string {
+	return `{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", ` + handler + `}]}]}}`
+}
+
+func TestOtherPeoplesCommandsAreNeverRewritten(t *testing.T) {
+	for _, command := range []string{
+		`othertool hook pre --config=@rules.json`,
+		`permtui hook pre --ask=@git; audit`,
+		`permtui hook pre --ask=@git | tee log`,
+		`permtui hook pre --ask=@git >/dev/null`,
+		`permtui hook pre --ask=@git &`,
+		`permtui hook pre --ask=@git --settings $HOME/s.json`,
+		`permtui hook pre --ask=@git --settings ~/s.json`,
+		`permtui hook pre --ask=@git\naudit`,
+	} {
+		r := newRig(t)
+		r.runAs("bin")
+		r.Write(model.User, preHookFile(`"command": "`+command+`"`))
+		r.add(model.Deny, "@files", model.User)
+		r.wantKinds("--deny=@files")
+		r.save(r.HookInstaller().Uninstall(r.Load()))
+		r.wantFile(model.User, preHookFile(`"command": "`+command+`"`))
+	}
+}
+
+func TestAChangeOfKindsKeepsTheHooksOtherArguments(t *testing.T) {
+	for _, dir := range programFolders {
+		for _, handler := range []string{
+			`"command": "/a b/permtui", "args": ["hook", "pre", "--ask=@git", "--managed-dir", "/it's x", "--ask=@files"]`,
+			`"command": "/a\\ b/permtui hook pre --ask=@git --managed-dir \"/it's x\" '--ask=@files'"`,
+			`"command": "'/a b/permtui'\thook\tpre\t--ask=@git\t--managed-dir\t\"/it's x\"\t--ask=@files"`,
+		} {
+			r := newRig(t)
+			r.runAs(dir)
+			r.Write(model.User, preHookFile(handler))
+			want := []string{"hook", "pre", "--managed-dir", "/it's x", "--ask=@files"}
+			r.removeKind(model.Ask, "@git")
+			if program, args := r.Load().KindHook().Words(); program != "/a b/permtui" || !slices.Equal(args, want) {
+				t.Errorf("after a removal the file is %s", r.Read(model.User))
+			}
+			r.add(model.Deny, "@git", model.User)
+			if _, args := r.Load().KindHook().Words(); !slices.Equal(args, append(want, "--deny=@git")) {
+				t.Errorf("after an addition the file is %s", r.Read(model.User))
+			}
+		}
+	}
+}

@@ -114,13 +114,13 @@ func (d document) install(s spec, command string, kinds model.KindArgs) error {
 		return err
 	}
 	var node *jsontree.Node
-	handlers := d.handlers(s)
+	hook, handlers := model.Hook{Event: s.event}, d.handlers(s)
 	if i := slices.IndexFunc(handlers, handler.DecidesEveryCall); i >= 0 {
-		node = handlers[i].node
+		hook, node = handlers[i].Hook, handlers[i].node
 	} else {
 		node = groups.Append(jsontree.Literal(`{"hooks": [{"type": "command"}]}`)).Find("hooks").Children()[0]
 	}
-	args := slices.Concat([]string{"hook", model.OwnHookName(s.event)}, kinds)
+	args := hook.ArgsWithKinds(kinds)
 	if strings.HasPrefix(command, homePrefix) { // Only a shell expands it, and Claude Code starts none for args.
 		node.Set("command", jsontree.Quote(`exec "`+command+`" `+shellWords(args)))
 		node.Delete("args")
@@ -162,8 +162,8 @@ func shellWords(args []string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyz0123456789-=@/"
 	words := slices.Clone(args)
 	for i, word := range words {
-		if strings.Trim(word, plain) != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", "") + "'"
+		if word == "" || strings.Trim(word, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
 		}
 	}
 	return strings.Join(words, " ")
@@ -179,13 +179,9 @@ func (d document) removeKind(e model.Edit) {
 		case len(after) == 0 && len(d.handlers(deniedSpec)) == 0:
 			d.remove(h)
 		case len(h.Args) > 0:
-			setArgs(h.node, slices.Concat(h.Args[:2], after))
+			setArgs(h.node, h.ArgsWithKinds(after))
 		default:
-			program, _ := h.Words()
-			end := strings.Index(h.Command, program) + len(program)
-			end += strings.Index(h.Command[end:], " ") // Past the quote that may close the program's name.
-			args := slices.Concat([]string{"hook", model.OwnHookName(h.Event)}, after)
-			h.node.Set("command", jsontree.Quote(h.Command[:end]+" "+shellWords(args)))
+			h.node.Set("command", jsontree.Quote(h.WithArgs(shellWords(h.ArgsWithKinds(after)))))
 		}
 	}
 }
