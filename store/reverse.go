@@ -7,6 +7,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/jsontree"
+	"permtui/model/secret"
 	"permtui/store/internal/files"
 	"permtui/store/internal/journal"
 )
@@ -15,7 +16,7 @@ import (
 type reversal struct {
 	// rewrites has the entry's last file first, so that a moved rule is added to one file before it leaves the other.
 	rewrites []journal.File
-	// skipped says, by path, why a file can never be restored. The other files are restored anyway.
+	// skipped says, by path, why a file is not restored. The other files are restored anyway.
 	skipped map[string]*stuckError
 }
 
@@ -33,10 +34,17 @@ func (p *Project) reverse(entry journal.Entry) (reversal, error) {
 		return reversal{rewrites: rewrites}, err
 	}
 	undo := reversal{skipped: map[string]*stuckError{}}
+	var invalidFiles []*model.InvalidFileError
 	for _, f := range slices.Backward(entry.Files) {
 		rewrites, err := p.reverseFile(f)
+		invalid, isInvalid := errors.AsType[*model.InvalidFileError](err)
 		if stuck, ok := errors.AsType[*stuckError](err); ok {
 			undo.skipped[f.Path] = stuck
+		} else if isInvalid && f.Scope.InRepository() && !invalid.File.Unread {
+			invalidFiles = append(invalidFiles, invalid)
+			undo.skipped[f.Path] = &stuckError{
+				fmt.Sprintf("%s is invalid (%s)", p.places.Tilde(f.Path), secret.Mask(invalid.File.Invalid.Error())),
+			}
 		} else if err != nil {
 			return reversal{}, err
 		}
@@ -44,6 +52,14 @@ func (p *Project) reverse(entry journal.Entry) (reversal, error) {
 	}
 	first, rest := entry.Files[0], entry.Files[1:]
 	restored := func(f journal.File) bool { return undo.skipped[f.Path] == nil }
+	// An invalid file can be mended, so the undo waits for that, unless it would hold up another project.
+	for _, invalid := range invalidFiles {
+		if !slices.ContainsFunc(entry.Files, func(f journal.File) bool {
+			return restored(f) && f.Scope.InRepository() && folderOf(f.Path) != folderOf(invalid.File.Path)
+		}) {
+			return reversal{}, invalid
+		}
+	}
 	switch {
 	case !slices.ContainsFunc(entry.Files, restored):
 		return reversal{}, undo.skipped[first.Path]
@@ -86,6 +102,17 @@ func (p *Project) reverseFile(f journal.File) ([]journal.File, error) {
 func gainedEntries(f journal.File) bool {
 	count := func(data []byte) int { return len(model.ParseFile(f.Scope, f.Path, data).Entries) }
 	return count(f.After) > count(f.Before)
+}
+
+// removedEntries names the entries that a change took out of a file, with their secrets masked.
+func removedEntries(f journal.File) (names []string) {
+	after := model.ParseFile(f.Scope, f.Path, f.After).Entries
+	for _, e := range model.ParseFile(f.Scope, f.Path, f.Before).Entries {
+		if !slices.ContainsFunc(after, func(kept model.Entry) bool { return kept.List == e.List && kept.Text == e.Text }) {
+			names = append(names, "the "+e.List.Noun()+" "+secret.Mask(e.Text))
+		}
+	}
+	return names
 }
 
 // revert returns the file's bytes without the change f.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"permtui/model"
 	"permtui/model/display"
@@ -159,6 +160,9 @@ func (p *Project) describeUndo(entry journal.Entry, undo reversal, notes []strin
 		switch {
 		case undo.skipped[f.Path] != nil:
 			notes = append(notes, fmt.Sprintf("%s, so nothing is put back there.", undo.skipped[f.Path]))
+			if removed := removedEntries(f); len(removed) > 0 && files.Exists(f.Path) {
+				notes = append(notes, "The change had taken out of it "+strings.Join(removed, ", ")+".")
+			}
 		case at < 0:
 			notes = append(notes, fmt.Sprintf("Nothing of this change is left in %s.", p.places.Tilde(f.Path)))
 		case !journal.Same(rewrites[at].Before, f.After):

@@ -282,3 +282,20 @@ func TestTheLogShowsAMoveThatWasCutShort(t *testing.T) {
 		t.Error("undo must restore the file that the move reached, and no other")
 	}
 }
+
+func TestAnInvalidFileDoesNotHoldUpTheUndoInOtherProjects(t *testing.T) {
+	r := newRig(t)
+	paths := r.moveFromProjects("a", "b")
+	broken := allowing("B") + ","
+	r.WriteFile(paths[0], broken)
+	r.WriteFile(paths[1], broken)
+	_, err := r.PlanUndo()
+	r.wantError(err, "line 1")
+
+	r.WriteFile(paths[1], allowing("B"))
+	r.wantNote(r.undo(), "2 of its 3 files", "settings.local.json is invalid (line 1", "out of it the allow rule A.")
+	r.wantList(model.Allow)
+	if r.ReadFile(paths[0]) != broken || r.ReadFile(paths[1]) != allowing("A", "B") {
+		t.Errorf("the files are %q and %q", r.ReadFile(paths[0]), r.ReadFile(paths[1]))
+	}
+}
