@@ -28,7 +28,8 @@ type hookInput struct {
 
 func (in hookInput) call() model.Call { return model.Call{Tool: in.Tool, Input: in.Input, Cwd: in.Cwd} }
 
-// readInput returns a hook's input and the key of its call.
+// readInput returns a hook's input and the key of its call. With an error, the input holds the fields that could be
+// read.
 func readInput(r io.Reader, event string) (hookInput, string, error) {
 	var in hookInput
 	data, err := io.ReadAll(io.LimitReader(r, maxInputBytes+1))

@@ -28,17 +28,18 @@ type PreHook struct {
 }
 
 // Answer returns the decision to print for the call in input. If it is empty, Claude Code goes on as if there were no
-// hook. A kind in Ask or Deny comes before a grant, which then stays unused.
+// hook. A kind in Ask or Deny comes before a grant, which then stays unused. It holds whenever the call itself
+// can be read, while nothing is allowed if the rest of the input, or the settings, cannot.
 func (h PreHook) Answer(input io.Reader) (decision string, err error) {
 	in, key, err := readInput(input, model.EventPreToolUse)
-	if err != nil {
+	if in.Tool == "" || in.Event != "" && in.Event != model.EventPreToolUse {
 		return "", err
 	}
-	answer, err := h.kindAnswer(in)
-	if err != nil {
-		return "", err
-	}
+	answer, settingsErr := h.kindAnswer(in)
 	stopped := answer.Verdict != "" && answer.Verdict != model.VerdictAllow
+	if err = errors.Join(err, settingsErr); err != nil && !stopped {
+		return "", err
+	}
 	if !stopped && !h.SkipGrants && pending.Flagged(h.ConfigDir) {
 		if err = h.useGrant(in, key); err == nil {
 			return preDecision(model.VerdictAllow, "Approved once in permtui"), nil
@@ -59,14 +60,20 @@ func preDecision(verdict model.Verdict, reason string) string {
 		`","permissionDecisionReason":` + string(quoted) + `}}`
 }
 
-// kindAnswer judges the call with the engine that "permtui why" uses, so the two cannot disagree.
+// kindAnswer judges the call with the engine that "permtui why" uses, so the two cannot disagree. If the
+// --settings file is gone, the answer is made without it, and comes with the error.
 func (h PreHook) kindAnswer(in hookInput) (decide.KindAnswer, error) {
 	if len(h.Kinds) == 0 {
 		return decide.KindAnswer{}, nil
 	}
 	machine, err := store.NewMachine(store.Options{ManagedDir: h.ManagedDir, Settings: h.Settings})
 	if err != nil {
-		return decide.KindAnswer{}, err
+		if h.Settings == "" {
+			return decide.KindAnswer{}, err
+		}
+		h.Settings = ""
+		answer, _ := h.kindAnswer(in) // The first error stands for both.
+		return answer, err
 	}
 	settings := machine.SettingsForHook(sessionFolder(in, os.Getenv("CLAUDE_PROJECT_DIR")))
 	return decide.New(settings, machine.Disk()).HookAnswer(h.Kinds, in.call(), in.Mode), nil
