@@ -86,8 +86,9 @@ type Disk interface {
 	Exists(path string) bool
 	// List returns the names in a directory, in order, or none if it cannot be listed.
 	List(dir string) []string
-	// Read returns the bytes of a regular file of at most MaxFileBytes, or nil.
-	Read(path string) []byte
+	// Read returns the bytes of a regular file of at most MaxFileBytes, or nil. There is an error only if permtui
+	// could not read a file that Claude Code may well read, and not for one that is absent.
+	Read(path string) ([]byte, error)
 }
 
 // EmptyDisk is a Disk with nothing on it, for calls that are examples and name no real file.
@@ -109,4 +110,4 @@ func (EmptyDisk) Exists(string) bool { return false }
 func (EmptyDisk) List(string) []string { return nil }
 
 // Read implements Disk.
-func (EmptyDisk) Read(string) []byte { return nil }
+func (EmptyDisk) Read(string) ([]byte, error) { return nil, nil }

@@ -20,6 +20,7 @@ type Standing string
 const (
 	Active          Standing = ""
 	AwaitingTrust   Standing = "waiting for trust"
+	TrustUnknown    Standing = "perhaps waiting for trust"
 	DroppedByPolicy Standing = "dropped by policy"
 	IgnoredHere     Standing = "ignored in this scope"
 	Superseded      Standing = "superseded"
@@ -32,6 +33,8 @@ func (s Standing) Meaning() string {
 	switch s {
 	case AwaitingTrust:
 		return "Claude Code ignores this until you accept its trust dialog for this folder."
+	case TrustUnknown:
+		return "This may wait for Claude Code's trust dialog: permtui could not read a file that would tell."
 	case DroppedByPolicy:
 		return "Claude Code ignores this: the managed policy allows only its own rules (allowManagedPermissionRulesOnly)."
 	case IgnoredHere:
@@ -129,6 +132,9 @@ type File struct {
 	Repairable bool
 	// Tracked reports that git tracks a local file, which then waits for trust as the project file does.
 	Tracked bool
+	// TrustUnread is set if permtui cannot tell whether the file waits for trust. It is the Places.Unread of the trust
+	// record or of git's index.
+	TrustUnread string
 	// Superseded reports that a managed source of higher rank replaces this one. A few keys still count.
 	Superseded bool
 	// Role is set by RankManaged.

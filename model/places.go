@@ -105,3 +105,8 @@ func FolderName(dir string) string {
 	}
 	return string(name)
 }
+
+// Unread says, as a clause, that a read of a file failed on permtui's side.
+func (p Places) Unread(path string, cause error) string {
+	return "permtui could not read " + p.Tilde(path) + " (" + cause.Error() + ")"
+}

@@ -69,15 +69,17 @@ func (s *Settings) ListStanding(f *File, l List) Standing {
 		return DroppedByPolicy
 	case row.opensSandbox && f.Scope.InRepository() && s.SandboxLock() != nil:
 		return LockedOut
+	case row.needsTrust && f.TrustUnread != "":
+		return TrustUnknown
 	case row.needsTrust && s.NeedsTrust(f):
 		return AwaitingTrust
 	}
 	return Active
 }
 
-// NeedsTrust reports whether the file's allow rules and directories wait for the trust dialog.
+// NeedsTrust reports whether the file's allow rules and directories are known to wait for the trust dialog.
 func (s *Settings) NeedsTrust(f *File) bool {
-	return !s.Trusted && (f.Scope == Project || f.Scope == Local && f.Tracked)
+	return !s.Trusted && f.TrustUnread == "" && (f.Scope == Project || f.Scope == Local && f.Tracked)
 }
 
 // File returns the first file of a scope, or nil. The project's is the user's where they are one file.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -43,10 +44,13 @@ func (d *disk) Exists(path string) bool { return d.present.get(path, files.Exist
 
 func (d *disk) List(dir string) []string { return d.names.get(dir, files.List) }
 
-func (d *disk) Read(path string) []byte {
+func (d *disk) Read(path string) ([]byte, error) {
 	d.consulted.add(path)
-	data, _ := files.Read(path, model.MaxFileBytes) // The caller treats what cannot be read as absent.
-	return data
+	data, err := files.Read(path, model.MaxFileBytes)
+	if files.IsSystemError(err) || errors.Is(err, files.ErrTooLarge) {
+		return nil, err
+	}
+	return data, nil
 }
 
 type memo[T any] struct{ answers sync.Map }

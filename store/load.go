@@ -25,7 +25,7 @@ func (p *Project) Load() *model.Settings {
 // Peek reads and returns the same settings as Load, but does not record them as seen: Watch still reports any change
 // made since the last Load. Use it for background work whose result is not put on the screen.
 func (p *Project) Peek() *model.Settings {
-	s := model.NewSettings(p.places, p.trusted(), p.readFiles())
+	s := p.withTrust(p.readFiles())
 	s.Servers = p.servers()
 	user := s.File(model.User)
 	user.HookProgram = p.HookInstaller().ProgramStanding(user)
@@ -66,7 +66,26 @@ func (p *Project) serverFiles() []string {
 }
 
 // trusted reports whether the user accepted Claude Code's trust dialog for the project.
-func (p *Project) trusted() bool { return p.trust.Accepted(cmp.Or(p.repo.TrustKey(), p.places.Root)) }
+func (p *Project) trusted() (bool, error) {
+	return p.trust.Check(cmp.Or(p.repo.TrustKey(), p.places.Root))
+}
+
+// withTrust reads the trust record, and combines the files. It marks those whose trust a failed read leaves unknown.
+func (p *Project) withTrust(all []model.File) *model.Settings {
+	trusted, err := p.trusted()
+	for i, f := range all {
+		if trusted {
+			all[i].TrustUnread = "" // It no longer matters whether git tracks the file.
+		} else if err != nil && dependsOnTrust(f) {
+			all[i].TrustUnread = p.places.Unread(p.trust.File, err)
+		}
+	}
+	return model.NewSettings(p.places, trusted, all)
+}
+
+func dependsOnTrust(f model.File) bool {
+	return f.Exists && (f.Scope == model.Project || f.Tracked || f.TrustUnread != "")
+}
 
 // readWritable reads the user, project and local files. A file that symlinks give two names is listed once: otherwise
 // each rule would look like its own duplicate, and a move or a fix would delete the only copy.
@@ -74,7 +93,9 @@ func (p *Project) readWritable() []model.File {
 	var all []model.File
 	for _, src := range p.writable {
 		f := p.parser(src.scope).read(src)
-		f.Tracked = f.Scope == model.Local && p.suppliedByRepository(f)
+		if f.Scope == model.Local {
+			f.Tracked, f.TrustUnread = p.suppliedByRepository(f)
+		}
 		twin := slices.IndexFunc(all, func(other model.File) bool {
 			return cmp.Or(other.RealPath, other.Path) == cmp.Or(f.RealPath, f.Path)
 		})
@@ -118,12 +139,23 @@ func (p *Project) parser(scope model.Scope) *parser {
 
 // suppliedByRepository reports whether Claude Code treats a local file as supplied by the repository, so that it needs
 // trust: https://code.claude.com/docs/en/permissions#when-your-local-settings-file-needs-trust.
-func (p *Project) suppliedByRepository(f model.File) bool {
+// unread is set if git's index could not be read.
+func (p *Project) suppliedByRepository(f model.File) (supplied bool, unread string) {
 	dotClaude := filepath.Dir(f.Path)
 	dir := filepath.Dir(dotClaude)
 	if dir == p.places.Cwd && (isConfigHome(p.places, dir) || files.Same(dir, p.places.Home)) {
-		return false
+		return false, ""
+	}
+	if files.IsLink(dotClaude) {
+		return true, ""
 	}
 	repo, inGit := gitrepo.Find(dir)
-	return files.IsLink(dotClaude) || f.Exists && inGit && repo.Tracks(f.Path)
+	if !f.Exists || !inGit {
+		return false, ""
+	}
+	tracked, err := repo.Tracks(f.Path)
+	if err != nil {
+		return false, p.places.Unread(repo.IndexFile(), err)
+	}
+	return tracked, ""
 }

@@ -13,9 +13,8 @@ import (
 func (m *Machine) SettingsForHook(folder string) *model.Settings {
 	p := m.project(files.Resolve(folder))
 	all := p.readFiles()
-	s := model.NewSettings(p.places, false, all)
-	if slices.ContainsFunc(all, func(f model.File) bool { return f.Exists && s.NeedsTrust(&f) }) && p.trusted() {
-		return model.NewSettings(p.places, true, all)
+	if slices.ContainsFunc(all, dependsOnTrust) {
+		return p.withTrust(all)
 	}
-	return s
+	return model.NewSettings(p.places, false, all)
 }

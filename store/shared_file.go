@@ -26,7 +26,7 @@ func (p *Project) checkSharedSecrets(edits []model.Edit, rewrites []journal.File
 }
 
 // sharesNewSecret reports whether a rewrite gives a shared file a secret that it did not hold. The shared files are the
-// project's settings and tests, and a local file that git tracks.
+// project's settings and tests, and a local file that git tracks, or may track.
 func sharesNewSecret(f journal.File) bool {
 	if !f.Scope.InRepository() {
 		return false
@@ -36,7 +36,11 @@ func sharesNewSecret(f journal.File) bool {
 		return false
 	}
 	repo, inGit := gitrepo.Find(folderOf(f.Path))
-	return f.Scope == model.Project || inGit && repo.Tracks(f.Path)
+	if f.Scope == model.Project || !inGit {
+		return f.Scope == model.Project
+	}
+	tracked, err := repo.Tracks(f.Path)
+	return tracked || err != nil
 }
 
 // secretsIn returns the secrets in the lists of a settings file, or anywhere in a file that is not JSON.

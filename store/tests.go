@@ -96,7 +96,7 @@ func (p *Project) brokenTests(rewrites []journal.File) (sentences []string) {
 			at := slices.IndexFunc(rewrites, func(r journal.File) bool { return r.Path == f.Path })
 			if at >= 0 && (i == 0 || f.Scope == model.Project) {
 				after[j] = model.ParseFile(f.Scope, f.Path, rewrites[at].After)
-				after[j].Tracked = f.Tracked
+				after[j].Tracked, after[j].TrustUnread = f.Tracked, f.TrustUnread
 			}
 		}
 		is := decide.New(model.NewSettings(p.places, before.Trusted, after), disk)

@@ -69,7 +69,8 @@ func (p *Project) sourcePaths() []string {
 // have changed.
 func (p *Project) Fingerprint() string {
 	var b strings.Builder
-	fmt.Fprintln(&b, p.trusted(), p.trust.Servers(), p.trackedLocalFiles())
+	trusted, trustErr := p.trusted()
+	fmt.Fprintln(&b, trusted, trustErr, p.trust.Servers(), p.trackedLocalFiles())
 	paths := p.sourcePaths()
 	homes := []string{filepath.Join(p.places.Root, ".claude"), filepath.Join(p.places.Cwd, ".claude"), p.ConfigDir()}
 	for _, dir := range homes {
@@ -102,7 +103,12 @@ func (p *Project) trackedLocalFiles() []string {
 		return last.paths
 	}
 	for _, src := range p.writable {
-		if src.scope == model.Local && p.repo.Tracks(src.path) {
+		if src.scope != model.Local {
+			continue
+		}
+		if tracked, err := p.repo.Tracks(src.path); err != nil {
+			return []string{err.Error()} // It is not cached, so the next look tries again.
+		} else if tracked {
 			now.paths = append(now.paths, src.path)
 		}
 	}

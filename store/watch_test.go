@@ -77,7 +77,7 @@ func TestWatchSeesAFileThatAVerdictRead(t *testing.T) {
 	r := newRig(t)
 	hooks := filepath.Join(r.Home, "plugin", "hooks.json")
 	r.Load()
-	r.Disk().Read(hooks)
+	_, _ = r.Disk().Read(hooks)
 	r.WriteFile(hooks, "{}")
 	changed := r.Watch(t.Context())
 	// Windows cannot remove a folder that is still watched. The channel closes once the watch has ended.

@@ -41,6 +41,10 @@ func (j *judgement) doubts(r ruling) []string {
 	for _, f := range s.InvalidFiles() {
 		add(f.Unread, "permtui could not read "+s.Places.Tilde(f.Path)+", which Claude Code may use.")
 	}
+	if i := slices.IndexFunc(s.Files, func(f model.File) bool { return f.TrustUnread != "" }); i >= 0 {
+		add(true, s.Files[i].TrustUnread+", so the allow rules and directories of "+s.Places.Tilde(s.Files[i].Path)+
+			" may apply.")
+	}
 	for _, unrecorded := range j.unrecordedWindowsRules() {
 		add(true, "permtui does not know whether Claude Code on Windows matches this with "+unrecorded.Text+
 			". Slashes, and //c/ for a drive, are sure to work.")
@@ -48,6 +52,8 @@ func (j *judgement) doubts(r ruling) []string {
 	if r.verdict == model.VerdictDeny && r.kinds != nil {
 		return doubts // No other hook lifts the denial of permtui's own.
 	}
+	_, unreadPlugin := j.pluginHooks()
+	add(unreadPlugin != "", unreadPlugin+", so a plugin may have a hook that changes the result.")
 	if r.verdict == model.VerdictDeny && r.rule != nil {
 		// A deny rule gives way only to a hook that rewrites the call, and one for a whole tool not even to that.
 		for _, h := range j.hooks(verdict) {

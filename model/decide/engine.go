@@ -27,7 +27,7 @@ type Engine struct {
 
 	// inspector, pluginHooks and skills read the disk, and so wait until a call needs them.
 	inspector   func() *inspect.Inspector
-	pluginHooks func() []model.Hook
+	pluginHooks func() (hooks []model.Hook, unread string)
 	skills      func() map[string]skill
 
 	modes                 map[model.Mode]model.Mode
@@ -55,7 +55,7 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 		limits:      newLimits(s),
 		sandbox:     newSandbox(s),
 		own:         newOwnPaths(s),
-		pluginHooks: sync.OnceValue(func() []model.Hook { return pluginHooks(s, disk) }),
+		pluginHooks: sync.OnceValues(func() ([]model.Hook, string) { return pluginHooks(s, disk) }),
 		skills:      sync.OnceValue(func() map[string]skill { return findSkills(s.Places, disk) }),
 	}
 	e.inactive = sync.OnceValue(func() []*rule.Set {

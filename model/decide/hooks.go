@@ -17,7 +17,8 @@ const (
 
 // enabledHooks returns the hooks of the settings and plugins that can decide some call, other than permtui's own.
 func (e *Engine) enabledHooks() []model.Hook {
-	hooks := slices.Clone(e.pluginHooks())
+	hooks, _ := e.pluginHooks()
+	hooks = slices.Clone(hooks)
 	for _, f := range e.settings.Files {
 		if len(f.Hooks) > 0 && !f.Superseded && e.settings.HooksOff(f.Scope) == nil {
 			hooks = append(hooks, f.Hooks...)

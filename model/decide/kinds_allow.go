@@ -121,6 +121,9 @@ func (j *judgement) whyAllowIsSilent() string {
 	if _, blocked := j.blockedLine(); blocked {
 		return string(model.BlockReads) + " holds the line back"
 	}
+	if _, unread := j.pluginHooks(); unread != "" {
+		return unread + ", and a plugin's hook could rewrite the call"
+	}
 	if h := j.otherPreHook(); h != nil {
 		return "the PreToolUse hook at " + s.Places.Where(h.Origin) + " could rewrite the call"
 	}

@@ -10,13 +10,17 @@ import (
 
 // pluginHooks returns the hooks of the enabled plugins, which no settings file shows.
 // See https://code.claude.com/docs/en/plugins-reference#hooks.
-func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
+// unread names a file that could not be read, and so may declare more. It is empty if there is none.
+func pluginHooks(s *model.Settings, disk model.Disk) (hooks []model.Hook, unread string) {
 	join := s.Places.System.Join
 	read := func(path ...string) *jsontree.Node {
-		root, _ := document.JSON(disk.Read(join(path...))) // Claude Code runs no hook from a broken file either.
+		data, err := disk.Read(join(path...))
+		if err != nil {
+			unread = s.Places.Unread(join(path...), err)
+		}
+		root, _ := document.JSON(data) // Claude Code runs no hook from a broken file either.
 		return root
 	}
-	var hooks []model.Hook
 	collect := func(scope model.Scope, file string, events *jsontree.Node) {
 		if inner := events.Find("hooks"); inner != nil {
 			events = inner
@@ -49,7 +53,7 @@ func pluginHooks(s *model.Settings, disk model.Disk) []model.Hook {
 			}
 		}
 	}
-	return hooks
+	return hooks, unread
 }
 
 // pluginFolders returns where a plugin is installed, and where its marketplace has it, if that is a local folder.

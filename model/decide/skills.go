@@ -18,6 +18,8 @@ type skill struct {
 	brings string
 	// allowed holds its allowed-tools.
 	allowed []*jsontree.Node
+	// unread says why its file could not be read, if so.
+	unread string
 }
 
 // findSkills returns the skills by name. The user's win over the project's, and a skill over a command.
@@ -25,7 +27,11 @@ func findSkills(places model.Places, disk model.Disk) map[string]skill {
 	const deepest = 3
 	skills, join := map[string]skill{}, places.System.Join
 	read := func(name, file string) {
-		data := disk.Read(file)
+		data, err := disk.Read(file)
+		if err != nil {
+			skills[name] = skill{file: file, unread: places.Unread(file, err)}
+			return
+		}
 		front, err := document.FrontMatter(data)
 		if data == nil || err != nil {
 			return
@@ -68,6 +74,8 @@ func (j *judgement) skillDefault() ruling {
 	switch s, found := j.skills()[strings.TrimPrefix(j.req.subject, "/")]; {
 	case !found:
 		r.doubt = "permtui does not find this skill's file. One that brings its own tool permissions or hooks asks first."
+	case s.unread != "":
+		r.doubt = s.unread + ". A skill that brings its own tool permissions or hooks asks first."
 	case s.brings != "":
 		return ruling{why: "The skill has " + s.brings + " in " + j.short(s.file) + ", so it needs an allow rule to start."}
 	}

@@ -40,7 +40,8 @@ func newMachine(env Env) *machine {
 		m.root = m.start // A worktree's Root is that of its main repository.
 	}
 	m.ignored = sync.OnceValue(func() []string {
-		return strings.Fields(string(m.disk.Read(m.toNative(m.root + "/.gitignore"))))
+		data, _ := m.disk.Read(m.toNative(m.root + "/.gitignore")) // Without it, nothing counts as ignored.
+		return strings.Fields(string(data))
 	})
 	return m
 }

@@ -79,11 +79,11 @@ func readCheckout(p *store.Project, root, other string) vet.Checkout {
 	// The index names the folders that have a .claude, which spares a search of the whole tree.
 	starts, indexed := map[string]bool{".": true}, false
 	if repo, ok := gitrepo.Find(root); ok && repo.Top == root {
-		for name := range repo.Names() {
+		for name, err := range repo.Names() {
 			if dir, ok := vet.StartFolder(name); ok && filepath.IsLocal(dir) {
 				starts[dir] = true
 			}
-			indexed = true
+			indexed = err == nil
 		}
 	}
 	if rel, ok := model.Below(root, p.Places().Cwd); ok && indexed {

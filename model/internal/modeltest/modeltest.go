@@ -81,11 +81,11 @@ func (d Disk) List(dir string) []string {
 }
 
 // Read implements model.Disk.
-func (d Disk) Read(name string) []byte {
+func (d Disk) Read(name string) ([]byte, error) {
 	if text, ok := d.Contents[d.Resolve(name)]; ok {
-		return []byte(text)
+		return []byte(text), nil
 	}
-	return nil
+	return nil, nil
 }
 
 func scopes() []model.Scope { return append(model.WritableScopes(), model.Flag, model.Managed) }

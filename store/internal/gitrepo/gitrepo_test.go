@@ -1,6 +1,7 @@
 package gitrepo
 
 import (
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -52,7 +53,7 @@ func TestTracks(t *testing.T) {
 		}
 		git(t, dir, steps...)
 		repo, _ := Find(dir)
-		if !repo.Tracks(filepath.Join(dir, local)) || repo.Tracks(filepath.Join(dir, ".claude", "settings.json")) {
+		if !tracks(t, repo, filepath.Join(dir, local)) || tracks(t, repo, filepath.Join(dir, ".claude", "settings.json")) {
 			t.Errorf("%s: wrong answer", name)
 		}
 	}
@@ -68,10 +69,10 @@ func TestASplitIndexForgetsWhatIsRemoved(t *testing.T) {
 	listed := git(t, env.Project, "add -f .", "update-index --split-index",
 		keepSplit+"rm --cached .a/7 "+local, "ls-files")
 	repo, _ := Find(env.Project)
-	if got := slices.Sorted(repo.Names()); !slices.Equal(got, strings.Fields(string(listed))) {
+	if got := sortedNames(repo); !slices.Equal(got, strings.Fields(string(listed))) {
 		t.Errorf("Names() = %q, but git lists %s", got, listed)
 	}
-	if repo.Tracks(filepath.Join(env.Project, local)) {
+	if tracks(t, repo, filepath.Join(env.Project, local)) {
 		t.Error("the removed file counts as tracked")
 	}
 }
@@ -82,8 +83,8 @@ func TestASparseIndexTracksWhatIsInAFolderLeftOut(t *testing.T) {
 	env.WriteFile(filepath.Join(env.Project, "src", "a"), "")
 	git(t, env.Project, "add -f .", "commit -m first", "sparse-checkout set --cone --sparse-index src")
 	repo, _ := Find(env.Project)
-	if !repo.Tracks(filepath.Join(env.Project, local)) || repo.Tracks(filepath.Join(env.Project, "src", local)) {
-		t.Errorf("wrong answer for the names %q", slices.Collect(repo.Names()))
+	if !tracks(t, repo, filepath.Join(env.Project, local)) || tracks(t, repo, filepath.Join(env.Project, "src", local)) {
+		t.Errorf("wrong answer for the names %q", sortedNames(repo))
 	}
 }
 
@@ -153,3 +154,14 @@ func TestExcludeFollowsNoSymlink(t *testing.T) {
 		t.Error("the pattern would be written outside the repository")
 	}
 }
+
+func tracks(t *testing.T, repo Repo, path string) bool {
+	t.Helper()
+	tracked, err := repo.Tracks(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tracked
+}
+
+func sortedNames(repo Repo) []string { return slices.Sorted(maps.Keys(maps.Collect(repo.Names()))) }

@@ -4,11 +4,13 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"io"
 	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"permtui/store/internal/files"
 )
@@ -20,22 +22,24 @@ const sha1Size, sha256Size = 20, 32
 func (r Repo) IndexFile() string { return filepath.Join(r.gitDir, "index") }
 
 // Tracks reports whether git tracks a file of the checkout. A sparse index names only the folder of what it leaves out,
-// and every file in such a folder counts as tracked.
-func (r Repo) Tracks(path string) bool {
+// and every file in such a folder counts as tracked. The error is a system error that leaves the answer unknown.
+func (r Repo) Tracks(path string) (bool, error) {
 	rel, err := filepath.Rel(r.Top, path)
 	if err != nil {
-		return false
+		return false, nil //nolint:nilerr // A path on another drive is not in the checkout.
 	}
 	want, split := filepath.ToSlash(rel), r.isSplit()
-	for name := range r.Names() {
+	for name, err := range r.Names() {
 		switch {
+		case err != nil:
+			return false, err
 		case name == want || strings.HasSuffix(name, "/") && strings.HasPrefix(want, name):
-			return true
+			return true, nil
 		case name > want && !split:
-			return false // The names are sorted, so one that starts with a dot is settled within the first few.
+			return false, nil // The names are sorted, so one that starts with a dot is settled within the first few.
 		}
 	}
-	return false
+	return false, nil
 }
 
 func (r Repo) isSplit() bool {
@@ -46,32 +50,45 @@ func (r Repo) isSplit() bool {
 }
 
 // Names yields the path from Top, with slashes, of each file that git tracks. A folder that a sparse index leaves out
-// comes as one name with a final slash.
-func (r Repo) Names() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		hashSize := sha1Size
-		if strings.Contains(strings.Join(strings.Fields(strings.ToLower(text(filepath.Join(r.commonDir, "config")))), ""),
-			"objectformat=sha256") {
-			hashSize = sha256Size
+// comes as one name with a final slash. If the system fails a read, the last pair holds the error.
+func (r Repo) Names() iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		if err := r.visitNames(func(name string) bool { return yield(name, nil) }); err != nil {
+			yield("", err)
 		}
-		// An entry of a split index that only replaces a shared one has no name.
-		link := readIndex(r.IndexFile(), hashSize, func(_ int, name string) bool { return name == "" || yield(name) })
-		if len(link) < hashSize {
-			return
-		}
+	}
+}
+
+func (r Repo) visitNames(visit func(name string) bool) error {
+	config, err := files.Read(filepath.Join(r.commonDir, "config"), textLimit)
+	if files.IsSystemError(err) {
+		return err
+	}
+	hashSize := sha1Size
+	if strings.Contains(strings.Join(strings.Fields(strings.ToLower(string(config))), ""), "objectformat=sha256") {
+		hashSize = sha256Size
+	}
+	// An entry of a split index that only replaces a shared one has no name.
+	link, err := readIndex(r.IndexFile(), hashSize, func(_ int, name string) bool { return name == "" || visit(name) })
+	if len(link) >= hashSize {
 		shared := filepath.Join(r.gitDir, "sharedindex."+hex.EncodeToString(link[:hashSize]))
 		deleted := bitmap(link[hashSize:])
-		readIndex(shared, hashSize, func(i int, name string) bool { return deleted.has(i) || yield(name) })
+		_, err = readIndex(shared, hashSize, func(i int, name string) bool { return deleted.has(i) || visit(name) })
 	}
+	// An index that is absent, or ends early, lists what it lists. Only the system's own errors have a number.
+	if _, fromSystem := errors.AsType[syscall.Errno](err); fromSystem && files.IsSystemError(err) {
+		return files.Cause(err)
+	}
+	return nil
 }
 
 // readIndex visits the entries of an index. If it visits them all, it returns the extension that leads to the shared
 // part of a split index.
-func readIndex(file string, hashSize int, visit func(i int, name string) bool) (link []byte) {
+func readIndex(file string, hashSize int, visit func(i int, name string) bool) (link []byte, err error) {
 	const longestLink = 16 << 20
 	f, err := files.Open(file)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	defer f.Close()
 	var header struct {
@@ -79,27 +96,28 @@ func readIndex(file string, hashSize int, visit func(i int, name string) bool) (
 		Version, Count uint32
 	}
 	in := bufio.NewReader(f)
-	if binary.Read(in, binary.BigEndian, &header) != nil || string(header.Signature[:]) != "DIRC" {
-		return nil
+	if err := binary.Read(in, binary.BigEndian, &header); err != nil || string(header.Signature[:]) != "DIRC" {
+		return nil, err
 	}
 	name := ""
 	for i := range int(header.Count) {
 		if name, err = nextName(in, header.Version, hashSize, name); err != nil || !visit(i, name) {
-			return nil
+			return nil, err
 		}
 	}
 	var extension struct {
 		Signature [4]byte
 		Size      uint32
 	}
-	for binary.Read(in, binary.BigEndian, &extension) == nil {
+	for {
+		if err := binary.Read(in, binary.BigEndian, &extension); err != nil {
+			return nil, err
+		}
 		if string(extension.Signature[:]) == "link" {
-			link, _ = io.ReadAll(io.LimitReader(in, min(int64(extension.Size), longestLink))) // A short one deletes less.
-			return link
+			return io.ReadAll(io.LimitReader(in, min(int64(extension.Size), longestLink))) // A short one deletes less.
 		}
 		_, _ = in.Discard(int(extension.Size)) // The next read fails too.
 	}
-	return nil
 }
 
 // bitmap is a set of numbers in the EWAH compression of https://git-scm.com/docs/bitmap-format: each marker word gives

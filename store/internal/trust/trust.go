@@ -34,13 +34,24 @@ type names struct {
 	folders map[string]string
 	trusted map[string]bool
 	servers []string
+	// err is the system error that kept the file from being read to its end.
+	err error
 }
 
 // Servers returns the names of the user's MCP servers, those of single projects too.
 func (r *Record) Servers() []string { return r.read().servers }
 
-// Accepted reports whether the folder is trusted.
-func (r *Record) Accepted(folder string) bool { return r.read().trusted[r.System.Key(folder)] }
+// Accepted reports whether the folder is known to be trusted.
+func (r *Record) Accepted(folder string) bool {
+	accepted, _ := r.Check(folder)
+	return accepted
+}
+
+// Check is Accepted with the system error, if any, that leaves the answer unknown.
+func (r *Record) Check(folder string) (accepted bool, err error) {
+	found := r.read()
+	return found.trusted[r.System.Key(folder)], found.err
+}
 
 // Folders returns the folders that Claude Code knows, trusted or not, in order.
 func (r *Record) Folders() []string { return slices.Sorted(maps.Values(r.read().folders)) }
@@ -55,6 +66,9 @@ func (r *Record) read() names {
 			defer f.Close()
 			r.names = skim(f, r.System)
 		} else if files.IsSystemError(err) {
+			r.err = err
+		}
+		if r.err != nil {
 			r.stamp = "" // The next call tries again.
 		}
 	}
@@ -72,10 +86,14 @@ func skim(r io.Reader, system model.System) names {
 		c, err := in.ReadByte()
 		inProjects := path[1] == "projects"
 		switch {
-		case err != nil:
+		case errors.Is(err, io.EOF):
 			return found
+		case err != nil:
+			return names{err: files.Cause(err)}
 		case c == '"':
-			literal = readString(in, literal[:0])
+			if literal, err = readString(in, literal[:0]); err != nil && !errors.Is(err, io.EOF) {
+				return names{err: files.Cause(err)}
+			}
 		case c == '{' || c == '[':
 			depth++
 			if depth < len(path) {
@@ -100,7 +118,7 @@ func skim(r io.Reader, system model.System) names {
 }
 
 // readString reads the rest of a string literal, and appends all of it to buf unless it is too long to be a path.
-func readString(in *bufio.Reader, buf []byte) []byte {
+func readString(in *bufio.Reader, buf []byte) ([]byte, error) {
 	const longest = 16 << 10
 	buf = append(buf, '"')
 	backslashes := 0
@@ -118,7 +136,7 @@ func readString(in *bufio.Reader, buf []byte) []byte {
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 		case err != nil || backslashes%2 == 0:
-			return buf
+			return buf, err
 		default:
 			backslashes = 0
 		}

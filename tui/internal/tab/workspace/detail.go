@@ -45,7 +45,8 @@ func (t *tab) describe(it item, d *text.Doc) {
 		d.Say(theme.Faint, t.Where(it.finding.Origin))
 	case cwdRow:
 		d.Say(theme.Plain, t.Settings.Places.Cwd+" is where a session starts. Claude reads here without asking.")
-		if !t.Settings.Trusted {
+		trustUnknown := slices.ContainsFunc(t.Settings.Files, func(f model.File) bool { return f.TrustUnread != "" })
+		if !t.Settings.Trusted && !trustUnknown {
 			d.Say(theme.Faint, "Claude Code's trust dialog has not been accepted for this folder.")
 		}
 	case entryRow:

@@ -160,6 +160,8 @@ func (t *tab) fileState(f *model.File) (string, theme.Tone) {
 		return "✗ invalid: " + f.Invalid.Error(), theme.Bad
 	case !f.Exists:
 		return "absent", theme.Faint
+	case f.TrustUnread != "":
+		return "! " + string(model.TrustUnknown) + ": " + f.TrustUnread, theme.Warn
 	case t.Settings.NeedsTrust(f):
 		return "! " + string(model.AwaitingTrust), theme.Warn
 	}
