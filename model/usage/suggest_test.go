@@ -50,7 +50,8 @@ func TestSuggest(t *testing.T) {
 			s = modeltest.Settings(entry)
 		}
 		var got []string
-		for _, suggestion := range usage.Suggest(s, disk, history(t, strings.Split(calls, " ‖ ")...), model.ModeDefault).Rules {
+		past := history(t, strings.Split(calls, " ‖ ")...)
+		for _, suggestion := range usage.Suggest(s, disk, past, model.ModeDefault).Rules {
 			got = append(got, fmt.Sprint(suggestion.Rule, " ", suggestion.Calls))
 		}
 		if strings.Join(got, " ‖ ") != want {
