@@ -68,6 +68,10 @@ func (e *Evidence) about(d Destination) *Proposal {
 
 // AddRemote notes the URL of a project's git remote.
 func (e *Evidence) AddRemote(project, url string) {
+	// Git takes an address without a colon before its first slash as a path on this machine, such as backup.git.
+	if first, _, _ := strings.Cut(url, "/"); !strings.Contains(first, ":") {
+		return
+	}
 	if d, ok := destinationAt(url, Repositories); ok && !slices.Contains(e.about(d).Projects, project) {
 		e.about(d).Projects = append(e.about(d).Projects, project)
 	}

@@ -24,6 +24,8 @@ func TestARemoteProposesItsOwnerAndNoCredential(t *testing.T) {
 		"https://github.com/":                            "",
 		"git@ssh.dev.azure.com:v3/acme/shop/shop":        "",
 		"https://gist.github.com/1234.git":               "",
+		"backup.git":                                     "",
+		"my.dir/shop":                                    "",
 		"../other":                                       "",
 		"/srv/git/shop.git":                              "",
 		"http://127.0.0.1:3000/acme/shop":                "",
@@ -43,6 +45,12 @@ func TestRegistriesAreReadWithoutTheirCredentials(t *testing.T) {
 		{".config/pip/pip.conf", "[global]\nindex-url = https://bob:hunter2@pypi.acme.dev/simple\n", "pypi.acme.dev"},
 		{".config/go/env", "GOPROXY=https://go.acme.dev,https://proxy.golang.org,direct\n", "go.acme.dev"},
 		{".cargo/config.toml", "[registries.a]\nindex = \"sparse+https://acme.jfrog.io/cargo/\"\n", "acme.jfrog.io"},
+		{".npmrc", "registry=https://npm.acme.dev # was https://old.example.dev\n", "npm.acme.dev"},
+		{"pyproject.toml", " [[ tool.uv.index ]]\n#url = 'https://old.dev'\nurl = 'https://uv.acme.dev'\n", "uv.acme.dev"},
+		{".m2/settings.xml", "<!-- <mirror>\n<url>http://my.repository.com/repo</url>\n</mirror> -->", ""},
+		{".config/pip/pip.conf", "[global]\nIndex-URL = https://pypi.acme.dev\n", "pypi.acme.dev"},
+		{"uv.toml", "extra-index-url = [\n  'https://uv.acme.dev',\n]\n", "uv.acme.dev"},
+		{".condarc", "channels:\n  - 'https://conda.acme.dev'\n", "conda.acme.dev"},
 		{"pyproject.toml", "[project.urls]\nurl = \"https://home.acme.dev\"\n", ""},
 	} {
 		files := RegistryFiles()

@@ -17,8 +17,8 @@ type RegistryFile struct {
 // RegistryFiles returns the files in which package managers are told to use a registry.
 func RegistryFiles() []RegistryFile {
 	const (
-		pip   = `^\s*(?:extra-)?index[-_]url\s*[=:].*(?:\n[ \t]+http.*)*`
-		uv    = `^\s*(?:(?:extra-)?index-)?url\s*=.*`
+		pip   = `(?i)^\s*(?:extra-)?index[-_]url\s*[=:].*(?:\n[ \t]+http.*)*`
+		uv    = `^\s*(?:(?:extra-)?index-)?url\s*=\s*(?:\[[^\]]*|.*)`
 		cargo = `^\s*(?:[\w-]+\s*=\s*\{\s*)?(?:index|registry)\s*=.*`
 		goEnv = `^GOPROXY=.*`
 	)
@@ -29,20 +29,24 @@ func RegistryFiles() []RegistryFile {
 		{".config/pip/pip.conf", pip}, {".pip/pip.conf", pip}, {"Library/Application Support/pip/pip.conf", pip},
 		{"AppData/Roaming/pip/pip.ini", pip},
 		{".config/uv/uv.toml", uv}, {"AppData/Roaming/uv/uv.toml", uv}, {"uv.toml", uv},
-		{"pyproject.toml", `^\[\[tool\.(?:uv\.index|poetry\.source|pdm\.source)\]\][^\[]*`},
+		{"pyproject.toml", `^\s*\[\[\s*tool\.(?:uv\.index|poetry\.source|pdm\.source)\s*\]\][^\[]*`},
 		{".cargo/config.toml", cargo}, {".cargo/config", cargo},
 		{".config/go/env", goEnv}, {"Library/Application Support/go/env", goEnv}, {"AppData/Roaming/go/env", goEnv},
 		{".m2/settings.xml", `<url>[^<]*`},
-		{".gemrc", `^\s*-\s*http.*`},
-		{".condarc", `^\s*(?:-|channel_alias:)\s*http.*`},
+		{".gemrc", `^\s*-\s*["']?http.*`},
+		{".condarc", `^\s*(?:-|channel_alias:)\s*["']?http.*`},
 	}
 }
 
-var webAddress = lazyRegexp(`https?://\S+`)
+var (
+	webAddress = lazyRegexp(`https?://\S+`)
+	// configComment matches a comment in any of the files' formats. An address in one is not in use.
+	configComment = lazyRegexp(`(?m)(?:^|[ \t])[#;].*|<!--(?s:.*?)-->`)
+)
 
 // AddRegistries notes the registries that a file's text names. It keeps their hosts, and nothing else of the text.
 func (e *Evidence) AddRegistries(file RegistryFile, shownAs, text string) {
-	text = strings.TrimPrefix(text, "\ufeff")
+	text = configComment().ReplaceAllString(strings.TrimPrefix(text, "\ufeff"), "")
 	for _, setting := range regexp.MustCompile(`(?m)`+file.setting).FindAllString(text, -1) {
 		apart := strings.NewReplacer("https://", " https://", "http://", " http://").Replace(setting)
 		for _, address := range webAddress().FindAllString(apart, -1) {

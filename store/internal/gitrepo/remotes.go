@@ -12,8 +12,10 @@ func (r Repo) Remotes() []string {
 	for line := range strings.Lines(strings.TrimPrefix(text(filepath.Join(r.commonDir, "config")), "\ufeff")) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "[") {
-			inRemote = strings.HasPrefix(strings.ToLower(line), "[remote ")
-			continue
+			var header string
+			header, line, _ = strings.Cut(strings.TrimPrefix(line, "["), "]") // A setting may follow on the same line.
+			end := strings.IndexAny(header, " \t.")
+			inRemote = end >= 0 && strings.EqualFold(header[:end], "remote")
 		}
 		key, value, _ := strings.Cut(line, "=")
 		key = strings.ToLower(strings.TrimSpace(key))
