@@ -67,7 +67,7 @@ func (p *Project) serverFiles() []string {
 
 // trusted reports whether the user accepted Claude Code's trust dialog for the project.
 func (p *Project) trusted() (bool, error) {
-	return p.trust.Check(cmp.Or(p.repo.TrustKey(), p.places.Root))
+	return p.trust.Accepted(cmp.Or(p.repo.TrustKey(), p.places.Root))
 }
 
 // withTrust reads the trust record, and combines the files. It marks those whose trust a failed read leaves unknown.

@@ -5,6 +5,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -109,7 +110,14 @@ func Open(o Options) (*Project, error) {
 func (m *Machine) ConfigDir() string { return m.places.ConfigDir }
 
 // KnownFolders returns the folders that Claude Code has a trust record of, accepted or not.
-func (m *Machine) KnownFolders() []string { return m.trust.Folders() }
+// The error says that the system failed to read the record.
+func (m *Machine) KnownFolders() ([]string, error) {
+	folders, err := m.trust.Folders()
+	if err != nil {
+		return nil, errors.New(m.places.Unread(m.trust.File, err))
+	}
+	return folders, nil
+}
 
 // StateDir returns permtui's state folder, which may not exist yet.
 func (m *Machine) StateDir() string { return state.Dir(m.places.ConfigDir) }

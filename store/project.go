@@ -166,5 +166,9 @@ func (p *Project) IsProject() bool {
 		return false
 	}
 	inGit := p.repo.Top != "" && !files.Same(p.repo.Top, p.places.Home)
-	return inGit || p.HasOwnFiles() || slices.Contains(p.KnownFolders(), p.places.Cwd)
+	if inGit || p.HasOwnFiles() {
+		return true
+	}
+	known, err := p.KnownFolders()
+	return err != nil || slices.Contains(known, p.places.Cwd) // After a failed read, it may be one.
 }

@@ -29,6 +29,8 @@ func TestAFailedReadLeavesTrustUnknown(t *testing.T) {
 		r.WriteFile(r.trust.File, "{}")
 		if scope == model.Project {
 			r.failReads(r.trust.File)
+			_, err := r.KnownFolders()
+			r.wantError(err, "permtui could not read")
 		} else {
 			r.failReads(r.repo.IndexFile())
 		}

@@ -40,21 +40,24 @@ type Folder struct {
 
 // Known returns the folders that Claude Code's trust record names, which takes no look at the transcripts.
 func Known(current *store.Project) []Folder {
-	return find(current, nil, nil)
+	folders, _ := find(current, nil, nil) // Find reports a record that cannot be read.
+	return folders
 }
 
 // Find returns every project, from the trust record and the transcripts: the last used first, each followed by its
 // worktrees and subfolders, and those that are gone at the end. The current one is among them if it has settings. If
-// the transcripts cannot be read, it returns the rest with the error.
+// either cannot be read, it returns the rest with the error.
 func Find(ctx context.Context, current *store.Project) ([]Folder, error) {
 	source := history.Source{ConfigDir: current.ConfigDir()}
 	starts, err := source.Starts(ctx)
-	return find(current, starts, source.Running()), err
+	folders, trustErr := find(current, starts, source.Running())
+	return folders, cmp.Or(err, trustErr)
 }
 
-func find(current *store.Project, starts []history.Start, running []history.Live) []Folder {
+func find(current *store.Project, starts []history.Start, running []history.Live) ([]Folder, error) {
 	f := finder{machine: current.Machine, byPath: map[string]*Folder{}, byStart: map[string]*Folder{}}
-	for _, path := range current.KnownFolders() {
+	known, err := current.KnownFolders()
+	for _, path := range known {
 		f.use(path, time.Time{}, 0)
 	}
 	for _, start := range starts {
@@ -66,7 +69,7 @@ func find(current *store.Project, starts []history.Start, running []history.Live
 	if current.HasOwnFiles() {
 		f.use(current.Places().Cwd, time.Time{}, 0)
 	}
-	return f.sorted()
+	return f.sorted(), err
 }
 
 // finder turns start folders into Folders.
@@ -154,7 +157,8 @@ func Outside(current *store.Project) bool {
 		return false
 	}
 	transcripts, _ := os.ReadDir(filepath.Join(current.ConfigDir(), "projects")) // Unreadable ones name no project.
-	return len(transcripts)+len(current.KnownFolders()) > 0
+	known, _ := current.KnownFolders()
+	return len(transcripts)+len(known) > 0
 }
 
 // SplitHistory returns each folder's part of a history, in the folders' order.

@@ -41,20 +41,17 @@ type names struct {
 // Servers returns the names of the user's MCP servers, those of single projects too.
 func (r *Record) Servers() []string { return r.read().servers }
 
-// Accepted reports whether the folder is known to be trusted.
-func (r *Record) Accepted(folder string) bool {
-	accepted, _ := r.Check(folder)
-	return accepted
-}
-
-// Check is Accepted with the system error, if any, that leaves the answer unknown.
-func (r *Record) Check(folder string) (accepted bool, err error) {
+// Accepted reports whether the folder is trusted. The error is a system error that leaves the answer unknown.
+func (r *Record) Accepted(folder string) (accepted bool, err error) {
 	found := r.read()
 	return found.trusted[r.System.Key(folder)], found.err
 }
 
-// Folders returns the folders that Claude Code knows, trusted or not, in order.
-func (r *Record) Folders() []string { return slices.Sorted(maps.Values(r.read().folders)) }
+// Folders returns the folders that Claude Code knows, trusted or not, in order. It fails as Accepted does.
+func (r *Record) Folders() ([]string, error) {
+	found := r.read()
+	return slices.Sorted(maps.Values(found.folders)), found.err
+}
 
 func (r *Record) read() names {
 	r.mu.Lock()

@@ -65,10 +65,15 @@ func TestSpellingsOfOneFolderShareItsTrust(t *testing.T) {
 		t.Fatal(err)
 	}
 	r := &Record{File: file, System: model.Windows}
-	if !r.Accepted(`C:\shop`) || r.Accepted(`D:\shop`) || !slices.Equal(r.Folders(), []string{`c:\shop`}) {
+	accepted := func(r *Record, folder string) bool {
+		ok, err := r.Accepted(folder)
+		return ok && err == nil
+	}
+	folders, _ := r.Folders()
+	if !accepted(r, `C:\shop`) || accepted(r, `D:\shop`) || !slices.Equal(folders, []string{`c:\shop`}) {
 		t.Errorf("got %+v", r.names)
 	}
-	if r := (&Record{File: file, System: model.Linux}); r.Accepted("C:/shop") {
+	if r := (&Record{File: file, System: model.Linux}); accepted(r, "C:/shop") {
 		t.Error("Linux ignores case")
 	}
 }
