@@ -148,7 +148,8 @@ func inCode(line string) []candidate {
 	for _, words := range commandsOf(line) {
 		program := catalogue.Find(inspect.ProgramName(words[0]))
 		if program == nil {
-			if len(words) == 1 && strings.HasPrefix(words[0], "/") && strings.HasSuffix(words[0], anyScript) {
+			// A wildcard right after a folder also matches "../", and so any program.
+			if len(words) == 1 && strings.HasSuffix(words[0], "/"+anyScript) {
 				return []candidate{{Example: Example{Command: line}, suppliesCode: true}}
 			}
 			continue
@@ -174,7 +175,10 @@ func programsNamed(whole, partial string) []candidate {
 		return nil
 	}
 	dir, begun := path.Split(partial)
-	if begun == "" && strings.HasSuffix(dir, "bin/") {
+	if dir != "" && !strings.HasSuffix(dir, "bin/") {
+		return nil // Such a folder holds the project's own scripts.
+	}
+	if begun == "" && dir != "" {
 		return []candidate{{Example: Example{Command: whole + dir + anyCommand}, suppliesCode: true}}
 	}
 	var all []candidate

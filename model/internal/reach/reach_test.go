@@ -14,6 +14,8 @@ func TestThroughGivesTheWorstExampleFirst(t *testing.T) {
 		"sudo tee *":             "change this machine: sudo tee ~/.bashrc",
 		"git config *":           "run any code: git config core.fsmonitor 'any code'",
 		"nvm *":                  "run any code: nvm exec bash -c 'any code'",
+		"./scripts/*":            "run any code: ./scripts/any-code",
+		"./scripts/test-*":       "",
 		"sudo *":                 "run any code: sudo bash -c 'any code'",
 		"bash /tmp/*":            "run any code: bash /tmp/any-code",
 		`python3 -c "import *`:   `run any code: python3 -c "import any-code"`,
