@@ -135,6 +135,16 @@ func TestWorkGrowsWithTheLine(t *testing.T) {
 	}
 }
 
+func TestAHarmIsFoundInALineTooLongOrTooDeepToParse(t *testing.T) {
+	for _, line := range []string{
+		strings.Repeat("(", 250_000) + "git push -f", "git push" + strings.Repeat(" ", 300_000) + "-f",
+	} {
+		if r := bash(line); !r.IsHarmful() {
+			t.Errorf("%.20q…: %v", line, r.Kinds())
+		}
+	}
+}
+
 func BenchmarkHugeLines(b *testing.B) {
 	for _, n := range []int{1000, 10000} {
 		for name, line := range hugeLines(n) {

@@ -41,7 +41,7 @@ type scope struct {
 var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
 
 func parse(text string) *syntax.File {
-	if len(text) > longestLine {
+	if len(text) > longestLine || nestsTooDeeply(text) {
 		return nil
 	}
 	parser := parsers.Get().(*syntax.Parser)
@@ -51,6 +51,21 @@ func parse(text string) *syntax.File {
 		return nil
 	}
 	return tree
+}
+
+// nestsTooDeeply reports more open brackets than the parser's stack should be asked to hold.
+func nestsTooDeeply(text string) bool {
+	const mostOpen = 5000
+	open := 0
+	for i := 0; i < len(text) && open <= mostOpen; i++ {
+		switch text[i] {
+		case '(', '{', '[':
+			open++
+		case ')', '}', ']':
+			open = max(open-1, 0)
+		}
+	}
+	return open > mostOpen
 }
 
 // line walks a shell line. The tree may be nil.
@@ -85,11 +100,12 @@ func (s *scope) fragments(text string) stream {
 		`"`, "", "'", "", "{", "", "}", "", "<<", " ", "[[", " ", gap, "$_")
 	var out stream
 	for fragment := range strings.Lines(cuts.Replace(text)) {
-		words := strings.Fields(fragment[:min(len(fragment), longestValue)])
+		words := strings.Fields(fragment)
 		for len(words) > 0 && has(keywords, words[0]) {
 			words = words[1:]
 		}
-		inner.source = strings.Trim(strings.Join(words, " "), `|&<>\`)
+		command := strings.Join(words, " ")
+		inner.source = strings.Trim(command[:min(len(command), longestLine)], `|&<>\`)
 		if tree := parse(inner.source); tree != nil {
 			out = out.then(inner.list(tree.Stmts, stream{}))
 		}
