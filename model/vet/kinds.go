@@ -25,13 +25,24 @@ func withoutKinds(text string) string {
 	return kindArgument().ReplaceAllString(text, "")
 }
 
+// kindsNamedBy returns a handler's kinds. It also finds those in a longer shell command, which withoutKinds removes.
+func kindsNamedBy(h model.Hook) model.KindArgs {
+	args := h.KindArgs()
+	if len(args) == 0 && h.Event == model.EventPreToolUse && strings.Contains(h.Command, " hook pre ") {
+		for _, arg := range kindArgument().FindAllString(h.Command, -1) {
+			args = append(args, strings.Trim(arg, ` '"`))
+		}
+	}
+	return args
+}
+
 // kinds returns the kinds that a side's own files give to permtui's hook, as a repository of dotfiles does, and the
 // place of that hook.
 func (f *folder) kinds() (args model.KindArgs, at model.Origin) {
 	for _, file := range f.settings.Files {
 		for _, h := range file.Hooks {
-			if len(h.KindArgs()) > 0 {
-				args, at = append(args, h.KindArgs()...), h.Origin
+			if named := kindsNamedBy(h); len(named) > 0 {
+				args, at = append(args, named...), h.Origin
 			}
 		}
 	}

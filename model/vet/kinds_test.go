@@ -12,6 +12,7 @@ func TestKindsInARepositorysOwnHookAreComparedByMeaning(t *testing.T) {
 	with := func(args string) tree { return hook("PreToolUse", "", "permtui hook pre "+args) }
 	for _, c := range [][3]string{
 		{"--ask=@git --ask=@files", "--ask=@files", "@git/force-push is no longer in Ask … `git push --force`"},
+		{"--ask=@git --ask=@files || true", "--ask=@files || true", "@git/force-push is no longer in Ask"},
 		{"--deny=@git", "--ask=@git", "@git/force-push is no longer in Deny"},
 		{"--ask=@git", "--ask=@git --ask-except=@git/clean", "@git/clean is no longer in Ask"},
 		{"--ask=@git", "--ask=@git --allow=@build", "@build"},
