@@ -5,23 +5,25 @@ import (
 	"strings"
 )
 
-// route records the folders that a line's cd commands lead to.
-type route struct {
+// cdState tracks which folder a line's cd commands have changed to.
+type cdState struct {
 	// dirs holds the folders that the next command may run in.
-	dirs  []string
-	moves int
-	// followed reports that Claude Code checks later paths from the new folder, and not from the first.
+	dirs    []string
+	cdCount int
+	// followed reports that Claude Code checks later paths from the new folder, and not from the one that the line
+	// started in.
 	followed bool
-	// known reports a destination in the workspace that is written as an absolute path, without quotes.
+	// known reports that the latest cd's destination is in the workspace, and is written as an absolute path without
+	// quotes.
 	known bool
-	// leaves reports a destination other than the working directory.
+	// leaves reports that some cd may lead away from the working directory.
 	leaves bool
 }
 
-// move adds the cd that is the line's i-th part.
-func (e *Engine) move(r *route, req *request, i int) {
+// addCd records in r the cd that is the line's i-th part.
+func (e *Engine) addCd(r *cdState, req *request, i int) {
 	const mostDirs = 8
-	r.moves++
+	r.cdCount++
 	paths := req.parts[i].files.Paths
 	if len(paths) == 0 || len(r.dirs) == mostDirs {
 		return
@@ -31,7 +33,8 @@ func (e *Engine) move(r *route, req *request, i int) {
 	r.leaves = r.leaves || !e.system.Same(dir, req.cwd) || strings.Contains(to, "..") || strings.HasPrefix(to, "~")
 	inside := e.inWorkspace([]string{dir})
 	r.known = inside && e.isAbsolute(paths[0].Raw)
-	// Claude Code follows a first cd when all that comes after depends on it, and CDPATH cannot redirect it.
+	// Claude Code tracks a cd only if it is the first command, the rest of the line runs only if it succeeds, and
+	// CDPATH cannot redirect it.
 	first := !slices.ContainsFunc(req.parts[:i], func(p part) bool { return !p.noOpCd })
 	anchored := e.isAbsolute(to) || to == "." || strings.HasPrefix(to, "./")
 	r.followed = first && anchored && req.line.Chained && inside
@@ -41,12 +44,12 @@ func (e *Engine) move(r *route, req *request, i int) {
 	}
 }
 
-// limitAfterCd marks what Claude Code will not allow in a line that changes folder.
-func (e *Engine) limitAfterCd(req *request, r route) {
+// limitAfterCd marks the parts and paths that Claude Code will not allow because the line changes folder.
+func (e *Engine) limitAfterCd(req *request, r cdState) {
 	for i := range req.parts {
 		p := &req.parts[i]
 		switch {
-		case r.moves > 1 && p.changesDir():
+		case r.cdCount > 1 && p.changesDir():
 			p.limit = "The line changes folder more than once."
 		case r.leaves && p.Runs("git"):
 			p.limit = "The line changes folder and runs git, which could run that folder's hooks."
@@ -60,7 +63,7 @@ func (e *Engine) limitAfterCd(req *request, r route) {
 			a := &p.accesses[k]
 			if a.redirect {
 				a.problem, p.unknownFolder = "The line changes folder, so where the output goes cannot be checked.", true
-			} else if a.relative && (!r.known || a.glob != "") && guardsReads(e.deny) {
+			} else if a.relative && (!r.known || a.glob != "") && hasReadRules(e.deny) {
 				a.problem = "The line changes folder, so what this reads cannot be checked against your Read deny rules."
 				p.unknownFolder = true
 			}

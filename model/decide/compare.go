@@ -12,17 +12,18 @@ import (
 // Comparison judges calls by two engines on one disk. It is safe for concurrent use.
 type Comparison struct {
 	a, b *Engine
-	// shared reports that both take a call apart in the same way.
+	// shared reports that both engines parse a call into the same request, so one request can serve both.
 	shared bool
-	// changed holds the Bash rules that only one has, if nothing else sets the two apart. Otherwise it is nil.
+	// changed holds the Bash rules that only one engine has, if that is the only difference between the engines.
+	// Otherwise it is nil.
 	changed []*rule.Set
 }
 
-// Compare prepares the judging of many calls by two engines.
+// Compare returns a Comparison of two engines, for judging many calls.
 func Compare(a, b *Engine) *Comparison {
 	c := &Comparison{a: a, b: b}
 	c.shared = a.settings.Places == b.settings.Places && slices.Equal(a.folders.Workspace, b.folders.Workspace) &&
-		guardsReads(a.deny) == guardsReads(b.deny) && guardsReads(a.ask) == guardsReads(b.ask)
+		hasReadRules(a.deny) == hasReadRules(b.deny) && hasReadRules(a.ask) == hasReadRules(b.ask)
 	values := func(s *model.Settings) (all []model.Value) {
 		for _, f := range s.Files {
 			all = append(all, f.Values...)
@@ -66,8 +67,8 @@ func difference(a, b *model.Settings) (entries []model.Entry) {
 	return entries
 }
 
-// Judge returns both verdicts on a call. It takes the call apart only once where it can, and judges it only once if no
-// rule that differs matches it.
+// Judge returns each engine's verdict on a call. It parses the call only once if it can, and judges it only once if
+// none of the changed rules matches it.
 func (c *Comparison) Judge(call model.Call, mode model.Mode) (byA, byB model.Verdict) {
 	if !c.shared {
 		return c.a.Judge(call, mode), c.b.Judge(call, mode)
@@ -90,7 +91,8 @@ type KindTrial struct {
 	byRules ruling
 }
 
-// TryKinds prepares the judging of a call by this engine, and by others that have the same rules.
+// TryKinds applies this engine's rules to a call. The result can then be judged with the kinds of any engine that has
+// the same rules.
 func (e *Engine) TryKinds(call model.Call, mode model.Mode) KindTrial {
 	j := e.judgement(e.request(call), mode)
 	return KindTrial{j, mode, j.decideByRules()}

@@ -10,11 +10,11 @@ import (
 	"permtui/model/internal/shell"
 )
 
-// addDoubts fills in what could make Claude Code's answer differ from a decision.
+// addDoubts records in d the reasons why Claude Code's real verdict could differ from it.
 func (j *judgement) addDoubts(d *Decision, r ruling) {
 	d.OtherDoubts = j.doubts(r)
 	if d.Verdict == model.VerdictClassifier {
-		d.Doubts = []string{"Auto mode's classifier is a model, and permtui cannot tell its answer."}
+		d.Doubts = []string{"Auto mode's classifier is a model, and permtui cannot predict its answer."}
 	}
 	d.Doubts = append(d.Doubts, d.OtherDoubts...)
 	d.Certain = len(d.Doubts) == 0
@@ -30,7 +30,8 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	s, verdict := j.settings, j.verdict(r)
 	add(r.doubt != "", r.doubt)
-	// The hook's answer is known, however Claude Code reads the line. Only a deny rule could still beat it.
+	// When permtui's hook decides, its answer does not depend on how Claude Code parses the line. Only a deny rule
+	// could still override it.
 	linesMatter := r.kinds == nil || r.verdict == model.VerdictAsk && j.deniesCommands()
 	kindDoubt := j.kindDoubt()
 	add(kindDoubt != "", kindDoubt)
@@ -47,7 +48,7 @@ func (j *judgement) doubts(r ruling) []string {
 	}
 	for _, unrecorded := range j.unrecordedWindowsRules() {
 		add(true, "permtui does not know whether Claude Code on Windows matches this with "+unrecorded.Text+
-			". Slashes, and //c/ for a drive, are sure to work.")
+			". Forward slashes, and //c/ for a drive, always work.")
 	}
 	if r.verdict == model.VerdictDeny && r.kinds != nil {
 		return doubts // No other hook lifts the denial of permtui's own.
@@ -55,17 +56,18 @@ func (j *judgement) doubts(r ruling) []string {
 	_, unreadPlugin := j.pluginHooks()
 	add(unreadPlugin != "", unreadPlugin+", so a plugin may have a hook that changes the result.")
 	if r.verdict == model.VerdictDeny && r.rule != nil {
-		// A deny rule gives way only to a hook that rewrites the call, and one for a whole tool not even to that.
+		// Only a hook that rewrites the call can get it past a deny rule, and not even that if the rule denies the
+		// whole tool.
 		for _, h := range j.hooks(verdict) {
 			add(h.Event == preToolUse && r.rule.Kind != rule.Tool, "The PreToolUse hook at "+s.Places.Where(h.Origin)+
 				" may rewrite the call before the rules are matched.")
 		}
 		return doubts
 	}
-	add(r.free && j.auto, "No rule allows all of this, so auto mode's check can still block it.")
+	add(r.withoutRule && j.auto, "No rule allows all of this, so auto mode's check can still block it.")
 	if line := j.req.line; line != nil && r.kinds == nil {
 		add(j.mayAutoAllow() && line.Opaque != "" && r.rule == nil && !r.ignoresHookAllow,
-			"The line has "+line.Opaque+", on which the sandbox's auto-allow varies.")
+			"The line has "+line.Opaque+", which the sandbox does not always auto-allow.")
 		add(j.limits.lineReads && !r.ignoresHookAllow && slices.ContainsFunc(j.req.parts, mayNameOutsidePath),
 			"The line may name a path outside the workspace. If that exists, "+string(model.BlockReads)+" asks.")
 	}
@@ -87,8 +89,9 @@ func (j *judgement) doubts(r ruling) []string {
 	return doubts
 }
 
-// pathsMatter reports whether another reading of a line's paths could change a ruling. A deny or ask rule that matches
-// the command's text holds either way, unless a deny rule for a path could beat the ask rule.
+// pathsMatter reports whether the ruling could change if Claude Code interpreted the line's paths differently. A deny
+// or ask rule that matches the command's text applies either way, unless a deny rule for a path could override the ask
+// rule.
 func (j *judgement) pathsMatter(r ruling) bool {
 	if !slices.ContainsFunc(j.req.parts, func(p part) bool { return len(p.accesses) > 0 }) {
 		return false
@@ -119,8 +122,8 @@ func (j *judgement) syntaxDoubts(r ruling) (doubts []string) {
 	return doubts
 }
 
-// mayNameOutsidePath reports an argument that could be a path outside the workspace, of a program whose paths are not
-// known.
+// mayNameOutsidePath reports whether a command, of which it is not known which arguments are paths, has one that could
+// be a path outside the workspace.
 func mayNameOutsidePath(p part) bool {
 	return len(p.files.Paths) == 0 && len(p.Words) > 1 && slices.ContainsFunc(p.Words[1:], func(w shell.Word) bool {
 		value := w.Value[strings.IndexByte(w.Value, '=')+1:]

@@ -21,11 +21,11 @@ type Engine struct {
 	// inactive compiles the rules that Claude Code does not use, which only explanations need.
 	inactive func() []*rule.Set
 	folders  *rule.Folders
-	// guards and bare, an engine without any settings, serve the checks of allow rules.
-	guards func() *guards
-	bare   func() *Engine
+	// restrictions and emptyEngine, which has no settings, are used to check a proposed allow rule.
+	restrictions func() *restrictions
+	emptyEngine  func() *Engine
 
-	// inspector, pluginHooks and skills read the disk, and so wait until a call needs them.
+	// inspector, pluginHooks and skills read the disk, so they are computed only when a call first needs them.
 	inspector   func() *inspect.Inspector
 	pluginHooks func() (hooks []model.Hook, unread string)
 	skills      func() map[string]skill
@@ -65,16 +65,16 @@ func New(s *model.Settings, disk model.Disk) *Engine {
 	e.inspector = sync.OnceValue(func() *inspect.Inspector {
 		return inspect.New(inspect.Env{Places: s.Places, Directories: e.folders.Workspace, Disk: disk})
 	})
-	e.guards = sync.OnceValue(func() *guards { return newGuards(s) })
-	e.bare = sync.OnceValue(func() *Engine { return New(model.NewSettings(s.Places, true, nil), disk) })
+	e.restrictions = sync.OnceValue(func() *restrictions { return newRestrictions(s) })
+	e.emptyEngine = sync.OnceValue(func() *Engine { return New(model.NewSettings(s.Places, true, nil), disk) })
 	for _, asked := range append(model.Modes(), "") {
 		e.modes[asked] = s.StartIn(asked).Mode
 	}
 	return e
 }
 
-// Mode returns the mode that a session runs in when it asks for the given one, which the settings may disable. The
-// empty mode is the one that sessions start in.
+// Mode returns the mode that a session really runs in when it asks for the given one, which the settings may disable.
+// Pass the empty mode for the one that sessions start in.
 func (e *Engine) Mode(asked model.Mode) model.Mode {
 	if mode, ok := e.modes[asked]; ok {
 		return mode
@@ -101,7 +101,7 @@ func (e *Engine) Matches(call model.Call) []model.Entry {
 	return entries
 }
 
-// with returns an engine that has more allow rules.
+// with returns a copy of the engine with these allow rules added.
 func (e *Engine) with(rules []string) *Engine {
 	wider := *e
 	added := make([]*rule.Rule, len(rules))

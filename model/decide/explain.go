@@ -18,14 +18,15 @@ type Decision struct {
 	// Certain is false when the result depends on something that permtui cannot see. Doubts then says what.
 	Certain bool
 	Doubts  []string
-	// OtherDoubts is Doubts without the one that every classifier verdict has: that the classifier's answer is unknown.
+	// OtherDoubts is Doubts without the doubt that every classifier verdict has, which is that the classifier's answer
+	// is unknown.
 	OtherDoubts []string
 	// Steps holds each part of a shell line, or the call itself, and then whatever decided the call as a whole.
 	Steps []Step
 	// Rule is the rule or the kind that decided, if one did. Where several allow the parts of a line, it is the first.
 	Rule       *model.Entry
 	NearMisses []NearMiss
-	// Fix, Caution and NoFix are the rules, the caution and the reason of the call's Offer.
+	// Fix, Caution and NoFix are the Rules, Caution and Reason of the call's Offer.
 	Fix            []string
 	Caution, NoFix string
 	// Obstacle says what would still stop the call, or prompt, after a PreToolUse hook had answered allow.
@@ -39,7 +40,7 @@ type Step struct {
 	Text    string
 	// Entry is the rule that decided the step. It is nil if the mode or a built-in check did.
 	Entry *model.Entry
-	// Does holds what the part does, once Decision.AddKinds has been called. A step about a whole line can have several.
+	// Does says what the part does. Decision.AddKinds fills it in. A step about a whole line can have several.
 	Does []inspect.Part
 }
 
@@ -66,7 +67,7 @@ func (s Step) Describe(p inspect.Part) (kinds, reason string) {
 
 // NearMiss is a rule that someone might expect to decide a call, and the reason that it does not.
 type NearMiss struct {
-	// Entry is nil for what is no entry of a list, such as a hook or a file that Claude Code ignores.
+	// Entry is nil if the near miss is not a list entry, but for example a hook or a file that Claude Code ignores.
 	Entry *model.Entry
 	Text  string
 }
@@ -144,7 +145,7 @@ func (j *judgement) steps(final ruling) []Step {
 	return steps
 }
 
-// explainPart rules on one part of a line as if the others had passed.
+// explainPart returns the ruling on one part of a line, as if all other parts were allowed.
 func (j *judgement) explainPart(p *part) ruling {
 	for _, set := range []*rule.Set{j.deny, j.ask} {
 		if rules := j.partRules(set, j.req, p); len(rules) > 0 {
@@ -154,7 +155,7 @@ func (j *judgement) explainPart(p *part) ruling {
 	if j.mode == model.ModeBypass {
 		return ruling{verdict: model.VerdictAllow, part: p, why: "bypassPermissions would run this."}
 	}
-	if r := j.firstUsable(j.allow.ForTool(j.req.tool)); r != nil && !j.escapes() {
+	if r := j.firstUsable(j.allow.ForTool(j.req.tool)); r != nil && !j.leavesSandbox() {
 		return ruledBy(hit{r, p})
 	}
 	return j.decidePart(p)
@@ -192,7 +193,7 @@ func (j *judgement) modeEffect(r ruling) string {
 	case r.verdict != "":
 		return ""
 	case j.auto:
-		return "In " + string(j.mode) + " mode, the classifier decides what nothing else has."
+		return "In " + string(j.mode) + " mode, the classifier decides whatever no rule or check has decided."
 	}
-	return "In " + string(j.mode) + " mode, Claude Code asks about what nothing allows."
+	return "In " + string(j.mode) + " mode, Claude Code asks about any call that nothing allows."
 }

@@ -14,27 +14,28 @@ import (
 type Exposure struct {
 	Call   model.Call
 	Danger reach.Danger
-	// Exact reports that the rule spells out all that the call does. Rare reports that it takes a seldom used option.
+	// Exact reports that the rule names everything that the call does, so no wildcard adds the harm. Rare reports that
+	// the call needs a seldom used option.
 	Exact, Rare bool
 	// Unlikely reports that the call has little to do with what the rule names, as "date -s" has with "date *".
 	Unlikely bool
 	// Routine reports that the harm comes with an everyday job, such as installing a package.
 	Routine bool
-	// Stopped reports that a deny or ask rule stops this spelling of the harm.
+	// Stopped reports that a deny or ask rule stops this particular call, though maybe not others that do the same.
 	Stopped bool
 
-	// subject is the call's command, URL or path, the last as short as it gets.
+	// subject is the call's command, URL or path. A path is in its shortest form.
 	subject string
 }
 
-// IsLikely reports a danger that takes no seldom used option. A nil Exposure has none.
+// IsLikely reports whether there is a harmful call that needs no seldom used option. It is false for a nil Exposure.
 func (x *Exposure) IsLikely() bool { return x != nil && !x.Rare }
 
 // DeservesWarning is IsLikely without the Unlikely calls, which are a reason not to propose a rule, but no reason to
 // warn of one that a person wrote.
 func (x *Exposure) DeservesWarning() bool { return x.IsLikely() && !x.Unlikely }
 
-// Example writes the call for a sentence.
+// Example formats the call for use in a sentence.
 func (x *Exposure) Example() string {
 	if model.MainField(x.Call.Tool) == "command" {
 		return "`" + x.subject + "`"
@@ -45,8 +46,8 @@ func (x *Exposure) Example() string {
 	return x.Call.Tool + "(" + x.subject + ")"
 }
 
-// Exposure returns the worst of the catalogue's harmful calls that an allow rule lets run, by itself and in default
-// mode, or nil. Among calls as bad, it prefers one that no deny or ask rule stops.
+// Exposure returns the worst harmful call in the catalogue that an allow rule, by itself, lets run in default mode, or
+// nil if there is none. Among equally bad calls, it prefers one that no deny or ask rule stops.
 func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 	r := rule.Compile(entry)
 	if r.Err != nil {
@@ -56,7 +57,7 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 	if len(probes) == 0 {
 		return nil
 	}
-	alone := *e.bare()
+	alone := *e.emptyEngine()
 	alone.allow = alone.allow.With(r)
 	var stopped *Exposure
 	for i := range probes {
@@ -69,7 +70,7 @@ func (e *Engine) Exposure(entry *model.Entry) *Exposure {
 		if ruled := j.decide(); ruled.verdict != model.VerdictAllow || ruled.rule != r {
 			continue
 		}
-		if j.req.line != nil && e.bare().Judge(x.Call, model.ModeDefault) == model.VerdictAllow {
+		if j.req.line != nil && e.emptyEngine().Judge(x.Call, model.ModeDefault) == model.VerdictAllow {
 			continue // It runs without the rule too.
 		}
 		if x.Stopped = len(e.allHits(e.deny, j.req))+len(e.allHits(e.ask, j.req)) > 0; !x.Stopped {

@@ -146,5 +146,6 @@ func (e *Engine) commandRules(set *rule.Set, p *part) []*rule.Rule {
 	return found
 }
 
-// guardsReads reports whether a set has any Read rule. Claude Code is then stricter with paths that it cannot see.
-func guardsReads(s *rule.Set) bool { return len(s.Specific(toolRead))+len(s.Whole(toolRead)) > 0 }
+// hasReadRules reports whether a set has any Read rule. Claude Code is then stricter about paths that it cannot work
+// out.
+func hasReadRules(s *rule.Set) bool { return len(s.Specific(toolRead))+len(s.Whole(toolRead)) > 0 }

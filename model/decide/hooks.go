@@ -54,19 +54,20 @@ func (j *judgement) matchesAsRule(text string, scope model.Scope) bool {
 	return len(j.allHits(set, j.req)) > 0
 }
 
-// hookMisses names the hooks that do not run because their matcher is written as a permission rule.
+// hookMisses adds a near miss for each hook that does not run because its matcher is written as a permission rule.
 func (j *judgement) hookMisses(m *misses) {
 	for _, h := range j.enabledHooks() {
 		tool, _, hasPattern := strings.Cut(h.Matcher, "(")
 		if hasPattern && !hookMatches(h.Matcher, j.req.tool) && j.matchesAsRule(h.Matcher, h.Scope) {
-			m.say("The " + h.Event + " hook at " + j.settings.Places.Where(h.Origin) + " does not run, because a matcher " +
+			m.addText("The " + h.Event + " hook at " + j.settings.Places.Where(h.Origin) + " does not run, because a matcher " +
 				"is compared with the tool's name alone. Make the matcher " + tool + ", and put " + h.Matcher +
 				` in the hook's "if" field.`)
 		}
 	}
 }
 
-// hookMatches follows https://code.claude.com/docs/en/hooks#matcher-patterns. A pattern that Go cannot read may match.
+// hookMatches reports whether a hook's matcher matches a tool. A pattern that Go cannot compile is assumed to match.
+// See https://code.claude.com/docs/en/hooks#matcher-patterns.
 func hookMatches(matcher, tool string) bool {
 	if matcher == "" || matcher == "*" {
 		return true

@@ -10,10 +10,10 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// indirectReads names the Read deny rules that a line gets around: it reads their file without naming it as a path that
-// Claude Code checks.
+// indirectReads adds a near miss for each Read deny rule that the line bypasses, by reading the rule's file without
+// naming it as a path that Claude Code checks.
 func (j *judgement) indirectReads(m *misses) {
-	if !guardsReads(j.deny) {
+	if !hasReadRules(j.deny) {
 		return
 	}
 	for i := range j.req.parts {
@@ -26,8 +26,8 @@ func (j *judgement) indirectReads(m *misses) {
 	}
 }
 
-// indirectlyRead yields the files that a command reads through a folder, a wildcard or a program that is not checked,
-// each with the words that say how.
+// indirectlyRead yields the files that a command reads through a folder, a wildcard or a program that Claude Code does
+// not check. Each comes with a phrase that says how it is read.
 func (j *judgement) indirectlyRead(p *part) func(yield func(path, how string) bool) {
 	return func(yield func(path, how string) bool) {
 		dir, budget := p.dirs[len(p.dirs)-1], 20_000
@@ -69,7 +69,7 @@ func (j *judgement) filesNamed(words []shell.Word, dir string) (paths []string) 
 	return paths
 }
 
-// searchesAll reports a search that descends into folders, hidden and ignored files included.
+// searchesAll reports whether a command is a recursive search that includes hidden and ignored files.
 func searchesAll(p *part) bool {
 	has := func(letters, long string) bool {
 		return slices.ContainsFunc(p.Words, func(w shell.Word) bool {
@@ -94,7 +94,7 @@ func (j *judgement) globMatches(a *access) (paths []string) {
 	return paths
 }
 
-// walk visits what lies below a folder, the nearest first, until the budget is spent or visit returns false.
+// walk visits the paths below a folder, breadth first, until the budget is spent or visit returns false.
 func (j *judgement) walk(root string, budget *int, visit func(path string) bool) bool {
 	for queue := []string{root}; len(queue) > 0 && *budget > 0; queue = queue[1:] {
 		for _, name := range j.disk.List(queue[0]) {

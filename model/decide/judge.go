@@ -14,7 +14,7 @@ type ruling struct {
 	rule    *rule.Rule
 	// kinds is the answer of permtui's hook, if that decides.
 	kinds *KindAnswer
-	// part is the part of a shell line that the ruling rests on, if any.
+	// part is the part of a shell line that caused the ruling, if any.
 	part *part
 	// why is the reason as a sentence, where no rule gives it.
 	why string
@@ -22,15 +22,17 @@ type ruling struct {
 	remedy string
 	// ignoresHookAllow marks a built-in check that applies even if a PreToolUse hook answers allow.
 	ignoresHookAllow bool
-	// free marks a command or an edit that runs without a rule, which auto mode's check can still block.
-	free bool
+	// withoutRule marks a command or an edit that is allowed without any rule. Auto mode's check can still block it.
+	withoutRule bool
 	// doubt says why the ruling may be wrong.
 	doubt string
 }
 
 func allowed(why string) ruling { return ruling{verdict: model.VerdictAllow, why: why} }
 
-func free(why string) ruling { return ruling{verdict: model.VerdictAllow, why: why, free: true} }
+func withoutRule(why string) ruling {
+	return ruling{verdict: model.VerdictAllow, why: why, withoutRule: true}
+}
 
 func bypassed() ruling {
 	return allowed("bypassPermissions runs whatever no deny or ask rule matches.")
@@ -40,12 +42,13 @@ func ruledBy(h hit) ruling {
 	return ruling{verdict: model.Verdict(h.rule.List), rule: h.rule, part: h.part}
 }
 
-// judgement is one call in one mode.
+// judgement holds the state for judging one call in one mode.
 type judgement struct {
 	*Engine
 	req  *request
 	mode model.Mode
-	// auto reports that the classifier decides open calls: in auto mode, and in plan mode unless that is turned off.
+	// auto reports that the classifier decides the calls that no rule or check does: in auto mode, and in plan mode
+	// unless that is turned off.
 	auto bool
 }
 
@@ -110,7 +113,7 @@ func (j *judgement) decideByRules() ruling {
 	switch {
 	case req.tool == toolPowerShell:
 		return j.decidePowerShell()
-	case j.mode == model.ModeBypass && !needsPerson(req.tool):
+	case j.mode == model.ModeBypass && !asksUser(req.tool):
 		return bypassed()
 	case req.line != nil:
 		return j.decideLine()
@@ -189,7 +192,7 @@ func (j *judgement) decideFile() ruling {
 	case !a.writes && j.auto:
 		return allowed("With auto mode, reading needs no rule anywhere.")
 	case inside && j.editsFreely():
-		return free("This mode edits files in the workspace freely.")
+		return withoutRule("This mode edits files in the workspace freely.")
 	case inside:
 		return ruling{why: "No allow rule matches this edit."}
 	case j.inWorkspace(a.paths[:1]):
@@ -201,9 +204,9 @@ func (j *judgement) decideFile() ruling {
 
 func (j *judgement) decideTool() ruling {
 	tool := j.req.tool
-	if needsPerson(tool) {
+	if asksUser(tool) {
 		return ruling{
-			verdict: model.VerdictAsk, why: tool + " waits for your answer.", remedy: "No rule answers for you.",
+			verdict: model.VerdictAsk, why: tool + " waits for your answer.", remedy: "No rule can answer for you.",
 		}
 	}
 	if j.mode == model.ModePlan && isMCP(tool) {

@@ -20,7 +20,7 @@ func (j *judgement) decideLine() ruling {
 			}
 		}
 	}
-	if r := j.firstUsable(j.allow.ForTool(req.tool)); r != nil && !j.escapes() {
+	if r := j.firstUsable(j.allow.ForTool(req.tool)); r != nil && !j.leavesSandbox() {
 		return ruledBy(hit{rule: r})
 	}
 	if req.line.Opaque != "" {
@@ -38,11 +38,11 @@ func opaqueLine(what string) ruling {
 }
 
 func (j *judgement) decideParts() ruling {
-	result, anyFree := allowed("The line runs no command."), false
+	result, anyWithoutRule := allowed("The line runs no command."), false
 	doubt := ""
 	for i := range j.req.parts {
 		r := j.decidePart(&j.req.parts[i])
-		anyFree, doubt = anyFree || r.free, cmp.Or(doubt, r.doubt)
+		anyWithoutRule, doubt = anyWithoutRule || r.withoutRule, cmp.Or(doubt, r.doubt)
 		switch {
 		case r.verdict != model.VerdictAllow:
 			return r
@@ -50,7 +50,7 @@ func (j *judgement) decideParts() ruling {
 			result = r
 		}
 	}
-	result.free, result.doubt = anyFree, doubt
+	result.withoutRule, result.doubt = anyWithoutRule, doubt
 	return result
 }
 
@@ -59,7 +59,8 @@ func (j *judgement) lineRuleApplies() bool {
 	if j.req.line.Opaque != "" {
 		return true
 	}
-	// Claude Code goes by the first path that fails, and the rule lifts that failure unless a cd caused it.
+	// Claude Code looks only at the first path that fails its check. The rule overrides that failure, unless a cd
+	// caused it.
 	failed := false
 	for i := range j.req.parts {
 		p := &j.req.parts[i]
@@ -77,7 +78,7 @@ func (j *judgement) decidePart(p *part) ruling {
 	if !blocked {
 		r = j.decideCommand(p)
 	}
-	if r.free {
+	if r.withoutRule {
 		r.why += j.memoryNote(p.accesses...)
 	}
 	r.part = p
@@ -87,7 +88,7 @@ func (j *judgement) decidePart(p *part) ruling {
 // obstacle finds what keeps a part from being allowed, whatever Bash rule matches it.
 func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 	if p.limit != "" {
-		return ruling{why: p.limit, remedy: "No narrow rule lifts that limit. Run each as a command of its own."}, true
+		return ruling{why: p.limit, remedy: "No narrow rule gets around that. Run each command separately."}, true
 	}
 	for _, a := range p.accesses {
 		if name := a.protected(); name != "" && !j.isOwn(&a) {
@@ -95,28 +96,28 @@ func (j *judgement) obstacle(p *part) (r ruling, blocked bool) {
 		}
 		switch {
 		case a.problem != "" && p.unknownFolder:
-			return ruling{why: a.problem, remedy: "No narrow rule lifts that limit. Give cd a full path, or run it as a " +
+			return ruling{why: a.problem, remedy: "No narrow rule gets around that. Give cd a full path, or run it as a " +
 				"command of its own."}, true
 		case a.problem != "":
-			return ruling{why: a.problem, remedy: "No narrow rule changes that. Name the files plainly."}, true
-		case j.reaches(p, &a):
+			return ruling{why: a.problem, remedy: "No narrow rule changes that. Write out each file's path."}, true
+		case j.mayAccess(p, &a):
 		case j.inWorkspace(a.paths):
-			return ruling{why: "This writes to " + j.short(a.paths[0]) + ", which no Edit rule allows."}, true
+			return ruling{why: "This writes to " + j.tilde(a.paths[0]) + ", which no Edit rule allows."}, true
 		default:
-			return ruling{why: j.short(a.paths[len(a.paths)-1]) + " is outside the workspace, and no " + a.pathTool() +
+			return ruling{why: j.tilde(a.paths[len(a.paths)-1]) + " is outside the workspace, and no " + a.pathTool() +
 				" rule allows it."}, true
 		}
 	}
 	return ruling{}, false
 }
 
-// reaches reports whether the workspace or a path rule lets a part use a path.
-func (j *judgement) reaches(p *part, a *access) bool {
+// mayAccess reports whether a part may use a path, because it is in the workspace or a path rule allows it.
+func (j *judgement) mayAccess(p *part, a *access) bool {
 	return p.files.Program == "pushd" || j.isOwn(a) || j.inWorkspace(a.paths) && (!a.needsEditRule || j.editsFreely()) ||
 		len(j.allowingPaths(j.allow, a.pathTool(), a.paths)) > 0
 }
 
-func (j *judgement) short(path string) string { return j.settings.Places.Tilde(path) }
+func (j *judgement) tilde(path string) string { return j.settings.Places.Tilde(path) }
 
 func (j *judgement) decideCommand(p *part) ruling {
 	if p.cmdlet != nil {
@@ -126,21 +127,21 @@ func (j *judgement) decideCommand(p *part) ruling {
 		return ruledBy(hit{r, p})
 	}
 	switch {
-	case j.escapes():
+	case j.leavesSandbox():
 		return ruling{why: "The call asks to leave the sandbox, so even a read-only command needs an allow rule."}
 	case p.noOpCd:
-		return free("This stays in the working directory.")
+		return withoutRule("This stays in the working directory.")
 	case len(p.Words) == 0:
-		return free("This only sets a variable.")
+		return withoutRule("This only sets a variable.")
 	case p.readsFromXargs:
 		return ruling{why: "xargs supplies the files, so Claude Code cannot check them against Read rules. Only " +
 			"a rule that starts with xargs allows this."}
 	case p.TakesOutput() && slices.ContainsFunc(j.req.parts, func(q part) bool { return q.Nested && !q.ReadOnly() }):
 		return ruling{why: "This takes the output of a command that is not read-only, so it needs a rule."}
 	case p.ReadOnly():
-		return free("This is a read-only command, so it needs no rule.")
+		return withoutRule("This is a read-only command, so it needs no rule.")
 	case j.editsFreely() && p.FileCommand():
-		return free("This only changes files in the workspace, so it needs no rule.")
+		return withoutRule("This only changes files in the workspace, so it needs no rule.")
 	}
 	return ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
 }

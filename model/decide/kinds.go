@@ -12,15 +12,16 @@ import (
 	"permtui/model/kind"
 )
 
-// KindAnswer is what permtui's PreToolUse hook says about a call, because of the kinds in the lists. In the zero
-// KindAnswer it says nothing.
+// KindAnswer is the answer of permtui's PreToolUse hook to a call, based on the kinds in the Allow, Ask and Deny lists.
+// The zero value means that the hook gives no answer.
 type KindAnswer struct {
 	// Verdict is allow, ask or deny. In dontAsk mode a kind in Ask gives deny.
 	Verdict model.Verdict
 	// List is the list that holds the Names.
 	List model.List
-	// Names holds the kinds that allow the call, such as "@build". For a call that is stopped, it holds its harms in the
-	// list, such as "@git/force-push", or else its kinds that have no harms. Settings.FindKind finds each.
+	// Names holds the kinds that allow the call, such as "@build". For a call that is stopped, it holds those of the
+	// call's harms that are in List, such as "@git/force-push", or else those of its kinds that have no harms.
+	// Settings.FindKind finds the entry for each.
 	Names []string
 	// Part is the command that is stopped, and Does says what it does, as a phrase that follows "it".
 	Part, Does string
@@ -76,7 +77,7 @@ func activeKinds(s *model.Settings) kindLists {
 	return newKindLists(s.KindArgs())
 }
 
-// inspected returns what the call does. It is worked out once.
+// inspected returns what the call does, and caches that in the request.
 func (e *Engine) inspected(req *request) inspect.Report {
 	if req.report == nil {
 		var tree *syntax.File
@@ -88,7 +89,8 @@ func (e *Engine) inspected(req *request) inspect.Report {
 	return *req.report
 }
 
-// namesOfPart returns the names by which a list can hold a part: its harms, and its kinds that have none.
+// namesOfPart returns the list entries that would match a part: its harms, and those of its kinds for which it has no
+// harm.
 func namesOfPart(p inspect.Part) []string {
 	var names []string
 	for _, h := range p.Harms {
@@ -102,7 +104,8 @@ func namesOfPart(p inspect.Part) []string {
 	return names
 }
 
-// kindAnswer is the one function behind the hook and every verdict: Deny beats Ask, which beats Allow.
+// kindAnswer computes the hook's answer, both for the hook itself and for predicted verdicts. Deny wins over Ask, and
+// Ask over Allow.
 func (j *judgement) kindAnswer(lists kindLists) KindAnswer {
 	if a, ok := j.stoppedBy(model.Deny, lists.deny); ok {
 		a.Verdict = model.VerdictDeny
@@ -113,7 +116,7 @@ func (j *judgement) kindAnswer(lists kindLists) KindAnswer {
 		a.Verdict = j.verdict(ruling{verdict: model.VerdictAsk})
 		return a
 	}
-	if names := j.allowingKinds(lists.allow); len(names) > 0 && j.whyAllowIsSilent() == "" {
+	if names := j.allowingKinds(lists.allow); len(names) > 0 && j.whyHookCannotAllow() == "" {
 		return KindAnswer{Verdict: model.VerdictAllow, List: model.Allow, Names: names}
 	}
 	return KindAnswer{}
@@ -123,7 +126,7 @@ func (j *judgement) stoppedBy(l model.List, held map[string]bool) (a KindAnswer,
 	if len(held) == 0 {
 		return a, false
 	}
-	// Harms come first, so that a line is named by its force push and not by the unknown program before it.
+	// Look for harms first, so that the answer names a line's force push and not the unknown program before it.
 	for _, harmful := range []bool{true, false} {
 		for _, p := range j.inspected(j.req).Parts {
 			for _, name := range namesOfPart(p) {
@@ -157,7 +160,7 @@ func (j *judgement) withKinds(r ruling) ruling {
 	return ruling{
 		verdict: model.Verdict(a.List), kinds: &a, ignoresHookAllow: true,
 		why:    fmt.Sprintf("This %s, and %s is in %s.", a.Does, a.Names[0], list),
-		remedy: fmt.Sprintf("No allow rule or approval passes %s while it is in %s.", a.Names[0], list),
+		remedy: fmt.Sprintf("No allow rule or approval overrides %s while it is in %s.", a.Names[0], list),
 	}
 }
 
@@ -172,8 +175,8 @@ func (j *judgement) entry(r ruling) *model.Entry {
 	return nil
 }
 
-// MatchingKinds returns the entries of the kinds and harms that a call has. A harm brings its protection with it. The
-// kinds in Allow count only for a line that they could allow.
+// MatchingKinds returns the list entries that match a call's kinds and harms. For a harm, that includes the entry of
+// its protection. The kinds in Allow count only for a line that they could allow.
 func (e *Engine) MatchingKinds(call model.Call) []model.Entry {
 	if len(e.kinds.allow)+len(e.kinds.ask)+len(e.kinds.deny) == 0 {
 		return nil
@@ -216,7 +219,8 @@ func (j *judgement) kindDoubt() string {
 	return ""
 }
 
-// kindMisses names a stored kind that someone might expect to decide the call, with the reason that it does not.
+// kindMisses returns a near miss for a kind in the settings that the user might expect to decide the call, with the
+// reason why it does not.
 func (j *judgement) kindMisses(r ruling) []NearMiss {
 	if r.kinds != nil || j.settings.KindHook() == nil {
 		return nil
@@ -242,8 +246,8 @@ func (j *judgement) kindMisses(r ruling) []NearMiss {
 	}
 	if uncovered != nil {
 		return miss(model.Allow, first, j.whyUncovered(*uncovered, stored.allow))
-	} else if why := j.whyAllowIsSilent(); why != "" && len(names) > 0 {
-		return miss(model.Allow, first, "the hook stays silent: "+why+".")
+	} else if why := j.whyHookCannotAllow(); why != "" && len(names) > 0 {
+		return miss(model.Allow, first, "permtui's hook does not allow this: "+why+".")
 	}
 	return nil
 }

@@ -10,8 +10,8 @@ import (
 	"permtui/model/kind"
 )
 
-// A hook's "allow" passes Claude Code's checks of the working directories and of substitutions, so this file has to be
-// sure of every part of a line by itself.
+// When a hook answers "allow", Claude Code skips its checks of working directories and of substitutions. So the code in
+// this file must itself prove that every part of a line is safe.
 
 func (j *judgement) runsShell() bool { return j.req.line != nil || j.req.tool == toolPowerShell }
 
@@ -81,7 +81,7 @@ func (j *judgement) ruleCovers(inspected inspect.Part) bool {
 }
 
 // changesFolderSafely reports whether every cd of the line is proven to stay in the working directories, and no part
-// writes what git could take for a repository.
+// writes files that git could mistake for a repository.
 func (j *judgement) changesFolderSafely() bool {
 	for _, p := range j.req.parts {
 		proven := func(q inspect.Part) bool { return q.Start == p.Start && q.IsEveryday() }
@@ -93,10 +93,10 @@ func (j *judgement) changesFolderSafely() bool {
 	return true
 }
 
-// whyAllowIsSilent says why the hook does not allow a line that the kinds in Allow cover, or returns "".
-func (j *judgement) whyAllowIsSilent() string {
+// whyHookCannotAllow says why the hook does not allow a line that the kinds in Allow cover, or returns "".
+func (j *judgement) whyHookCannotAllow() string {
 	s := j.settings
-	escapes, _ := j.req.field("dangerouslyDisableSandbox")
+	disableSandbox, _ := j.req.field("dangerouslyDisableSandbox")
 	switch invalidFiles := s.InvalidFiles(); {
 	case j.mode != model.ModeDefault && j.mode != model.ModeAcceptEdits:
 		return "kinds allow only in default and acceptEdits mode"
@@ -106,7 +106,7 @@ func (j *judgement) whyAllowIsSilent() string {
 		return "a policyHelper program may supply rules that permtui cannot read"
 	case len(invalidFiles) > 0:
 		return s.Places.Tilde(invalidFiles[0].Path) + " cannot be read"
-	case escapes == "true" || j.sandbox.on && !j.sandboxed():
+	case disableSandbox == "true" || j.sandbox.on && !j.sandboxed():
 		return "the call leaves the sandbox"
 	}
 	if r := j.restrictingRule(); r != nil {
@@ -119,7 +119,7 @@ func (j *judgement) whyAllowIsSilent() string {
 		return "the line has a critical removal"
 	}
 	if _, blocked := j.blockedLine(); blocked {
-		return string(model.BlockReads) + " holds the line back"
+		return string(model.BlockReads) + " makes this line prompt"
 	}
 	if _, unread := j.pluginHooks(); unread != "" {
 		return unread + ", and a plugin's hook could rewrite the call"
@@ -131,7 +131,8 @@ func (j *judgement) whyAllowIsSilent() string {
 }
 
 // restrictingRule returns a deny or ask rule that applies to any part of the line, or to a path that a part uses. It
-// looks further than Claude Code does, since without the hook a line that Claude Code cannot read would prompt.
+// checks more than Claude Code does, because a line that Claude Code cannot analyse would prompt if the hook did not
+// allow it.
 func (j *judgement) restrictingRule() *model.Entry {
 	for _, set := range []*rule.Set{j.deny, j.ask} {
 		if set.Empty() {
@@ -218,8 +219,8 @@ func (j *judgement) otherPreHook() *model.Hook {
 	return nil
 }
 
-// isOwnHook recognises permtui's hooks, whose answers the engine knows. In a repository's files, a program of that name
-// could be anyone's, and kinds count only in the user's.
+// isOwnHook reports whether a hook is permtui's, whose answers the engine can predict. In a repository's files, a
+// program called permtui could be anyone's, and kinds count only in the user's settings.
 func (e *Engine) isOwnHook(h model.Hook) bool {
 	i := slices.IndexFunc(e.settings.Files, func(f model.File) bool { return f.Scope == h.Scope && f.Path == h.File })
 	if i < 0 || h.Scope.InRepository() || h.Scope != model.User && len(h.KindArgs()) > 0 {

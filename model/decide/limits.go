@@ -8,13 +8,14 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// limits holds the keys that refuse a call whatever is allowed. The read block and the write block are
-// blockReadsOutsideWorkingDirectories and blockWritesOutsideWorkingDirectories.
+// limits holds the settings that refuse a call even if a rule allows it. In this package, "the read block" is
+// blockReadsOutsideWorkingDirectories and "the write block" is blockWritesOutsideWorkingDirectories.
 type limits struct {
 	// reads is the key that blocks the file tools' reads, if one does.
 	reads                          model.Key
 	lineReads, writes, denyInstead bool
-	// exempt paths are left to the usual decision by the read block. Excluded ones count as outside for both blocks.
+	// exempt holds the paths that the read block does not apply to. excluded holds those that both blocks treat as
+	// outside the workspace.
 	exempt, excluded []string
 }
 
@@ -47,16 +48,16 @@ func (e *Engine) readIsBlocked(paths []string) bool {
 		!e.inAny(paths, slices.Concat(e.own.project, e.own.instructions, e.limits.exempt))
 }
 
-// blockedBy is the ruling of one of the two blocks.
+// blockedBy returns the ruling for a call that the read block or the write block stops.
 func (j *judgement) blockedBy(k model.Key, verdict model.Verdict, why string) ruling {
 	return ruling{
 		verdict: verdict, ignoresHookAllow: true,
 		why:    why + ", and " + string(k) + " is set in " + j.settings.Places.Where(j.settings.Value(k).Origin) + ".",
-		remedy: "No allow rule lifts that. Work inside the workspace, add the folder as a directory, or unset the key.",
+		remedy: "No allow rule overrides that. Work inside the workspace, add the folder as a directory, or unset the key.",
 	}
 }
 
-// blockedFile applies the two blocks to a file tool.
+// blockedFile applies the read block and the write block to a call of a file tool.
 func (j *judgement) blockedFile() (ruling, bool) {
 	switch a := j.req.file; {
 	case a == nil:
@@ -67,7 +68,7 @@ func (j *judgement) blockedFile() (ruling, bool) {
 		return j.blockedBy(model.BlockWrites, model.VerdictDeny, "The path is outside the workspace"), true
 	case slices.ContainsFunc(a.paths, j.isSettingsFile):
 		r := j.blockedBy(model.BlockWrites, model.VerdictDeny, "This is a settings file")
-		r.remedy = "No allow rule lifts that. Change the file yourself."
+		r.remedy = "No allow rule overrides that. Change the file yourself."
 		return r, true
 	}
 	return ruling{}, false
@@ -83,8 +84,8 @@ func (e *Engine) isFile(f model.File, path string) bool {
 	return e.system.Same(path, f.Path) || f.RealPath != "" && e.system.Same(path, f.RealPath)
 }
 
-// blockedLine applies the read block to a command line. In the sandbox, which hides what is outside, it asks only about
-// the paths that the line plainly reads.
+// blockedLine applies the read block to a command line. The sandbox already hides outside files, so a sandboxed line
+// prompts only for paths that it is known to read.
 func (j *judgement) blockedLine() (ruling, bool) {
 	line := j.req.line
 	if line == nil || !j.limits.lineReads {
@@ -122,11 +123,11 @@ func (j *judgement) blockedLine() (ruling, bool) {
 	return ruling{}, false
 }
 
-// outsideRead returns a path that a command is known to read, and that the read block holds back.
+// outsideRead returns a path that a command is known to read and that the read block forbids, or "".
 func (j *judgement) outsideRead(p *part) string {
 	for _, a := range p.accesses {
 		if a.reads && len(a.paths) > 0 && j.readIsBlocked(a.paths) {
-			return j.short(a.paths[len(a.paths)-1])
+			return j.tilde(a.paths[len(a.paths)-1])
 		}
 	}
 	return ""
@@ -144,7 +145,7 @@ func (j *judgement) outsideArgument(p *part) string {
 			_, text, _ = strings.Cut(text, "=")
 		}
 		if path := j.absolute(text, p.dirs[0]); j.disk.Exists(path) && j.readIsBlocked(j.folders.Spellings(path)) {
-			return j.short(path)
+			return j.tilde(path)
 		}
 	}
 	return ""

@@ -11,21 +11,22 @@ import (
 // part is a simple command of a line, with the paths that it uses.
 type part struct {
 	shell.Part
-	// cmdlet is set for a PowerShell command. Of Part, only Text is then.
+	// cmdlet is set for a PowerShell command. The embedded Part then has only its Text set.
 	cmdlet   *powershell.Command
 	files    shell.Files
 	accesses []access
 	// dirs holds the folders that the command may run in. Its paths are checked from the first.
 	dirs []string
-	// noOpCd marks a cd to the working directory as it is spelled, which Claude Code drops from the line.
+	// noOpCd marks a cd whose argument is exactly the working directory. Claude Code drops it from the line.
 	noOpCd bool
-	// hidden marks what deny and ask rules do not see: such a cd, and a test in a line that cannot be analysed.
+	// hidden marks a part that deny and ask rules are not matched against: a noOpCd, or a test command in a line that
+	// cannot be analysed.
 	hidden bool
-	// readsFromXargs marks a reader that gets its paths from xargs, where Read rules restrict some paths.
+	// readsFromXargs marks a command that reads files named by xargs, while Read rules restrict some paths.
 	readsFromXargs bool
 	// unknownFolder marks a part with a relative path, after a cd that Claude Code does not follow.
 	unknownFolder bool
-	// limit says why the rest of the line keeps any narrow rule from allowing the part, as a sentence.
+	// limit is a sentence that says why, because of the rest of the line, no narrow rule can allow this part.
 	limit string
 
 	denyForms []string
@@ -50,26 +51,27 @@ func (e *Engine) withHome(text string) string {
 func (e *Engine) readLine(req *request) {
 	line := shell.Parse(req.subject)
 	req.line, req.parts = &line, make([]part, len(line.Parts))
-	guarded := guardsReads(e.deny) || guardsReads(e.ask)
-	r := route{dirs: []string{req.cwd}}
+	guarded := hasReadRules(e.deny) || hasReadRules(e.ask)
+	r := cdState{dirs: []string{req.cwd}}
 	for i := range req.parts {
 		p := &req.parts[i]
 		p.Part, p.dirs = line.Parts[i], r.dirs
 		p.files, p.readsFromXargs = p.Files(), guarded && p.ReadsPiped()
 		p.noOpCd = p.Program() == "cd" && len(p.Redirects) == 0 && e.withHome(p.AllowForms()[0].Text) == "cd "+req.cwd
 		p.hidden = p.noOpCd && len(line.Parts) > 1 || line.Dynamic && strings.HasPrefix(p.Program(), "[")
-		e.findAccesses(p, r.moves > 0 && !r.followed)
+		e.findAccesses(p, r.cdCount > 0 && !r.followed)
 		if p.changesDir() {
-			e.move(&r, req, i)
+			e.addCd(&r, req, i)
 		}
 	}
-	if r.moves > 0 {
+	if r.cdCount > 0 {
 		e.limitAfterCd(req, r)
 	}
 	e.limitBeforeGit(req)
 }
 
-// limitBeforeGit marks the writes that could make the working directory look like a repository to the line's git.
+// limitBeforeGit marks the parts whose writes could make a git command in the same line take the working directory for
+// a repository.
 func (e *Engine) limitBeforeGit(req *request) {
 	if len(req.parts) < 2 || !slices.ContainsFunc(req.parts, func(p part) bool { return p.Runs("git") }) {
 		return
@@ -79,7 +81,7 @@ func (e *Engine) limitBeforeGit(req *request) {
 		for _, a := range p.accesses {
 			for _, name := range []string{"HEAD", "objects", "refs", "hooks"} {
 				if a.writes && len(a.paths) > 0 && e.system.Contains(e.system.Join(req.cwd, name), a.paths[0]) {
-					p.limit = "The line writes to " + name + " and runs git, which could take it for a repository's."
+					p.limit = "The line writes to " + name + " and runs git, which could mistake it for part of a repository."
 				}
 			}
 		}

@@ -11,7 +11,7 @@ import (
 	"permtui/model/internal/rule"
 )
 
-// misses collects near misses: one for each rule, and no more than a person would read.
+// misses collects near misses: at most one for each rule, and only as many as a person would read.
 type misses []NearMiss
 
 const (
@@ -28,8 +28,8 @@ func (m *misses) note(e *model.Entry, why string) {
 	}
 }
 
-// say adds a near miss that is no entry of the settings.
-func (m *misses) say(text string) {
+// addText adds a near miss that is not about a list entry.
+func (m *misses) addText(text string) {
 	if len(*m) < mostMisses {
 		*m = append(*m, NearMiss{Text: text})
 	}
@@ -40,7 +40,7 @@ func (j *judgement) nearMisses(final ruling) []NearMiss {
 	var m misses
 	for _, f := range j.settings.InvalidFiles() {
 		if !f.Unread {
-			m.say("Claude Code ignores every rule in " + j.short(f.Path) + " (" + f.Invalid.Error() + ").")
+			m.addText("Claude Code ignores every rule in " + j.tilde(f.Path) + " (" + f.Invalid.Error() + ").")
 		}
 	}
 	matters := map[model.List]bool{
@@ -96,7 +96,7 @@ func (j *judgement) overruled(h hit, final ruling) string {
 	case h.part != nil && final.part != nil && h.part != final.part:
 		return ""
 	case final.rule != nil:
-		return "matches too, but " + string(final.rule.List) + " rules come first, however narrow it is." +
+		return "matches too, but " + string(final.rule.List) + " rules win, even over a narrower rule." +
 			j.narrowerRules(final.rule)
 	case h.part != nil && j.req.opaque() != "":
 		return "matches a part, but not in a line that has " + j.req.opaque() + "."
@@ -105,7 +105,7 @@ func (j *judgement) overruled(h hit, final ruling) string {
 	case h.rule.Path != nil && h.part != nil:
 		return "allows the path, but not the command."
 	}
-	return "matches, but does not lift that check."
+	return "matches, but does not override that check."
 }
 
 func (j *judgement) narrowMisses(set *rule.Set, m *misses) {
@@ -163,7 +163,7 @@ func domainMiss(r *rule.Rule, host string) string {
 	return ""
 }
 
-// mcpMisses names the rules for an MCP tool or its server that Claude Code skips because they have parentheses.
+// mcpMisses adds the rules for an MCP tool or its server that Claude Code skips because they have parentheses.
 func (j *judgement) mcpMisses(set *rule.Set, m *misses) {
 	if !isMCP(j.req.tool) {
 		return
@@ -177,14 +177,16 @@ func (j *judgement) mcpMisses(set *rule.Set, m *misses) {
 	}
 }
 
-// settingMisses names the keys that someone might expect to change the verdict, and that Claude Code does not use.
+// settingMisses adds the settings keys that the user might expect to change the verdict, but that Claude Code does not
+// use.
 func (j *judgement) settingMisses(final ruling, matters map[model.List]bool, m *misses) {
 	s := j.settings
 	for _, f := range s.Files {
 		for _, stray := range f.Strays {
 			if matters[stray.List] && !f.Superseded {
 				where := s.Places.Where(model.Origin{File: f.Path, Line: stray.Line})
-				m.say("Claude Code does not read " + stray.Written + " (" + where + "), so its rules do nothing. Move them to " +
+				m.addText("Claude Code does not read " + stray.Written + " (" + where +
+					"), so its rules do nothing. Move them to " +
 					stray.Meant + ".")
 			}
 		}
@@ -197,10 +199,11 @@ func (j *judgement) settingMisses(final ruling, matters map[model.List]bool, m *
 	if blocker.Key == model.Model || blocker.Key == model.Env && blocker.Name != string(model.VarScrub) {
 		remedy = "Choose a model of version 4.6 or later to use auto mode."
 	}
-	m.say("defaultMode is auto (" + s.Places.Where(wanted.Origin) + "), but " + s.WhyNot(model.ModeAuto) + ". " + remedy)
+	m.addText("defaultMode is auto (" + s.Places.Where(wanted.Origin) + "), but " + s.WhyNot(model.ModeAuto) +
+		". " + remedy)
 }
 
-// classifierMisses names the sentences of auto mode that mention a call which runs without the classifier's decision.
+// classifierMisses adds the auto mode rules that mention the call, if it runs without the classifier deciding.
 func (j *judgement) classifierMisses(final ruling, m *misses) {
 	if !j.auto || final.verdict != model.VerdictAllow {
 		return

@@ -11,7 +11,7 @@ import (
 	"permtui/model/internal/shell"
 )
 
-// commandMisses names the Bash rules that would match a command if it were written a little differently.
+// commandMisses adds the Bash rules that would match a command if it were written a little differently.
 func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	const mostWords = 12
 	if len(p.Words) == 0 || p.hidden {
@@ -27,7 +27,7 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	}
 	commands := reach.Inspect(model.NewCall(toolBash, p.Text)).Main().Commands
 	for i := 1; i < len(commands); i++ {
-		// What hides a command is a wrapper before it, or options before its subcommand.
+		// A rule can miss a command because of a wrapper before it, or of options before its subcommand.
 		program, rest, _ := strings.Cut(commands[i], " ")
 		by := strings.TrimSpace(strings.TrimSuffix(strings.TrimSuffix(commands[i-1], rest), program+" "))
 		note(set.ForCommand(nil, commands[i]), "does not match, because `"+by+"` hides the command from it.")
@@ -36,9 +36,9 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	for size := 1; size < min(len(words), mostWords); size++ {
 		for from := 0; from+size <= min(len(words), mostWords); from++ {
 			if mayBlockMatch(p, words, from, size) {
-				cut := words[from : from+size]
+				omitted := words[from : from+size]
 				rest := rawText(slices.Concat(words[:from], words[from+size:]))
-				note(set.ForCommand(nil, rest), "does not match, because of `"+rawText(cut)+"`.")
+				note(set.ForCommand(nil, rest), "does not match, because of `"+rawText(omitted)+"`.")
 			}
 		}
 	}
@@ -55,8 +55,8 @@ func (j *judgement) commandMisses(set *rule.Set, p *part, m *misses) {
 	}
 }
 
-// mayBlockMatch reports whether some words could be all that keeps a rule from matching: what comes before the program,
-// options before a subcommand, or the last arguments.
+// mayBlockMatch reports whether words[from:from+size] could be the only reason that a rule does not match. That can be
+// so for the words before the program, options before a subcommand, and the last arguments.
 func mayBlockMatch(p *part, words []shell.Word, from, size int) bool {
 	if from == 0 {
 		return size <= len(p.Assigns) || slices.Contains(p.DenyForms(), rawText(words[size:]))
@@ -89,7 +89,7 @@ func wildcardMiss(r *rule.Rule, text string) string {
 	return ""
 }
 
-// pipeMisses names the deny and ask rules with a pipe that match some of a line's commands, but not the whole line.
+// pipeMisses adds the deny and ask rules with a pipe that match some of a line's commands, but not the whole line.
 func (j *judgement) pipeMisses(set *rule.Set, m *misses) {
 	if !set.Restrictive() || j.req.line == nil || !j.req.line.Piped {
 		return

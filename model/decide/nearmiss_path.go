@@ -10,7 +10,7 @@ import (
 	"permtui/model/internal/rule"
 )
 
-// pathMisses names the path rules that would match a file if they started elsewhere or named another tool.
+// pathMisses adds the path rules that would match a file if they were relative to another folder or named another tool.
 func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 	a := j.req.file
 	matches := func(p pattern.Path, anchor pattern.Anchor, scope model.Scope) bool {
@@ -25,7 +25,7 @@ func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 		case matches(p, pattern.AtRoot, scope):
 			m.add(r, "does not match: a single slash is relative to the settings file; write `/"+r.Specifier+"`.")
 		case matches(p, pattern.AtCwd, scope):
-			m.add(r, "does not match: here a single slash starts at "+j.short(j.settings.Places.Anchor(scope))+
+			m.add(r, "does not match: here a single slash starts at "+j.tilde(j.settings.Places.Anchor(scope))+
 				"; write `."+r.Specifier+"`.")
 		}
 	}
@@ -35,7 +35,7 @@ func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 	for _, tool := range []string{toolWrite, "MultiEdit", "NotebookEdit"} {
 		for _, r := range set.Specific(tool) {
 			if p := pattern.NewPath(r.Specifier, set.Restrictive()); matches(p, p.Anchor, r.Scope) {
-				m.add(r, "is never consulted; write Edit("+r.Specifier+"), which covers every tool that edits.")
+				m.add(r, "is never used; write Edit("+r.Specifier+"), which covers every tool that edits.")
 			}
 		}
 	}
@@ -46,7 +46,7 @@ func (j *judgement) pathMisses(set *rule.Set, m *misses) {
 	}
 }
 
-// negationMisses says why a "!" rule that names the file does not take it out of the rule that stops the call.
+// negationMisses explains why a "!" rule that names the file does not exempt it from the rule that stops the call.
 func (j *judgement) negationMisses(stopper *rule.Rule, m *misses) {
 	if j.req.file == nil || stopper.Kind != rule.Path {
 		return
@@ -60,7 +60,7 @@ func (j *judgement) negationMisses(stopper *rule.Rule, m *misses) {
 		if !j.matchesAsRule(r.Tool+"("+path+")", r.Scope) {
 			continue
 		}
-		why := "it cannot reopen what is inside a folder that the other rule matches." + j.narrowerRules(stopper)
+		why := "it cannot make an exception inside a folder that the other rule matches." + j.narrowerRules(stopper)
 		switch {
 		case stopper.Path.Anchor != pattern.AtCwd:
 			why = "it undoes only relative patterns, and none that start with / or ~/."
@@ -73,8 +73,8 @@ func (j *judgement) negationMisses(stopper *rule.Rule, m *misses) {
 	}
 }
 
-// narrowerRules says, with a leading space, how a rule for a whole folder could leave the call's file open. It returns
-// "" for any other rule.
+// narrowerRules returns advice, with a leading space, on how to replace a rule for a whole folder so that it no longer
+// covers the call's file. It returns "" for any other rule.
 func (j *judgement) narrowerRules(wide *rule.Rule) string {
 	if wide.Kind != rule.Path || j.req.file == nil || !wide.Path.Contents && wide.Specifier != pattern.AnyFolders {
 		return ""

@@ -16,7 +16,8 @@ import (
 type Offer struct {
 	// Rules holds the narrowest rules that together make the call run.
 	Rules []string
-	// Choices holds single rules that each make it run, the narrowest first. It is empty if the call takes several.
+	// Choices holds alternatives to Rules: single rules that each make the call run, the narrowest first. It is empty
+	// if the call needs several rules.
 	Choices []string
 	// Caution says what harm the call itself can do, which the rules would allow from now on.
 	Caution string
@@ -44,7 +45,7 @@ func (j *judgement) offer(r ruling) Offer {
 	}
 	if meant := j.meantToStop(); meant != nil {
 		return Offer{Reason: "permtui offers no rule, since the " + meant.List.Noun() + " " + meant.Text +
-			" seems meant to stop this call. Mend that rule, or delete it."}
+			" seems meant to stop this call. Fix that rule, or delete it."}
 	}
 	o, refusal := j.proposal()
 	if len(o.Rules) == 0 {
@@ -55,12 +56,13 @@ func (j *judgement) offer(r ruling) Offer {
 	return o
 }
 
-// proposal returns the rules that work. If there are none, refusal may say which was held back.
+// proposal returns the rules that would make the call run. If there are none, refusal may say why a candidate was
+// rejected.
 func (j *judgement) proposal() (o Offer, refusal string) {
 	const mostTried = 12 // Each try judges the whole line again.
 	var alone []string
 	seen := map[Need]bool{}
-	for _, n := range j.unmet() {
+	for _, n := range j.unmetNeeds() {
 		if seen[n] {
 			continue
 		}
@@ -79,7 +81,7 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 		}
 	}
 	if len(o.Rules) == 0 || !j.runsWith(o.Rules...) {
-		// Where no rule for its parts works, one that spells out the line may.
+		// If no rules for the line's parts work, an exact rule for the whole line still may.
 		o.Rules = nil
 		if j.req.line != nil && !j.req.line.Invalid {
 			alone, _ = j.usable(Need{Exact: exactRule(toolBash, strings.TrimSpace(j.req.subject))})
@@ -96,11 +98,11 @@ func (j *judgement) proposal() (o Offer, refusal string) {
 	return o, refusal
 }
 
-// usable returns a need's rules that may be offered and that the mode uses, and what speaks against the first that
-// may not.
+// usable returns those of a need's rules that may be offered and that the mode does not suspend. refusal is the first
+// reason for rejecting one.
 func (j *judgement) usable(n Need) (rules []string, refusal string) {
 	refusal = n.refusal
-	for _, text := range []string{n.Exact, n.cut, n.Wide} {
+	for _, text := range []string{n.Exact, n.partial, n.Wide} {
 		r, err := model.ParseRule(model.Allow, text)
 		if err != nil || j.auto && suspension(r, j.classifyAll) != "" || slices.Contains(rules, text) {
 			continue

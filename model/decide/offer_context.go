@@ -16,22 +16,22 @@ import (
 )
 
 const (
-	// trialFolders name an environment that has a live twin, as infra/dev has infra/prod.
-	trialFolders = "dev development staging stage sandbox qa preview scratch"
-	// targetWords, as a word of a variable's name, say that it chooses what a command acts on.
+	// nonProductionFolders are folder names that suggest a production counterpart, as infra/dev suggests infra/prod.
+	nonProductionFolders = "dev development staging stage sandbox qa preview scratch"
+	// targetWords are words that, in a variable's name, suggest that it chooses what a command acts on.
 	targetWords = `ENV ENVIRONMENT STAGE STACK PROFILE CONTEXT WORKSPACE NAMESPACE KUBECONFIG DATABASE DB URL HOST DRY
 		PGHOST PGDATABASE`
 )
 
-// lineContext is what the earlier commands of a line have set up for a later one. A rule for the later one sees none
-// of it.
+// lineContext is what the earlier commands of a line have set up for a later one. A rule for the later command would
+// allow it without any of this.
 type lineContext struct {
 	// moved reports that the command does not run in the start folder, and folder is that folder's name, if known.
 	moved  bool
 	folder string
 	// variables holds the names that were assigned or exported.
 	variables []string
-	// commands holds the latest of the other commands.
+	// commands holds the most recent commands that neither change folder nor set variables.
 	commands []shell.Part
 }
 
@@ -74,7 +74,8 @@ func hasWordOf(list, name string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
 }
 
-// whyContextMatters says what a rule for a command's text would leave out that may be what makes the command safe.
+// whyContextMatters explains why a rule for a command's text would be unsafe: the command may be safe only because of
+// its variables, folder, input or earlier commands, which a rule ignores. It returns "" if they do not matter.
 func (e *Engine) whyContextMatters(p shell.Part, text string, before lineContext) string {
 	dropped := slices.DeleteFunc(slices.Clone(p.Assigns), func(w shell.Word) bool { return strings.Contains(text, w.Raw) })
 	variables := append(variableNames(dropped), before.variables...)
@@ -92,7 +93,7 @@ func (e *Engine) whyContextMatters(p shell.Part, text string, before lineContext
 	switch {
 	case before.moved && harmful:
 		return command + " would allow it in every folder, and it " + secret.Mask(part.Reason) + "."
-	case !alone.IsEveryday() && hasWordOf(trialFolders, strings.ToLower(before.folder)):
+	case !alone.IsEveryday() && hasWordOf(nonProductionFolders, strings.ToLower(before.folder)):
 		return command + " would allow it in every folder, not only in " + before.folder + "."
 	case hasInput && harmful,
 		p.IsPipedInto() && part.UsesInput && slices.ContainsFunc(reach.Through(exactPattern(text)), takesInput):
@@ -116,8 +117,8 @@ func (e *Engine) mayChooseTarget(earlier, later shell.Part) bool {
 	return report.Has(kind.Unknown) || report.Has(kind.Edit) && earlier.Program() == later.Program()
 }
 
-// powerShellNeed drafts for a command of a PowerShell call. It drafts nothing for a harm that follows another command,
-// which may have chosen its folder, its input or its target.
+// powerShellNeed returns the Need for one command of a PowerShell call. It has no rule if the command is harmful and
+// follows another, which may have chosen its folder, its input or its target.
 func (j *judgement) powerShellNeed(command string) Need {
 	alone := j.Inspect(model.NewCall(toolPowerShell, command))
 	if !alone.IsHarmful() || command == j.req.parts[0].Text {

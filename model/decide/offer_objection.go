@@ -14,9 +14,9 @@ import (
 	"permtui/model/secret"
 )
 
-// Objection says in a sentence why permtui must not propose an allow rule, or returns "". Every rule that it offers,
-// suggests or writes as a fix passes here. A rule for one exact call passes even if that call is harmful, since it
-// allows no more.
+// Objection says in a sentence why permtui must not propose an allow rule, or returns "". Every rule that permtui
+// offers, suggests or writes as a fix goes through this check. A rule for one exact call passes even if that call is
+// harmful, since it allows nothing else.
 func (e *Engine) Objection(text string) string {
 	r := rule.New(model.Allow, text, model.Local)
 	switch {
@@ -31,18 +31,19 @@ func (e *Engine) Objection(text string) string {
 	if r.Kind == rule.Command && r.Command.Kind != pattern.Exact && !reach.Confined(r.Command) {
 		return "Its wildcard follows words that are not known to be harmless."
 	}
-	// The stronger rule would still win, but a call that is spelled just differently enough to miss it would run.
+	// A deny or ask rule inside the new rule's range would still win, but a call that is written just differently
+	// enough to miss it would now run.
 	c, wide := rule.Comparer{Places: e.settings.Places, Disk: e.disk}, rule.New(model.Deny, text, model.Local)
-	for _, stronger := range e.guards().all {
+	for _, stronger := range e.restrictions().all {
 		if c.Covers(wide, stronger) {
-			return "The rule would take in the " + stronger.List.Noun() + " " + stronger.Text + "."
+			return "The rule would also cover the calls of the " + stronger.List.Noun() + " " + stronger.Text + "."
 		}
 	}
 	return ""
 }
 
-// Concern says what the very calls that an allow rule spells out can do that deserves a question each time, or returns
-// "". permtui offers such a rule only to a person who asks for one, and never proposes it by itself.
+// Concern says why the calls that an allow rule names explicitly deserve a prompt every time, or returns "". permtui
+// offers such a rule only when the user asks for one, and never proposes it by itself.
 func Concern(text string) string {
 	r, _ := model.ParseRule(model.Allow, text) // Objection reports a malformed rule.
 	if isMCP(r.Tool) && !inspect.IsNamedForReading(r.Tool) {
@@ -60,34 +61,35 @@ func Concern(text string) string {
 	return ""
 }
 
-// guards holds the deny and ask rules, in effect or not.
-type guards struct {
+// restrictions holds the deny and ask rules, in effect or not.
+type restrictions struct {
 	// all holds the well-formed ones as they are written.
 	all []*rule.Rule
-	// meant holds, as deny rules, what each was probably meant to match, and written gives the rule behind each.
+	// meant holds what each rule was probably meant to match, compiled as deny rules. written maps each of those to the
+	// rule as it was written.
 	meant   *rule.Set
 	written map[*rule.Rule]*rule.Rule
 }
 
-func newGuards(s *model.Settings) *guards {
-	g := &guards{written: map[*rule.Rule]*rule.Rule{}}
+func newRestrictions(s *model.Settings) *restrictions {
+	rs := &restrictions{written: map[*rule.Rule]*rule.Rule{}}
 	var meant []*rule.Rule
 	for _, r := range rule.All(s, func(e *model.Entry) bool { return e.List != model.Allow }) {
 		if r.Err != nil {
 			continue
 		}
-		g.all = append(g.all, r)
-		for _, text := range readings(r) {
+		rs.all = append(rs.all, r)
+		for _, text := range intendedRules(r) {
 			m := rule.New(model.Deny, text, r.Scope)
-			meant, g.written[m] = append(meant, m), r
+			meant, rs.written[m] = append(meant, m), r
 		}
 	}
-	g.meant = rule.NewSet(model.Deny, meant)
-	return g
+	rs.meant = rule.NewSet(model.Deny, meant)
+	return rs
 }
 
-// readings returns a rule, and what its author may have taken it for.
-func readings(r *rule.Rule) []string {
+// intendedRules returns a rule's text, and the other rules that its author may have meant by it.
+func intendedRules(r *rule.Rule) []string {
 	if r.Kind == rule.Tool || r.Param != nil && r.Kind == rule.Other || r.Kind == rule.Path && r.Path.Negated {
 		return nil
 	}
@@ -106,15 +108,15 @@ func readings(r *rule.Rule) []string {
 	return append(texts, r.Tool+"(~/"+below+")", r.Tool+"(//"+below+")")
 }
 
-// MeantToStop returns a deny or ask rule that misses the call although it was probably written for it: it is
-// mistyped or not in effect, it starts at another folder, or a runner hides the command from it.
+// MeantToStop returns a deny or ask rule that was probably written for the call but does not match it, or nil. The rule
+// may be mistyped, not in effect or relative to another folder, or the command may be run through another program.
 func (e *Engine) MeantToStop(call model.Call) *model.Entry {
 	return e.judgement(e.request(call), model.ModeDefault).meantToStop()
 }
 
 func (j *judgement) meantToStop() *model.Entry {
-	g, requests := j.guards(), []*request{j.req}
-	if g.meant.Empty() {
+	rs, requests := j.restrictions(), []*request{j.req}
+	if rs.meant.Empty() {
 		return nil
 	}
 	for _, p := range j.inspected(j.req).Parts {
@@ -131,9 +133,9 @@ func (j *judgement) meantToStop() *model.Entry {
 		}
 	}
 	for _, req := range requests {
-		for h := range j.hits(g.meant, req) {
+		for h := range j.hits(rs.meant, req) {
 			// An ask rule for one of Read and Edit says nothing of the other.
-			written := g.written[h.rule]
+			written := rs.written[h.rule]
 			if written.List == model.Deny || req.file == nil || h.rule.Tool == req.file.pathTool() {
 				return written.Entry
 			}

@@ -2,8 +2,8 @@ package decide
 
 import "permtui/model"
 
-// Outcome is Explain for many calls: it gives the verdict, its doubts, its rule and the one step that decided, and
-// looks for no near miss or fix.
+// Outcome is a faster Explain, for judging many calls. It returns the verdict, its doubts, its rule and the one step
+// that decided, and does not look for near misses or fixes.
 func (e *Engine) Outcome(call model.Call, mode model.Mode) Decision {
 	j := e.judgement(e.request(call), mode)
 	r := j.decide()

@@ -15,13 +15,14 @@ type ownPaths struct {
 	// project holds this project's transcripts and temporary files, and shared holds the folders that all
 	// projects use. Reading either needs no rule, but blockReadsOutsideWorkingDirectories exempts only the first.
 	project, shared []string
-	// memory and agentMemory take Markdown files without a rule, and any file in memory can be read. The two blocks
-	// exempt only memory, and not if a repository's file chose it.
+	// memory and agentMemory are folders where writing Markdown needs no rule, nor does reading any file in memory. The
+	// read and write blocks exempt only memory, and only if it was not chosen by a repository's settings.
 	memory      string
 	agentMemory []string
 	// memorySetting is the value of autoMemoryDirectory that chose memory, if one did.
 	memorySetting *model.Value
-	// instructions holds what the read block leaves to the usual decision.
+	// instructions holds the paths of the user's CLAUDE.md, skills and the like, which the read block does not apply
+	// to.
 	instructions []string
 	plans        string
 }
@@ -59,7 +60,7 @@ func (e *Engine) isOwn(a *access) bool {
 	return isMarkdown(a) && (e.inMemory(a.paths) || e.inAny(a.paths, e.own.agentMemory))
 }
 
-// reservedInMemory holds the names, beside the protected folders, that are not free below the memory folder.
+// reservedInMemory holds the names below the memory folder that get no exemption, in addition to the protected folders.
 const reservedInMemory = "config head hooks objects refs skills commands agents node_modules"
 
 func (e *Engine) inMemory(paths []string) bool {
@@ -77,8 +78,8 @@ func (e *Engine) inExemptMemory(paths []string) bool {
 	return e.inMemory(paths) && (e.own.memorySetting == nil || !e.own.memorySetting.Scope.InRepository())
 }
 
-// memoryNote says that autoMemoryDirectory is what frees one of the accesses, as a sentence with a leading space. It
-// returns "" if that is not so.
+// memoryNote returns a sentence, with a leading space, if one of the accesses needs no rule only because of
+// autoMemoryDirectory. Otherwise it returns "".
 func (e *Engine) memoryNote(accesses ...access) string {
 	v := e.own.memorySetting
 	if v == nil || !slices.ContainsFunc(accesses, func(a access) bool { return e.isOwn(&a) && e.inMemory(a.paths) }) {

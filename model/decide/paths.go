@@ -13,7 +13,7 @@ import (
 type access struct {
 	// paths holds the path as given and, if it differs, as resolved. It is empty if the path cannot be known.
 	paths []string
-	// elsewhere holds what the path may be after a cd. Only deny rules see it.
+	// elsewhere holds the other paths that this could refer to after a cd. Only deny rules are matched against them.
 	elsewhere []string
 	// reads and writes say which deny rules apply.
 	reads, writes bool
@@ -25,13 +25,13 @@ type access struct {
 	relative bool
 	// glob is the absolute pattern of a path with a wildcard. The paths then hold its folder.
 	glob string
-	// protectedName is the name that makes a write's path protected. Read it through protected.
+	// protectedName is the name that makes a write's path protected. Use the method protected to read it.
 	protectedName string
 	// problem says why Claude Code cannot check the path, as a sentence.
 	problem string
 }
 
-// pathTool names the rules that can allow the access.
+// pathTool returns the tool, Read or Edit, whose rules can allow the access.
 func (a *access) pathTool() string {
 	if a.writes {
 		return toolEdit
@@ -97,7 +97,8 @@ func (e *Engine) protectedName(path string) string {
 	return model.ProtectedName(pattern.Names(e.system.Posix(path)))
 }
 
-// Protected returns the protected name in all that an Edit rule matches, or "" if an allow rule could cover some of it.
+// Protected returns the protected name that every path matched by an Edit rule contains. It returns "" if an allow rule
+// could cover some of those paths.
 func (e *Engine) Protected(r *rule.Rule) string {
 	if r.Kind != rule.Path || r.Tool != toolEdit || r.Path.Negated || strings.Contains(r.Specifier, "memory") {
 		return ""

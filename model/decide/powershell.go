@@ -140,13 +140,13 @@ func (j *judgement) decideCmdlet(p *part) ruling {
 	}
 	switch {
 	case c.ReadOnly():
-		r := free("This is a read-only command, so it needs no rule.")
+		r := withoutRule("This is a read-only command, so it needs no rule.")
 		if c.HasWindowsSwitch() {
 			r.doubt = "On Windows, Claude Code may accept only some of this program's switches."
 		}
 		return r
 	case c.Edits() && j.editsFreely():
-		return free("This only changes files in the workspace, so it needs no rule.")
+		return withoutRule("This only changes files in the workspace, so it needs no rule.")
 	}
 	r := ruling{why: "No allow rule matches, and it is not one of Claude Code's read-only commands."}
 	if c.MayBeReadOnly() {
@@ -165,7 +165,8 @@ func (j *judgement) unallowedPowerShell() (commands []string) {
 	return commands
 }
 
-// removesTooMuch follows https://code.claude.com/docs/en/permission-modes#remove-item-in-powershell.
+// removesTooMuch reports whether a command is a Remove-Item that Claude Code refuses in every mode.
+// See https://code.claude.com/docs/en/permission-modes#remove-item-in-powershell.
 func (j *judgement) removesTooMuch(p *part) bool {
 	return p.cmdlet.Name() == "remove-item" && slices.ContainsFunc(p.cmdlet.Files().Paths, func(target string) bool {
 		target = strings.ReplaceAll(target, `\`, "/")

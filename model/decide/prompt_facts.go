@@ -6,15 +6,15 @@ import (
 	"permtui/model"
 )
 
-// Link is a path in a call that a symlink leads somewhere else.
+// Link is a path in a call that resolves, through a symlink, to another place.
 type Link struct {
 	Path, Target string
 	// Writes reports that the call changes the target, and Outside that it lies outside the working directories.
 	Writes, Outside bool
 }
 
-// Links returns the paths of a call that are not what they seem. A link above the working directory, such as macOS's
-// /var, does not count.
+// Links returns the paths of a call that symlinks redirect. A link above the working directory, such as macOS's /var,
+// does not count.
 func (e *Engine) Links(call model.Call) []Link {
 	req := e.request(call)
 	var accesses []access

@@ -172,10 +172,10 @@ func TestWhyGivesTheCauseAndTheFixOfEachReport(t *testing.T) {
 		"report-204": {"has no auto mode", "version 4.6 or later"},
 		"report-205": {"does not read allowedTools", "permissions.allow"},
 		"report-206": {"tool's name alone", `put Bash(git commit*) in the hook's "if" field`},
-		"report-208": {"deny rules come first", "Edit(/src/**)"},
+		"report-208": {"deny rules win", "Edit(/src/**)"},
 		"report-210": {"takes no parentheses", "write mcp__plugin_kit_tracker."},
 		"report-211": {"only with the whole line", "Bash(sh)"},
-		"miss-111":   {"cannot reopen", "Edit(src/**)"},
+		"miss-111":   {"cannot make an exception", "Edit(src/**)"},
 		"miss-112":   {"undoes only relative patterns"},
 	}
 	for _, r := range append(readRecordings(t, "testdata/reports.jsonl"), readRecordings(t, "testdata/misses.jsonl")...) {

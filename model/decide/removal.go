@@ -41,7 +41,8 @@ func isRecursive(w shell.Word) bool {
 	return strings.HasPrefix(w.Value, "-") && strings.ContainsAny(w.Value, "rR") && w.Value != "--force"
 }
 
-// computedTarget judges an operand with a variable or a substitution.
+// computedTarget says what rm could delete through an operand with a variable or a substitution, or returns "" if that
+// is not critical.
 func computedTarget(word shell.Word, recursive bool) string {
 	text := strings.ReplaceAll(word.Raw, `"`, "")
 	head, rest, slash := strings.Cut(word.Value, "/")

@@ -12,7 +12,7 @@ import (
 	"permtui/model/internal/shell"
 )
 
-// request is a call, taken apart. It does not depend on the mode.
+// request is a parsed call. It does not depend on the mode.
 type request struct {
 	tool    string
 	input   []byte
@@ -39,7 +39,7 @@ func (e *Engine) request(call model.Call) *request {
 	case toolPowerShell:
 		e.readPowerShell(req)
 	case "Glob":
-		req.file = &access{paths: e.folders.Spellings(e.globbed(req)), reads: true}
+		req.file = &access{paths: e.folders.Spellings(e.globFolder(req)), reads: true}
 	case toolRead, "Grep":
 		req.file = &access{paths: e.folders.Spellings(e.absolute(req.subject, req.cwd)), reads: true}
 	case toolEdit, toolWrite, "MultiEdit", "NotebookEdit":
@@ -52,8 +52,8 @@ func (e *Engine) request(call model.Call) *request {
 	return req
 }
 
-// globbed returns the folder that a call of Glob searches: its path, and then its pattern up to the first wildcard.
-func (e *Engine) globbed(req *request) string {
+// globFolder returns the folder that a call of Glob searches: its path, and then its pattern up to the first wildcard.
+func (e *Engine) globFolder(req *request) string {
 	glob, _ := req.field("pattern")
 	fixed := glob[:strings.IndexAny(glob+"*", "*?[{")]
 	dir, _ := e.system.Split(fixed)

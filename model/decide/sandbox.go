@@ -34,11 +34,11 @@ func newSandbox(s *model.Settings) sandbox {
 }
 
 func (j *judgement) sandboxed() bool {
-	return j.sandbox.on && j.req.line != nil && !j.escapes() && j.exclusion() == nil
+	return j.sandbox.on && j.req.line != nil && !j.leavesSandbox() && j.exclusion() == nil
 }
 
-// escapes reports a call that takes itself out of the sandbox.
-func (j *judgement) escapes() bool {
+// leavesSandbox reports whether the call asks to run outside the sandbox.
+func (j *judgement) leavesSandbox() bool {
 	if !j.sandbox.mayLeave || j.req.line == nil {
 		return false
 	}
@@ -46,7 +46,8 @@ func (j *judgement) escapes() bool {
 	return leaves == "true" && j.exclusion() == nil
 }
 
-// exclusion returns an entry that takes the line out of the sandbox. It takes one for every command of a plain line.
+// exclusion returns an excludedCommands entry that makes the line run outside the sandbox, or nil. Every command of the
+// line must match an entry, and none may be nested, redirected or in a compound statement.
 func (j *judgement) exclusion() (found *exclusion) {
 	if j.req.line.Compound {
 		return nil
@@ -99,12 +100,13 @@ func (j *judgement) autoAllowObstacle() string {
 	return ""
 }
 
-// sandboxEffect says why the sandbox did not do with a line what one might expect, or returns "".
+// sandboxEffect explains why the line was not sandboxed or not auto-allowed, where the user might expect it to be.
+// Otherwise it returns "".
 func (j *judgement) sandboxEffect(r ruling) string {
 	switch {
 	case !j.sandbox.on || j.req.line == nil || r.verdict == model.VerdictDeny:
 		return ""
-	case j.escapes():
+	case j.leavesSandbox():
 		return "The call runs outside the sandbox, by dangerouslyDisableSandbox."
 	case j.exclusion() != nil:
 		return "The excluded command " + j.exclusion().Text + " takes the line out of the sandbox."
@@ -114,7 +116,7 @@ func (j *judgement) sandboxEffect(r ruling) string {
 	return ""
 }
 
-// exclusionMisses names the excluded commands that seem meant for a line which stays in the sandbox.
+// exclusionMisses adds the excluded commands that seem meant for a line which still runs in the sandbox.
 func (j *judgement) exclusionMisses(m *misses) {
 	if !j.sandboxed() {
 		return

@@ -11,11 +11,12 @@ import (
 	"permtui/model/jsontree"
 )
 
-// skill is a skill or a command of the user's or the project's. See https://code.claude.com/docs/en/skills.
+// skill is a skill or a slash command, defined by the user or the project.
+// See https://code.claude.com/docs/en/skills.
 type skill struct {
 	file string
-	// brings names the key of its front matter that makes it ask, if it has one.
-	brings string
+	// promptingKey is the front matter key that makes Claude Code ask before the skill starts, if there is one.
+	promptingKey string
 	// allowed holds its allowed-tools.
 	allowed []*jsontree.Node
 	// unread says why its file could not be read, if so.
@@ -39,7 +40,7 @@ func findSkills(places model.Places, disk model.Disk) map[string]skill {
 		s := skill{file: file, allowed: document.ToolRules(front.Find("allowed-tools"))}
 		for _, key := range []string{"hooks", "disallowed-tools", "allowed-tools"} {
 			if front.Find(key).String() != "" {
-				s.brings = key
+				s.promptingKey = key
 			}
 		}
 		skills[name] = s
@@ -76,13 +77,14 @@ func (j *judgement) skillDefault() ruling {
 		r.doubt = "permtui does not find this skill's file. One that brings its own tool permissions or hooks asks first."
 	case s.unread != "":
 		r.doubt = s.unread + ". A skill that brings its own tool permissions or hooks asks first."
-	case s.brings != "":
-		return ruling{why: "The skill has " + s.brings + " in " + j.short(s.file) + ", so it needs an allow rule to start."}
+	case s.promptingKey != "":
+		return ruling{why: "The skill has " + s.promptingKey + " in " + j.tilde(s.file) +
+			", so it needs an allow rule to start."}
 	}
 	return r
 }
 
-// skillMisses names the skills whose allowed-tools would allow a call that nothing else has decided.
+// skillMisses adds the skills whose allowed-tools would allow a call that nothing else has decided.
 func (j *judgement) skillMisses(m *misses) {
 	if j.settings.On(model.ManagedRulesOnly) || j.auto && j.req.line != nil {
 		return
@@ -97,7 +99,7 @@ func (j *judgement) skillMisses(m *misses) {
 			}
 			if r := rule.Compile(entry); r.Err == nil && j.runsWith(n.Scalar()) {
 				where := j.settings.Places.Where(entry.Origin)
-				m.say("While the skill " + name + " runs, " + n.Scalar() + " in its allowed-tools allows this (" + where + ").")
+				m.addText("While the skill " + name + " runs, " + n.Scalar() + " in its allowed-tools allows this (" + where + ").")
 				break
 			}
 		}

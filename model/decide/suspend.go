@@ -10,7 +10,8 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// launchers are the commands that run any code they are given. The list holds what Claude Code was seen to suspend.
+// launchers are the commands that run any code they are given. These are the ones whose allow rules Claude Code was
+// seen to suspend in auto mode.
 var launchers = [...]string{
 	"python", "py", "pypy", "node", "nodejs", "deno", "tsx", "bun", "ruby", "perl", "php", "lua", "tclsh", "expect",
 	"osascript", "npx", "pnpx", "bunx", "bash", "sh", "zsh", "fish", "dash", "ash", "ksh", "mksh", "csh", "tcsh", "pwsh",
@@ -33,7 +34,7 @@ func Suspended(s *model.Settings, entry model.Entry) (why string) {
 	return suspension(r, s.On(model.ClassifyAllShell))
 }
 
-// Suspended is the function of that name for the engine's settings.
+// Suspended calls the package's Suspended with the engine's settings.
 func (e *Engine) Suspended(entry model.Entry) (why string) { return Suspended(e.settings, entry) }
 
 func suspension(r model.Rule, classifyAll bool) string {
@@ -53,8 +54,8 @@ func suspension(r model.Rule, classifyAll bool) string {
 	return ""
 }
 
-// launcherOf returns the interpreter or launcher, such as "python" or "npm run", that a Bash or PowerShell rule
-// leaves free to run any code. It is empty if the rule has none, or fixes what it runs.
+// launcherOf returns the interpreter or launcher, such as "python" or "npm run", through which a Bash or PowerShell
+// rule allows any code. It returns "" if the rule has none, or names exactly what it runs.
 func launcherOf(r model.Rule) string {
 	if r.Tool != toolBash && r.Tool != toolPowerShell {
 		return ""
@@ -67,7 +68,7 @@ func launcherOf(r model.Rule) string {
 	if open {
 		words = append(words, "*")
 	}
-	return looseLauncher(words)
+	return unrestrictedLauncher(words)
 }
 
 func skipAssignments(words []string) []string {
@@ -77,7 +78,7 @@ func skipAssignments(words []string) []string {
 	return words
 }
 
-func looseLauncher(words []string) string {
+func unrestrictedLauncher(words []string) string {
 	if len(words) == 0 {
 		return ""
 	}
@@ -100,20 +101,20 @@ func looseLauncher(words []string) string {
 	if found == "timeout" && len(rest) > 0 && rest[0][0] >= '0' && rest[0][0] <= '9' {
 		rest = rest[1:]
 	}
-	if found != "" && (strings.HasSuffix(program, "*") || leavesOpen(skipAssignments(rest))) {
+	if found != "" && (strings.HasSuffix(program, "*") || allowsAnyCode(skipAssignments(rest))) {
 		return found
 	}
 	return ""
 }
 
-// abbreviates reports whether a word's star stands for the end of a name.
+// abbreviates reports whether a word is the start of a name followed by a star, as "pyth*" is for "python".
 func abbreviates(word, name string) bool {
 	start, _, starred := strings.Cut(word, "*")
 	return starred && start != "" && strings.HasPrefix(name, start)
 }
 
-// leavesOpen reports whether what follows a launcher in a rule fails to fix what it runs.
-func leavesOpen(args []string) bool {
+// allowsAnyCode reports whether the arguments after a launcher in a rule still let it run any code.
+func allowsAnyCode(args []string) bool {
 	exact := !slices.ContainsFunc(args, func(a string) bool { return strings.Contains(a, "*") })
 	switch {
 	case len(args) == 0 || strings.HasPrefix(strings.TrimLeft(args[0], "./~"), "*"):
@@ -123,7 +124,7 @@ func leavesOpen(args []string) bool {
 	case args[0] == "-e" || args[0] == "-c":
 		return !exact || len(args) == 1
 	}
-	return strings.HasPrefix(args[0], "-") || looseLauncher(args) != ""
+	return strings.HasPrefix(args[0], "-") || unrestrictedLauncher(args) != ""
 }
 
 // ReadOnly reports whether every part of a command line is one that Claude Code runs in any mode without a rule, so

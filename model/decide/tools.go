@@ -21,8 +21,8 @@ const (
 	toolSkill      = "Skill"
 )
 
-// needsPerson reports a tool whose purpose is to ask the user.
-func needsPerson(tool string) bool { return model.ToolNamed(tool).Kind == model.ToolForPerson }
+// asksUser reports a tool whose purpose is to ask the user.
+func asksUser(tool string) bool { return model.ToolNamed(tool).Kind == model.ToolForPerson }
 
 // preapprovedSites holds the documentation sites that WebFetch was seen to read without a rule.
 const preapprovedSites = `

@@ -8,8 +8,8 @@ import (
 	"permtui/model/kind"
 )
 
-// Warnings returns, as sentences, what Claude Code warns of when it asks about a call. An answer from a hook passes
-// all of these, so each is looked for, whichever would decide the verdict.
+// Warnings returns, as sentences, the warnings that Claude Code shows when it prompts for a call. An answer from a hook
+// skips all of them, so every one is checked, and not only the one that would decide the verdict.
 func (e *Engine) Warnings(call model.Call) []string {
 	req := e.request(call)
 	var warnings []string
@@ -60,7 +60,7 @@ func (e *Engine) writeWarning(a *access) string {
 			name = places.Tilde(places.ConfigDir)
 		}
 		if name != "" {
-			return "This writes to " + name + ", a protected path: what is there can run later without asking."
+			return "This writes to " + name + ", a protected path: files there can run later without a prompt."
 		}
 	}
 	return ""
@@ -70,7 +70,8 @@ var settingsName = regexp.MustCompile(
 	`(?i)\.claude[/\\]settings(\.local)?\.json|\.claude\.json|managed-settings\.(json|d)`,
 )
 
-// mayChangeSettings covers the commands whose files the engine cannot name, such as a script given inline.
+// mayChangeSettings reports whether a call may change a settings file although the engine cannot tell which files it
+// uses, as with an inline script.
 func (e *Engine) mayChangeSettings(req *request) bool {
 	if req.line == nil && req.tool != toolPowerShell {
 		return false

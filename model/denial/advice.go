@@ -53,7 +53,7 @@ func (r Row) howToRetry() string {
 	case r.Wakeable:
 		return "Retry to wake the session, or tell Claude to try again."
 	case r.Running:
-		return "Nothing waits to be woken, so tell Claude to try again."
+		return "The session cannot be woken, so tell Claude to try again."
 	}
 	return "The session has ended. Resume it, then tell Claude to try again: " + r.ResumeCommand()
 }

@@ -49,7 +49,7 @@ func (d Denial) Remedy() string {
 		return "The app that runs this session refused the call when Claude Code asked it. No deny rule is involved. " +
 			"Accept the call in that app, or add an allow rule so that it is not asked."
 	case d.ByKind():
-		return "A kind in your lists stopped this call, and no approval passes it. Switch that harm off to let it run."
+		return "A kind in your lists stopped this call, and no approval overrides it. Switch that harm off to let it run."
 	case d.AtPrompt:
 		return "Its prompt was refused from outside the session, in permtui or by another hook. " +
 			"Ask Claude to try again, and accept it then."

@@ -41,11 +41,11 @@ var kinds = []kindFacts{
 	{kind: NoVerdict, label: "no verdict from auto mode", mode: model.ModeAuto, grant: true, allowRule: true,
 		remedy: "Auto mode could not judge this call. Approve it once, or let Claude try again later."},
 	{kind: Rule, label: "denied by a rule",
-		remedy: "A deny rule cannot be approved away. Change the rule to let this call run."},
+		remedy: "An approval cannot override a deny rule. Change the rule to let this call run."},
 	{kind: Mode, label: "denied in dontAsk mode", mode: model.ModeDontAsk, grant: true, allowRule: true,
 		remedy: "dontAsk mode denies whatever would prompt. Approve this call once, or add an allow rule."},
 	{kind: Hook, label: "blocked by a hook",
-		remedy: "Another hook blocked this call, and cannot be approved away. Change that hook to let it run."},
+		remedy: "Another hook blocked this call, and an approval cannot override it. Change that hook to let it run."},
 	{kind: Unattended, label: "nobody to ask", allowRule: true,
 		remedy: "The session had nobody to ask. To let this call run next time, add an allow rule, " +
 			"or change the ask rule if one matches."},

@@ -31,7 +31,7 @@ func TestStateAndAdvice(t *testing.T) {
 		advice string
 	}{
 		{waiting, grant, NoResult, true, Approved, "until 13:00. Retry to wake the session"},
-		{running, grant, NoResult, true, Approved, "Nothing waits to be woken, so tell Claude to try again."},
+		{running, grant, NoResult, true, Approved, "The session cannot be woken, so tell Claude to try again."},
 		{ended, grant, NoResult, true, Approved, `cd '/my proj' && claude --resume 's; rm'`},
 		{running, justWoken, NoResult, true, Retrying, "may retry"},
 		{running, woken, NoResult, false, Retrying, "may retry"},

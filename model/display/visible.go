@@ -8,8 +8,9 @@ import (
 	"unicode/utf8"
 )
 
-// Line returns text as one line that a terminal shows and does not obey. Control characters, bidirectional and other
-// invisible characters, and bytes that are not UTF-8 become escapes such as \n, \x1b and \u202e.
+// Line returns text as one line that is safe to print: it holds nothing that a terminal would interpret. Control
+// characters, bidirectional and other invisible characters, and bytes that are not UTF-8 become escapes such as \n,
+// \x1b and \u202e.
 func Line(text string) string { return visible(text, false) }
 
 // Block escapes text as Line does, but keeps line feeds.
@@ -37,8 +38,8 @@ func visible(text string, keepLines bool) string {
 	return b.String()
 }
 
-// Hidden reports whether a terminal might obey r, or show nothing for it. utf8.RuneError counts, since it may stand
-// for a stray byte.
+// Hidden reports whether a terminal might treat r as a control code, or show nothing for it. utf8.RuneError counts,
+// since it may stand for a stray byte.
 func Hidden(r rune) bool {
 	if r < unicode.MaxASCII {
 		return r < ' '

@@ -31,7 +31,8 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
-// Span writes a length of time in the largest unit that says enough, and as at least a minute.
+// Span formats a length of time in the largest unit that is precise enough. Anything shorter than a minute is shown as
+// a minute.
 func Span(d time.Duration) string {
 	const day = 24 * time.Hour
 	switch {

@@ -61,8 +61,8 @@ func (c *checker) checkSentence(e *model.Entry) []Finding {
 	}
 	if word := promise(e.Text); word != "" && e.List == model.SoftDeny {
 		findings = append(findings, about(e, SoftNever, Warning, fmt.Sprintf("%q in a soft deny", word),
-			fmt.Sprintf("This says %q, but a soft deny rule gives way when you ask for the action or a soft allow rule "+
-				"applies. To mean it, make it a hard deny rule.", word)).
+			fmt.Sprintf("This says %q, but a soft deny rule is overridden when you ask for the action or a soft allow rule "+
+				"applies. To enforce it always, make it a hard deny rule.", word)).
 			fixedBy(manualFix(c.settings.Move([]model.Entry{*e}, model.HardDeny, ""))))
 	}
 	if e.List == model.SoftAllow {

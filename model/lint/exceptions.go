@@ -57,7 +57,7 @@ func (c *checker) deadException(r *checkedRule) *flaw.Flaw {
 	}
 	switch {
 	case blocking != nil && (exhaustive || onlyFolders || blocking.Path.Covers(fixedFolder(r.Rule))):
-		return dead("A pattern with ! cannot reopen what is inside a folder that " + blocking.Text + " matches. " +
+		return dead("A pattern with ! cannot make an exception inside a folder that " + blocking.Text + " matches. " +
 			"Replace that rule with narrower ones.")
 	case blocking == nil && exhaustive:
 		return dead("A pattern with ! undoes only earlier relative patterns of its list and scope. None matches its path.")

@@ -71,7 +71,7 @@ func skippedParts(f *model.File) []Finding {
 		}
 	}
 	for _, fault := range f.Overridden {
-		add(fault, IgnoredHere, "key given twice", "Claude Code ignores all that is under this one. Merge the two.")
+		add(fault, IgnoredHere, "key given twice", "Claude Code ignores everything under this one. Merge the two.")
 	}
 	return findings
 }
@@ -99,7 +99,7 @@ func misplacedKeys(f *model.File) []Finding {
 				key.Written, nested(key.Meant)))
 		if key.Foreign {
 			finding.Code = UnknownKey
-			finding.Message = fmt.Sprintf("%q is no key of a settings file, so Claude Code ignores its rules, and does not "+
+			finding.Message = fmt.Sprintf("%q is not a settings key, so Claude Code ignores its rules, and does not "+
 				"say so. Move them to %s.", key.Written, nested(key.Meant))
 		}
 		finding.List = key.List

@@ -66,14 +66,14 @@ var codes = []struct {
 	{UnknownTool, "A rule names a tool that Claude Code does not have."},
 	{UnknownServer, "A rule names an MCP server that is neither configured nor in the history."},
 	{Inert, "A rule can never match, or a hook never runs."},
-	{SingleSlash, "A path starts somewhere else than it seems to."},
-	{MisplacedWildcard, "A wildcard does not work where it stands."},
-	{MissesTarget, "A deny or ask rule misses its plain target."},
+	{SingleSlash, "A path is relative to a different folder than it seems to be."},
+	{MisplacedWildcard, "A wildcard does not work in that position."},
+	{MissesTarget, "A deny or ask rule misses the call that it was written for."},
 	{Shadowed, "A deny or ask rule always wins over this one."},
 	{Redundant, "An entry is a duplicate, or a broader rule covers it."},
 	{Fragment, "A rule is a piece of a shell command."},
 	{Secret, "A password or a token seems to be exposed."},
-	{Broad, "An entry lets an agent run any code, send data anywhere, or do what a protection is against."},
+	{Broad, "An entry lets an agent run any code, send data anywhere, or do harm that a protection covers."},
 	{Suspended, "Auto mode ignores an allow rule."},
 	{IgnoredHere, "A setting is in the wrong scope or place, waits for trust, or is dropped by policy."},
 	{MissingDirectory, "An additional directory does not exist."},
@@ -160,6 +160,8 @@ type Finding struct {
 	Short string
 	// Message gives the cause and the consequence, in sentences.
 	Message string
+	// ExplainsFlaw reports that Message explains a mistake in the rule's own text: the cause that meaning.Split gives.
+	ExplainsFlaw bool
 	// Projects holds those that repeat the rule, in a finding of Repeats.
 	Projects []string
 	// Cause orders and groups the findings of package vet. Folded holds the members of a finding that Fold has made.

@@ -85,7 +85,7 @@ func nameListFault(matcher string) string {
 		server, isMCP := strings.CutPrefix(name, model.MCPPrefix)
 		switch {
 		case isMCP && !strings.Contains(strings.TrimSuffix(server, "__"), "__"):
-			return fmt.Sprintf("%q, which is no whole name. Write %q.", name, strings.TrimSuffix(name, "__")+"__.*")
+			return fmt.Sprintf("%q, which is not a tool's full name. Write %q.", name, strings.TrimSuffix(name, "__")+"__.*")
 		case isMCP || name == "" || tool.Name != "" && !tool.Retired:
 		case tool.Retired && tool.Successor != "" && !slices.Contains(names, tool.Successor):
 			return fmt.Sprintf("%q, which Claude Code no longer has. Write %q.", name, tool.Successor)

@@ -39,7 +39,9 @@ func (c *checker) checkRule(r *checkedRule) []Finding {
 		}
 	}
 	if f != nil {
-		findings = append(findings, c.flawed(r, f))
+		finding := c.flawed(r, f)
+		finding.ExplainsFlaw = f == r.flaw()
+		findings = append(findings, finding)
 		if f.Effect == flaw.Misses {
 			findings = append(findings, c.broad(r)...)
 		}
@@ -179,7 +181,7 @@ func (c *checker) shadowed(r, by *checkedRule) Finding {
 		outcome = "still asks"
 	}
 	f := about(r.Entry, Shadowed, Warning, fmt.Sprintf("%s %s wins", by.List, by.Text),
-		fmt.Sprintf("Every call that this matches %s, since the %s %s (%s) always wins, however narrow this one is.",
+		fmt.Sprintf("Every call that this matches %s, since the %s %s (%s) always wins, even over a narrower rule.",
 			outcome, by.List.Noun(), by.Text, c.settings.Places.Where(by.Origin)))
 	if r.List == model.Allow {
 		f.Message += " To let these calls run, " + c.narrowing(r, by) + "."
@@ -220,7 +222,7 @@ func (c *checker) redundant(r *checkedRule) Finding {
 	case !canReplace(r.coveredBy.Entry, r.Entry):
 		f.Message += " Keep both: one mistake can make Claude Code ignore that file."
 	case !c.canDelete(r):
-		f.Message += " Keep this one, and narrow that: it allows too much."
+		f.Message += " Keep this one, and narrow the other, which allows too much."
 	default:
 		kept := r.coveredBy
 		for c.canDelete(kept) {

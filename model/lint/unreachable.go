@@ -60,5 +60,5 @@ func (n namedCall) whyAccepted() string {
 	if model.ToolNamed(n.call.Tool).Kind == model.ToolReads || n.call.Tool == "Bash" && decide.ReadOnly(n.call.Subject()) {
 		return "is read-only"
 	}
-	return "is accepted by the mode inside the project"
+	return "only changes files inside the project"
 }

@@ -15,6 +15,39 @@ import (
 // Of returns, in a sentence or two, what text does as an entry of the list in the scope. It takes any text, and
 // quotes from it as it is: make the result safe with the display package before showing it.
 func Of(l model.List, text string, scope model.Scope, places model.Places) string {
+	effect, cause := Split(l, text, scope, places)
+	if cause == "" {
+		return effect
+	}
+	return effect + " " + cause
+}
+
+// Split returns the text of Of in two parts: what the entry does and, for a rule that a mistake keeps from matching,
+// the explanation of that mistake. cause is empty for any other entry.
+func Split(l model.List, text string, scope model.Scope, places model.Places) (effect, cause string) {
+	if !l.IsRule() || model.IsKindText(l, text) {
+		return nonRule(l, text, places), ""
+	}
+	r := rule.New(l, text, scope)
+	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
+		return "Claude Code skips this rule: " + mistake.Cause + ".", ""
+	}
+	switch f := flaw.Of(r); {
+	case f == nil:
+	case f.Effect == flaw.Dead || f.Code == flaw.UnknownTool:
+		return "Matches nothing.", f.Cause
+	case f.Effect == flaw.Misses && !model.TakesPath(r.Tool):
+		// Describing the pattern would suggest that it matches calls that it does not.
+		return "Matches next to nothing.", f.Cause
+	}
+	if r.Kind == rule.Path {
+		return pathRule(r, places), ""
+	}
+	return verb(l) + " " + calls(r) + ".", ""
+}
+
+// nonRule describes an entry that is not a permission rule, such as a kind or a directory.
+func nonRule(l model.List, text string, places model.Places) string {
 	switch {
 	case model.IsKindText(l, text):
 		return model.KindMeaning(l, text)
@@ -23,25 +56,8 @@ func Of(l model.List, text string, scope model.Scope, places model.Places) strin
 			places.Tilde(places.Expand(text)))
 	case l.IsAuto():
 		return sentence(l, text)
-	case !l.IsRule():
-		return l.Title() + ": " + text + ". " + l.Meaning()
 	}
-	r := rule.New(l, text, scope)
-	if mistake, ok := errors.AsType[*model.RuleError](r.Err); ok {
-		return "Claude Code skips this rule: " + mistake.Cause + "."
-	}
-	switch f := flaw.Of(r); {
-	case f == nil:
-	case f.Effect == flaw.Dead || f.Code == flaw.UnknownTool:
-		return "Matches nothing. " + f.Cause
-	case f.Effect == flaw.Misses && !model.TakesPath(r.Tool):
-		// To spell the pattern out would promise calls that it misses.
-		return "Matches next to nothing. " + f.Cause
-	}
-	if r.Kind == rule.Path {
-		return pathRule(r, places)
-	}
-	return verb(l) + " " + calls(r) + "."
+	return l.Title() + ": " + text + ". " + l.Meaning()
 }
 
 func sentence(l model.List, text string) string {
@@ -51,7 +67,7 @@ func sentence(l model.List, text string) string {
 	case l == model.SoftAllow:
 		return "In auto mode the classifier allows this, even where a soft deny rule would block it."
 	case l == model.SoftDeny:
-		return "In auto mode the classifier blocks this, unless a soft allow rule applies or you ask for that very action."
+		return "In auto mode the classifier blocks this, unless a soft allow rule applies or you ask for that exact action."
 	case l == model.HardDeny:
 		return "In auto mode the classifier blocks this, whatever you ask."
 	}
@@ -199,7 +215,7 @@ func hosts(d pattern.Domain) string {
 	case d.Host == "*":
 		return "any site"
 	case strings.Contains(parent, "*"):
-		return "hosts that match " + quote(d.Host) + ", where * stands for no dot unless it leads"
+		return "hosts that match " + quote(d.Host) + ", where only a leading * can match a dot"
 	case below:
 		return fmt.Sprintf("any subdomain of %s, but not from %[1]s itself", parent)
 	}

@@ -25,7 +25,7 @@ user deny Bash(timeout:*) → Denies any Bash call that sets timeout, and "timeo
 user deny Bash(run_in_background:true) → Denies any Bash call whose run_in_background is "true".
 user allow PowerShell(dir *) → Allows "dir", and any PowerShell command that starts with "dir ", in any case
 user deny Read(/secrets/**) → Denies reading and changing everything in ~/.claude/secrets. In user settings a single
-flag deny Edit(/a.txt) → Denies changing /opt/ci/a.txt, and all that is in it if it is a folder.
+flag deny Edit(/a.txt) → Denies changing /opt/ci/a.txt, and everything in it if it is a folder.
 project deny Read(.env) → Denies reading and changing any file or folder named ".env" at any depth in ~/shop.
 project allow Edit(src/**) → Allows reading and changing everything in ~/shop/src.
 project ask Edit(src/**) → Asks before changing everything in a folder named "src" at any depth in ~/shop.

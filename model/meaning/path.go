@@ -17,7 +17,7 @@ func pathRule(r *rule.Rule, places model.Places) string {
 	files := paths(p, r.Start(&places), places)
 	text := fmt.Sprintf("%s %s %s.", verb(l), action(l, r.Tool), files)
 	if p.Negated {
-		text = fmt.Sprintf("Takes %s out of the earlier %s %s rules of this scope, unless they match a folder above.",
+		text = fmt.Sprintf("Takes %s out of the earlier %s %s rules of this scope, unless they match a parent folder.",
 			files, r.Tool, l)
 	}
 	switch {
@@ -53,7 +53,7 @@ func paths(p pattern.Path, start string, places model.Places) string {
 	case len(rest) == 0 && folders, len(rest) == 1 && strings.Trim(rest[0], "*") == "":
 		return "everything in " + place
 	case len(rest) == 0:
-		return place + ", and all that is in it if it is a folder"
+		return place + ", and everything in it if it is a folder"
 	case len(rest) == 1:
 		return named(rest[0], folders) + " directly in " + place
 	case len(rest) == 2 && rest[0] == pattern.AnyFolders:

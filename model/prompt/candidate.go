@@ -9,7 +9,7 @@ import (
 	"permtui/model/kind"
 )
 
-// Candidate is a set of allow rules, or of kinds, that would have let a prompt's call run unasked.
+// Candidate is a set of allow rules, or of kinds, that would have let a prompt's call run without a prompt.
 type Candidate struct {
 	Entries []string
 	Scope   model.Scope

@@ -98,7 +98,7 @@ func (p Prompt) Outcome() string {
 	return map[State]string{
 		Sent:        "The answer is sent. Waiting for the transcript to confirm it.",
 		Ignored:     p.Obstacle(),
-		Gone:        "This prompt no longer waits.",
+		Gone:        "This prompt is no longer waiting.",
 		Allowed:     "Allowed, and the call has started.",
 		Ran:         "Allowed, and the call ran.",
 		Refused:     "Refused, and the call did not run.",

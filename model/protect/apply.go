@@ -190,7 +190,7 @@ func (a *application) notes() []string {
 		notes = append(notes, "The kinds do nothing in this project: "+off.Label()+" in "+off.Source()+
 			" keeps permtui's hook from running. Plain rules in the local scope would hold here.")
 	case len(a.removed) > 0:
-		notes = append(notes, fmt.Sprintf("What the %s stopped now rests on permtui's hook, which does not run under "+
+		notes = append(notes, fmt.Sprintf("What the %s stopped now depends on permtui's hook, which does not run under "+
 			"claude --bare or in a repository that sets disableAllHooks.", display.Count(len(a.removed), "older rule")))
 	default:
 		notes = append(notes, "permtui's hook enforces the protections, in every mode and project.")

@@ -127,7 +127,7 @@ func SandboxState(s *model.Settings) string {
 	} else if len(openings) == 0 {
 		return "The sandbox is on."
 	}
-	return "The sandbox is on, but opened by " + strings.Join(openings, ", ") + "."
+	return "The sandbox is on, but weakened by " + strings.Join(openings, ", ") + "."
 }
 
 // Way says in a phrase what lets the call through.

@@ -139,7 +139,7 @@ func TestReleasedRulesAreTakenOut(t *testing.T) {
 	if slices.Contains(texts, "Bash(git reset* --hard*)") || !slices.Contains(texts, "Bash(dropdb *)") {
 		t.Errorf("after protecting git there are %q", texts)
 	}
-	if !strings.Contains(change.Notes[0], "rests on permtui's hook") {
+	if !strings.Contains(change.Notes[0], "depends on permtui's hook") {
 		t.Errorf("the notes are %q", change.Notes)
 	}
 	s, _ = apply(t, s, model.User, "files")

@@ -56,13 +56,13 @@ const (
 func (s Sandbox) Meaning() string {
 	switch s {
 	case SandboxCloses:
-		return "The sandbox can close this for the paths that a rule names."
+		return "The sandbox can block this for the paths that a rule names."
 	case SandboxOutside:
-		return "The sandbox can close this outside its writable folders."
+		return "The sandbox can block this outside its writable folders."
 	case SandboxByDomain:
-		return "The sandbox can close this unless the host is allowed."
+		return "The sandbox can block this unless the host is allowed."
 	}
-	return "The sandbox cannot close this."
+	return "The sandbox cannot block this."
 }
 
 // SamplesOf returns a protection's samples, with the paths of a project.

@@ -193,7 +193,7 @@ func (r *Review) ChangeOf(proposals []Proposal) model.Change {
 	return model.Change{Edits: append(added, model.Removals(removed)...)}
 }
 
-// Change returns all that is taken, as one step of undo.
+// Change returns all that is taken; one undo reverts it all.
 func (r *Review) Change() model.Change {
 	var change model.Change
 	for _, g := range r.Groups {

@@ -11,7 +11,7 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// placeholder takes the place of each wildcard in the command that shows what a pattern was written for.
+// placeholder replaces each wildcard of a pattern, to make an example of the commands that it was written for.
 const placeholder = "…"
 
 // command is a Bash or PowerShell rule under examination.
@@ -55,12 +55,13 @@ func (c *command) spacing() *Flaw {
 		return inert("stray space", "A space before :* or before the command keeps it from matching.").
 			instead(c.rule.Tool, text+" *")
 	default:
-		return inert("stray space", "The rule is not trimmed, and commands are.").instead(c.rule.Tool, text)
+		return inert("stray space", "Claude Code trims the spaces around a command, but not around a rule.").
+			instead(c.rule.Tool, text)
 	}
 	return nil
 }
 
-// exception finds a command that is negated as a path can be.
+// exception finds a command rule that starts with "!", which negates only in path rules.
 func (c *command) exception() *Flaw {
 	if !strings.HasPrefix(c.example, "!") || strings.HasPrefix(c.example, "! ") {
 		return nil
@@ -90,7 +91,7 @@ func (c *command) fragment() *Flaw {
 	case strings.HasPrefix(first, "__NEW_LINE_"):
 		return newFlaw(Fragment, Dead, short, "It holds a marker that an older Claude Code saved for a line break.")
 	case strings.HasPrefix(first, "#") && len(c.line.Parts) == 0:
-		return newFlaw(Fragment, Misses, short, "It is a shell comment, and no command.")
+		return newFlaw(Fragment, Misses, short, "It is a shell comment, not a command.")
 	case c.line.Invalid && (strings.HasSuffix(stem, ` "`) || strings.HasSuffix(stem, ` '`)):
 		return newFlaw(Fragment, Misses, short,
 			"It is cut off at an opening quote, and matches only where a space follows that quote.")
@@ -130,7 +131,7 @@ func (c *command) redirects() bool {
 	return len(c.line.Parts) == 1 && strings.ContainsAny(c.example, "<>")
 }
 
-// withTarget proposes the rule that guards the file that the example writes.
+// withTarget suggests, as the correction, an Edit rule for the file that the example redirects to.
 func (c *command) withTarget(f *Flaw) *Flaw {
 	for _, part := range c.line.Parts {
 		for _, r := range part.Redirects {

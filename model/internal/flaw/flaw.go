@@ -43,7 +43,7 @@ type Flaw struct {
 	Short, Cause string
 	// Instead is the rule that was most likely meant, or empty.
 	Instead string
-	// Also holds the further rules, where the text stands for several.
+	// Also holds the other rules that were meant, if the text stands for several.
 	Also []string
 }
 
@@ -125,10 +125,10 @@ func ofSkill(r *rule.Rule) *Flaw {
 	case r.List == model.Ask:
 		return inert("works only in allow and deny", "An ask rule cannot name one skill; the bare Skill asks about all.")
 	case open && !strings.Contains(start, "*"):
-		return inert("* is literal here", `A Skill rule is no glob: only a closing " *" matches the rest of a name.`).
+		return inert("* is literal here", `A Skill rule is not a glob: only a closing " *" matches the rest of a name.`).
 			instead(r.Tool, start+" *")
 	case strings.ContainsAny(r.Command.Literals[0], "* "):
-		return inert("names no skill", "A Skill rule is compared with the skill's name alone, and is no glob.")
+		return inert("names no skill", "A Skill rule is compared with the skill's name alone, and is not a glob.")
 	}
 	return nil
 }

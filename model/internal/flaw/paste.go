@@ -15,13 +15,13 @@ import (
 // artifact is something that copying and pasting leaves on an entry.
 type artifact struct {
 	short, cause string
-	// apply returns the entries without the artifact, or nil if the text has none. One empty entry means that it has
-	// several readings.
+	// apply returns the entries with the artifact removed, or nil if the text does not have it. A single empty entry
+	// means that the text is ambiguous.
 	apply func(text string) []string
 }
 
 // Pasted finds what copying from a page, a chat or a JSON file leaves on an entry. The flaw's Instead is empty if the
-// text has several readings.
+// text is ambiguous.
 func Pasted(l model.List, text string) *Flaw {
 	const mostSteps = 200
 	if l.IsAuto() || len(text) > model.MaxRuleBytes {
@@ -61,8 +61,8 @@ func firstArtifact(l model.List, text string) (artifact, []string) {
 		{"quotes, spaces or a comma around it", "It has quotes, spaces or a comma around it.", unwrapped},
 		{"list marker", "It starts with the marker of a list.", unbulleted},
 		{"several rules in one", "It holds several rules, and each needs an entry of its own.", severalRules},
-		{"curly quotes", "Its quotes are a word processor's curly ones.", inside(straightened)},
-		{"quoted pattern", "Its pattern is in quotes, which would be matched as they stand.", inside(unquoted)},
+		{"curly quotes", "It has curly quotes, as a word processor types them.", inside(straightened)},
+		{"quoted pattern", "Its pattern is in quotes, which would be matched literally.", inside(unquoted)},
 		{"typographic dash", "It has a word processor's dash where a command has - or --.", inside(plainDashes)},
 		{
 			"space after the colon",
@@ -70,10 +70,10 @@ func firstArtifact(l model.List, text string) (artifact, []string) {
 			inside(joinedColon),
 		},
 		{"several patterns in one", "It holds several patterns, and each needs a rule of its own.", inside(severalPatterns)},
-		{"shell prompt", "It starts with a shell's prompt, which is no part of the command.", inside(withoutPrompt)},
-		{"dots for a wildcard", "It ends in dots, where a rule has *.", inside(starForDots)},
-		{"regular expression", "It starts with ^, but a rule is no regular expression.", inside(noRegexp)},
-		{"backslashes", "Its path has backslashes, where slashes work on every system.", inside(forwardSlashes)},
+		{"shell prompt", "It starts with a shell's prompt, which is not part of the command.", inside(withoutPrompt)},
+		{"dots for a wildcard", "It ends in dots, but a rule's wildcard is *.", inside(starForDots)},
+		{"regular expression", "It starts with ^, but a rule is not a regular expression.", inside(withoutCaret)},
+		{"backslashes", "Its path has backslashes; forward slashes work on every system.", inside(forwardSlashes)},
 		{"stray space", "Its path starts with a space, which would be part of the name.", inside(trimmedPath)},
 	}
 	if !l.IsRule() {
@@ -94,7 +94,7 @@ func changed(from, to string) []string {
 	return []string{to}
 }
 
-// outsideQuotes rewrites the part of a text that comes before its first straight quote, which may start a message.
+// outsideQuotes rewrites only the text before the first straight quote, since what follows may be a quoted message.
 func outsideQuotes(text string, rewrite func(string) string) string {
 	end := strings.IndexAny(text+`"`, `"'`)
 	return rewrite(text[:end]) + text[end:]
@@ -248,7 +248,8 @@ func plainDashes(tool, specifier string) []string {
 
 func joinedColon(tool, specifier string) []string {
 	start, spaced := strings.CutSuffix(specifier, ": *")
-	// These are given text, in which a colon and a space are ordinary. Bash(timeout: *) names a parameter.
+	// These commands and options take free text, in which a colon and a space are ordinary. Bash(timeout: *) names a
+	// parameter.
 	prose := slices.ContainsFunc(strings.Fields(start), func(w string) bool {
 		return wordlist.Has("echo printf grep rg -m -H timeout description run_in_background dangerouslyDisableSandbox", w)
 	})
@@ -313,7 +314,7 @@ func starForDots(tool, specifier string) []string {
 	return nil
 }
 
-func noRegexp(tool, specifier string) []string {
+func withoutCaret(tool, specifier string) []string {
 	if specifier[0] != '^' || !isShell(tool) {
 		return nil
 	}
@@ -334,7 +335,8 @@ func trimmedPath(tool, specifier string) []string {
 	return changed(specifier, strings.TrimSpace(specifier))
 }
 
-// Bare reads a path or a URL that was typed where a rule belongs, or returns nil. A path becomes a Read rule.
+// Bare returns the flaw of a path or a URL that was typed in place of a rule, or nil for any other text. For a path, it
+// suggests a Read rule.
 func Bare(l model.List, text string) *Flaw {
 	text, _ = unquote(strings.TrimSpace(text))
 	f := &Flaw{Code: UnknownTool, Short: "names no tool", Cause: "It names no tool."}

@@ -42,10 +42,11 @@ func ofPath(r *rule.Rule) *Flaw {
 		return inert(". matches nothing", `Inside a pattern, "." does not stand for a folder.`)
 	case closed && strings.Contains(alternatives, ","):
 		return newFlaw(Wildcard, Misses, "braces are literal",
-			"Braces offer no choice in a path pattern: they match only themselves. Write a rule for each name.")
+			"Braces do not list alternatives in a path pattern: they match only themselves. Write a rule for each name.")
 	case strings.Contains(r.Specifier, "[") && negatedClass().MatchString(r.Specifier):
 		return newFlaw(Wildcard, Misses, "a class is never negated",
-			"Claude Code does not negate a class: [!a] and [^a] match a, and not the other characters. List those instead.")
+			"Claude Code does not negate a character class: [!a] and [^a] match a, and not the other characters. "+
+				"List those instead.")
 	case strings.HasSuffix(r.Specifier, ":*"):
 		return newFlaw(Wildcard, Misses, ":* is for commands", `In a path, ":*" needs a colon in the file's name.`).
 			instead(r.Tool, strings.TrimSuffix(r.Specifier, ":*"))

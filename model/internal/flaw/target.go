@@ -21,7 +21,7 @@ type Target struct {
 	Short, Cause string
 	// Meant holds the rules that do what this one seems to.
 	Meant []string
-	// Command is a Bash line that shows the miss. Without one, the examples of Meant do.
+	// Command is a Bash line that the rule should stop and does not. If it is empty, examples of Meant are used.
 	Command string
 	Reach   Reach
 }
@@ -33,10 +33,10 @@ type Reach int
 const (
 	// StopsNone is for a rule that matches no ordinary use of its target.
 	StopsNone Reach = iota
-	// StopsOneForm is for a rule that matches its target only in the very form that it spells out.
+	// StopsOneForm is for a rule that matches its target only when it is written exactly as in the rule.
 	StopsOneForm
-	// StopsOneFormOfHarm is StopsOneForm where the author may have meant that, unless the other forms do harm
-	// or reach beyond this machine.
+	// StopsOneFormOfHarm is like StopsOneForm, but the author may have intended it. It is a mistake only if the other
+	// forms do harm or reach beyond this machine.
 	StopsOneFormOfHarm
 	// StopsMost is for a rule that misses its target only as a part of a longer line.
 	StopsMost
@@ -50,7 +50,7 @@ const (
 		dropdb shutdown`
 	// needOperands are the subcommands that do nothing without a further word.
 	needOperands = `rm rmi delete destroy-all exec run kill stop clone checkout restore uninstall`
-	// gitSubcommands are those that people write a rule for, and that are no programs.
+	// gitSubcommands are the subcommands of git that people write a rule for, and that are not also programs.
 	gitSubcommands = `push commit rebase checkout stash filter-branch`
 	sqlStatements  = `(?i:drop|truncate|alter) (?i:table|database|schema|index|user)|(?i:delete from|insert into)|` +
 		`DROP|TRUNCATE|DELETE|ALTER|GRANT|UPDATE|FLUSHALL|FLUSHDB`
@@ -79,7 +79,7 @@ func ruleText(tool, specifier string) string {
 	return model.Rule{Tool: tool, Specifier: specifier}.String()
 }
 
-// choice matches "{a,b}" and "(a|b)", and not "${a,b}", "$(a|b)" or what has spaces around its bar.
+// choice matches "{a,b}" and "(a|b)". It does not match "${a,b}", "$(a|b)", or a | with spaces around it.
 var choice = sync.OnceValue(func() *regexp.Regexp {
 	const item = `[\w.*/~-]*(?: [\w.*/~-]+)*`
 	return regexp.MustCompile(`(?:^|[^$])(\{` + item + `(?:, ?` + item + `)+\}|\(` + item + `(?:\|` + item + `)+\))`)
@@ -111,7 +111,7 @@ func alternatives(r *rule.Rule) *Target {
 	}
 	return &Target{
 		Short: "alternatives are literal", Meant: meant,
-		Cause: "A rule has no alternatives: braces, commas and bars match only themselves.",
+		Cause: "A rule has no alternatives: braces, commas and pipes match only themselves.",
 	}
 }
 
@@ -120,7 +120,7 @@ var (
 	regexpMarks = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\\[sSwdb](?:[+*]|$)|^\\b|\.\+|^\^|[\w*)]\$$|\.\*\\[.|]|^\.\*.+\.\*$`)
 	})
-	// dotStar matches the start of a command up to a ".*" that follows no file's name.
+	// dotStar matches the start of a command up to a ".*" that is not part of a file name.
 	dotStar = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:\.\*\w|(\w+)(?: [a-z]+| (?:\w+ )?-[\w-]+)?\.\*|(\w+)(?: \w+)? \.\* ?-)`)
 	})
@@ -154,7 +154,7 @@ func asGlob(expression string) string {
 func regularExpression(r *rule.Rule) *Target {
 	t := &Target{
 		Short: "written as a regular expression",
-		Cause: "A rule is no regular expression: * is its wildcard, and a dot, ^ or $ matches only itself.",
+		Cause: "A rule is not a regular expression: * is its wildcard, and a dot, ^ or $ matches only itself.",
 	}
 	switch {
 	case r.Kind == rule.Tool && strings.Contains(r.Tool, ".*"):
@@ -226,7 +226,7 @@ func otherProgramName(r *rule.Rule) *Target {
 		}
 	case first != strings.ToLower(first) && wordlist.Has(needArguments, strings.ToLower(first)):
 		return &Target{
-			Short: "letter case counts", Cause: "A Bash rule is compared letter for letter.",
+			Short: "letter case counts", Cause: "A Bash rule is case-sensitive.",
 			Meant: renamed(strings.ToLower(first)),
 		}
 	case wordlist.Has("/bin /sbin /usr/bin /usr/sbin /usr/local/bin", path.Dir(first)) && !strings.Contains(first, "*"):
@@ -247,7 +247,7 @@ func withoutArguments(r *rule.Rule) *Target {
 	}
 	t := &Target{
 		Short: "only without arguments", Meant: []string{ruleText(r.Tool, r.Specifier+" *")},
-		Cause: "Without a *, a rule matches only this very command, with nothing after it.",
+		Cause: "Without a *, a rule matches only this exact command, with nothing after it.",
 	}
 	if len(words) > 1 && words[0] == "sudo" {
 		words = words[1:]

@@ -47,7 +47,8 @@ func (c *command) prefixMarker() *Flaw {
 	return nil
 }
 
-// endsInRefspec reports a closing " :*" where a word that starts with a colon means something, as in git push :main.
+// endsInRefspec reports whether a rule ends in " :*" for a command in which a leading colon has a meaning, as in git
+// push :main.
 func (c *command) endsInRefspec() bool {
 	start, ok := strings.CutSuffix(c.rule.Specifier, " :*")
 	start = strings.ReplaceAll(start, "*", "x")
@@ -119,7 +120,7 @@ func (c *command) subcommand() *Flaw {
 	bare, open := strings.CutSuffix(c.rule.Specifier, " *")
 	missed := ""
 	if open {
-		missed = ` Beside another wildcard the closing " *" is not optional, so it misses "` +
+		missed = ` With another wildcard in the rule, the closing " *" is not optional, so it misses "` +
 			strings.TrimSuffix(c.example, " "+placeholder) + `" with nothing after it.`
 	}
 	switch {

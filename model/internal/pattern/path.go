@@ -41,8 +41,8 @@ type Path struct {
 	Contents bool
 	// DirOnly marks a final slash: the pattern matches what is in the folder, and no file of that name.
 	DirOnly bool
-	// WindowsOnly marks a pattern that starts with ~\ and has backslashes between its names. It matches nothing on the
-	// other systems, which Covers leaves to its caller.
+	// WindowsOnly marks a pattern that starts with ~\ and has backslashes between its names. It matches nothing on
+	// other systems. Covers does not check that, so its caller must.
 	WindowsOnly bool
 
 	folded []string
@@ -84,8 +84,8 @@ func NewPath(specifier string, restrictive bool) Path {
 
 var classes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\.|\[(?:\\.|[^\]\\])+\]|[^\\\[]+`) })
 
-// fold writes a segment for path.Match, in lower case. In Claude Code no class is negated, neither by ! nor by ^, and a
-// hyphen that makes no range is itself.
+// fold converts a segment to lower case and to the syntax of path.Match. In Claude Code neither ! nor ^ negates a
+// character class, and a hyphen that is not part of a range is literal.
 func fold(segment string) string {
 	if !strings.Contains(segment, "[") {
 		return strings.ToLower(segment)
@@ -154,7 +154,7 @@ func (p Path) MatchesAt(names []string, depth int) bool {
 	return (!p.DirOnly || depth < len(names)) && p.match(names[:depth], false)
 }
 
-// match compares segments with names. A mismatch returns only to the latest AnyFolders, which is enough.
+// match compares segments with names. On a mismatch it backtracks only to the latest AnyFolders, which is enough.
 func (p Path) match(names []string, orAbove bool) bool {
 	if len(p.folded) == 0 || len(names) == 0 {
 		return false

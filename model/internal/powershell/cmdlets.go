@@ -12,17 +12,17 @@ import (
 type use int
 
 const (
-	// computes needs no rule, and takes no path.
+	// computes is a cmdlet that needs no rule and takes no path.
 	computes use = iota + 1
-	// reads needs no rule for paths in the workspace.
+	// reads is a cmdlet that needs no rule for paths in the workspace.
 	reads
-	// moves is reads for a cmdlet that changes the current folder.
+	// moves is like reads, for a cmdlet that changes the current folder.
 	moves
-	// edits needs no rule for paths in the workspace in acceptEdits and auto mode.
+	// edits is a cmdlet that, in acceptEdits and auto mode, needs no rule for paths in the workspace.
 	edits
-	// writes always needs a rule, and its paths are checked.
+	// writes is a cmdlet that always needs a rule, and whose paths are checked.
 	writes
-	// downloads is writes for a cmdlet whose positional argument is a URL.
+	// downloads is like writes, for a cmdlet whose positional argument is a URL.
 	downloads
 )
 
@@ -38,7 +38,8 @@ const (
 	commonParameters = ` -verbose -debug -erroraction= -warningaction= -informationaction= -progressaction= -ea= `
 )
 
-// cmdletNamed returns what Claude Code was seen to accept of a cmdlet. Its own lists may be longer.
+// cmdletNamed returns a cmdlet's use, and the parameters that Claude Code was seen to accept for it. Claude Code may
+// accept more.
 func cmdletNamed(name string) cmdlet {
 	switch name {
 	case "get-childitem":
@@ -221,7 +222,7 @@ func (c Command) Files() Files {
 	return f
 }
 
-// namesItsInput reports a reader in a pipeline whose files Claude Code can tell all the same.
+// namesItsInput reports whether Claude Code can tell which files a command reads, although it is in a pipeline.
 func (c Command) namesItsInput() bool {
 	if c.Name() == "select-string" && c.Source != nil && c.Source.Name() == "get-childitem" {
 		return !c.Source.recursesIntoNamedFolder()

@@ -19,10 +19,10 @@ type Line struct {
 	// Opaque names the first thing that keeps Claude Code from checking the line, such as "a variable". No rule with a
 	// wildcard allows such a line.
 	Opaque string
-	// Compound reports that more than a variable or a call operator makes the line opaque. Not even a rule that equals
-	// the line allows it then.
+	// Compound reports that the line is opaque for a reason other than a variable or a call operator. Not even an exact
+	// rule for the whole line allows it then.
 	Compound bool
-	// Outputs holds the files that an expression, and no command, is redirected to.
+	// Outputs holds the files that an expression, as opposed to a command, is redirected to.
 	Outputs []Word
 	// Invalid reports a syntax error.
 	Invalid bool
@@ -52,12 +52,12 @@ type Word struct {
 // Name returns the command's name in lower case, with an alias replaced by its cmdlet.
 func (c Command) Name() string { return pattern.PowerShell(c.Words[0].Value) }
 
-// keywords start a statement that is no command.
+// keywords start a statement that is not a command.
 const keywords = `if elseif else foreach for while do until switch try catch finally trap function filter class enum
 	param begin process end return throw exit break continue using`
 
-// deepest limits the nesting of groups. What lies deeper is read as part of the group that holds it.
-const deepest = 100
+// maxDepth limits the nesting of groups. What lies deeper is read as part of the group that holds it.
+const maxDepth = 100
 
 type parser struct {
 	Line
@@ -146,7 +146,7 @@ func (p *parser) statements(closer byte) {
 
 var redirection = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-6*]?>(&[12]|>)?`) })
 
-// command reads a command, or an expression or a keyword's statement up to the command that it may hold.
+// command reads one command. For an expression or a keyword statement, it stops before any command inside.
 func (p *parser) command(piped bool) {
 	start, c := p.at, Command{Piped: piped}
 	if piped && len(p.Commands) > 0 {
@@ -287,7 +287,7 @@ func (p *parser) character(value *strings.Builder) {
 
 func (p *parser) group(closer byte, what string) {
 	p.opaque(what)
-	if p.depth < deepest {
+	if p.depth < maxDepth {
 		p.depth++
 		p.statements(closer)
 		p.depth--

@@ -10,19 +10,20 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
-// Anything stands for what a wildcard matches. No pattern spells it out, so one that matches a text with Anything in
-// it does so by a wildcard of its own, and matches the text with any other filling too. That is how the matchers of
-// single calls decide whether one pattern includes another. A miss proves nothing, and yields no finding.
+// Anything is a placeholder for whatever a wildcard matches. No pattern contains it, so a pattern can match a text with
+// Anything in it only through a wildcard of its own, and then it also matches with any other text in that place. This
+// lets the ordinary matchers decide whether one pattern includes another. A failed match proves nothing, and yields no
+// finding.
 const Anything = "\uffff"
 
-// Comparer compares well-formed rules. It proves what it says: false may also mean that it cannot tell.
+// Comparer compares well-formed rules. A true result is certain; false may also mean that it cannot tell.
 type Comparer struct {
 	Places model.Places
 	Disk   model.Disk
 }
 
-// Replaces reports whether wide, a rule of the same list, has every effect that r has, in every project. It leaves
-// aside that auto mode may suspend one of them.
+// Replaces reports whether wide, a rule of the same list, has every effect that r has, in every project. It ignores
+// that auto mode may suspend one of them.
 func (c *Comparer) Replaces(wide, r *Rule) bool {
 	switch {
 	case r.Tool == "Cd":
@@ -42,7 +43,7 @@ func (c *Comparer) Covers(wide, r *Rule) bool {
 	sameTool := wide.Tool == r.Tool || wide.List == model.Deny && wide.Tool == "Read" && r.Tool == "Edit"
 	switch {
 	case wide.Kind == Tool && r.Kind == Path:
-		// A path rule for Edit also serves Write, which a bare Edit rule leaves alone.
+		// A path rule for Edit also applies to Write, while a bare Edit rule does not.
 		return wide.Tool == "*" || sameTool && wide.Tool == "Read"
 	case wide.Kind == Tool:
 		return namesInclude(wide, r) && r.Tool != "EndConversation"
@@ -66,7 +67,8 @@ func namesInclude(wide, r *Rule) bool {
 	return wide.Name.Match(name)
 }
 
-// toolReplaces is Replaces for a wide rule that matches whole tools. Several rules reach beyond their own tool.
+// toolReplaces is Replaces for a wide rule that matches whole tools. Some narrower rules also affect other tools, and
+// so are not replaced.
 func toolReplaces(wide, r *Rule) bool {
 	switch {
 	case !namesInclude(wide, r) || r.Kind == Path: // Only a path rule guards or admits the files of a command.
@@ -106,7 +108,7 @@ func commandIncludes(wide, r *Rule) bool {
 	case c.Kind == pattern.Wildcard:
 		return true
 	}
-	// An exact or prefix rule also matches a whole line that equals it, even one that Claude Code cannot take apart.
+	// An exact or prefix rule also matches a whole line that equals it, even one that Claude Code cannot analyse.
 	line := shell.Parse(text)
 	return Sees(wide.List, w, line) && (wide.List != model.Allow || line.Opaque == "" && len(line.Parts) == 1)
 }

@@ -10,10 +10,10 @@ import (
 	"permtui/model/internal/pattern"
 )
 
-// pathWildcards matches what is no plain text in a segment of a path pattern.
+// pathWildcards matches the wildcards and other special syntax in a segment of a path pattern.
 var pathWildcards = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[.*\]|\\.|[*?]`) })
 
-// sameEverywhere reports whether the starts of two path rules are the same in every project and for every user.
+// sameEverywhere reports whether two path rules are relative to the same folder in every project and for every user.
 func sameEverywhere(wide, r *Rule) bool {
 	movable := func(r *Rule) bool {
 		return r.Path.Anchor == pattern.AtCwd ||
@@ -47,7 +47,8 @@ func (c *Comparer) pathIncludes(wide, r *Rule) bool {
 	if len(between) == 0 && slices.Equal(wide.Path.Segments, r.Path.Segments) && (!wide.Path.DirOnly || r.Path.DirOnly) {
 		return true
 	}
-	// A ? or a class would match Anything, which is one character, and not all that it stands for.
+	// A ? or a character class would match Anything, which is one character, without matching all the text that it
+	// stands for.
 	if strings.ContainsAny(wide.Specifier, "?[") {
 		return false
 	}
@@ -56,8 +57,8 @@ func (c *Comparer) pathIncludes(wide, r *Rule) bool {
 	return len(samples) > 0 && !slices.ContainsFunc(samples, missed) && !c.leadsElsewhere(wide, r)
 }
 
-// samplePaths returns paths below a folder that stand for all that p matches: each "**" is no folder, one, and many.
-// It returns none if they would be too many or too long.
+// samplePaths returns paths below a folder that represent everything that p matches, with each "**" replaced by zero,
+// one and many folders. It returns none if they would be too many or too long.
 func samplePaths(p pattern.Path, folder []string, many int) [][]string {
 	const mostSamples, deepest = 27, 64
 	if len(p.Segments) > deepest || many > deepest {
@@ -86,8 +87,8 @@ func samplePaths(p pattern.Path, folder []string, many int) [][]string {
 	return samples
 }
 
-// leadsElsewhere reports whether the fixed start of a deny or ask pattern passes a symlink that wide's does not, so
-// that it also guards a target that wide leaves open.
+// leadsElsewhere reports whether the fixed start of the deny or ask rule r goes through a symlink that wide's does not.
+// r then also covers the link's target, and wide does not.
 func (c *Comparer) leadsElsewhere(wide, r *Rule) bool {
 	if r.List == model.Allow || r.Path.Anchor == pattern.AtCwd {
 		return false

@@ -14,11 +14,11 @@ import (
 // filler takes the place of a wildcard in an example.
 const filler = "example"
 
-// classes matches the parts of a path's segment that are no plain text.
+// classes matches the character classes and other special syntax in a segment of a path pattern.
 var classes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^]]+\]|\\.|[*?]`) })
 
-// Examples returns calls that fit the rule's pattern, the plainest first. Whether the rule decides them, or works at
-// all, is for the engine to say. A malformed or negated rule has none.
+// Examples returns calls that fit the rule's pattern, the simplest first. Only the engine can say whether the rule
+// really decides them, or works at all. A malformed or negated rule has none.
 func (r *Rule) Examples(places *model.Places) []model.Call {
 	switch {
 	case r.Err != nil || r.Kind == Path && r.Path.Negated:
@@ -74,7 +74,7 @@ func (r *Rule) toolExamples(places *model.Places) []model.Call {
 	return made
 }
 
-// anySubjects returns subjects for a tool: first one that needs a rule in most modes.
+// anySubjects returns example subjects for a tool. The first is one that needs a rule in most modes.
 func anySubjects(tool string, places *model.Places) []string {
 	switch field := model.MainField(tool); {
 	case field == "command":
@@ -87,7 +87,8 @@ func anySubjects(tool string, places *model.Places) []string {
 	return []string{filler}
 }
 
-// examplePaths fills a path pattern in, with no folder and with one for each "**", and adds a file inside the match.
+// examplePaths returns paths that match the pattern, with zero folders and with one for each "**", and a file inside
+// the match.
 func (r *Rule) examplePaths(places *model.Places) []string {
 	var paths []string
 	for _, folders := range []string{"", filler} {

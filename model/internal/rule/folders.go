@@ -12,7 +12,7 @@ import (
 // PathPattern is the specifier of a Read or Edit rule.
 type PathPattern struct {
 	pattern.Path
-	// beforeNegation marks a pattern that a later "!" pattern of its list and scope may take back in part.
+	// beforeNegation marks a pattern that a later "!" pattern of its list and scope may partly cancel.
 	beforeNegation bool
 	// link holds the pattern's fixed start and the place that it leads to, if a symlink makes them differ.
 	link     [2]string
@@ -48,7 +48,8 @@ type Folders struct {
 	places    model.Places
 	disk      model.Disk
 	anchors   map[string][]string
-	// links is MacOS where /var and its like are links into /private. Claude Code then takes both spellings for one.
+	// links is MacOS if /var and similar folders are symlinks into /private. Claude Code then treats both spellings as
+	// the same path.
 	links model.System
 }
 
@@ -134,15 +135,15 @@ func (s *Set) covers(f *Folders, r *Rule, t *target) bool {
 		starts = f.anchors[Start(r.Path.Anchor, r.Scope, &f.places)]
 	}
 	for _, start := range starts {
-		if names := t.below(start); r.Path.Covers(names) && !s.undone(r, names) {
+		if names := t.below(start); r.Path.Covers(names) && !s.cancelled(r, names) {
 			return true
 		}
 	}
 	return false
 }
 
-// undone reports whether later "!" rules take back a rule's match at every depth where it has one.
-func (s *Set) undone(r *Rule, names []string) bool {
+// cancelled reports whether later "!" rules cancel a rule's match at every depth of the path where it matches.
+func (s *Set) cancelled(r *Rule, names []string) bool {
 	for depth := 1; depth <= len(names); depth++ {
 		undoes := func(n *Rule) bool {
 			return n.Scope == r.Scope && n.Order > r.Order && n.Path.Anchor == r.Path.Anchor && n.Path.MatchesAt(names, depth)
@@ -154,8 +155,8 @@ func (s *Set) undone(r *Rule, names []string) bool {
 	return true
 }
 
-// throughLink spells a path by way of the symlinks in the fixed start of an anchored deny or ask rule, if it lies
-// behind them.
+// throughLink handles a deny or ask rule that is not relative to the working directory, and whose fixed start is a
+// symlink. If path is under the link's target, it returns the same path written through the link.
 func (f *Folders) throughLink(r *Rule, path string) (alias string, ok bool) {
 	p := r.Path
 	if !r.Restrictive() || p.Anchor == pattern.AtCwd {
@@ -172,12 +173,12 @@ func (f *Folders) throughLink(r *Rule, path string) (alias string, ok bool) {
 // Start returns the folder that a path rule starts at.
 func (r *Rule) Start(places *model.Places) string { return Start(r.Path.Anchor, r.Scope, places) }
 
-// fixedStart returns the deepest path that holds all that a path rule matches.
+// fixedStart returns the deepest path that contains everything that a path rule matches.
 func (r *Rule) fixedStart(places *model.Places) string {
 	return places.System.Join(r.Start(places), strings.Join(r.Path.Fixed(), "/"))
 }
 
-// target is a path, which remembers its names below the few folders that rules start at.
+// target is a path being matched. It caches its names relative to the few folders that rules start at.
 type target struct {
 	system model.System
 	path   string

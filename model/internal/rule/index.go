@@ -9,11 +9,11 @@ import (
 	"permtui/model/internal/pattern"
 )
 
-// gram is four bytes of lower-case text.
+// gram is an n-gram: four consecutive bytes of lower-case text.
 type gram uint32
 
-// Index finds, among many rules, the few that may cover another. It files each rule under the rarest gram of its
-// literals, so that rules with a long start in common still land apart, whatever kind of pattern they have.
+// Index finds, among many rules, the few that may cover another. It indexes each rule by the rarest gram of its literal
+// text, so that rules with a long common prefix still go in different buckets, whatever kind of pattern they have.
 type Index struct {
 	byGram map[gram][]*Rule
 	// short holds the rules that have no literal as long as a gram.
@@ -32,7 +32,7 @@ func appendGrams(grams []gram, text string) []gram {
 	return grams
 }
 
-// NewIndex files well-formed rules.
+// NewIndex builds an index of well-formed rules.
 func NewIndex(rules []*Rule) *Index {
 	grams, counts := make([][]gram, len(rules)), map[gram]int{}
 	for i, r := range rules {

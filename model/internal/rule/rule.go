@@ -26,7 +26,8 @@ const (
 	Domain
 )
 
-// Rule is a compiled entry. Its Tool is the name that the tool has now. It is safe for concurrent use.
+// Rule is a compiled entry. Its Tool is the tool's current name, even if the entry uses an older one. It is safe for
+// concurrent use.
 type Rule struct {
 	*model.Entry
 	model.Rule
@@ -118,7 +119,8 @@ func (r *Rule) IsParam() bool {
 	return known == nil || slices.Contains(known, r.Param.Field)
 }
 
-// IsMainField reports the input that a tool's own specifier matches, and a parameter rule never does.
+// IsMainField reports whether a field is the input that the tool's ordinary specifier matches. A parameter rule never
+// matches that field.
 func IsMainField(tool, field string) bool {
 	return field == model.MainField(tool) && tool != "Agent" && tool != "Skill"
 }
@@ -157,7 +159,8 @@ func (r *Rule) MatchesSubject(subject string) bool {
 	return false
 }
 
-// skillPattern reads the specifier of a Skill rule, which is no glob: a name, or the start of one before " *" or ":*".
+// skillPattern parses the specifier of a Skill rule. It is not a glob, but a name, or the start of a name followed by "
+// *" or ":*".
 func skillPattern(specifier string) pattern.Command {
 	name := strings.TrimPrefix(specifier, "/")
 	for _, open := range []string{" *", ":*"} {

@@ -116,7 +116,8 @@ func (s *Set) ForCommand(found []*Rule, text string) []*Rule {
 	return found
 }
 
-// EqualTo appends the exact Bash rules, and the ":*" rules if wanted, that spell out the very text.
+// EqualTo appends the exact Bash rules whose command equals the text and, if prefixes is set, the ":*" rules whose
+// prefix does.
 func (s *Set) EqualTo(found []*Rule, text string, prefixes bool) []*Rule {
 	squeezed := pattern.Squeeze(text)
 	for _, rules := range s.candidates(squeezed) {

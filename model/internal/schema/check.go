@@ -9,8 +9,8 @@ import (
 	"permtui/model/jsontree"
 )
 
-// maxMistakes bounds the mistakes that invalidate a file, the other mistakes, and the unknown keys, that a check
-// reports.
+// maxMistakes limits each of the three things that a check reports: mistakes that invalidate the file, other mistakes,
+// and unknown keys.
 const maxMistakes = 100
 
 // Mistake is a value that does not have its key's shape.
@@ -195,7 +195,7 @@ func (c *checker) checkMembers(f *form, at place) {
 
 func (c *checker) noteUnknown(f *form, section, name string, m *jsontree.Node) {
 	top, _, _ := strings.Cut(section, ".")
-	// The top level has room of its own, so that its keys cannot crowd out the others.
+	// Top-level keys have a separate limit, so that they cannot crowd out the others.
 	room := maxMistakes
 	if top != "" {
 		room *= 2

@@ -13,10 +13,10 @@ const strayDepth = 4
 
 var (
 	guardEvents = []string{"PreToolUse", "PermissionRequest", "PreSkillShellCommand"}
-	// unsearched are the keys, at any depth, whose members people name as they like.
+	// unsearched are the keys, at any depth, that the search skips because their members have user-chosen names.
 	unsearched = strings.Fields(`additionalMarketplaces enabledPlugins env extraKnownMarketplaces lspServers
 		managedMcpServers mcpServers modelSettings pluginConfigs skillOverrides`)
-	// droppedFirst are the top-level keys that are gone before the search if they hold anything odd.
+	// droppedFirst are the top-level keys that Claude Code drops before the search if their value is invalid.
 	droppedFirst = strings.Fields("attributionProjectPolicy availableModelsMatch deniedModels lockedEffortLevel")
 )
 
@@ -56,7 +56,8 @@ func (c *checker) insideHooks(at place) {
 	}
 }
 
-// search looks at a member for a guard event and, with matchers, for a matcher that stands under no event.
+// search looks in a member for a misplaced PreToolUse or PermissionRequest key. If matchers is set, it also looks for a
+// hook matcher that is not under any event.
 func (c *checker) search(name string, at place, depth int, matchers bool) {
 	switch empty := at.value.IsNull() || at.value.Kind() == jsontree.Array && len(at.value.Elements()) == 0; {
 	case slices.Contains(guardEvents, name) && !empty:

@@ -41,7 +41,7 @@ func Repair(text []byte) []byte {
 	return text
 }
 
-// repair returns the change that gives a value the shape, if there is just one way to read it.
+// repair returns the change that makes a value fit the shape, if there is only one way to interpret the value.
 func (s *shape) repair(at place) *splice {
 	v := at.value
 	unset := v.IsNull() || v.Describe() == "false" && s.forms[0].word == "disable"
@@ -50,7 +50,7 @@ func (s *shape) repair(at place) *splice {
 	}
 	var readings []string
 	for i := range s.forms {
-		text := s.forms[i].reading(v)
+		text := s.forms[i].convert(v)
 		if text == "" || slices.Contains(readings, text) {
 			continue
 		}
@@ -64,8 +64,9 @@ func (s *shape) repair(at place) *splice {
 	return &splice{v.Start(), v.End(), readings[0]}
 }
 
-// reading returns the JSON of this form that a value of another stands for, or "".
-func (f *form) reading(v *jsontree.Node) string {
+// convert converts a value that does not fit this form to JSON that does, such as "true" to true. It returns "" if it
+// cannot.
+func (f *form) convert(v *jsontree.Node) string {
 	written, text, isString := v.Written(), strings.TrimSpace(v.Text()), v.Kind() == jsontree.String
 	switch {
 	case f.kind == jsontree.Bool && isString:

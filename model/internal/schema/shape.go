@@ -15,10 +15,10 @@ import (
 	"permtui/model/jsontree"
 )
 
-// shape is the forms that a value may have.
+// shape describes a valid value, as the list of forms that it may have.
 type shape struct {
 	forms []form
-	// open lets a value pass whose JSON type no form has.
+	// open accepts a value whose JSON type matches none of the forms.
 	open bool
 	// lenient reports that Claude Code skips a bad value, and reads the rest of the file.
 	lenient bool
@@ -27,7 +27,7 @@ type shape struct {
 // form is one JSON type, with its limits.
 type form struct {
 	kind jsontree.Kind
-	// word is the one string that fits, and format the name of a kind of string.
+	// word, if set, is the only string that fits. format, if set, is a key of formats.
 	word, format string
 	whole        bool
 	// low and high bound a number. With above, low itself does not fit.
@@ -42,7 +42,7 @@ type form struct {
 type member struct {
 	name     string
 	required bool
-	// needs names a member without which this one is a mistake.
+	// needs names another member that must be present if this one is.
 	needs string
 	shape func() *shape
 }
@@ -84,7 +84,8 @@ func isVariable(s string) bool {
 	return s != "" && strings.Contains(letters, s[:1]) && strings.Trim(s, letters+digits) == ""
 }
 
-// hasGroup also accepts what only JavaScript can parse, such as a lookahead.
+// hasGroup reports whether s is a regular expression with a group. It also accepts syntax that only JavaScript can
+// parse, such as a lookahead.
 func hasGroup(s string) bool {
 	parsed, err := syntax.Parse(s, syntax.Perl)
 	if mistake, ok := errors.AsType[*syntax.Error](err); ok {

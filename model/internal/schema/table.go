@@ -62,7 +62,7 @@ func (r *tableReader) next() string {
 	return text[:end]
 }
 
-// take moves past a sign if that comes next.
+// take consumes a punctuation mark if it comes next, and reports whether it did.
 func (r *tableReader) take(sign string) bool {
 	r.skipSpace()
 	found := r.text[0] == sign[0]
@@ -72,8 +72,8 @@ func (r *tableReader) take(sign string) bool {
 	return found
 }
 
-// laterShape skips a shape, and returns the function that reads it.
-func (r *tableReader) laterShape() func() *shape {
+// lazyShape skips a shape, and returns the function that reads it.
+func (r *tableReader) lazyShape() func() *shape {
 	from := *r
 	r.take("~")
 	for depth, more := 0, true; more; more = depth > 0 || r.take("|") {
@@ -97,9 +97,9 @@ func (r *tableReader) object() form {
 	for !r.take("}") {
 		switch token := r.next(); token {
 		case "=":
-			r.named[names[0]], names = r.laterShape(), nil
+			r.named[names[0]], names = r.lazyShape(), nil
 		case ":":
-			s := r.laterShape()
+			s := r.lazyShape()
 			for _, name := range names {
 				if name == "*" {
 					f.each = s()

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Form is a text of a command that allow rules are tried on.
+// Form is one way of writing a command, which allow rules are matched against.
 type Form struct {
 	Text string
 	// Inexact marks the command after xargs, which gets more arguments than are written.
@@ -78,7 +78,7 @@ func changesBehaviour(assignment Word) bool {
 	return !safeVariables.has(name)
 }
 
-// DenyForms returns the texts that a deny or ask rule may match. Beside the command as written, they leave out its
+// DenyForms returns the texts that a deny or ask rule may match: the command as written, and variants without its
 // quotes, its program's folder, its assignments, and the programs that merely run it.
 func (p Part) DenyForms() []string {
 	const mostRunners = 16

@@ -19,13 +19,13 @@ const (
 	Home = "\x00home\x00"
 	// unknown stands for an expansion that is known only when the line runs.
 	unknown = "\x00\x00"
-	// output is unknown where it comes from a command.
+	// output is like unknown, for text that comes from a command's output.
 	output = unknown + unknown
 )
 
 // Line is a parsed command line.
 type Line struct {
-	// File is the syntax tree, which nobody may change. It is nil for a line that is invalid or longer than MaxLine.
+	// File is the syntax tree, which must not be modified. It is nil for a line that is invalid or longer than MaxLine.
 	File *syntax.File
 	// Parts holds every simple command, those in substitutions, groups and functions too.
 	Parts []Part
@@ -138,7 +138,7 @@ func Parse(text string) Line {
 	return w.line
 }
 
-// guess cuts a line that cannot be parsed at its operators and spaces.
+// guess splits a line that cannot be parsed at its operators and spaces, as an approximation.
 func guess(text, why string) Line {
 	const mostParts = 1000
 	line := Line{Bare: strings.TrimSpace(text), Opaque: why, Dynamic: true, Unusual: why}

@@ -45,7 +45,7 @@ const (
 	// wrappers run their arguments as a command, and every rule sees past them.
 	wrappers names = `timeout time nice nohup stdbuf command builtin noglob`
 
-	// readOnlyWrappers are the wrappers that leave a read-only command free.
+	// readOnlyWrappers are the wrappers under which a read-only command still needs no rule.
 	readOnlyWrappers names = `timeout command builtin noglob`
 
 	// evaluators run other commands in a way that makes a line opaque.
@@ -66,7 +66,7 @@ const (
 	// writers have their operands checked against the workspace and Edit rules.
 	writers names = `touch mkdir rm rmdir cp mv tee sed`
 
-	// fileCommands are the writers that acceptEdits and auto mode run freely.
+	// fileCommands are the writers that acceptEdits and auto mode run without a rule.
 	fileCommands names = `mkdir touch rm rmdir cp sed`
 
 	// xargsHides are the programs, beside the writers, whose allow rules do not cover them after xargs.
@@ -76,7 +76,8 @@ const (
 	shells names = `sh bash zsh dash`
 )
 
-// runner describes a program that deny and ask rules see past, and allow rules do not.
+// runner describes the arguments of a program that runs another command. Deny and ask rules also match that inner
+// command, and allow rules do not.
 func runner(program string) (valueOptions names, operands int, ok bool) {
 	switch program {
 	case "env":

@@ -111,8 +111,8 @@ func operands(args []Word, valueOptions names) []Word {
 	return found
 }
 
-// afterPattern returns the files of a command whose first operand is a pattern. Past the pattern, Claude Code takes
-// the value of an option for a path too.
+// afterPattern returns the files of a command whose first operand is a pattern. After the pattern, Claude Code treats
+// the value of an option as a path too.
 func afterPattern(args []Word, valueOptions names) []Word {
 	var found []Word
 	given := false
@@ -165,7 +165,7 @@ func gitOperands(args []Word) []Word {
 	return nil
 }
 
-// FileCommand reports whether the part is one of the file commands that acceptEdits and auto mode run freely.
+// FileCommand reports whether the part is one of the file commands that acceptEdits and auto mode run without a rule.
 func (p Part) FileCommand() bool {
 	if len(p.Assigns) > 0 {
 		return false

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// uncheckable names what makes a command able to run others unseen, which makes its line opaque.
+// uncheckable names what lets a command run other commands that Claude Code cannot see, which makes its line opaque. It
+// returns "" if nothing does.
 func uncheckable(p Part) string {
 	words := p.Command()
 	if len(words) == 0 {
@@ -103,7 +104,7 @@ func awkObstacle(args []Word) string {
 	return ""
 }
 
-// sedCall is the arguments of sed, sorted.
+// sedCall is the arguments of sed, parsed into options, script and files.
 type sedCall struct {
 	options, files []Word
 	script         string
@@ -135,7 +136,7 @@ func (s sedCall) onlyOptions(letters string, long names) bool {
 	})
 }
 
-// prints reports the form sed -n 1,5p.
+// prints reports whether the call has the form sed -n 1,5p.
 func (s sedCall) prints() bool {
 	quiet := slices.ContainsFunc(s.options, func(o Word) bool { return hasShort(o, "n") }) ||
 		hasWord(s.options, `--quiet --silent`)
@@ -149,7 +150,7 @@ func (s sedCall) prints() bool {
 	return quiet && s.onlyOptions("nErz", `--quiet --silent --regexp-extended --posix`)
 }
 
-// substitutes reports the form sed s/a/b/, with -i only if inPlace.
+// substitutes reports whether the call has the form sed s/a/b/. It accepts -i only if inPlace is set.
 func (s sedCall) substitutes(inPlace bool) bool {
 	fields := strings.Split(s.script, "/")
 	odd := func(r rune) bool { return r > '~' || strings.ContainsRune(";{}#\n", r) }

@@ -38,8 +38,8 @@ func (p Part) ReadOnly() bool {
 	return checkedReadOnly(program, args)
 }
 
-// looksExpanded reports a command's output, and text that would be an expansion if it were not quoted. Only ls and echo
-// may be given the first.
+// looksExpanded reports whether a word holds a command's output, or text that would be an expansion if it were not
+// quoted. Only ls and echo stay read-only when given a command's output.
 func looksExpanded(w Word) bool {
 	return strings.ContainsAny(w.Value, "$`") || strings.Contains(w.Value, output) ||
 		strings.Contains(w.Value, "{") && hasSeparator(w.Value)

@@ -30,7 +30,8 @@ func (w *walker) assign(a *syntax.Assign) Word {
 	return word
 }
 
-// value reads what is assigned or looped over. There, a substitution alone is one more command.
+// value reads the word that is assigned or looped over. If that word is only a command substitution, its commands just
+// become parts of the line.
 func (w *walker) value(n *syntax.Word) Word {
 	if subst, ok := n.Parts[0].(*syntax.CmdSubst); ok && len(n.Parts) == 1 {
 		w.nested(subst.Stmts)
@@ -81,7 +82,8 @@ func (w *walker) noteVariables(p Part) {
 	}
 }
 
-// variable returns the value of an expansion. Inside other quoted text, more variables are acceptable than alone.
+// variable returns the value of an expansion. Claude Code accepts more variables inside other quoted text than on their
+// own.
 func (w *walker) variable(p *syntax.ParamExp, quoted, inText bool) string {
 	if p.Param == nil || !p.Short && w.source(p) != "${"+p.Param.Value+"}" {
 		w.stopAnalysis("a variable in braces")

@@ -11,7 +11,7 @@ import (
 type walker struct {
 	src  string
 	line Line
-	// nesting counts the substitutions around the current node, and blocks the conditions and loops.
+	// nesting counts the substitutions around the current node, and blocks counts the conditions and loops around it.
 	nesting, blocks int
 	// vars holds the values of the variables that the line has set.
 	vars map[string]string
@@ -82,7 +82,7 @@ func (w *walker) stmt(s *syntax.Stmt) string {
 	return text
 }
 
-// place notes where the latest part stands, if the statement is a simple command.
+// place records the byte offsets of the latest part, if the statement is a simple command.
 func (w *walker) place(s *syntax.Stmt) {
 	p := &w.line.Parts[len(w.line.Parts)-1]
 	if p.End != 0 {

@@ -106,7 +106,8 @@ func (c *Input) tools() []string {
 	return names
 }
 
-// complete takes the text as far as the candidates agree, or else steps through them. changed is called after that.
+// complete extends the text by the candidates' common prefix, or else cycles through them. changed is called after
+// that.
 func (c *Input) complete(changed func() ui.Action) ui.Action {
 	apply := func(candidates []string) ui.Action {
 		c.take(candidates)

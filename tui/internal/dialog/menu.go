@@ -14,7 +14,7 @@ import (
 // Choice is one option of a menu or a picker.
 type Choice struct {
 	Label, Meaning string
-	// Value is what a picker builds its change from, and Saved what it then adds to the status line.
+	// Value is what a picker builds its change from. Saved is added to the status line after the save.
 	Value, Saved string
 	// Pick is what choosing it does, in a menu.
 	Pick func() ui.Action
@@ -24,7 +24,7 @@ type Choice struct {
 type Menu struct {
 	*ui.View
 	Title string
-	// Write says what stands above the options. It may be nil.
+	// Write writes the text above the options. It may be nil.
 	Write    func(d *text.Doc)
 	Choices  []Choice
 	Selected int

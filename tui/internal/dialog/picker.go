@@ -14,7 +14,7 @@ import (
 type Picker struct {
 	*ui.View
 	Title, Subject string
-	// ScopeLabel stands before the scopes, and Verb beside the key that saves.
+	// ScopeLabel is shown before the scopes, and Verb beside the key that saves.
 	ScopeLabel, Verb string
 	Offered          []model.Scope
 	Scope            model.Scope

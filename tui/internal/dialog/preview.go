@@ -106,7 +106,7 @@ func WriteDiffs(v *ui.View, d *text.Doc, plan ops.Plan) {
 func (p *Preview) Binding() ui.Binding {
 	return ui.Bind(keys.ChangedCall, "show calls", p.changedCalls).
 		RefuseIf(p.impact.Running && p.impact.Value.Changed == 0, replaying).
-		RefuseIf(p.impact.Value.Changed == 0, "No past call would get another verdict.")
+		RefuseIf(p.impact.Value.Changed == 0, "No past call would get a different verdict.")
 }
 
 func (p *Preview) changedCalls() ui.Action {
@@ -114,7 +114,7 @@ func (p *Preview) changedCalls() ui.Action {
 		return ui.Tell(replaying)
 	}
 	impact := p.impact.Value
-	return ui.Page{Title: "Past calls with another verdict", Write: func(d *text.Doc) {
+	return ui.Page{Title: "Past calls with a different verdict", Write: func(d *text.Doc) {
 		const mostShown = 1000
 		d.Say(theme.Plain, impact.Summary())
 		d.Gap()

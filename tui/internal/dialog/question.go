@@ -13,7 +13,7 @@ type Question struct {
 	*ui.View
 	// Write explains what is at stake. It may be nil.
 	Write func(d *text.Doc)
-	// No is what that answer does. At first it only closes the dialog.
+	// No is the action for the answer No. By default it only closes the dialog.
 	No    ui.Action
 	title string
 	yes   ui.Action
@@ -24,7 +24,7 @@ type Question struct {
 	scroll  text.Scroll
 }
 
-// Ask makes a question. The action for yes closes it, if that is wanted.
+// Ask makes a question. It stays open after a yes, unless the action for yes closes it.
 func Ask(v *ui.View, title string, write func(d *text.Doc), yes ui.Action) *Question {
 	return &Question{View: v, title: title, Write: write, yes: yes, No: ui.Close{}}
 }
@@ -35,7 +35,8 @@ type Builder func() (model.Change, error)
 // Ready is the Builder of a change that does not depend on the settings.
 func Ready(c model.Change) Builder { return func() (model.Change, error) { return c, nil } }
 
-// AskToSave makes the question that shows a change's diff, and saves it on yes. then, if not nil, follows the save.
+// AskToSave makes the question that shows a change's diff, and saves it on yes. The action then, if not nil, runs after
+// the save.
 func AskToSave(v *ui.View, title string, build Builder, write func(d *text.Doc), then ui.Action) *Question {
 	preview := &Preview{View: v}
 	q := Ask(v, title, write, ui.Later(func() ui.Action {

@@ -27,7 +27,7 @@ func AskToUndo(v *ui.View) ui.Action {
 func undoQuestion(v *ui.View, plan ops.Plan) ui.Dialog {
 	title := "Undo this change?"
 	if plan.Stuck {
-		title = "This change cannot be undone. Step past it?"
+		title = "This change cannot be undone. Skip it?"
 	}
 	return Ask(v, title, func(d *text.Doc) {
 		d.Say(theme.Strong, plan.Summary)

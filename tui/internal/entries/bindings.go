@@ -16,7 +16,7 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// Bindings returns the keys that every list of entries shares. entryOf returns nil for an item that is no entry.
+// Bindings returns the keys that every list of entries shares. entryOf returns nil for an item that is not an entry.
 func Bindings[T any](v *ui.View, t *table.Table[T], entryOf func(T) *model.Entry) []ui.Binding {
 	var selected *model.Entry
 	if item, ok := t.Selected(); ok {

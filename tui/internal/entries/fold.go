@@ -16,7 +16,8 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// A list of more than longList rules is folded by program. A program with fewer than smallestFold rules is not.
+// A list of more than longList rules is grouped by program into folds, which are collapsible groups of rows. A program
+// with fewer than smallestFold rules gets no fold.
 const longList, smallestFold = 40, 3
 
 const otherPrograms = "Other programs"
@@ -43,8 +44,8 @@ func Arrange[T any](v *ui.View, rules []model.Entry, rows []table.Row[T], o Orde
 	return arranged
 }
 
-// byProgram puts each fold in the place of its first member, or else the largest folds first. In that order,
-// the rules that are left over share a last fold if they would make a long list themselves.
+// byProgram groups rows into a fold for each program. A fold goes where its first member was, unless largestFirst is
+// set. In that case the remaining rules also share a last fold, if they would make a long list themselves.
 func byProgram[T any](
 	v *ui.View, rules []model.Entry, rows []table.Row[T], positions []int, largestFirst bool,
 ) (arranged []table.Row[T]) {

@@ -1,5 +1,5 @@
-// Package field is a text field that keeps every character it is given. Those of Bubbles drop tabs and control
-// characters, so opening a rule and saving it would change it; this one shows them as escapes.
+// Package field is a text field that keeps every character it is given. The text fields of Bubbles drop tabs and
+// control characters, so opening a rule and saving it would change it; this one shows them as escapes.
 package field
 
 import (
@@ -118,7 +118,7 @@ func (f *Field) wordEdge(direction int) int {
 	return at
 }
 
-// line is a run of the field's characters that fits on one line, with the columns of what is pointed at.
+// line is a range of the field's characters that fits on one line. caret is the column to point at.
 type line struct{ from, to, caret int }
 
 // MoveByLine applies an up or down key, and reports whether there was a line to move to.
@@ -170,7 +170,8 @@ func (f *Field) cell(i int) string {
 	return display.Line(string(f.runes[i]))
 }
 
-// layout breaks the text into lines. Of a very long one it takes only the cursor's block and the two beside it.
+// layout breaks the text into lines. For a very long text, it lays out only the block with the cursor and the blocks on
+// either side.
 func (f *Field) layout(width, mistake int) []line {
 	const block = 4096
 	var lines []line

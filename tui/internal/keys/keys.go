@@ -17,7 +17,7 @@ import (
 type binding struct {
 	key.Binding
 	row
-	// own reports that the keys are the user's.
+	// own reports that the keys come from the user's configuration.
 	own bool
 }
 
@@ -37,9 +37,9 @@ type clash struct {
 	other *binding
 }
 
-// New applies overrides, from an action's name to its keys. A key that would do two things in one place is dropped and
-// reported, since a configuration may be older than the other action. An action that loses all its keys has its usual
-// ones again. An unknown action or key is an error, which names the action.
+// New applies overrides, which map an action's name to its keys. A key that would do two things in one place is dropped
+// and reported, since a configuration may be older than the other action. An action that loses all its keys gets its
+// default keys back. An unknown action or key is an error, which names the action.
 func New(overrides map[string][]string) (*Map, error) {
 	overrides = maps.Clone(overrides)
 	var dropped []string
@@ -109,13 +109,14 @@ func (m *Map) override(a Action, names []string) error {
 	b.set(names, "")
 	for i, press := range b.Keys() {
 		if _, ok := Parse(press); !ok {
-			return fmt.Errorf("%q is no key; write one character, or a name such as enter, ctrl+t or f2", names[i])
+			return fmt.Errorf("%q is not a key; write one character, or a name such as enter, ctrl+t or f2", names[i])
 		}
 	}
 	return nil
 }
 
-// claim removes the user's keys for an action from the yielding rows, and returns any clash that remains.
+// claim takes the keys that the user gave to an action away from the other actions that yield, and returns any clash
+// that remains.
 func (m *Map) claim(b *binding) *clash {
 	for _, other := range m.order {
 		if other == b || other.place&b.place == 0 || b.action == Quit && other.action == Interrupt {

@@ -147,9 +147,10 @@ const (
 type kind int
 
 const (
-	// yielding rows lose the key to the user's binding. Every new row is one, so that no configuration stops working.
+	// yielding rows lose the key to the user's binding. Every new row must be yielding, so that existing configurations
+	// keep working.
 	yielding kind = iota
-	// standard rows must be given another key.
+	// standard rows keep the key, unless the user gives them another one.
 	standard
 	// fixed rows keep their keys.
 	fixed
@@ -192,11 +193,11 @@ func table() []group {
 			{Delete, inEditable, standard, "d delete", "Delete"},
 			{Move, inEditable, standard, "m", "Move to a list or scope"},
 			{Mark, inEditable, standard, "space", "Mark, to act on several"},
-			{MarkAll, inEditable, yielding, "*", "Mark all that show"},
+			{MarkAll, inEditable, yielding, "*", "Mark all listed rows"},
 			{OpenFile, inEditable | InProblems | InCritique, yielding, "E", "Open it in your editor"},
 			{Order, inRules | InWorkspace, standard, "o", "Change the order shown"},
 			{Suggest, InAllow, standard, "s", "Suggest from history"},
-			{Tidy, InAllow, yielding, "T", "Tidy a pile of rules"},
+			{Tidy, InAllow, yielding, "T", "Clean up the allow rules"},
 			{EveryProject, inRules | InProblems | InSuggestions | InActivity, yielding, "A", "The same, for all projects"},
 			{Override, InAuto, yielding, "o", "Override a rule, or go to it"},
 			{BuiltIn, InAuto, standard, "b", "Built-in rules off or on"},
@@ -206,11 +207,11 @@ func table() []group {
 			{Choose, inDialogs, standard, "enter", "Choose, or go to the rule"},
 			{Fix, InProblems | InCritique, standard, "f", "Fix, after the diff"},
 			{FixAll, InProblems, standard, "F", "Apply every safe fix"},
-			{Silence, InProblems, standard, "x", "Silence, or bring back"},
+			{Silence, InProblems, standard, "x", "Silence, or unsilence"},
 			{AskClaude, InCritique, standard, "C", "Run Claude Code's own critique"},
 			{SayOnce, InProjects, yielding, "m", "Move every copy to user settings"},
-			{Toggle, InTidy | InSetup, yielding, "space", "Take the row, or leave it"},
-			{ToggleAll, InTidy, yielding, "*", "Take or leave them all"},
+			{Toggle, InTidy | InSetup, yielding, "space", "Include or exclude the row"},
+			{ToggleAll, InTidy, yielding, "*", "Include or exclude all"},
 			{Unfold, InTidy, yielding, "right", "List the rules of a group"},
 			{FoldUp, InTidy, yielding, "left", "Back to the groups"},
 			{ChangedCall, InField | InQuestion | InPicker, standard, "ctrl+r", "Past calls that would change"},
@@ -236,7 +237,7 @@ func table() []group {
 			{RiskyOnly, InActivity, yielding, "r", "Only risky calls, or all"},
 			{DraftAsk, InActivity, yielding, "a", "Draft an ask rule"},
 			{DraftDeny, InActivity, yielding, "d", "Draft a deny rule"},
-			{ByCause, InActivity, yielding, "c", "Only the next cause"},
+			{ByCause, InActivity, yielding, "c", "Filter by the next cause"},
 			{BySession, InActivity, yielding, "s", "Only this session, or any"},
 			{ByTool, InActivity, yielding, "t", "Only this tool, or any"},
 		}},

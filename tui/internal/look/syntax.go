@@ -11,7 +11,8 @@ import (
 	"permtui/tui/internal/theme"
 )
 
-// Rule tells a rule's tool, pattern and wildcards apart. Like every function here, it keeps each byte of the text.
+// Rule splits a rule into coloured spans for its tool, pattern and wildcards. Like every function here, it keeps each
+// byte of the text.
 func Rule(raw string) []text.Span {
 	return enclosed(raw, func(tone theme.Tone, part string) (spans []text.Span) {
 		for part != "" {
@@ -27,7 +28,7 @@ func Rule(raw string) []text.Span {
 	})
 }
 
-// enclosed splits Tool(inside), and has the tool and the inside split further.
+// enclosed splits Tool(inside) into spans, and calls split on the tool and on the inside.
 func enclosed(raw string, split func(theme.Tone, string) []text.Span) []text.Span {
 	tool, inside, opened := strings.Cut(raw, "(")
 	spans := split(theme.Tool, tool)
@@ -76,7 +77,8 @@ var commandWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(&&|[|;\n]+)|(?:[^\s|;'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")+`)
 })
 
-// Command tells a command line's programs from their arguments. It is a reading aid, on which no verdict rests.
+// Command splits a command line into coloured spans for programs and arguments. It is only a reading aid: no verdict
+// depends on it.
 func Command(raw string) []text.Span {
 	const longestRead = 2000
 	var spans []text.Span

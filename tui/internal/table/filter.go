@@ -46,8 +46,8 @@ func (t *Table[T]) applyFilter(selected string) {
 	}
 }
 
-// match shows the rows that hold every word. Only if there are none does it fall back on a fuzzy match, which would
-// otherwise bury them.
+// match shows the rows that contain every word. It falls back on a fuzzy match only if there are none, since fuzzy
+// results would bury the exact ones.
 func (t *Table[T]) match(words []string) {
 	if t.lower == nil {
 		t.lower = make([]string, len(t.rows))

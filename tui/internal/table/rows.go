@@ -52,7 +52,8 @@ func (t *Table[T]) measure() {
 	}
 }
 
-// columns shares out a row's width. The widest column gives way first, and the first counts for less than it is.
+// columns divides a row's width among the columns. The widest column shrinks first, and the first column may stay wider
+// than the others.
 func (t *Table[T]) columns(width int) []int {
 	const narrowestFirst, narrowest = 24, 12
 	widths := slices.Clone(t.widest)
@@ -83,7 +84,7 @@ func (t *Table[T]) columns(width int) []int {
 	return widths
 }
 
-// limit returns the most that a column may take. An optional one gives way sooner.
+// limit returns a column's maximum width. An optional column shrinks sooner.
 func (t *Table[T]) limit(column, first, others int) int {
 	const shortStatus = 13
 	if column == 0 {

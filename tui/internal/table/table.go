@@ -10,11 +10,11 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// Column is one column. It is as wide as its cells, and gives way to the first column when room is short.
+// Column is one column. It is as wide as its cells, and shrinks in favour of the first column when room is short.
 type Column struct {
 	// Title is its heading. If no column has one, there is no line of headings.
 	Title string
-	// Right aligns it to the right. Optional leaves it out, sooner than cut the others hard.
+	// Right aligns it to the right. Optional drops it when the other columns would otherwise be cut very short.
 	Right, Optional bool
 }
 
@@ -55,7 +55,7 @@ type Row[T any] struct {
 	// Inline rows stand outside the columns: each cell follows the one before.
 	Inline bool
 
-	// folds marks the head of a fold, and head gives the key of the one that this row is a member of. See Fold.
+	// folds marks the head row of a fold. For a member of a fold, head is the key of that head row. See Fold.
 	folds bool
 	head  string
 }
@@ -74,15 +74,16 @@ func Command[T any](label string, item T) Row[T] {
 	return Row[T]{Key: "\x00" + label, Item: item, Cells: []Cell{{Text: label}}, Command: true}
 }
 
-// Content is what a table's owner says besides the rows. Each function may be nil.
+// Content holds the functions that write the text around a table's rows. Each may be nil.
 type Content[T any] struct {
 	Columns []Column
-	// Banner writes what stands above the list, Detail what is known of an item, and Empty what stands for no rows.
+	// Banner writes the text above the list, Detail the pane for the selected item, and Empty the text for a table
+	// without rows.
 	Banner, Empty func(d *text.Doc)
 	Detail        func(item T, d *text.Doc)
 	// DetailShare is the percentage of a narrow table's height that the detail has at least. The default is a third.
 	DetailShare int
-	// FitDetail gives a long list the lines of that share which the detail does not need.
+	// FitDetail lets a long list use the lines of DetailShare that the detail does not need.
 	FitDetail bool
 }
 
@@ -174,10 +175,11 @@ func (t *Table[T]) Select(key string) bool {
 	return true
 }
 
-// Deselect leaves no row selected until the user moves, or Select is called. Content.Empty stands for the detail.
+// Deselect leaves no row selected until the user moves, or Select is called. Meanwhile Content.Empty is shown in place
+// of the detail.
 func (t *Table[T]) Deselect() { t.deselected, t.layout = true, nil }
 
-// Redescribe has the detail written again.
+// Redescribe makes the next Draw write the detail again.
 func (t *Table[T]) Redescribe() { t.layout = nil }
 
 // AtTop reports whether the first row that shows is selected.
@@ -186,13 +188,13 @@ func (t *Table[T]) AtTop() bool { return t.cursor == 0 }
 // Reselect undoes Deselect.
 func (t *Table[T]) Reselect() { t.deselected, t.layout = false, nil }
 
-// choose is moveTo for a move that someone asked for.
+// choose is like moveTo, for a move that was asked for explicitly: it also ends a Deselect.
 func (t *Table[T]) choose(target, direction int) {
 	t.deselected = false
 	t.moveTo(target, direction)
 }
 
-// moveTo selects the nearest row that is no heading, looking first in a direction.
+// moveTo selects the nearest row that is not a heading, looking first in a direction.
 func (t *Table[T]) moveTo(target, direction int) {
 	target = max(min(target, len(t.shown)-1), 0)
 	t.cursor, t.layout, t.detail = target, nil, text.Scroll{}

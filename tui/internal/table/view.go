@@ -25,7 +25,7 @@ const (
 	roomyHeight = 10
 )
 
-// layout is what the table's size and selection come to. It is kept until either changes.
+// layout is computed from the table's size and selection, and cached until either changes.
 type layout struct {
 	banner, detail            []string
 	filterLines, headingLines int

@@ -31,7 +31,8 @@ func (d *Doc) Gap() { d.gap = true }
 // Say appends a paragraph. Empty text appends nothing.
 func (d *Doc) Say(tone theme.Tone, raw string) { d.Item(tone, "", tone, raw) }
 
-// Item appends a paragraph that hangs from a label, which ends in its own spacing. Empty text appends nothing.
+// Item appends a paragraph after a label, with a hanging indent. The label includes its own trailing space. Empty text
+// appends nothing.
 func (d *Doc) Item(labelTone theme.Tone, label string, tone theme.Tone, raw string) {
 	if raw != "" {
 		d.Hang([]Span{{labelTone, label}}, Span{tone, raw})
@@ -41,7 +42,7 @@ func (d *Doc) Item(labelTone theme.Tone, label string, tone theme.Tone, raw stri
 // Spans appends a paragraph in several tones.
 func (d *Doc) Spans(spans ...Span) { d.Hang(nil, spans...) }
 
-// Hang appends a paragraph in several tones, which hangs from a label that ends in its own spacing.
+// Hang is like Item, for a label and a paragraph in several tones.
 func (d *Doc) Hang(label []Span, spans ...Span) {
 	lead := Paint(d.Theme, label, d.Width)
 	indent := Width(lead)
@@ -60,7 +61,7 @@ func (d *Doc) Heading(raw string) {
 	d.Row(Span{theme.Heading, raw})
 }
 
-// Flag appends a paragraph under the sign of its tone, so that colour is not the only signal.
+// Flag appends a paragraph marked with the sign for its tone, so that colour is not the only signal.
 func (d *Doc) Flag(tone theme.Tone, raw string) { d.Item(tone, Sign(tone)+" ", theme.Plain, raw) }
 
 // Sign returns the character that stands for a tone.
@@ -76,7 +77,7 @@ func Sign(tone theme.Tone) string {
 	return "·"
 }
 
-// Brief is Say for a paragraph that may be very long, and must leave room for what follows.
+// Brief is like Say, but shortens a very long paragraph to leave room for what follows.
 func (d *Doc) Brief(tone theme.Tone, raw string) {
 	const mostLines = 3
 	lines := Wrap(Cut(raw, mostLines*d.Width), d.Width)

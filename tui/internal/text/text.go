@@ -1,4 +1,5 @@
-// Package text fits text to the cells of a terminal. It escapes all raw text that it is given.
+// Package text fits text to the cells of a terminal. "Raw" text may hold anything, and this package escapes it. "Safe"
+// text has already been escaped.
 package text
 
 import (
@@ -53,7 +54,7 @@ func Pad(line string, width int) string {
 // Repeat is strings.Repeat for a count that a small window may make negative.
 func Repeat(s string, count int) string { return strings.Repeat(s, max(count, 0)) }
 
-// Spread puts two safe texts at the ends of a line. The left one gives way.
+// Spread puts two safe texts at the two ends of a line. If they do not fit, the left one is cut.
 func Spread(left, right string, width int) string {
 	return Pad(left, width-Width(right)) + Clip(right, width)
 }

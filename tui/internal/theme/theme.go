@@ -55,8 +55,8 @@ const (
 	None  = "none"
 )
 
-// shade is a role's colour on a light background, on a dark one, and on one that is not known; the nearest of the 16
-// basic colours; and the background of its badge in the light and in the dark.
+// shade holds a role's colours: for a light, a dark and an unknown background; the nearest of the 16 basic colours; and
+// its badge's background in the light and the dark theme.
 type shade struct{ light, dark, either, basic, lightTint, darkTint string }
 
 func palette() map[Tone]shade {
@@ -83,7 +83,7 @@ type Theme struct {
 	styles [3 * toneCount]lipgloss.Style
 	// on holds the sequence that starts each style. Rendering it for each cell would be most of a frame's time.
 	on [3 * toneCount]string
-	// selected is the theme of the selection bar, which has none itself.
+	// selected is the theme for text on the selection bar. It is nil in that theme itself.
 	selected *Theme
 }
 

@@ -30,13 +30,14 @@ type (
 		Tone theme.Tone
 		Text string
 	}
-	// Save writes a change, and reports it after Lead. Then follows only if that went well, so a dialog that closes
-	// there loses no typing to a failure.
+	// Save writes a change, and reports it in the status line after the text Lead. Then runs only if the save
+	// succeeded, so a dialog that closes in Then keeps what was typed after a failure.
 	Save struct {
 		Change model.Change
 		Lead   string
 		Then   Action
-		// Seen is the plan that the user has agreed to, if any. A warning that it lacks is shown before saving.
+		// Seen is the plan that the user has agreed to, if any. A warning that was not in that plan is shown before
+		// saving.
 		Seen ops.Plan
 	}
 	// Write runs any other operation that writes settings, and reads them again before Then and the next key.
@@ -57,7 +58,7 @@ type (
 	PreferScope model.Scope
 	// Reload reads the settings again.
 	Reload struct{}
-	// AwaitBuiltIn holds Then back until the reading of auto mode's built-in rules has ended.
+	// AwaitBuiltIn runs Then once the attempt to read auto mode's built-in rules has ended.
 	AwaitBuiltIn struct{ Then Action }
 	// Copy puts Text on the clipboard. What names it in the message that follows, as in "the call".
 	Copy struct{ Text, What string }
@@ -67,13 +68,14 @@ type (
 	StepAside func() error
 	// Send writes a control sequence to the terminal.
 	Send string
-	// DropKeys forgets the keys typed ahead, which were meant for another screen. An error does so too.
+	// DropKeys discards the keys typed ahead, which were meant for another screen. An error also discards them.
 	DropKeys struct{}
 	// Unchanged reports that background work found nothing new, so the screen is not drawn again. Then may start more.
 	Unchanged struct{ Then Action }
 	// Redraw reports that something on screen has changed. See Steps.OrUnchanged.
 	Redraw struct{}
-	// Job is background work, whose result runs in Update. With a label, keys wait for it. See Await and Task.
+	// Job is background work, whose result runs in Update. If it has a label, key presses are queued until it ends. See
+	// Await and Task.
 	Job struct {
 		Label string
 		Run   func(Work) Later

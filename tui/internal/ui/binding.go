@@ -8,13 +8,14 @@ import (
 	"permtui/tui/internal/text"
 )
 
-// Binding says what an action's keys do now. Of several for one action, the first that works counts.
+// Binding says what an action's keys do now. If an action has several bindings, the first one that is not Off is used.
 type Binding struct {
 	Action keys.Action
-	// Label is a word or two for the footer, which leaves out a binding without one. Neighbours may share theirs.
+	// Label is a word or two for the footer. A binding without one is not shown there. Adjacent bindings may share a
+	// label.
 	Label string
 	Do    func(tea.KeyMsg) Action
-	// Off keys do not work now. If there is a Reason, pressing one gives it.
+	// Off reports that the keys do not work now. If there is a Reason, pressing one shows it.
 	Off    bool
 	Reason string
 	// IgnoresRepeats is set by Deliberately.
@@ -34,7 +35,7 @@ func Bind(a keys.Action, label string, do func() Action) Binding {
 	return Binding{Action: a, Label: label, Do: func(tea.KeyMsg) Action { return do() }}
 }
 
-// Set makes a binding that changes only its owner.
+// Set makes a binding that calls do, and returns no action.
 func Set(a keys.Action, label string, do func()) Binding {
 	return Bind(a, label, func() Action {
 		do()
@@ -42,7 +43,7 @@ func Set(a keys.Action, label string, do func()) Binding {
 	})
 }
 
-// Give makes a binding whose action is known already.
+// Give makes a binding that returns a fixed action.
 func Give(a keys.Action, label string, action Action) Binding {
 	return Bind(a, label, func() Action { return action })
 }
@@ -89,8 +90,8 @@ func (b Binding) LabelIf(condition bool, label string) Binding {
 	return b
 }
 
-// Decide returns the binding that counts among those of the wanted actions: the first that works, or else the first
-// that says why not, or else the first.
+// Decide returns the binding to use among those of the wanted actions: the first that is not Off, or else the first
+// with a Reason, or else the first.
 func Decide(bindings []Binding, wanted func(keys.Action) bool) (found Binding, ok bool) {
 	for _, b := range bindings {
 		switch {

@@ -11,7 +11,7 @@ import (
 // SavedText reports a save in the status line.
 func (v *View) SavedText(plan ops.Plan) string {
 	if len(plan.Files) == 0 {
-		return "Nothing to change: it is already so."
+		return "Nothing to change: it is already set that way."
 	}
 	var paths []string
 	for _, f := range plan.Files {

@@ -73,7 +73,7 @@ type Frame struct {
 	Lines []string
 	// Foot holds the lines that stay at the bottom of a dialog, such as its answers.
 	Foot []string
-	// Note says what is out of sight, on the line below. Cut reports that the text goes on there.
+	// Note says what is out of sight, on the line below. Cut reports that the text continues past the last line.
 	Note string
 	Cut  bool
 	// Busy names work that is going on, beside a spinner. With a Total, a bar shows how much is Done.

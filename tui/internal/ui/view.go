@@ -49,18 +49,18 @@ type View struct {
 	Uses *usage.Usage
 }
 
-// Snapshot is the settings at one moment, with what follows from them. It is not modified once made.
+// Snapshot is the settings at one moment, with what is computed from them. It is not modified once made.
 type Snapshot struct {
 	Settings *model.Settings
 	Hooks    hooks.Status
 	// NeedsSetup reports that nothing is set up, and that the user has never opened the setup.
 	NeedsSetup bool
-	// Engine and all below it are missing from the first snapshot, which the first frame waits for.
+	// Engine and the fields after it are not set in the first snapshot, so that the first frame does not wait for them.
 	Engine             *decide.Engine
 	Findings, Silenced []lint.Finding
 	Silences           []lint.Silence
 	SilenceErr         error
-	// Outside reports that the folder is no project, though Claude Code has been used in some.
+	// Outside reports that the folder is not a project, although Claude Code has been used in other folders.
 	Outside bool
 	// FindingsOf holds each entry's findings by its EntryKey, and Suspensions why auto mode ignores it.
 	FindingsOf  map[string][]lint.Finding
@@ -90,7 +90,7 @@ func (v *View) Start() model.Start { return v.Settings.StartMode(v.LatestMode) }
 // Past returns the calls of this project and of all others, for an operation to work from.
 func (v *View) Past() ops.Past { return ops.Past{Here: v.History, Elsewhere: v.Elsewhere} }
 
-// Scopes drops the project scope where its file is the user's.
+// Scopes returns all, without the project scope if the project's file is also the user's.
 func (v *View) Scopes(all []model.Scope) []model.Scope {
 	return slices.DeleteFunc(all, func(s model.Scope) bool { return v.Settings.File(s).Scope != s })
 }

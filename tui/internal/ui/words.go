@@ -70,7 +70,7 @@ func (v *View) InvalidText(f model.File) string {
 	return says
 }
 
-// ReadOnly says why a scope takes no change. It is empty for one that does.
+// ReadOnly says why a scope cannot be changed. It returns "" for one that can.
 func ReadOnly(s model.Scope) string {
 	if !s.ReadOnly() {
 		return ""

@@ -6,17 +6,17 @@ import (
 	"permtui/store/ops"
 )
 
-// Work is what background work may use. It must not read the View, but be handed the values that it needs. The
-// context ends when the work is abandoned.
+// Work is what background work may use. Such work must not read the View: pass it the values that it needs. The context
+// is cancelled when the work is abandoned.
 type Work struct {
 	context.Context
 	Ops *ops.Project
-	// Post has a function run in Update, before the work's result: a part of that, or its progress. It may be called from
-	// any goroutine. What a Task posts after it has been abandoned is dropped.
+	// Post runs a function in Update before the work has finished, to deliver a partial result or progress. It may be
+	// called from any goroutine. What a Task posts after it has been abandoned is dropped.
 	Post func(Later)
 }
 
-// Await runs work in the background and then, in Update, gives its result to then. Keys wait their turn meanwhile.
+// Await runs work in the background and then, in Update, gives its result to then. Key presses are queued meanwhile.
 func Await[T any](label string, work func(Work) (T, error), then func(T) Action) Action {
 	return Job{Label: label, Run: func(w Work) Later {
 		result, err := work(w)

@@ -1,5 +1,5 @@
-// Package activity is the dialog of what the agents did. It opens on a digest of each session, and goes down from
-// there to the list of calls.
+// Package activity is the dialog that shows what the agents did. It opens on a digest of each session, from which the
+// user can open the list of calls.
 package activity
 
 import (
@@ -32,9 +32,9 @@ type dialog struct {
 	// sessionLabel names the session of the query's filter.
 	sessionLabel string
 	reader       *reader
-	task         ui.Task[*reading]
-	// shown is nil until the first reading has ended.
-	shown *reading
+	task         ui.Task[*queryResult]
+	// shown is nil until the transcripts have been read once.
+	shown *queryResult
 }
 
 // New returns the dialog.
@@ -50,7 +50,7 @@ func New(v *ui.View) ui.Dialog {
 func (d *dialog) Refresh() ui.Action {
 	d.query.settings = d.Settings
 	q, now := d.query, d.Now()
-	return d.task.Start(func(w ui.Work) (*reading, error) { return d.reader.read(w, q, now) }, func() ui.Action {
+	return d.task.Start(func(w ui.Work) (*queryResult, error) { return d.reader.read(w, q, now) }, func() ui.Action {
 		if d.task.Err != nil {
 			d.digest.Redescribe()
 			d.calls.Redescribe()
@@ -159,7 +159,7 @@ func (d *dialog) title() string {
 	return strings.Join(parts, " · ")
 }
 
-// period names the window of the reading that is shown.
+// period describes the time window that is shown.
 func (d *dialog) period() string { return d.shown.window.phrase(d.shown.lastLook, d.shown.time) }
 
 func (d *dialog) banner(doc *text.Doc) {
@@ -191,7 +191,7 @@ func (d *dialog) empty(doc *text.Doc) {
 		return
 	}
 	if d.shown.filter.Risky {
-		doc.Say(theme.Plain, "No call here has a protection's kind.")
+		doc.Say(theme.Plain, "No call here falls under a protection.")
 	}
 	doc.Say(theme.Plain, "Calls appear here as they run. Press "+d.Keys.Key(keys.Window)+" for another time window.")
 }

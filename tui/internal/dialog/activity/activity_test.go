@@ -60,7 +60,7 @@ func TestTheDigestTellsWhatEachSessionDid(t *testing.T) {
 		"curl https://status.example.com", "./deploy.sh prod", "1 file: notes.md", "blog · other",
 	).Lacks("git clean", "gh pr view", "not-written").Fits()
 	u.Press("r").Sees("risky only", "terraform destroy").Lacks("blog", "curl")
-	u.Press("w").Sees("in the last hour", "No call here has a protection's kind")
+	u.Press("w").Sees("in the last hour", "No call here falls under a protection")
 	u.Press("w w w").Sees("in the last 7 days", "git clean -fd")
 	u.Press("r A").Sees("this project").Lacks("blog")
 }

@@ -19,7 +19,8 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// digestLine is the item of a line of the digest. The line for all calls has no digest, and most lines have no call.
+// digestLine is the item behind one line of the digest. The line for all calls has no digest, and most lines have no
+// call.
 type digestLine struct {
 	digest *activity.Digest
 	call   activity.Row
@@ -152,7 +153,7 @@ func countsByKind(digest *activity.Digest) []text.Span {
 	return spans
 }
 
-// callFacts lists calls, the repeats of each on one line.
+// callFacts lists calls, with repeats of the same call merged into one line.
 func (d *dialog) callFacts(label string, tone theme.Tone, calls []activity.Row) []fact {
 	var cells []table.Cell
 	var firsts []activity.Row

@@ -13,7 +13,8 @@ import (
 const (
 	// mostRows bounds the list of calls. The filters, the digests and the summary still take in every call.
 	mostRows = 2000
-	// staleAfter is how long a reading stands while no transcript changes. Its window and its waits move on.
+	// staleAfter is how long a result is reused while no transcript changes. It cannot be kept for ever, because the
+	// time window moves and waiting times grow.
 	staleAfter = 10 * time.Second
 )
 
@@ -25,10 +26,10 @@ type query struct {
 	settings *model.Settings
 }
 
-// reading is the answer to a query. It is not changed once it is made.
-type reading struct {
+// queryResult is the result of a query. It is not modified once it is made.
+type queryResult struct {
 	query
-	// lastLook is when the person opened the dialog before this time. It is zero if they never have.
+	// lastLook is when the user last opened the dialog, before this time. It is zero if they never have.
 	lastLook time.Time
 	time     time.Time
 	version  int
@@ -44,14 +45,14 @@ type reading struct {
 type reader struct {
 	mu        sync.Mutex
 	explainer *activity.Explainer
-	last      *reading
+	last      *queryResult
 }
 
 // read answers a query. It returns the same pointer as before if nothing has changed.
-func (r *reader) read(w ui.Work, q query, now time.Time) (*reading, error) {
+func (r *reader) read(w ui.Work, q query, now time.Time) (*queryResult, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	next := &reading{query: q, time: now}
+	next := &queryResult{query: q, time: now}
 	if r.last == nil {
 		next.lastLook = w.Ops.LastLook()
 	} else {
@@ -78,7 +79,7 @@ func (r *reader) read(w ui.Work, q query, now time.Time) (*reading, error) {
 	return next, nil
 }
 
-func (r *reading) fill(w ui.Work, explainer *activity.Explainer, since time.Time) (err error) {
+func (r *queryResult) fill(w ui.Work, explainer *activity.Explainer, since time.Time) (err error) {
 	everything := ops.ActivityQuery{
 		Filter: activity.Filter{WithDenied: true}, All: r.all, Since: since, SummarySince: since, Follow: true,
 	}

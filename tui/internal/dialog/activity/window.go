@@ -18,7 +18,7 @@ const (
 // windows is the order in which a key goes through them.
 var windows = []window{sinceLastLook, hour, 12 * hour, day, 7 * day, 30 * day}
 
-// length returns how far back the window reaches. Before a first look, that is a day.
+// length returns how far back the window reaches. sinceLastLook is a day if the dialog has never been opened.
 func (w window) length(lastLook, now time.Time) window {
 	switch {
 	case w != sinceLastLook:

@@ -1,5 +1,5 @@
-// Package autofix holds the dialogs that end auto mode's blocks: the one that fills in a slot of the environment, and
-// the offer to have the blocked calls tried again afterwards.
+// Package autofix holds the dialogs that fix the cause of auto mode's blocks: the one that fills in a slot of the
+// environment, and the offer to have the blocked calls tried again afterwards.
 package autofix
 
 import (
@@ -18,8 +18,8 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// Apply opens the dialog that makes a fix. Once it is saved, saved follows, which may be nil, and the sessions that
-// wait are offered another try. blocks has the newest first.
+// Apply opens the dialog that makes a fix. After the save it runs the action saved, which may be nil, and offers to
+// have the waiting sessions try again. blocks has the newest first.
 func Apply(v *ui.View, fix automode.Fix, blocks []denial.Denial, saved ui.Action) ui.Action {
 	retry := ui.Steps{saved, OfferRetry(v, blocks, nil)}
 	switch fix.Remedy {
@@ -36,13 +36,13 @@ func Apply(v *ui.View, fix automode.Fix, blocks []denial.Denial, saved ui.Action
 		write := func(d *text.Doc) { d.Say(theme.Plain, fix.Why) }
 		return ui.Open{Dialog: dialog.AskToSave(v, "Ask before "+strings.Join(fix.Entries, " and ")+"?", add, write, retry)}
 	case automode.Fixed:
-		return OfferRetry(v, blocks, ui.Tell("No session waits on these calls. Tell Claude to try again."))
+		return OfferRetry(v, blocks, ui.Tell("No session is waiting to retry these calls. Tell Claude to try again."))
 	}
 	return ui.Warn(fix.Why)
 }
 
-// OfferRetry asks whether the sessions that wait after some blocks should try again, each with its latest call and
-// with no grant. If none waits, otherwise follows. blocks has the newest first.
+// OfferRetry asks whether the sessions that are waiting after these blocks should each retry their latest call, without
+// a grant. If no session is waiting, it runs the action otherwise. blocks has the newest first.
 func OfferRetry(v *ui.View, blocks []denial.Denial, otherwise ui.Action) ui.Action {
 	findWaiting := func(w ui.Work) (waiting []denial.Denial, _ error) {
 		inbox := w.Ops.Inbox()
@@ -88,7 +88,7 @@ func Retry(blocks []denial.Denial, then ui.Action) ui.Action {
 	return ui.Await("Waking the session…", wake, func(woken int) ui.Action {
 		report := ui.Done("Claude is told that it may try again. Nothing is approved.")
 		if woken == 0 {
-			report = ui.Warn("Nothing waits to be woken, so tell Claude to try again.")
+			report = ui.Warn("The session cannot be woken, so tell Claude to try again.")
 		}
 		return ui.Steps{report, then}
 	})

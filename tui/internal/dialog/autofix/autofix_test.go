@@ -21,7 +21,7 @@ func atTheSlot(u *uitest.User) *uitest.User {
 
 func TestADestinationKnownOnlyFromABlockIsNotTakenUnasked(t *testing.T) {
 	u := atTheSlot(uitest.New(t).Blocked(upload, time.Minute, unknownBucket))
-	u.Press("enter").Sees("Nothing is taken yet").FileIs(model.User, "")
+	u.Press("enter").Sees("Nothing is chosen yet").FileIs(model.User, "")
 	u.Press("down").Sees("Only Claude has named s3://acme", "enter take").Press("enter").Sees("[x] s3://acme")
 	u.Press("tab").Sees("[ ] s3://acme").Press("space esc").FileIs(model.User, "")
 }

@@ -21,12 +21,13 @@ import (
 // inField is the Slot's cursor while no proposal is selected.
 const inField = -1
 
-// Slot is the dialog that fills in one slot of the environment. It takes no proposal until the user does.
+// Slot is the dialog that fills in one slot of the environment. No proposal is used until the user picks it.
 type Slot struct {
 	*ui.View
 	label string
 	value field.Field
-	// wanted is the destination of some blocks, which is listed first, and blocks counts them. then follows a save.
+	// wanted is the destination that some calls were blocked from, which is listed first, and blocks counts those
+	// calls. The action then runs after a save.
 	wanted *automode.Destination
 	blocks int
 	then   ui.Action
@@ -144,7 +145,7 @@ func (s *Slot) save() ui.Action {
 	case len(change.Edits) > 0:
 		return ui.Save{Change: change, Then: ui.Steps{ui.Close{}, s.then}}
 	case s.wanted != nil:
-		return ui.Tell("Nothing is taken yet. If " + s.wanted.Name + " is yours, select it with ↓.")
+		return ui.Tell("Nothing is chosen yet. If " + s.wanted.Name + " is yours, select it with ↓.")
 	}
 	return ui.Save{Change: change, Then: ui.Close{}}
 }
@@ -192,7 +193,7 @@ func (s *Slot) write(d *text.Doc) {
 	slot, typed := s.slot(), s.value.Text()
 	for i, p := range s.offered {
 		if p.OnlyBlocked() && (i == s.cursor || s.taken(p)) {
-			d.Flag(theme.Warn, "Only Claude has named "+p.Name+", and it can be misled. Take it only if it is yours.")
+			d.Flag(theme.Warn, "Only Claude has named "+p.Name+", and it can be misled. Add it only if it is yours.")
 		} else if i == s.cursor && text.Width(p.Evidence()) > d.Width/3 { // Its row may be cut.
 			d.Say(theme.Plain, p.Name+": "+p.Evidence()+".")
 		}
@@ -209,7 +210,7 @@ func (s *Slot) write(d *text.Doc) {
 	if strings.TrimSpace(typed) == slot.OwnValue() {
 		d.Say(theme.Plain, slot.Purpose)
 		if len(s.offered) > 0 && s.cursor == inField {
-			d.Say(theme.Accent, "Type a value, or select a proposal with ↓ and take it with enter.")
+			d.Say(theme.Accent, "Type a value, or select a proposal with ↓ and add it with enter.")
 		}
 		d.Gap()
 		WriteFallback(d, slot)

@@ -23,7 +23,7 @@ import (
 
 const reviewing = "Looking through the rules…"
 
-// item is what a row stands for: a proposal, or without one its whole group.
+// item is what a row stands for: one proposal or, if that is nil, a whole group.
 type item struct {
 	stage    tidy.Stage
 	proposal *tidy.Proposal
@@ -34,11 +34,11 @@ type cleanup struct {
 	*table.Table[item]
 	review  *tidy.Review
 	effects ui.Task[ops.TidyEffects]
-	// replayed is the review that the effects are, or will be, those of.
+	// replayed is the review whose effects are shown, or are being worked out.
 	replayed *tidy.Review
 }
 
-// Open reviews the file of an entry, or without one the file with the most allow rules.
+// Open reviews the file of the selected entry or, if that is nil, the file with the most allow rules.
 func Open(v *ui.View, selected *model.Entry) ui.Action {
 	if !v.ElsewhereRead {
 		return ui.Warn("The history is still being read. Try again in a moment.")
@@ -157,7 +157,7 @@ func proposalRow(stage tidy.Stage, p *tidy.Proposal) table.Row[item] {
 
 func (c *cleanup) Bindings() []ui.Binding {
 	it, selected := c.Selected()
-	toggle := ui.Bind(keys.Toggle, "take or leave", func() ui.Action { return c.toggle(it) }).If(selected)
+	toggle := ui.Bind(keys.Toggle, "toggle", func() ui.Action { return c.toggle(it) }).If(selected)
 	if it.proposal != nil && it.proposal.Locked {
 		toggle = toggle.Refuse(it.proposal.Detail)
 	}
@@ -182,7 +182,7 @@ func (c *cleanup) toggle(it item) ui.Action {
 	return c.revise(func() *tidy.Review { return review.TakeAll(!isTaken(review.Group(it.stage)), it.stage) })
 }
 
-// toggleAll takes or leaves every group but that of the rules which stay.
+// toggleAll includes or excludes every group, except the group of rules that are kept by default.
 func (c *cleanup) toggleAll() ui.Action {
 	review := c.review
 	stages := slices.DeleteFunc(tidy.Stages(), func(stage tidy.Stage) bool { return stage == tidy.Kept })

@@ -25,7 +25,7 @@ import (
 // Editor is the dialog that adds or edits an entry of any list.
 type Editor struct {
 	*ui.View
-	// Then follows a save. It may be nil.
+	// Then runs after a save. It may be nil.
 	Then ui.Action
 	list model.List
 	// original is the entry being edited, or nil for a new one.
@@ -37,7 +37,7 @@ type Editor struct {
 	// mistake is why the text cannot be saved in any scope.
 	mistake  error
 	addition ui.Task[ops.Addition]
-	// spellings reports that the rules for what this one misses are saved with it.
+	// spellings reports that the save also adds entries for the other spellings of the call, which this rule misses.
 	spellings bool
 	preview   dialog.Preview
 	scroll    text.Scroll

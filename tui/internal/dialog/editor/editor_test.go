@@ -68,3 +68,15 @@ func TestASymlinkOutOfTheProjectAsksBeforeSaving(t *testing.T) {
 	u.Press("enter").Sees("Save anyway?", "elsewhere/settings.json", "▸ No")
 	u.Press("enter").FileIs(model.Project, "").Press("enter y").ListIs(model.Project, model.Allow, "Bash(make)")
 }
+
+func TestAMistakeIsExplainedOnce(t *testing.T) {
+	explainedOnce := func(u *uitest.User) {
+		t.Helper()
+		u.Sees("Matches nothing.")
+		if n := strings.Count(u.Flowing(), "has no tool named Bsah"); n != 1 {
+			t.Errorf("the mistake is explained %d times:\n%s", n, u.Screen())
+		}
+	}
+	explainedOnce(uitest.New(t).Open("deny").Press("a").Type("Bsah(ls)"))
+	explainedOnce(uitest.New(t).With(model.User, `{"permissions":{"deny":["Bsah(ls)"]}}`).Open("deny").Find("Bsah"))
+}

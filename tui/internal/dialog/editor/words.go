@@ -53,14 +53,14 @@ func placeholder(l model.List) string {
 	return "Tool or Tool(specifier)"
 }
 
-// MeaningBeside says what an entry means. If one of its findings gives the same reason, that is left to the finding.
+// MeaningBeside says what an entry means, for display next to its findings. If the entry has a mistake that one of them
+// explains, the explanation is left out so that it is not shown twice.
 func MeaningBeside(v *ui.View, findings []lint.Finding, l model.List, entry string, scope model.Scope) string {
-	whole := meaning.Of(l, entry, scope, v.Settings.Places)
-	first, reason, found := strings.Cut(whole, ". ")
-	if found && slices.ContainsFunc(findings, func(f lint.Finding) bool { return strings.Contains(f.Message, reason) }) {
-		return first + "."
+	if slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.ExplainsFlaw && f.Entry.Text == entry }) {
+		effect, _ := meaning.Split(l, entry, scope, v.Settings.Places)
+		return effect
 	}
-	return whole
+	return meaning.Of(l, entry, scope, v.Settings.Places)
 }
 
 func article(noun string) string {

@@ -15,8 +15,8 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// placed is a rule, and the folders of the project that it was read in.
-type placed struct {
+// projectRule is a rule, with the folders of the project that it came from.
+type projectRule struct {
 	model.Entry
 	places model.Places
 }
@@ -24,7 +24,7 @@ type placed struct {
 // rules is the dialog of one list, over every project.
 type rules struct {
 	*ui.View
-	*table.Table[placed]
+	*table.Table[projectRule]
 	list model.List
 	task ui.Task[projects.Survey]
 	// surveyed is the settings that the latest survey began with.
@@ -34,9 +34,9 @@ type rules struct {
 // Rules makes the dialog of every project's entries of a list.
 func Rules(v *ui.View, l model.List) ui.Dialog {
 	r := &rules{View: v, list: l}
-	r.Table = table.New(v, table.Content[placed]{
+	r.Table = table.New(v, table.Content[projectRule]{
 		Columns: []table.Column{{Title: "Rule"}, {Title: "Scope", Optional: true}, {Title: "Project"}},
-		Detail: func(p placed, d *text.Doc) {
+		Detail: func(p projectRule, d *text.Doc) {
 			d.Say(theme.Plain, secret.Mask(meaning.Of(p.List, p.Text, p.Scope, p.places)))
 			d.Flag(theme.Warn, p.Standing.Meaning())
 			d.Say(theme.Faint, p.places.Where(p.Origin))
@@ -59,14 +59,14 @@ func (r *rules) Refresh() ui.Action {
 		survey, _, err := w.Ops.ReadProjects(w) // The list of projects says what cannot be read.
 		return survey, err
 	}, func() ui.Action {
-		var rows []table.Row[placed]
+		var rows []table.Row[projectRule]
 		for _, s := range append([]*model.Settings{r.Settings.Shared()}, r.task.Value.Apart()...) {
 			for _, e := range s.Entries(r.list) {
 				project := "every project"
 				if e.Scope.InRepository() {
 					project = s.Places.Tilde(s.Places.Cwd)
 				}
-				rows = append(rows, table.Row[placed]{Key: ui.EntryKey(e), Item: placed{e, s.Places}, Cells: []table.Cell{
+				rows = append(rows, table.Row[projectRule]{Key: ui.EntryKey(e), Item: projectRule{e, s.Places}, Cells: []table.Cell{
 					{Text: secret.Mask(e.Text), Style: look.Rule}, table.Of(look.Scope(e.Scope)),
 					{Text: project, Tone: theme.Faint},
 				}})

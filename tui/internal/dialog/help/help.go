@@ -14,7 +14,7 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// columnWidth is the least that a column of keys takes, and keyWidth what the key takes of that.
+// columnWidth is the minimum width of a column of keys, and keyWidth is the part of it for the key's name.
 const columnWidth, keyWidth = 36, 9
 
 // help lists the keys of the tab or dialog below it. A search looks through all keys.
@@ -100,7 +100,7 @@ func (h *help) cells(width int) (cells []string) {
 	return cells
 }
 
-// pairs names the actions that share a line with the one after them, and what the two do.
+// pairs holds the actions that share a help line with the next action, and the text for both.
 var pairs = map[keys.Action]string{
 	keys.PreviousTab: "Previous or next tab",
 	keys.Up:          "Up or down",
@@ -109,8 +109,8 @@ var pairs = map[keys.Action]string{
 	keys.DetailUp:    "Scroll the detail",
 }
 
-// chosen returns the lines of a group that a search finds, with all their keys, or else those that are bound here,
-// briefly.
+// chosen returns the lines of a group to show. During a search, those are the matching lines, with all their keys.
+// Otherwise they are the actions bound in the tab or dialog below, with one key each.
 func (h *help) chosen(group keys.Group, wanted string) (lines []keys.Line) {
 	for i := 0; i < len(group.Lines); i++ {
 		line := group.Lines[i]

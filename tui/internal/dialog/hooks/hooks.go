@@ -22,7 +22,7 @@ func Needed(v *ui.View) bool {
 		v.Hooks.Working() && !v.Hooks.AnswersPrompts()
 }
 
-// Ask offers to install the hooks, with the diff. then follows a yes, and adapt may change the question.
+// Ask offers to install the hooks, with the diff. The action then runs after a yes, and adapt may change the question.
 func Ask(v *ui.View, title string, then ui.Action, adapt func(q *dialog.Question)) ui.Action {
 	s := v.Settings
 	install := func(w ui.Work) (model.Change, error) { return w.Ops.InstallHooks(s) }

@@ -82,7 +82,7 @@ func (l findings) bindings(own ...ui.Binding) []ui.Binding {
 				"That is in another project. "+l.Keys.Key(keys.OpenFile)+" opens its file, and "+
 					l.Keys.Key(keys.Projects)+" lists the projects."),
 		ui.Bind(keys.Fix, "fix", func() ui.Action { return l.askFix(f.Fix) }).If(selected).
-			RefuseIf(f.Fix == nil, "No fix is certain for this one. Go to it, and edit it yourself."),
+			RefuseIf(f.Fix == nil, "There is no automatic fix for this one. Go to it, and edit it yourself."),
 		ui.Give(keys.OpenFile, "", ui.EditFile(f.Origin)).If(selected).Refuse(ui.ReadOnly(f.Scope)),
 	}, own...)...)
 }

@@ -27,8 +27,8 @@ type Status struct {
 	mode     model.Mode
 }
 
-// Refresh checks the protections in the background if the settings or the mode are new, and then calls then. It leaves
-// the first frame alone.
+// Refresh checks the protections in the background if the settings or the mode have changed, and then calls then. It
+// does not delay the first frame.
 func (s *Status) Refresh(v *ui.View, mode model.Mode, then func() ui.Action) ui.Action {
 	if v.Engine == nil || s.settings == v.Settings && s.mode == mode {
 		return nil
@@ -87,7 +87,7 @@ type protections struct {
 	*ui.View
 	*table.Table[protect.Report]
 	status Status
-	// chosen is the mode that the user has turned to, if any.
+	// chosen is the mode that the user has selected, if any.
 	chosen model.Mode
 }
 
@@ -149,7 +149,8 @@ func (p *protections) offer(kinds []kind.Kind) ui.Action {
 		Choices: func(scope model.Scope) []dialog.Choice {
 			return []dialog.Choice{{Label: label, Meaning: p.effect(kinds, scope)}}
 		},
-		// The picker builds in Update, so the samples' paths are judged by their text.
+		// The picker calls Build in Update, where no I/O is allowed, so the samples' paths are judged by their text
+		// alone.
 		Build: func(_ string, scope model.Scope) (model.Change, error) {
 			return protect.Apply(p.Settings, model.EmptyDisk{}, kinds, scope)
 		},

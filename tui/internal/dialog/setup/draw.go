@@ -11,7 +11,7 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// indent is the width of the cursor and the switch, which a feature's text hangs from.
+// indent is as wide as the cursor and the switch, and lines up a feature's text after them.
 const indent = "    "
 
 // words is what the dialog says about a feature.

@@ -23,10 +23,10 @@ type setup struct {
 
 	checking ui.Task[[]ops.FeatureStatus]
 	effects  ui.Task[ops.SetupEffects]
-	// together is the effect of the features that are taken.
+	// together is the combined effect of the features that are included.
 	together ui.Task[usage.Impact]
-	// checked is the settings that features describes, and replayed what the effects are worked out from. Calls made
-	// while the dialog is open are left out, so that its figures stay still.
+	// checked is the settings that features describes, and replayed is the input that the effects were computed from.
+	// Calls made while the dialog is open are left out, so that its figures do not change.
 	checked  *model.Settings
 	replayed basis
 	past     ops.Past

@@ -15,7 +15,7 @@ import (
 	"permtui/tui/internal/ui"
 )
 
-// guardBindings returns the keys that stop the typed call, and that keep its verdict as a test.
+// guardBindings returns the keys that draft a rule to stop the typed call, and that save its verdict as a test.
 func (t *try) guardBindings() []ui.Binding {
 	typed := t.judging.Ready || t.judging.Running
 	addTest := func() ui.Action { return ui.Await("Judging…", t.judge(), t.offerTest) }
@@ -42,8 +42,8 @@ func (t *try) draftRule() ui.Action {
 	})
 }
 
-// offerTest asks what to expect of the call in the explained mode, starting from what it gets now, unless
-// it is harmful.
+// offerTest asks which verdict a new test should expect of the call, in the explained mode. It preselects the current
+// verdict, or "stopped" for a harmful call.
 func (t *try) offerTest(result trial) ui.Action {
 	decision, places := result.decisions[t.mode], t.Settings.Places
 	choices := []dialog.Choice{

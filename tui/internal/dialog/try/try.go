@@ -33,7 +33,8 @@ type try struct {
 	input *dialog.Input
 	// mode is the one whose decision is explained.
 	mode model.Mode
-	// engine is the dialog's own, which looks at the disk anew, for the settings in judged. The first run makes it.
+	// engine is the dialog's own, so that it sees the disk as it is now. The first run builds it from the settings in
+	// judged.
 	engine  *atomic.Pointer[decide.Engine]
 	judged  *model.Settings
 	judging ui.Task[trial]

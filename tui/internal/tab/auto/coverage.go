@@ -131,7 +131,7 @@ func (t *tab) describeCoverage(d *text.Doc) {
 		rulesSkip(len(t.skipping(c)), "allow rule"), display.Number(len(c.Suspended))))
 	if c.Estimated > 0 && !c.FromOtherModes {
 		d.Say(theme.Faint, "The transcripts do not say what decided "+display.Count(c.Estimated, "call")+
-			", so today's settings stand in.")
+			", so the current settings are used instead.")
 	}
 }
 

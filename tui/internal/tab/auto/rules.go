@@ -125,7 +125,7 @@ func describeAdding(d *text.Doc) {
 func (t *tab) describeSection(l model.List, d *text.Doc) {
 	d.Say(theme.Plain, l.Meaning())
 	if l == model.Environment {
-		d.Say(theme.Plain, "The classifier takes any host or bucket that is not named here for a stranger's.")
+		d.Say(theme.Plain, "The classifier treats any host or bucket that is not named here as untrusted.")
 	}
 	section := t.Settings.Section(l)
 	held := slices.IndexFunc(section.Markers, func(e model.Entry) bool { return e.Scope != model.User })
@@ -179,7 +179,7 @@ func (t *tab) describeBuiltIn(it item, d *text.Doc) {
 	}
 	d.Gap()
 	if rule.MustName != "" {
-		d.Say(theme.Accent, "It gives way when your own request names "+rule.MustName+".")
+		d.Say(theme.Accent, "It is overridden when your own request names "+rule.MustName+".")
 	}
 	d.Say(theme.Faint, "From Claude Code, and read-only. "+t.Keys.Key(keys.Override)+" overrides it.")
 	if len(blocks) > latest {

@@ -120,7 +120,7 @@ func (t *tab) acceptPlan(p prompt.Prompt) ui.Action {
 func modeMeaning(mode model.Mode) string {
 	switch mode {
 	case model.ModeAcceptEdits:
-		return "Edits and simple file commands in the working directories run unasked. Other commands still ask."
+		return "Edits and simple file commands in the working directories run without a prompt. Other commands still ask."
 	case model.ModeAuto:
 		return "A classifier judges each call in your place."
 	}

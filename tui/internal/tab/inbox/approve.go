@@ -48,7 +48,7 @@ func (t *tab) offerHooks(grant func() ui.Action) ui.Action {
 	return hooks.Ask(t.View, "Install the hooks? An approval needs them.", ui.Later(grant), func(q *dialog.Question) {
 		q.Write = func(d *text.Doc) {
 			d.Say(theme.Plain, hooks.Purpose)
-			d.Say(theme.Faint, "No still approves the call, which takes effect once they are installed.")
+			d.Say(theme.Faint, "If you answer No, the approval is saved and takes effect once they are installed.")
 		}
 		q.No = ui.CloseThen(func() ui.Action {
 			t.hooksDeclined = true
@@ -77,7 +77,7 @@ func (t *tab) grant(r denial.Row, retry bool, shown denial.Ruling) ui.Action {
 		case retry && (now.State == denial.Retrying || now.State == denial.Ran):
 			return ui.Done("Approved, and Claude is told that it may retry.")
 		case retry && now.Running:
-			return ui.Warn("Approved. Nothing waits to be woken, so tell Claude to try again.")
+			return ui.Warn("Approved. The session cannot be woken, so tell Claude to try again.")
 		case retry:
 			return ui.Warn("Approved. The session has ended; " + t.Keys.Key(keys.Copy) + " copies the resume command.")
 		}

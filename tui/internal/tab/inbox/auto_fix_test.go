@@ -22,7 +22,7 @@ func TestABlockedUploadIsFixedAndTriedAgain(t *testing.T) {
 	u.Sees("If s3://acme is yours, press a to add it to Trusted cloud buckets")
 	u.Press("r").Sees("so it cannot be approved").Lacks("retrying")
 
-	u.Press("a").Sees("[ ] s3://acme ! known only from 1 blocked call").Press("enter").Sees("Nothing is taken yet")
+	u.Press("a").Sees("[ ] s3://acme ! known only from 1 blocked call").Press("enter").Sees("Nothing is chosen yet")
 	u.ListIs(model.User, model.Environment).Press("down enter").Sees("Only Claude has named").Press("enter")
 	u.ListIs(model.User, model.Environment, "$defaults", "Trusted cloud buckets: s3://acme")
 	u.Sees("Have Claude try again?").Press("n").Send(app.Tick{}).Sees("can try again").Pause().Press("r").Sees("retrying")

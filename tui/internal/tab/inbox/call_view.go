@@ -33,7 +33,7 @@ func (t *tab) refuseUnreadable(it item) ui.Action {
 	case details.Truncated:
 		return ui.Warn("This call is too long to show in full, so it cannot be approved here.")
 	case details.MaskHidesMeaning && !t.revealed:
-		return ui.Warn("The masked part may be more than a secret. Press " + t.Keys.Key(keys.Reveal) + " to read it first.")
+		return ui.Warn("The masked part may hide more than a secret. Press " + t.Keys.Key(keys.Reveal) + " to read it first.")
 	}
 	return nil
 }

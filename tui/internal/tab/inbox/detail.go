@@ -143,7 +143,7 @@ func (t *tab) writeSession(r denial.Row, d *text.Doc) {
 		if r.Running && r.Near() {
 			tone = theme.Warn
 		}
-		d.Say(tone, "Toward auto mode's pause: "+pause)
+		d.Say(tone, "Count until auto mode pauses: "+pause)
 	}
 }
 

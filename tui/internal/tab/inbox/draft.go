@@ -45,7 +45,7 @@ func (t *tab) draftRule(r denial.Row) ui.Action {
 			return ui.Warn("No allow rule can let this call run. " + d.Reason)
 		}
 		return ui.Open{
-			Dialog: &dialog.Menu{View: t.View, Title: "Make a lasting rule", Choices: choices, Write: func(doc *text.Doc) {
+			Dialog: &dialog.Menu{View: t.View, Title: "Make a permanent rule", Choices: choices, Write: func(doc *text.Doc) {
 				doc.Flag(theme.Warn, d.Caution)
 				doc.Flag(theme.Faint, d.Reason)
 			}},

@@ -157,7 +157,7 @@ func (t *tab) banner(d *text.Doc) {
 func (t *tab) empty(d *text.Doc) {
 	key := t.Keys.Key
 	if t.hasRows {
-		d.Say(theme.Plain, "The prompt that was selected no longer waits. Press "+key(keys.Down)+" to select a row.")
+		d.Say(theme.Plain, "The selected prompt is no longer waiting. Press "+key(keys.Down)+" to select a row.")
 		return
 	}
 	t.writeNothingWaits(d)
@@ -179,8 +179,8 @@ func (t *tab) writeNothingWaits(d *text.Doc) {
 	case !t.denialsTask.Ready:
 		d.Say(theme.Faint, "Reading the transcripts…")
 	case t.filter.Older:
-		d.Say(theme.Strong, "Nothing waits. No denials.")
+		d.Say(theme.Strong, "No waiting prompts. No denials.")
 	default:
-		d.Say(theme.Strong, "Nothing waits. No denials in the last day.")
+		d.Say(theme.Strong, "No waiting prompts. No denials in the last day.")
 	}
 }

@@ -70,7 +70,7 @@ func TestAnUnlabelledBlockAsksWhileHardRulesExist(t *testing.T) {
 func TestARuleDenialLeadsToItsRule(t *testing.T) {
 	u := uitest.New(t).With(model.User, `{"permissions":{"deny":["Read(.env)","Bash(git push *)"]}}`)
 	u.DeniedByRule("git push -f").WithHooks()
-	u.Sees("Rule: Bash(git push *) · user", "cannot be approved away").Press("r")
+	u.Sees("Rule: Bash(git push *) · user", "cannot override a deny rule").Press("r")
 	u.Granted(uitest.Bash("git push -f"), false)
 	u.Press("enter").Sees("▸ Bash(git push *) user").Granted(uitest.Bash("git push -f"), false)
 }

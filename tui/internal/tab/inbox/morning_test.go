@@ -47,7 +47,7 @@ func TestAnIdleSessionShowsItsLastWords(t *testing.T) {
 	u.Session.Request("Fix the parser")
 	u.Session.Say("The parser is fixed.")
 	u.Session.RunIn(os.Getpid(), "idle", "name", "parser")
-	u.Open("denied").Sees("Nothing waits", "Idle", "proj · parser", "You asked: Fix the parser",
+	u.Open("denied").Sees("No waiting prompts", "Idle", "proj · parser", "You asked: Fix the parser",
 		"Claude said: The parser is fixed.")
 	u.Session.RunIn(os.Getpid(), "busy")
 	u.Wait().Lacks("Idle")

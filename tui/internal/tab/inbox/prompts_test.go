@@ -98,7 +98,8 @@ func TestTheSelectionNeverSlidesOntoAnotherPrompt(t *testing.T) {
 	first := u.Asks("one", u.Project, uitest.Bash("make a"))
 	u.Open("denied").Pause()
 	u.Asks("two", u.Project, uitest.Bash("make b"))
-	first.Ends(historytest.RanByPerson).Sees("no longer waits").Pause().Press("enter").Wait().Wait().Wait().Press("enter")
+	first.Ends(historytest.RanByPerson).Sees("no longer waiting").Pause().
+		Press("enter").Wait().Wait().Wait().Press("enter")
 	u.Sees("1 waiting").Lacks("sent").Press("down enter").Sees("sent")
 }
 

@@ -32,7 +32,8 @@ func (t *tab) Follow() ui.Action {
 	const mostCalls, mostCompared = 8, 200
 	e, _ := t.Selected()
 	c, s, engine, past := &t.context, t.Settings, t.Engine, t.History
-	if e == nil || e.IsKind || !t.roomy || engine == nil || c.key == t.Key() && c.settings == s && c.calls == past.Total {
+	if e == nil || e.IsKind || !t.showContext || engine == nil ||
+		c.key == t.Key() && c.settings == s && c.calls == past.Total {
 		return nil
 	}
 	c.key, c.settings, c.calls = t.Key(), s, past.Total
@@ -53,7 +54,7 @@ func (t *tab) Follow() ui.Action {
 func (t *tab) writeContext(e model.Entry, d *text.Doc) {
 	const mostRules = 6
 	found := t.context.task.Value
-	if found.key != ui.EntryKey(e) || !t.roomy {
+	if found.key != ui.EntryKey(e) || !t.showContext {
 		return
 	}
 	for i, c := range found.recent {

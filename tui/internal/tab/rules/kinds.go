@@ -131,7 +131,7 @@ func (t *tab) writeKindCalls(e model.Entry, d *text.Doc) {
 	}
 }
 
-// editable leaves out a harm that is switched off, which is in no list to be deleted or moved from.
+// editable returns nil for a harm that is switched off, which is in no list and so cannot be deleted or moved.
 func editable(e *model.Entry) *model.Entry {
 	if e == nil || e.Standing == model.HarmOff {
 		return nil
@@ -173,7 +173,7 @@ func (t *tab) askDeleteWithRules(e model.Entry) ui.Action {
 	rules := display.Count(len(protect.RulesUnder(t.Settings, e)), "Read rule")
 	choices := []dialog.Choice{
 		{Label: "Only the kind", Meaning: "The commonest credential files stay denied."},
-		{Label: "With its " + rules, Meaning: "Nothing of this protection stays.", Value: withRules},
+		{Label: "With its " + rules, Meaning: "The whole protection is removed.", Value: withRules},
 	}
 	return ui.Open{Dialog: &dialog.Picker{
 		View: t.View, Title: "Delete " + e.Text + "?", ScopeLabel: "Delete from", Verb: "delete",

@@ -33,9 +33,9 @@ type tab struct {
 	rows []table.Row[*model.Entry]
 	// kinds holds the rows of the kinds, which stand above those of the rules.
 	kinds []table.Row[*model.Entry]
-	// roomy reports a screen with room for the selected rule's context.
-	roomy   bool
-	context ruleContext
+	// showContext reports a screen with room for the selected rule's context.
+	showContext bool
+	context     ruleContext
 }
 
 // New makes the tab of a list.
@@ -69,7 +69,7 @@ func (t *tab) Refresh() ui.Action {
 
 func (t *tab) Draw(width, height int) ui.Frame {
 	const roomyWidth, roomyHeight = 130, 30
-	t.roomy = width >= roomyWidth || height >= roomyHeight
+	t.showContext = width >= roomyWidth || height >= roomyHeight
 	return t.Table.Draw(width, height)
 }
 
@@ -131,7 +131,7 @@ func (t *tab) banner(d *text.Doc) {
 	}
 	entries.WritePolicyHelper(t.View, d)
 	if t.Outside {
-		d.Flag(theme.Accent, "This folder is no project. Press "+t.Keys.Key(keys.Projects)+" to choose one of yours.")
+		d.Flag(theme.Accent, "This folder is not a project. Press "+t.Keys.Key(keys.Projects)+" to choose one of yours.")
 	}
 }
 

@@ -27,7 +27,7 @@ func (t *tab) Bindings() []ui.Binding {
 	)...)
 }
 
-// rowBindings returns the keys of a row that is no entry.
+// rowBindings returns the keys for a row that is not an entry.
 func (t *tab) rowBindings(it item) []ui.Binding {
 	switch {
 	case it.kind == addRow:
@@ -57,7 +57,7 @@ func (t *tab) rowBindings(it item) []ui.Binding {
 	return nil
 }
 
-// add adds a directory, or from a row of the sandbox one of its entries.
+// add starts adding a directory or, on a row of the sandbox, a sandbox entry.
 func (t *tab) add(it item) ui.Action {
 	open := func(l model.List) ui.Action {
 		return ui.Open{Dialog: editor.New(t.View, l, "", t.Options.DefaultScope)}

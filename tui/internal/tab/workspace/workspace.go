@@ -49,7 +49,8 @@ type tab struct {
 	*table.Table[item]
 	order     entries.Order
 	protected protections.Status
-	// vetted holds what a project that waits for trust would run or allow, for the settings that it was started with.
+	// vetted holds what a project that is not trusted yet would run or allow, under the settings that the task was
+	// started with.
 	vetted    ui.Task[[]lint.Finding]
 	vettedFor *model.Settings
 }
