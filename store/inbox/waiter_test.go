@@ -17,7 +17,10 @@ func (w *rig) wait() (denial.Row, <-chan string) {
 	w.Helper()
 	row := w.block(deploy, "no")
 	input, message := w.session.HookInput("PermissionDenied", row.ID, deploy), make(chan string, 1)
+	ended := make(chan struct{})
+	w.Cleanup(func() { <-ended }) // The hook writes until it has seen the context end.
 	go func() {
+		defer close(ended)
 		text, err := Denied(w.Context(), w.env.ConfigDir, strings.NewReader(input))
 		if err != nil {
 			text = err.Error()

@@ -122,7 +122,7 @@ func measureHook(b *testing.B, t *table) {
 }
 
 func measureKeys(b *testing.B, t *table) {
-	const backspace, target = "\x7f", 16 * time.Millisecond
+	const up, backspace, target = "\x1b[A", "\x7f", 16 * time.Millisecond
 	screen := newWorkload(b, generatedSettings(10_000)).openScreen()
 	screen.await(firstRule)
 	time.Sleep(3 * time.Second) // The findings arrive meanwhile.
@@ -137,7 +137,7 @@ func measureKeys(b *testing.B, t *table) {
 		}
 		return waits
 	}
-	moving := median(press(slices.Repeat([]string{down}, 41)...))
+	moving := median(press(slices.Repeat([]string{down, down, up, up}, 10)...)) // Folded, the list has few rows.
 	tabs := median(press(slices.Repeat([]string{"4", "2"}, 15)...))
 	press("/")
 	filter := median(press(slices.Repeat([]string{"b", "a", "s", "h", backspace, backspace, backspace, backspace}, 5)...))

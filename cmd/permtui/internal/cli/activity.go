@@ -112,7 +112,7 @@ func activityFilterFlags(cmd *cobra.Command) func() activity.Filter {
 	cmd.Flags().StringVar(&filter.Session, "session", "", "only the session with this `NAME`, or whose id starts with it")
 	cmd.Flags().StringVar(&filter.Tool, "tool", "", "only the calls of the tool `NAME`")
 	must(cmd.RegisterFlagCompletionFunc("tool", cobra.FixedCompletions(model.Tools(), inOrder)))
-	cmd.Flags().BoolVar(&filter.Risky, "risky", false, "only the calls that have a protection's kind")
+	cmd.Flags().BoolVar(&filter.Risky, "risky", false, "only the calls that a protection covers")
 	by := (&choice[activity.By]{kind: "SOURCE", parse: activity.ParseBy}).
 		declare(cmd, "by", "only the calls with this cause", described(activity.Causes(), activity.By.Meaning))
 	kindName := (&choice[string]{kind: "NAME", parse: activity.ParseKind}).
