@@ -24,7 +24,7 @@ const (
 	forges = `github.com gitlab.com bitbucket.org codeberg.org gitee.com git.sr.ht dev.azure.com huggingface.co
 		raw.githubusercontent.com`
 	ownedRegistries = `ghcr.io docker.io quay.io registry.gitlab.com npm.pkg.github.com maven.pkg.github.com
-		nuget.pkg.github.com pkgs.dev.azure.com conda.anaconda.org`
+		nuget.pkg.github.com pkgs.dev.azure.com`
 	// notOwners are first segments that name a part of such a host's own site.
 	notOwners = `api v1 v2 v3 v4 repos orgs users groups projects login settings search library datasets spaces models
 		apps marketplace gist snippets`

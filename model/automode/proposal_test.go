@@ -40,10 +40,10 @@ func TestARemoteProposesItsOwnerAndNoCredential(t *testing.T) {
 func TestRegistriesAreReadWithoutTheirCredentials(t *testing.T) {
 	for _, c := range [][3]string{
 		{".npmrc", "\ufeffregistry=https://npm.acme.dev/\r\n//npm.acme.dev/:_authToken=abc\r\n", "npm.acme.dev"},
-		{".npmrc", "registry=https://registry.npmjs.org/\n# registry=https://old.acme.dev\n", ""},
+		{".npmrc", "registry=https://npmjs.org/\n# registry=https://old.acme.dev\n", ""},
 		{".npmrc", "@acme:registry=https://npm.pkg.github.com\nproxy=http://proxy.acme.dev\n", ""},
 		{".config/pip/pip.conf", "[global]\nindex-url = https://bob:hunter2@pypi.acme.dev/simple\n", "pypi.acme.dev"},
-		{".config/go/env", "GOPROXY=https://go.acme.dev,https://proxy.golang.org,direct\n", "go.acme.dev"},
+		{".config/go/env", "GOPROXY=https://go.acme.dev,https://golang.org,direct\n", "go.acme.dev"},
 		{".cargo/config.toml", "[registries.a]\nindex = \"sparse+https://acme.jfrog.io/cargo/\"\n", "acme.jfrog.io"},
 		{".npmrc", "registry=https://npm.acme.dev # was https://old.example.dev\n", "npm.acme.dev"},
 		{"pyproject.toml", " [[ tool.uv.index ]]\n#url = 'https://old.dev'\nurl = 'https://uv.acme.dev'\n", "uv.acme.dev"},
