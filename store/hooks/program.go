@@ -117,15 +117,15 @@ func (in Installer) isThisProgram(command string) bool {
 // The head is empty if the file cannot be read.
 func sizeAndHead(path string) (size int64, head []byte) {
 	const headBytes = 64 << 10
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return 0, nil
-	}
-	f, err := os.Open(path)
+	f, err := files.Open(path)
 	if err != nil {
 		return 0, nil
 	}
 	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return 0, nil
+	}
 	head, _ = io.ReadAll(io.LimitReader(f, headBytes)) // A short read makes the two differ.
 	return info.Size(), head
 }

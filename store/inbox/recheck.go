@@ -74,7 +74,7 @@ func autoModeDigestIn(configDir string) string {
 	if err != nil {
 		return ""
 	}
-	return autoModeDigest(p.Load())
+	return autoModeDigest(p.Peek())
 }
 
 // autoModeState is auto mode's settings now, for comparing with those at the time of a block.

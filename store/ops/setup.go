@@ -51,7 +51,7 @@ func (f FeatureStatus) Recommended() bool {
 }
 
 // NeedsSetup reports whether to point the user to the setup: nothing is set up, the hooks could run, and the user has
-// never opened it. It reads no file, so the first frame can wait for it.
+// never opened it. It costs one stat, so it may run before the first frame.
 func (p *Project) NeedsSetup(s *model.Settings, status hooks.Status) bool {
 	return status.State == hooks.NotInstalled && !p.store.SetupSeen() && !protect.InUse(s)
 }

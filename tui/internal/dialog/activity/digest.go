@@ -39,9 +39,9 @@ func (f fact) labelSpan() text.Span { return text.In(f.tone, fmt.Sprintf("%-9s",
 func (d *dialog) setDigestRows() {
 	var rows []table.Row[digestLine]
 	for _, digest := range d.shown.digests {
-		facts := d.facts(digest, false)
+		facts := d.facts(digest, d.shown.filter.Risky)
 		if d.shown.filter.Risky {
-			facts = slices.DeleteFunc(d.facts(digest, true), func(f fact) bool {
+			facts = slices.DeleteFunc(facts, func(f fact) bool {
 				return f.call.Call == nil || !f.call.Report.IsHarmful()
 			})
 			if len(facts) == 0 {

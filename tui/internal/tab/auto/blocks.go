@@ -68,7 +68,7 @@ func (t *tab) describeGroup(g *automode.Group, d *text.Doc) {
 			rule.List.Noun(), model.Label(rule.Text), t.Keys.Key(keys.Override)))
 	}
 	d.Gap()
-	t.writeBlocks(g.Denials(), mostBlocksListed, d)
+	t.writeBlocks(g.Denials(), d)
 }
 
 // namedRule returns the rule of the latest block that names one, or nil.
@@ -91,9 +91,9 @@ func (t *tab) describeMoreGroups(d *text.Doc) {
 const mostBlocksListed = 200
 
 // writeBlocks lists the latest blocked calls, each with its age and project.
-func (t *tab) writeBlocks(blocks []denial.Denial, most int, d *text.Doc) {
+func (t *tab) writeBlocks(blocks []denial.Denial, d *text.Doc) {
 	const widestProject = 16
-	shown, projectWidth := blocks[:min(len(blocks), most)], 0
+	shown, projectWidth := blocks[:min(len(blocks), mostBlocksListed)], 0
 	project := func(b denial.Denial) string { return text.Cut(filepath.Base(b.Start), widestProject) }
 	for _, b := range shown {
 		projectWidth = max(projectWidth, text.Width(project(b)))
@@ -102,7 +102,7 @@ func (t *tab) writeBlocks(blocks []denial.Denial, most int, d *text.Doc) {
 		lead := fmt.Sprintf("%3s  %s  ", look.Age(t.Now().Sub(b.Time)), text.Pad(project(b), projectWidth))
 		d.Row(append([]text.Span{text.In(theme.Faint, lead)}, autofix.CallSpans(t.View, b)...)...)
 	}
-	if rest := len(blocks) - len(shown); rest > 0 && most == mostBlocksListed {
+	if rest := len(blocks) - len(shown); rest > 0 {
 		d.Say(theme.Faint, "and "+display.Number(rest)+" more")
 	}
 }

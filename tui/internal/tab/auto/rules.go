@@ -153,7 +153,7 @@ func (t *tab) describeCustom(e model.Entry, d *text.Doc) {
 	}
 	if blocks := t.blocks.Value.Of(e.Text); len(blocks) > 0 {
 		d.Heading(display.Count(len(blocks), "block"))
-		t.writeBlocks(blocks, mostBlocksListed, d)
+		t.writeBlocks(blocks, d)
 	}
 }
 
@@ -166,7 +166,7 @@ func (t *tab) describeBuiltIn(it item, d *text.Doc) {
 		about += " · " + display.Count(len(blocks), "block")
 	}
 	d.Spans(text.In(theme.Strong, rule.Label+"  "), text.In(theme.Faint, about))
-	t.writeBlocks(blocks, latest, d)
+	t.writeBlocks(blocks[:min(len(blocks), latest)], d)
 	for _, p := range rule.Paragraphs() {
 		var lead []text.Span
 		if p.Bullet {
@@ -184,6 +184,6 @@ func (t *tab) describeBuiltIn(it item, d *text.Doc) {
 	d.Say(theme.Faint, "From Claude Code, and read-only. "+t.Keys.Key(keys.Override)+" overrides it.")
 	if len(blocks) > latest {
 		d.Heading("Earlier blocks")
-		t.writeBlocks(blocks[latest:], mostBlocksListed, d)
+		t.writeBlocks(blocks[latest:], d)
 	}
 }

@@ -50,8 +50,9 @@ func (t *tab) namedRuleBinding(r denial.Row) ui.Binding {
 	return ui.Give(keys.GoToRule, "go to rule", ui.Show{Entry: rule}).RefuseIf(rule == nil, "It names no known rule.")
 }
 
-// bindingFix is the rule key on a block by a hard deny or managed rule. The only fix is to name a destination.
-func (t *tab) bindingFix(r denial.Row) ui.Binding {
+// destinationFixBinding is the rule key on a block by a hard deny or managed rule. The only fix is to name a
+// destination.
+func (t *tab) destinationFixBinding(r denial.Row) ui.Binding {
 	fix := t.likelyFix(r)
 	apply := func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}, nil) }
 	return ui.Bind(keys.MakeRule, "fix", apply).

@@ -22,7 +22,7 @@ func (t *tab) draftBinding(r denial.Row) ui.Binding {
 	case !r.Kind.RuleHelps():
 		return b.Refuse("No new rule can let this call run. " + r.Remedy())
 	case t.ruling(r).Unconditional():
-		return t.bindingFix(r)
+		return t.destinationFixBinding(r)
 	}
 	return b
 }
