@@ -59,8 +59,8 @@ func (j *judgement) doubts(r ruling) []string {
 		// Only a hook that rewrites the call can get it past a deny rule, and not even that if the rule denies the
 		// whole tool.
 		for _, h := range j.hooks(verdict) {
-			add(h.Event == preToolUse && r.rule.Kind != rule.Tool, "The PreToolUse hook at "+s.Places.Where(h.Origin)+
-				" may rewrite the call before the rules are matched.")
+			add(h.Event == model.EventPreToolUse && r.rule.Kind != rule.Tool,
+				"The PreToolUse hook at "+s.Places.Where(h.Origin)+" may rewrite the call before the rules are matched.")
 		}
 		return doubts
 	}

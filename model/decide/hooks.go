@@ -9,12 +9,6 @@ import (
 	"permtui/model/internal/rule"
 )
 
-// The hook events that can decide a call.
-const (
-	preToolUse        = "PreToolUse"
-	permissionRequest = "PermissionRequest"
-)
-
 // enabledHooks returns the hooks of the settings and plugins that can decide some call, other than permtui's own.
 func (e *Engine) enabledHooks() []model.Hook {
 	hooks, _ := e.pluginHooks()
@@ -25,15 +19,15 @@ func (e *Engine) enabledHooks() []model.Hook {
 		}
 	}
 	return slices.DeleteFunc(hooks, func(h model.Hook) bool {
-		return h.Event != preToolUse && h.Event != permissionRequest || h.Async || e.isOwnHook(h)
+		return h.Event != model.EventPreToolUse && h.Event != model.EventPermissionRequest || h.Async || e.isOwnHook(h)
 	})
 }
 
 // hooks returns the hooks that run for the call and can change its verdict.
 func (j *judgement) hooks(verdict model.Verdict) []model.Hook {
 	return slices.DeleteFunc(j.enabledHooks(), func(h model.Hook) bool {
-		return h.Event == permissionRequest && verdict == model.VerdictAllow || !hookMatches(h.Matcher, j.req.tool) ||
-			j.filtersOut(h.If)
+		return h.Event == model.EventPermissionRequest && verdict == model.VerdictAllow ||
+			!hookMatches(h.Matcher, j.req.tool) || j.filtersOut(h.If)
 	})
 }
 

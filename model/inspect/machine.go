@@ -115,8 +115,8 @@ func (m *machine) absolute(cwd, text string) string {
 type place struct {
 	// path is the clean path, and target is where it leads once links are followed. Both may hold gaps.
 	path, target string
-	// pattern reports a path that still has its wildcards, and matched one that a wildcard gave.
-	pattern, matched bool
+	// pattern reports a path that still has its wildcards.
+	pattern bool
 	// listed and inexact are those of the word.
 	listed, inexact bool
 }
@@ -164,7 +164,7 @@ func (c *command) places(w word) []place {
 				c.part.doubt("has a wildcard that matches a file which is named like an option")
 			}
 			p := m.place(match)
-			p.matched, p.listed = true, w.listed
+			p.listed = w.listed
 			all = append(all, p)
 		}
 	}

@@ -171,11 +171,5 @@ func (c *command) filterSecrets(args string) {
 func mentionsSecret(text string) bool {
 	const stems = `key token secret pass cred auth aws api database db_ dsn private github gh_ openai anthropic stripe
 		azure slack`
-	text = strings.ToLower(text)
-	for stem := range strings.FieldsSeq(stems) {
-		if strings.Contains(text, stem) {
-			return true
-		}
-	}
-	return false
+	return mentions(strings.ToLower(text), stems)
 }

@@ -176,7 +176,7 @@ func (c *command) parameter(p *syntax.ParamExp) word {
 	if isWhole && has(":- - := = :? ?", p.Exp.Op.String()) {
 		value, otherwise := c.variable(p.Param.Value), c.expandWhole(p.Exp.Word)
 		if value.text == gap && otherwise.text != "" && !strings.Contains(p.Exp.Op.String(), "?") {
-			value = otherwise.with(otherwise.text)
+			value = otherwise
 		}
 		value.inexact = true
 		return value
