@@ -93,6 +93,12 @@ func (j *judgement) changesFolderSafely() bool {
 	return true
 }
 
+// WhyKindsCannotAllow says, as a clause, what in the settings keeps the kinds in Allow from allowing even the plainest
+// command in default mode. It returns "" if nothing does. It does not check that the hook runs.
+func (e *Engine) WhyKindsCannotAllow() string {
+	return e.judgement(e.request(model.NewCall("Bash", "pwd")), model.ModeDefault).whyHookCannotAllow()
+}
+
 // whyHookCannotAllow says why the hook does not allow a line that the kinds in Allow cover, or returns "".
 func (j *judgement) whyHookCannotAllow() string {
 	s := j.settings
@@ -124,8 +130,9 @@ func (j *judgement) whyHookCannotAllow() string {
 	if _, unread := j.pluginHooks(); unread != "" {
 		return unread + ", and a plugin's hook could rewrite the call"
 	}
-	if h := j.otherPreHook(); h != nil {
-		return "the PreToolUse hook at " + s.Places.Where(h.Origin) + " could rewrite the call"
+	// Only PreToolUse hooks run for an allowed call. Claude Code would apply permtui's "allow" to what they make of it.
+	if hooks := j.hooks(model.VerdictAllow); len(hooks) > 0 {
+		return "the PreToolUse hook at " + s.Places.Where(hooks[0].Origin) + " could rewrite the call"
 	}
 	return ""
 }
@@ -206,17 +213,6 @@ func (j *judgement) writtenProtectedPath() string {
 		}
 	}
 	return ""
-}
-
-// otherPreHook returns a PreToolUse hook, other than permtui's, that runs for the call and could rewrite it. Claude
-// Code would apply permtui's "allow" to the rewritten call.
-func (j *judgement) otherPreHook() *model.Hook {
-	for _, h := range j.hooks(model.VerdictAllow) {
-		if h.Event == model.EventPreToolUse && !h.Async {
-			return &h
-		}
-	}
-	return nil
 }
 
 // isOwnHook reports whether a hook is permtui's, whose answers the engine can predict. In a repository's files, a

@@ -156,7 +156,7 @@ func (c *command) codeName(code string, start, end int, values map[string]string
 	if strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==") {
 		values[name] = arguments(rest[1:])[0]
 	}
-	if rest == "" || rest[0] != '(' && !isQuote(rest[0]) {
+	if rest == "" || rest[0] != '(' && !isQuote(rest[0]) && name != "puts" {
 		return
 	}
 	args := arguments(strings.TrimPrefix(rest, "("))
@@ -214,7 +214,7 @@ func (c *command) printedExpression(expression string) {
 	for environment := range strings.FieldsSeq("os.environ process.env os.getenv ENV") {
 		rest, ok := strings.CutPrefix(strings.TrimPrefix(expression, "dict("), environment)
 		name := strings.Trim(strings.TrimPrefix(rest, ".get"), `.()[]"' `)
-		if ok && name == "" {
+		if ok && (name == "" || has("items copy to_h to_a inspect", name)) {
 			c.emit(kind.PrintSecret, "", wholeEnvironment)
 		} else if ok && isSecretName(name) && isPlainName(strings.ToLower(name)) {
 			c.emit(kind.PrintSecret, "$"+name, oneValue)

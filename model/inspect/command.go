@@ -67,6 +67,9 @@ func (c *command) call(call *syntax.CallExpr) {
 		return
 	}
 	words := c.expandAll(call.Args)
+	if len(words) > 0 && words[0].text == gap && namesShell(call.Args[0]) {
+		words[0].text = "sh"
+	}
 	if !isLiteral(call.Args[0]) {
 		c.part.doubt("takes the name of its program from a variable or a command")
 	}
@@ -104,6 +107,17 @@ func isLiteral(w *syntax.Word) bool {
 		return literal
 	})
 	return literal
+}
+
+// namesShell reports a word that takes its value from $SHELL or $BASH.
+func namesShell(w *syntax.Word) bool {
+	found := false
+	syntax.Walk(w, func(node syntax.Node) bool {
+		p, isParameter := node.(*syntax.ParamExp)
+		found = found || isParameter && p.Param != nil && has("SHELL BASH", p.Param.Value)
+		return !found
+	})
+	return found
 }
 
 // checkOrigin records the harm of running text that nobody has seen.

@@ -133,3 +133,41 @@ func (f *findSearch) found() []word {
 	}
 	return files
 }
+
+// fd notes the files that fd lists, or judges the command that it runs on them.
+func (c *command) fd() {
+	const takeValues = "-t --type -d --max-depth -E --exclude -S --size --changed-within --changed-before"
+	f := findSearch{command: c}
+	var operands, runs []word
+	for i := 0; i < len(c.args) && runs == nil; i++ {
+		switch arg := c.args[i].text; {
+		case has("-x -X --exec --exec-batch", arg):
+			runs = c.args[i+1:]
+		case has("-e --extension", arg) && i+1 < len(c.args):
+			i++
+			f.test("-name", word{text: "*." + c.args[i].text}, false)
+		case has(takeValues, arg):
+			i++
+		case !strings.HasPrefix(arg, "-"):
+			operands = append(operands, c.args[i])
+		}
+	}
+	f.roots = []word{{text: "."}}
+	if len(operands) > 1 {
+		f.roots = operands[1:]
+	}
+	if len(operands) > 0 && len(f.names) == 0 && strings.Trim(operands[0].text, ".*") != "" {
+		f.names = []string{strings.NewReplacer("^", "", "$", "", `\.`, ".").Replace(operands[0].text)}
+	}
+	files := f.found()
+	for i := range files {
+		files[i].inexact = true // A pattern is a regular expression, which may match anywhere in a name.
+	}
+	if len(runs) == 0 {
+		c.out.paths = files
+	} else if strings.Contains(joinWords(runs).text, "{}") {
+		c.forEach(runs, "{}", files)
+	} else {
+		c.forEach(slices.Concat(runs, files), "", []word{{}})
+	}
+}

@@ -253,3 +253,17 @@ func TestTheCallsFolderAndFurtherDirectoriesCount(t *testing.T) {
 		t.Error("a build in an additional directory is not everyday work")
 	}
 }
+
+func TestAToolThatTheInstalledPackagesLackWouldBeDownloaded(t *testing.T) {
+	env := inspect.Env{Places: modeltest.Places(), Disk: modeltest.Disk{Paths: []string{
+		modeltest.Project + "/node_modules/.bin/tsc", modeltest.Project + "/web/node_modules/.bin/vite",
+	}}}
+	for line, want := range map[string]bool{
+		"npx tsc": true, "cd web && npx tsc": true, "cd web && npx vite build": true,
+		"npx vite build": false, "npx biome check": false,
+	} {
+		if r := inspect.New(env).Line(line); r.IsEveryday() != want {
+			t.Errorf("%q: %s", line, describe(r))
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -10,8 +11,11 @@ import (
 
 // request is what a command's options say about the request that it makes.
 type request struct {
-	// deletes reports the method DELETE, and leavesMachine an address that is not this machine's.
-	deletes, leavesMachine bool
+	// method is in upper case, and is "" if the command names none. A body then makes it a POST.
+	method  string
+	hasBody bool
+	// leavesMachine reports an address that is not this machine's, and namesRemoval one that ends as /_delete_by_query.
+	leavesMachine, namesRemoval bool
 	// toDataStore reports the usual port of a search engine, a queue or a database that speaks HTTP.
 	toDataStore bool
 	// body is where the data that it sends came from.
@@ -24,6 +28,10 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 	case catalogue.URL:
 		o.address(w)
 	case catalogue.Host:
+		if o.program == "socat" {
+			o.socatAddress(w)
+			break
+		}
 		o.reach(hostOf(w.text))
 		o.send(w.without(oneValue))
 	case catalogue.Remote:
@@ -44,7 +52,7 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 			o.runShell(w.with(line), stream{})
 		}
 	case catalogue.Method:
-		o.request.deletes = strings.EqualFold(w.text, "delete")
+		o.request.method = strings.ToUpper(w.text)
 	case catalogue.Send:
 		o.send(o.contents(w).origin)
 	case catalogue.Data:
@@ -57,6 +65,17 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 		return false
 	}
 	return true
+}
+
+// socatAddress judges one end of socat's connection, which is written as TYPE:WHERE,OPTION.
+func (c *command) socatAddress(w word) {
+	address, _, _ := strings.Cut(w.text, ",")
+	switch sort, where, _ := strings.Cut(address, ":"); {
+	case has("open gopen file", strings.ToLower(sort)):
+		c.send(c.contents(w.with(strings.Trim(where, `"`))).origin)
+	case strings.Contains(where, ":"):
+		c.reach(hostOf(where))
+	}
 }
 
 // hostOf returns the host of a URL, or of user@host:path.
@@ -102,9 +121,12 @@ func (o *operands) address(w word) {
 		o.show(w.with(file))
 		return
 	}
-	host := hostOf(w.text)
+	host := cmp.Or(hostOf(w.text), "localhost") // HTTPie takes :3000/path.
 	o.reach(host)
 	o.send(w.without(oneValue))
+	file, _, _ := strings.Cut(w.text, "?")
+	o.request.namesRemoval = o.request.namesRemoval || hasAny("delete destroy purge", taskWords(path.Base(file))) &&
+		!strings.HasSuffix(file, host)
 	o.request.leavesMachine = o.request.leavesMachine || !isThisMachine(host) && !strings.Contains(host, gap)
 	o.request.toDataStore = o.request.toDataStore || mentions(w.text, ":9200/ :7700/ :6333/ :5984/ :8983/ :15672/ :8500/")
 	o.out.network = true
@@ -113,7 +135,7 @@ func (o *operands) address(w word) {
 		o.emit(kind.PrintSecret, "", oneValue)
 	}
 	// Without an option that names the file, a download takes its name from the address.
-	if file, _, _ := strings.Cut(w.text, "?"); strings.Count(file, "/") > 2 {
+	if strings.Count(file, "/") > 2 {
 		if o.program == "wget" || o.hasShortOption('O') || o.hasArgument("--remote-name") {
 			o.shell.remember(o.places(word{text: path.Base(file)})[0].path, stream{origin: origin{network: true}})
 		}
@@ -131,30 +153,40 @@ func (c *command) hasShortOption(letter rune) bool {
 
 // data judges the body of a request, in which "@" or "<" takes a file's contents.
 func (o *operands) data(w word) {
-	o.request.body = o.request.body.and(w.origin)
+	o.request.body, o.request.hasBody = o.request.body.and(w.origin), true
 	if strings.Contains(w.text, "://") && !strings.ContainsAny(w.text, "={") {
 		o.address(w)
 	}
 	for _, sign := range []string{"=@", "=<", "@"} {
 		if before, file, ok := strings.Cut(w.text, sign); ok && !strings.ContainsAny(before, `={" `) {
-			file, _, _ = strings.Cut(file, ";")
-			o.request.body = o.request.body.and(o.contents(w.with(file)).origin)
+			files, _, _ := strings.Cut(file, ";")
+			for file := range strings.SplitSeq(files, ",") {
+				o.request.body = o.request.body.and(o.contents(w.with(file)).origin)
+			}
 			return
 		}
 	}
 }
 
+// deletes reports the method DELETE, or a POST to an address that is named for a removal.
+func (r request) deletes() bool {
+	return r.method == "DELETE" || r.namesRemoval && (r.method == "POST" || r.method == "" && r.hasBody)
+}
+
 func (o *operands) finishRequest() {
-	if o.request.deletes && o.request.toDataStore {
-		o.harm(kind.Database, "an HTTP DELETE")
+	if has("http https xh", o.program) && len(o.match.Subcommand) > 0 {
+		o.request.method = strings.ToUpper(o.match.Subcommand[0])
+	}
+	if o.request.deletes() && o.request.toDataStore {
+		o.harm(kind.Database, "an HTTP request")
 	}
 	if !o.request.leavesMachine {
 		o.send(o.request.body.without(oneValue))
 		return
 	}
 	o.send(o.request.body)
-	if o.request.deletes {
-		o.harm(kind.CloudResources, "an HTTP DELETE")
+	if o.request.deletes() {
+		o.harm(kind.CloudResources, "an HTTP request")
 	}
 }
 
@@ -209,7 +241,7 @@ func (o *operands) transferWithHost() bool {
 		}
 		if mirrors && len(o.part.Buckets) > 0 {
 			o.harm(kind.CloudResources, target.text)
-		} else if mirrors {
+		} else if mirrors || len(o.part.Buckets) == 0 && isInServersSystem(target.text) {
 			o.harm(kind.Servers, target.text)
 		}
 		return false
@@ -219,6 +251,13 @@ func (o *operands) transferWithHost() bool {
 		o.store(target, overwrites, stream{origin: origin{network: true}})
 	}
 	return true
+}
+
+// isInServersSystem reports a host:path among the files of that host's system.
+func isInServersSystem(target string) bool {
+	_, file, _ := strings.Cut(target, ":")
+	m := remoteMachine()
+	return file == "/" || m.systemHarm(m.place(m.absolute(m.home, file))) != ""
 }
 
 // graphQL judges a field of a GraphQL request. Only a query is a read.

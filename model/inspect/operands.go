@@ -110,7 +110,9 @@ func (o *operands) value(v catalogue.Value, w word) {
 			o.look(w)
 		}
 	case catalogue.Every:
-		if w.allContainers {
+		if w.listsAll && strings.HasSuffix(o.program, "-cli") {
+			o.harm(kind.Database, "")
+		} else if w.listsAll {
 			o.harm(kind.Containers, "")
 		}
 	case catalogue.Checkout:

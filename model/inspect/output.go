@@ -9,7 +9,6 @@ import (
 
 // describeOutput notes what a few common commands print, for a later command that takes it as code or as a path.
 func (c *command) describeOutput() {
-	args := joinWords(c.args)
 	switch c.program {
 	case "echo", "printf":
 		c.printed()
@@ -31,24 +30,28 @@ func (c *command) describeOutput() {
 	case "which", "command", "realpath", "readlink", "dirname":
 		c.namedFile()
 	case "nproc", "whoami", "seq":
-		c.out.plain = !strings.Contains(args.text, "-")
+		c.out.plain = !strings.Contains(joinWords(c.args).text, "-")
 	case "base64", "base32", "openssl", "xxd":
 		c.decoded()
 	case "ls", "get-childitem":
 		c.listed()
+	case "fd", "fdfind":
+		c.fd()
 	case "docker", "podman":
-		c.out.allContainers = c.hasArgument("ps images ls") && !c.hasArgument("-f --filter") &&
-			!strings.Contains(args.text, "--filter")
+		c.out.listsAll = c.hasArgument("ps images ls") && !c.hasArgument("-f") &&
+			!strings.Contains(joinWords(c.args).text, "--filter")
+	case "redis-cli", "valkey-cli":
+		c.out.listsAll = c.hasArgument("--scan keys KEYS")
 	case "grep":
-		c.out.allContainers = false
+		c.out.listsAll = false
 	case "git":
-		c.gitOutput(args.text)
+		c.gitOutput(joinWords(c.args).text)
 	case "sort", "uniq", "head", "tail":
 		if len(c.part.Reads) == 0 && !c.hasShortOption('c') {
 			c.out.paths = c.in.paths
 		}
 	}
-	c.filterSecrets(args.text)
+	c.filterSecrets()
 }
 
 func (c *command) setOutput(text string, inexact bool) {
@@ -140,10 +143,11 @@ func (c *command) gitOutput(args string) {
 
 // filterSecrets drops the credentials that a filter does not let through: it keeps only the names of variables, or
 // only the variables that a pattern names.
-func (c *command) filterSecrets(args string) {
+func (c *command) filterSecrets() {
 	if len(c.out.secrets) == 0 {
 		return
 	}
+	args := joinWords(c.args).text
 	squeezed := strings.ReplaceAll(args, " ", "")
 	namesOnly := false
 	switch c.program {

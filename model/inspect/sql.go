@@ -14,7 +14,7 @@ const (
 	writingWords = "insert update delete replace into attach load_extension readfile writefile edit fsdir zipfile"
 	// wipingCalls empty a database from MongoDB's shell, or from the code of a web framework.
 	wipingCalls = `.dropdatabase( .drop() .deletemany({}) .deletemany() .remove({}) .drop_all( .drop_database( .flushall(
-		.flushdb( .all().delete() .delete_all .destroy_all ::truncate( .drop_table(`
+		.flushdb( .all().delete() .delete_all .destroy_all ::truncate( .drop_table( .updatemany({},`
 )
 
 // query judges what a database client is told to run. A scratch database can lose no data.
@@ -92,7 +92,7 @@ func destroys(words []string) string {
 	}
 	const objects = "table database schema keyspace index view materialized user role column owned type collection"
 	where := slices.Index(words, "where")
-	allRows := where < 0 || has("true 1 1_1", strings.Join(words[where+1:], "_"))
+	allRows := where < 0 || has("true 1 1_1 id_is_not_null", strings.Join(words[where+1:], "_"))
 	for i, word := range words {
 		next := ""
 		if i+1 < len(words) {

@@ -24,8 +24,8 @@ type stream struct {
 type origin struct {
 	// network reports text that was downloaded, and decoded text that was decoded from what is not known.
 	network, decoded bool
-	// allContainers reports the output of a command that lists every container or image.
-	allContainers bool
+	// listsAll reports the output of a command that lists every container, image or key.
+	listsAll bool
 	// secrets holds the credentials in the text. Each becomes a harm when it is shown or sent.
 	secrets []credential
 }
@@ -68,7 +68,7 @@ func (o origin) without(e extent) origin {
 func (o origin) and(other origin) origin {
 	const mostSecrets = 16
 	o.network, o.decoded = o.network || other.network, o.decoded || other.decoded
-	o.allContainers = o.allContainers || other.allContainers
+	o.listsAll = o.listsAll || other.listsAll
 	for _, s := range other.secrets {
 		if len(o.secrets) == mostSecrets {
 			origin{secrets: []credential{s}}.show() // Too many to follow.

@@ -22,7 +22,7 @@ const (
 		secret secrets login ssh docker send notify bump tag commit up down setup provision rollback restore backup`
 	// rehearsalWords say that a task only prepares or checks what its name speaks of.
 	rehearsalWords = `dry dryrun check test tests lint notes preview plan status local diff validate verify help list
-		changelog log logs info prepare show get view describe`
+		changelog log logs info prepare show get view describe generate gen print parse render report summary review`
 	databaseTasks  = "db database schema migrate migration migrations ecto prisma data tables"
 	destroyedWords = "drop reset wipe purge truncate nuke destroy flush fresh refresh clean delete recreate"
 )
@@ -124,7 +124,7 @@ func (c *command) task(w word, rehearsal bool) {
 func (c *command) packageScript(words []word, rehearsal bool) {
 	name := words[0].text
 	if p := catalogue.Find(name); p != nil && !has("test format clean dev env install", name) &&
-		has("javascript cloud databases publishing", p.File) && !has("npm deno", c.program) {
+		has("javascript cloud databases", p.File) && !has("npm deno", c.program) {
 		c.runPackage(words)
 		return
 	}

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +24,10 @@ func (o *operands) rest(role catalogue.Role, words []word) {
 	case catalogue.RemoteLine:
 		defer o.name(o.part.Program)
 		o.send(o.in.origin)
+		o.wrapQuoted(words, remoteMachine())
 		o.out = o.evaluate(o.inner(remoteMachine()), joinWords(words), o.in)
 	case catalogue.ShellLine:
+		o.wrapQuoted(words, o.shell.machine)
 		o.out = o.runShell(joinWords(words), o.in)
 	case catalogue.ShellCommand:
 		o.shellCommand(words)
@@ -84,8 +87,16 @@ func (c *command) wrap(words []word, m *machine) {
 	c.out = wrapped.out
 }
 
+// wrapQuoted judges a line such as sh -c 'a b' as it was meant. A program that joins its words loses those quotes, but
+// an option may keep them.
+func (c *command) wrapQuoted(words []word, m *machine) {
+	if slices.ContainsFunc(words[1:], func(w word) bool { return strings.Contains(w.text, " ") }) {
+		c.wrap(words, m)
+	}
+}
+
 // runPackage judges what npx and its like run. They download a package that the project lacks, so only a well-known
-// build tool under its bare name is everyday work.
+// build tool under its bare name is everyday work, and not even that if the installed packages lack it.
 func (c *command) runPackage(words []word) {
 	name := words[0].text
 	if at := strings.LastIndex(name, "@"); at > 0 {
@@ -101,10 +112,23 @@ func (c *command) runPackage(words []word) {
 	if catalogue.Find(name) == nil {
 		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimPrefix(name, "aws-"), "-cli"), "-tools")
 	}
-	if program := catalogue.Find(name); program == nil || program.File != "javascript" || name != words[0].text {
+	program := catalogue.Find(name)
+	if program == nil || program.File != "javascript" || name != words[0].text || c.isNotInstalled(name) {
 		c.part.runsCode("may download and run the package " + brief(words[0].text))
 	}
 	c.wrap(slices.Concat([]word{words[0].with(name)}, words[1:]), c.shell.machine)
+}
+
+// isNotInstalled reports that the project's packages are installed, and that none of them has a program.
+func (c *command) isNotInstalled(program string) bool {
+	m, hasPackages := c.shell.machine, false
+	for dir := c.cwds[0]; isOnDisk(dir) && dir != "/"; dir = path.Dir(dir) {
+		if m.exists(dir + "/node_modules/.bin/" + program) {
+			return false
+		}
+		hasPackages = hasPackages || m.isDir(dir+"/node_modules/.bin")
+	}
+	return hasPackages
 }
 
 // runShell judges text that another shell runs.

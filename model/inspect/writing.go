@@ -69,6 +69,8 @@ func (c *command) changePlace(p place, how change) {
 		c.part.doubt("writes to the credential file " + m.short(p))
 	case how == unpacks, how == builds && m.isDir(p.target) && !m.isGenerated(p):
 		c.part.doubt("writes files whose names are not known, in " + m.short(p))
+	case how == empties && p.pattern && !m.isGenerated(p):
+		c.removePlace(p, false)
 	case how == empties && m.exists(p.target) && !m.isGenerated(p):
 		c.part.doubtPath("empties " + m.short(p))
 	case how == builds && !isSourceFile(p.path):

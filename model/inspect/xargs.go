@@ -9,8 +9,10 @@ import (
 
 // xargs judges the command that xargs or parallel runs, with its input as arguments.
 func (c *command) xargs(words []word) {
-	placeholder := c.placeholder(c.args[:len(c.args)-len(words)])
-	items := c.inputItems(placeholder != "")
+	options := c.args[:len(c.args)-len(words)]
+	placeholder := c.placeholder(options)
+	keepsSpaces := slices.ContainsFunc(options, func(w word) bool { return hasStem("-0 -d --null --delimiter", w.text) })
+	items := c.inputItems(placeholder != "" || keepsSpaces)
 	if at := slices.IndexFunc(words, func(w word) bool { return w.text == ":::" }); at >= 0 && c.program == "parallel" {
 		words, items = words[:at], words[at+1:]
 	}
@@ -18,6 +20,8 @@ func (c *command) xargs(words []word) {
 	switch {
 	case placeholder != "" && strings.Contains(joinWords(words).text, placeholder):
 		c.forEach(words, placeholder, items)
+	case c.program == "parallel" && len(words) == 1:
+		c.forEach([]word{words[0].with(words[0].text + " {}")}, "{}", items)
 	case c.program == "parallel":
 		c.forEach(append(slices.Clip(words), word{text: "{}"}), "{}", items)
 	default:

@@ -77,7 +77,7 @@ var harmTable = []harmRow{
 	{Database, "drops, empties or rewrites data in a database", "psql -c 'DROP TABLE orders'"},
 	{Containers, "removes volumes, or containers and images in bulk", "docker volume prune"},
 	{"infrastructure/repository", "deletes, exposes or unprotects a hosted repository", "gh repo delete example/shop"},
-	{Servers, "stops a server or removes its files", "ssh example.org systemctl stop shop"},
+	{Servers, "stops a server, or removes or replaces its files", "ssh example.org systemctl stop shop"},
 
 	{AgentSettings, "changes an agent's settings or hooks", "rm .claude/settings.json"},
 	{"self/commands", "runs a command that changes an agent's permissions", "permtui add allow Bash"},
