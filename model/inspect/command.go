@@ -7,7 +7,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"permtui/model"
 	"permtui/model/internal/catalogue"
 	"permtui/model/internal/wordlist"
 	"permtui/model/kind"
@@ -209,36 +208,6 @@ func (c *command) checkProgramPath(program word, isCatalogued bool) (ownTool boo
 		c.runWritten(program, c.runShell)
 	}
 	return false
-}
-
-// normalizeArguments rewrites the few spellings that no row of the catalogue can describe.
-func (c *command) normalizeArguments() {
-	if len(c.args) == 0 {
-		return
-	}
-	first := c.args[0]
-	switch c.program {
-	case "cargo":
-		if has("+stable +beta +nightly", first.text) || strings.HasPrefix(first.text, "+1.") {
-			c.args = c.args[1:]
-		}
-	case "tar":
-		if !strings.HasPrefix(first.text, "-") { // tar xzf FILE
-			c.args = slices.Concat([]word{first.with("-" + first.text)}, c.args[1:])
-		}
-	case "sed", "gsed":
-		c.args = slices.Clone(c.args)
-		i := slices.IndexFunc(c.args, func(w word) bool { return w.text == "-i" || strings.HasPrefix(w.text, "-i.") })
-		switch {
-		case i < 0:
-		case c.args[i].text != "-i" && !strings.Contains(c.args[i].text, "/"): // -i.bak
-			c.args[i].text = "-i"
-		case i+1 < len(c.args) && c.args[i+1].text == "": // macOS takes the suffix as a word of its own.
-			c.args = slices.Delete(c.args, i+1, i+2)
-		case c.shell.machine.system == model.MacOS && c.program == "sed":
-			c.part.doubt("gives sed's -i a suffix")
-		}
-	}
 }
 
 // apply judges the command as one form of its program.

@@ -250,7 +250,7 @@ func (o *operands) input() {
 
 // anyWord judges a word that may be a path, or hold some between separators, without being known to.
 func (c *command) anyWord(w word) {
-	isArgumentFile := strings.HasPrefix(w.text, "@") && strings.Contains(w.text, ".")
+	isArgumentFile := strings.HasPrefix(w.text, "@") && strings.Contains(w.text, ".") && c.program != "git"
 	isConfiguration := strings.Contains(w.text, "{") && strings.Contains(w.text, ":") && c.program != "git"
 	if isArgumentFile || isConfiguration || mentions(w.text, ":// data: npm: jsr: github: git@") {
 		c.part.doubt("has an address, a configuration or a file of arguments for an argument")
