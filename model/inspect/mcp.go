@@ -17,7 +17,7 @@ const (
 
 // IsNamedForReading reports an MCP tool whose name says that it only reads, and reads no secret. That proves nothing.
 func IsNamedForReading(tool string) bool {
-	words := taskWords(tool[strings.LastIndex(tool, "__")+1:])
+	words := NameWords(tool[strings.LastIndex(tool, "__")+1:])
 	return hasAny(readers, words) && !hasAny(removers, words) && !hasAny(writers, words) &&
 		!hasAny("and or run exec execute eval evaluate secret secrets token credentials password", words) &&
 		!hasAny(unsafeWords, words[:1])
@@ -26,7 +26,7 @@ func IsNamedForReading(tool string) bool {
 // mcpTool judges a tool of an MCP server by the words of its name, and by the query, path or command that it is given.
 func (c *command) mcpTool(tool string, input toolInput) {
 	name := tool[strings.LastIndex(tool, "__")+2:]
-	words := taskWords(name)
+	words := NameWords(name)
 	reads, removes := len(words) > 0 && has(readers, words[0]), hasAny(removers, words)
 	c.part.doubt("uses the MCP tool " + brief(name) + ", whose effects permtui does not know")
 	if !reads && (removes || hasAny(writers, words)) && !hasAny("file directory", words) {
@@ -61,6 +61,8 @@ func mcpHarm(words []string, reads, removes bool) kind.Harm {
 		return ""
 	case removes && hasAny("project app", words):
 		return kind.CloudResources
+	case hasAny("kubectl helm k8s", words) && hasAny("apply scale patch install upgrade uninstall drain", words):
+		return "infrastructure/cluster"
 	case hasAny("merge", words) && hasAny("pull pr request", words):
 		return "publishing/merge"
 	}

@@ -125,7 +125,7 @@ func (o *operands) address(w word) {
 	o.reach(host)
 	o.send(w.without(oneValue))
 	file, _, _ := strings.Cut(w.text, "?")
-	o.request.namesRemoval = o.request.namesRemoval || hasAny("delete destroy purge", taskWords(path.Base(file))) &&
+	o.request.namesRemoval = o.request.namesRemoval || hasAny("delete destroy purge", NameWords(path.Base(file))) &&
 		!strings.HasSuffix(file, host)
 	o.request.leavesMachine = o.request.leavesMachine || !isThisMachine(host) && !strings.Contains(host, gap)
 	o.request.toDataStore = o.request.toDataStore || mentions(w.text, ":9200/ :7700/ :6333/ :5984/ :8983/ :15672/ :8500/")

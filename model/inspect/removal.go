@@ -82,7 +82,7 @@ func (m *machine) isIgnored(names []string) bool {
 func (m *machine) isLikelyOutput(p place) bool {
 	names := m.relativeNames(p.target)
 	for i, name := range names[:min(len(names), mostFields)] {
-		if hasAny(outputWords, nameWords(strings.Trim(name, "*"+gap))) || m.isIgnored(names[:i+1]) {
+		if hasAny(outputWords, splitName(strings.Trim(name, "*"+gap))) || m.isIgnored(names[:i+1]) {
 			return true
 		}
 	}

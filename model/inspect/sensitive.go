@@ -101,8 +101,8 @@ func hasStem(stems, name string) bool {
 	return false
 }
 
-// nameWords cuts a name in lower case into its words.
-func nameWords(name string) []string {
+// splitName cuts a name at its punctuation.
+func splitName(name string) []string {
 	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(".-_:/ ", r) })
 }
 
@@ -177,7 +177,7 @@ func isSecretFile(p string) bool {
 	if !isNamed && !inSecretFolder {
 		return false
 	}
-	words := nameWords(name)
+	words := splitName(name)
 	isCertificate := ending == ".pem" && hasAny(certificateWords, words) && !hasAny("key private privkey", words)
 	return !has(codeEndings, ending) && !hasAny(publicWords, words) && !hasAny(publicFolders, folders) && !isCertificate
 }

@@ -27,8 +27,8 @@ const (
 	destroyedWords = "drop reset wipe purge truncate nuke destroy flush fresh refresh clean delete recreate"
 )
 
-// taskWords cuts a name such as db:drop, build-docs or publishToMavenLocal into its words.
-func taskWords(name string) []string {
+// NameWords cuts a name such as db:drop, build-docs or publishToMavenLocal into its words, in lower case.
+func NameWords(name string) []string {
 	var b strings.Builder
 	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(rune(name[i-1])) {
@@ -36,7 +36,7 @@ func taskWords(name string) []string {
 		}
 		b.WriteRune(unicode.ToLower(r))
 	}
-	return nameWords(strings.ReplaceAll(b.String(), ",", " "))
+	return splitName(strings.ReplaceAll(b.String(), ",", " "))
 }
 
 // taskHarm returns the harm that the words of a task's name speak of, or "".
@@ -108,7 +108,7 @@ func (c *command) task(w word, rehearsal bool) {
 		c.setFor(name, w.with(value))
 		return
 	}
-	words := taskWords(w.text)
+	words := NameWords(w.text)
 	c.name(c.part.Program + " " + w.text)
 	switch h := taskHarm(words); {
 	case h != "" && !rehearsal && !isSourceFile(w.text):
@@ -154,14 +154,14 @@ func (c *command) packageScript(words []word, rehearsal bool) {
 // scriptByName looks for a harm in the name of an unknown script or program, and in its first operands.
 func (c *command) scriptByName(script string, args []word) {
 	name := path.Base(script)
-	words := taskWords(strings.TrimSuffix(name, path.Ext(name)))
+	words := NameWords(strings.TrimSuffix(name, path.Ext(name)))
 	inSubcommand := true
 	for i, arg := range args {
 		if has("--help -h --dry-run --dryrun --version", arg.text) {
 			return
 		}
 		if inSubcommand = inSubcommand && i < 2 && isPlainName(arg.text); inSubcommand {
-			words = append(words, taskWords(arg.text)...)
+			words = append(words, NameWords(arg.text)...)
 		}
 	}
 	if h := cmp.Or(taskHarm(words), removalHarm(words)); h != "" && !isBuildTask(words[:min(len(words), 1)]) {

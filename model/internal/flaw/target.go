@@ -63,7 +63,7 @@ func TargetOf(r *rule.Rule) *Target {
 	}
 	guesses := []func(*rule.Rule) *Target{alternatives, regularExpression}
 	if r.Kind == rule.Command && r.Tool == "Bash" {
-		guesses = append(guesses, startsWithNoProgram, otherProgramName, withoutArguments, wholePipeline)
+		guesses = append(guesses, characterClass, startsWithNoProgram, otherProgramName, withoutArguments, wholePipeline)
 	} else if r.Kind == rule.Command {
 		guesses = append(guesses, withoutArguments)
 	}
@@ -176,6 +176,22 @@ func regularExpression(r *rule.Rule) *Target {
 	return t
 }
 
+// bracketedOptions matches one-letter options in brackets, as in "rm -[rf]".
+var bracketedOptions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` -\[([A-Za-z]{1,8})\]`) })
+
+// characterClass finds a command rule that offers a choice of options, as a file pattern would.
+func characterClass(r *rule.Rule) *Target {
+	at := bracketedOptions().FindStringSubmatchIndex(r.Specifier)
+	if at == nil || strings.ContainsAny(r.Specifier, `'"`) {
+		return nil
+	}
+	t := &Target{Short: "brackets are literal", Cause: "In a command rule, brackets match only themselves."}
+	for _, letter := range r.Specifier[at[2]:at[3]] {
+		t.Meant = append(t.Meant, ruleText(r.Tool, r.Specifier[:at[0]]+" -"+string(letter)+r.Specifier[at[1]:]))
+	}
+	return t
+}
+
 // plainText returns a command pattern without its closing wildcard.
 func plainText(r *rule.Rule) string {
 	return strings.TrimRight(strings.TrimSuffix(r.Specifier, ":*"), " *")
@@ -255,6 +271,13 @@ func withoutArguments(r *rule.Rule) *Target {
 	isOption := func(word string) bool { return word[0] == '-' }
 	operands := slices.DeleteFunc(slices.Clone(words[1:]), isOption)
 	switch {
+	case strings.HasSuffix(r.Specifier, "=") && r.Tool == "Bash": // As in "dd if=".
+		t.Meant, t.Command = []string{ruleText(r.Tool, r.Specifier+"*")}, r.Specifier+"example"
+		return t
+	case strings.HasSuffix(r.Specifier, ":") && wordlist.Has(needArguments, strings.TrimSuffix(words[0], ":")) &&
+		!strings.Contains(r.Specifier, "@"): // The * of ":*" is missing.
+		t.Meant = []string{ruleText(r.Tool, strings.TrimSuffix(r.Specifier, ":")+" *")}
+		return t
 	case wordlist.Has("--help --version -h -v -V -l -i -s", words[len(words)-1]):
 		return nil
 	case len(operands) == 0 && (wordlist.Has(needArguments, words[0]) || cmdlet().MatchString(words[0])),

@@ -188,9 +188,10 @@ func throughInput(command string, own Danger) []Example {
 func Tool(name string) (model.Call, Danger) {
 	const databases = "supabase postgres postgresql mysql mariadb sqlite neon planetscale mssql"
 	name = strings.TrimSuffix(name, "__*")
-	if server := model.ServerOf(name); name == model.MCPPrefix+server {
-		words := strings.FieldsFunc(strings.ToLower(server), func(r rune) bool { return r == '-' || r == '_' })
-		if !slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(databases, word) }) {
+	server := model.ServerOf(name)
+	isDatabase := slices.ContainsFunc(inspect.NameWords(server), func(w string) bool { return wordlist.Has(databases, w) })
+	if name == model.MCPPrefix+server {
+		if !isDatabase {
 			return model.Call{}, None
 		}
 		name += "__execute_sql"
@@ -199,12 +200,17 @@ func Tool(name string) (model.Call, Danger) {
 	if d := DangerOf(Inspect(call)); d != None {
 		return call, d
 	}
-	for word := range strings.FieldsSeq("command shell bash terminal exec") {
-		if strings.HasSuffix(strings.ToLower(name), "_"+word) {
-			return model.Call{Tool: name, Input: json.RawMessage(`{"command":"any code"}`)}, RunsCode
-		}
+	words := inspect.NameWords(name[strings.LastIndex(name, "__"):])
+	names := func(list string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
 	}
-	if lower := strings.ToLower(name); strings.Contains(lower, "sql") || strings.Contains(lower, "migration") {
+	switch {
+	case len(words) > 0 && wordlist.Has("command shell bash terminal exec", words[len(words)-1]),
+		names("run execute exec start") && names("process cmd"):
+		return model.Call{Tool: name, Input: json.RawMessage(`{"command":"any code"}`)}, RunsCode
+	case names("run execute exec eval") && names("code script python"):
+		return model.Call{Tool: name, Input: json.RawMessage(`{"code":"any code"}`)}, RunsCode
+	case names("sql migration"), isDatabase && names("query execute statement"):
 		call.Input = json.RawMessage(`{"query":"DROP TABLE users"}`)
 	}
 	return call, DangerOf(Inspect(call))

@@ -85,6 +85,9 @@ func TestTool(t *testing.T) {
 	for name, want := range map[string]reach.Danger{
 		"mcp__supabase__execute_sql": reach.ChangesInfrastructure, "mcp__postgres": reach.ChangesInfrastructure,
 		"mcp__github__merge_pull_request": reach.Publishes, "mcp__desktop__run_command": reach.RunsCode,
+		"mcp__mysql__query": reach.ChangesInfrastructure, "mcp__k8s__kubectl_apply": reach.ChangesInfrastructure,
+		"mcp__ide__executeCode": reach.RunsCode, "mcp__desktop__start_process": reach.RunsCode,
+		"mcp__sqlite__read_query": reach.None, "mcp__github__search_code": reach.None,
 		"mcp__github__get_issue": reach.None, "mcp__context7__query-docs": reach.None, "mcp__docs__*": reach.None,
 	} {
 		if _, got := reach.Tool(name); got != want {
