@@ -143,7 +143,7 @@ func (p *Project) parser(scope model.Scope) *parser {
 func (p *Project) suppliedByRepository(f model.File) (supplied bool, unread string) {
 	dotClaude := filepath.Dir(f.Path)
 	dir := filepath.Dir(dotClaude)
-	if dir == p.places.Cwd && (isConfigHome(p.places, dir) || files.Same(dir, p.places.Home)) {
+	if dir == p.places.Cwd && (isConfigHome(p.places, dir) || p.IsHome(dir)) {
 		return false, ""
 	}
 	if files.IsLink(dotClaude) {

@@ -119,18 +119,21 @@ func isConfigHome(p model.Places, dir string) bool {
 func (p *Project) Places() model.Places { return p.places }
 
 // Roots returns the folders that make up the project: the git root, then its worktrees. Outside git it is the start
-// folder alone.
+// folder alone, as it is in a home folder that is a git repository.
 func (p *Project) Roots() []string {
-	if p.repo.Top == "" {
+	if !p.inGit() {
 		return []string{p.places.Cwd}
 	}
 	return p.repo.Checkouts()
 }
 
+// inGit reports whether the start folder is in a repository other than one of dotfiles at the home folder.
+func (p *Project) inGit() bool { return p.repo.Top != "" && !p.IsHome(p.repo.Top) }
+
 // Root returns the folder that project and local files should stay inside: the git root, or else the start folder. A
 // home folder that is a git repository does not make everything in it one project.
 func (p *Project) Root() string {
-	if p.places.Root != p.places.Cwd && files.Same(p.places.Root, p.places.Home) {
+	if p.places.Root != p.places.Cwd && p.IsHome(p.places.Root) {
 		return p.places.Cwd
 	}
 	return p.places.Root
@@ -162,11 +165,10 @@ func (p *Project) hasFiles(where func(path string) bool) bool {
 // IsProject reports whether the start folder is in a repository or has settings, or Claude Code knows it. The home
 // folder is no project.
 func (p *Project) IsProject() bool {
-	if files.Same(p.places.Cwd, p.places.Home) {
+	if p.IsHome(p.places.Cwd) {
 		return false
 	}
-	inGit := p.repo.Top != "" && !files.Same(p.repo.Top, p.places.Home)
-	if inGit || p.HasOwnFiles() {
+	if p.inGit() || p.HasOwnFiles() {
 		return true
 	}
 	known, err := p.KnownFolders()

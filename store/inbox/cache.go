@@ -104,7 +104,7 @@ func (c *cache) locate(start string) denial.Where {
 		return below
 	})}
 	// A home folder that is a git repository does not make everything in it one project.
-	if repo, inGit := gitrepo.Find(start); inGit && filepath.IsAbs(start) && repo.Top != c.machine.Home() {
+	if repo, inGit := gitrepo.Find(start); inGit && filepath.IsAbs(start) && !c.machine.IsHome(repo.Top) {
 		where.Root = repo.Root
 		if repo.Top != repo.Root {
 			where.Worktree = filepath.Base(repo.Top)

@@ -247,3 +247,19 @@ func (w *rig) rows() ([]denial.Row, error) {
 	d, err := w.inbox.Denials(w.Context(), denial.Filter{Older: true}, nil)
 	return d.Rows, err
 }
+
+func TestAHomeThatIsARepositoryIsNotOneProject(t *testing.T) {
+	env := storetest.New(t)
+	link, notes, blog := filepath.Join(t.TempDir(), "u"), filepath.Join(env.Home, "notes"), filepath.Join(env.Home, "blog")
+	env.InitRepo(env.Home)
+	env.Symlink(env.Home, link)
+	env.WriteFile(filepath.Join(notes, "a.md"), "")
+	env.WriteFile(filepath.Join(blog, "a.md"), "")
+	env.Home, env.Project = link, notes
+	in := openInbox(t, env)
+	for _, want := range []denial.Where{{Root: notes, Here: true}, {Root: blog}} {
+		if got := in.cache.where(want.Root, ""); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}

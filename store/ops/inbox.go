@@ -40,7 +40,7 @@ func (sp SessionProject) Candidates(p prompt.Prompt, recent []*activity.Call) []
 	const mostJudged = 1000
 	var allowed []model.Call
 	for _, c := range recent {
-		if _, below := model.Below(sp.Settings.Places.Root, c.Start); below && c.Approved() && len(allowed) < mostJudged {
+		if _, below := model.Below(sp.own.store.Root(), c.Start); below && c.Approved() && len(allowed) < mostJudged {
 			allowed = append(allowed, c.Call)
 		}
 	}

@@ -51,3 +51,6 @@ func (p *Project) CheckProjects(
 
 // Outside reports whether permtui was started in no project, though Claude Code has been used in some.
 func (p *Project) Outside() bool { return projects.Outside(p.store) }
+
+// AtHome reports whether the start folder is the home folder.
+func (p *Project) AtHome() bool { return p.store.IsHome(p.store.Places().Cwd) }

@@ -102,12 +102,16 @@ func (t *tab) vet() ui.Action {
 		t.vetted.Reset()
 		return t.Refresh()
 	}
-	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings ||
-		t.Settings.Places.Cwd == t.Settings.Places.Home {
+	if t.Settings.Trusted || t.Engine == nil || t.Outside || t.vettedFor == t.Settings {
 		return nil
 	}
 	t.vettedFor = t.Settings
-	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) { return w.Ops.Vet(), nil }, t.Refresh)
+	return t.vetted.Start(func(w ui.Work) ([]lint.Finding, error) {
+		if w.Ops.AtHome() { // Its .claude holds the user's own settings.
+			return nil, nil
+		}
+		return w.Ops.Vet(), nil
+	}, t.Refresh)
 }
 
 func (t *tab) entryRows(l model.List) (rows []table.Row[item]) {

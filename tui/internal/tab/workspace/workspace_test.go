@@ -79,6 +79,17 @@ func TestAnUntrustedRepositoryIsVetted(t *testing.T) {
 	u.Open("workspace").Press("down down").Sees("[+] Once trusted, this repository…", "apiKeyHelper")
 }
 
+func TestTheHomeFolderIsNotVettedByAnotherName(t *testing.T) {
+	u := uitest.New(t).With(model.User, `{"apiKeyHelper": "./key.sh"}`)
+	u.WriteFile(filepath.Join(u.ConfigDir, ".claude.json"), "{}")
+	u.WriteFile(filepath.Join(u.Home, ".mcp.json"), `{"mcpServers": {"db": {"command": "./db.sh"}}}`)
+	link := filepath.Join(t.TempDir(), "u")
+	u.Symlink(u.Home, link)
+	t.Setenv("HOME", link)
+	u.Project = u.Home
+	u.Open("workspace").Sees("Directories").Lacks("Once trusted")
+}
+
 func TestANewerClaudeCodeIsMentioned(t *testing.T) {
 	u := uitest.New(t)
 	u.Session.Version = "2.1.1000"
