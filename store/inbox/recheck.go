@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"time"
@@ -70,36 +69,24 @@ func autoModeDigest(s *model.Settings) string {
 
 // autoModeDigestIn is autoModeDigest for a hook. It is empty if the settings cannot be opened.
 func autoModeDigestIn(configDir string) string {
-	p, err := store.Open(store.Options{ConfigDir: configDir, Project: configDir})
+	machine, err := store.NewMachine(store.Options{ConfigDir: configDir})
 	if err != nil {
 		return ""
 	}
-	return autoModeDigest(p.Peek())
+	return autoModeDigest(machine.SettingsForHook(configDir))
 }
 
 // autoModeState is auto mode's settings now, for comparing with those at the time of a block.
 type autoModeState struct {
 	digest string
-	// userSaved is when the user's file was last written, and othersSaved the latest of the other files that the
-	// classifier reads. Only files with auto mode settings count.
+	// userSaved and othersSaved are the results of store.AutoModeSaved.
 	userSaved, othersSaved time.Time
 }
 
 func (in *Inbox) autoModeState() autoModeState {
 	settings := in.home.Peek()
 	state := autoModeState{digest: autoModeDigest(settings)}
-	for _, f := range settings.Files {
-		if f.AutoModeLine == 0 || f.Scope.InRepository() {
-			continue
-		}
-		switch info, err := os.Stat(f.Path); {
-		case err != nil:
-		case f.Scope == model.User:
-			state.userSaved = info.ModTime()
-		case info.ModTime().After(state.othersSaved):
-			state.othersSaved = info.ModTime()
-		}
-	}
+	state.userSaved, state.othersSaved = store.AutoModeSaved(settings)
 	return state
 }
 

@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"permtui/model"
 	"permtui/model/automode"
+	"permtui/store"
 	"permtui/store/history"
 	"permtui/store/internal/files"
 	"permtui/store/internal/gitrepo"
@@ -32,19 +32,6 @@ func (p *Project) autoModeProjects(s *model.Settings) *automode.Projects {
 	return &automode.Projects{Settings: s, Disk: p.Disk(), SettingsAt: p.store.SettingsAt}
 }
 
-func autoModeConfig(s *model.Settings, builtIn *model.AutoRules) automode.Config {
-	config := automode.Config{Settings: s, BuiltIn: builtIn}
-	for _, f := range s.Files {
-		if f.AutoModeLine == 0 || f.Scope.InRepository() {
-			continue
-		}
-		if info, err := os.Stat(f.Path); err == nil && info.ModTime().After(config.Saved) {
-			config.Saved = info.ModTime()
-		}
-	}
-	return config
-}
-
 // Blocks returns what the classifier has blocked in all projects. builtIn is nil if the built-in rules are not known.
 func (p *Project) Blocks(
 	ctx context.Context, s *model.Settings, builtIn *model.AutoRules, now time.Time,
@@ -58,7 +45,12 @@ func (p *Project) Blocks(
 	if _, err := cache.denials.Refresh(ctx, nil); err != nil {
 		return nil, err
 	}
-	return automode.FindBlocks(autoModeConfig(s, builtIn), p.autoModeProjects(s), cache.denials.Denials(), now), nil
+	user, others := store.AutoModeSaved(s)
+	config := automode.Config{Settings: s, BuiltIn: builtIn, Saved: user}
+	if others.After(user) {
+		config.Saved = others
+	}
+	return automode.FindBlocks(config, p.autoModeProjects(s), cache.denials.Denials(), now), nil
 }
 
 // Coverage measures which of all projects' recent calls the classifier sees.
