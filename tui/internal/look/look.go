@@ -2,11 +2,13 @@
 package look
 
 import (
+	"slices"
 	"strings"
 	"time"
 
 	"permtui/model"
 	"permtui/model/display"
+	"permtui/model/inspect"
 	"permtui/model/kind"
 	"permtui/model/lint"
 	"permtui/tui/internal/text"
@@ -93,4 +95,28 @@ func KindTone(k kind.Kind) theme.Tone {
 		return theme.Accent
 	}
 	return theme.Faint
+}
+
+// MainKinds returns the kinds that say most about a call: its protections, or else the most serious of the others.
+func MainKinds(report inspect.Report) []kind.Kind {
+	kinds := report.Kinds()
+	switch {
+	case report.IsHarmful():
+		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return !k.IsProtection() })
+	case report.Has(kind.Outward):
+		return []kind.Kind{kind.Outward}
+	case report.Has(kind.Unknown):
+		return []kind.Kind{kind.Unknown}
+	case len(kinds) > 1:
+		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return k == kind.Read })
+	}
+	return kinds
+}
+
+// Kinds writes kinds as "@git @files", in the tone of the last.
+func Kinds(kinds []kind.Kind) (span text.Span) {
+	for _, k := range kinds {
+		span = text.In(KindTone(k), strings.TrimSpace(span.Text+" "+k.Entry()))
+	}
+	return span
 }

@@ -159,9 +159,6 @@ func (d *dialog) title() string {
 	return strings.Join(parts, " · ")
 }
 
-// period describes the time window that is shown.
-func (d *dialog) period() string { return d.shown.window.phrase(d.shown.lastLook, d.shown.time) }
-
 func (d *dialog) banner(doc *text.Doc) {
 	const mostTopics = 5
 	if d.task.Err != nil {
@@ -172,12 +169,12 @@ func (d *dialog) banner(doc *text.Doc) {
 	}
 	summary := d.shown.totals.Summary
 	if !d.inCalls {
-		doc.Say(theme.Strong, summary.Headline(d.period()))
+		doc.Say(theme.Strong, summary.Headline(d.shown.period))
 		if summary.Asked > 0 {
 			doc.Row(text.In(theme.Faint, "Asked most for: "), text.In(theme.Plain, summary.Mostly(mostTopics)))
 		}
 	} else {
-		count := display.Count(d.shown.matches, "call") + " " + d.period() + "."
+		count := display.Count(d.shown.matches, "call") + " " + d.shown.period + "."
 		if d.shown.matches > len(d.shown.rows) {
 			count += " The newest " + display.Number(len(d.shown.rows)) + " are listed."
 		}

@@ -6,7 +6,6 @@ import (
 
 	"permtui/model"
 	"permtui/model/activity"
-	"permtui/model/kind"
 	"permtui/model/secret"
 	"permtui/tui/internal/keys"
 	"permtui/tui/internal/look"
@@ -38,13 +37,13 @@ func (d *dialog) setCallRows() {
 		}
 		cells := []table.Cell{
 			d.callCell(r),
-			table.Of(mainKind(r)),
+			table.Of(mainKinds(r)),
 			{Text: session, Tone: theme.Faint},
 			{Text: look.Age(d.Now().Sub(r.Time())), Tone: theme.Faint},
 			{Text: r.Cause(), Tone: causeTone(r)},
 		}
 		rows = append(rows, table.Row[activity.Row]{
-			Key: callKey(r), Item: r, Keywords: entries(r.Report.Kinds()), Cells: cells,
+			Key: callKey(r), Item: r, Keywords: look.Kinds(r.Report.Kinds()).Text, Cells: cells,
 		})
 	}
 	followsNewest := d.calls.AtTop() && !d.calls.Filtered()
@@ -80,26 +79,7 @@ func (d *dialog) callCell(r activity.Row) table.Cell {
 	}
 }
 
-// mainKind returns the most serious kind of a call. It is empty if the call has none.
-func mainKind(r activity.Row) text.Span {
-	kinds := r.Report.Main().Kinds
-	if len(kinds) == 0 {
-		return text.Span{}
-	}
-	k := kinds[len(kinds)-1]
-	if k == kind.Unknown && slices.Contains(kinds, kind.Outward) {
-		k = kind.Outward
-	}
-	return text.In(look.KindTone(k), k.Entry())
-}
-
-func entries(kinds []kind.Kind) string {
-	var names []string
-	for _, k := range kinds {
-		names = append(names, k.Entry())
-	}
-	return strings.Join(names, " ")
-}
+func mainKinds(r activity.Row) text.Span { return look.Kinds(look.MainKinds(r.Report)) }
 
 func causeTone(r activity.Row) theme.Tone {
 	switch {

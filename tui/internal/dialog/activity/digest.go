@@ -170,7 +170,7 @@ func (d *dialog) callFacts(label string, tone theme.Tone, calls []activity.Row) 
 		r := firsts[i]
 		var spans []text.Span
 		if r.Report.IsHarmful() {
-			spans = append(spans, mainKind(r), text.In(theme.Plain, " "))
+			spans = append(spans, mainKinds(r), text.In(theme.Plain, " "))
 		}
 		if count := counts[cell.Text]; count > 1 {
 			spans = append(spans, text.In(theme.Faint, fmt.Sprintf("%d× ", count)))

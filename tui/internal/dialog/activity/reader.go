@@ -33,6 +33,8 @@ type queryResult struct {
 	lastLook time.Time
 	time     time.Time
 	version  int
+	// period names the time window.
+	period string
 
 	// rows holds the newest of the calls that pass the filter, and matches counts them all.
 	rows    []activity.Row
@@ -58,7 +60,8 @@ func (r *reader) read(w ui.Work, q query, now time.Time) (*queryResult, error) {
 	} else {
 		next.lastLook = r.last.lastLook
 	}
-	since := q.window.start(next.lastLook, now)
+	since, period := q.window.span(next.lastLook, now)
+	next.period = period
 	var err error
 	if next.version, err = w.Ops.ActivityVersion(w, since); err != nil {
 		return nil, err

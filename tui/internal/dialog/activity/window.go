@@ -18,34 +18,21 @@ const (
 // windows is the order in which a key goes through them.
 var windows = []window{sinceLastLook, hour, 12 * hour, day, 7 * day, 30 * day}
 
-// length returns how far back the window reaches. sinceLastLook is a day if the dialog has never been opened.
-func (w window) length(lastLook, now time.Time) window {
+// span returns where the window starts, and its name, as in "in the last 12 hours". If the dialog has never been
+// opened, sinceLastLook is a day.
+func (w window) span(lastLook, now time.Time) (start time.Time, phrase string) {
+	if w == sinceLastLook {
+		if !lastLook.IsZero() && !lastLook.After(now) {
+			return lastLook, "since you last looked (" + display.Ago(lastLook, now) + ")"
+		}
+		w = day
+	}
+	start = now.Add(-time.Duration(w))
 	switch {
-	case w != sinceLastLook:
-		return w
-	case lastLook.IsZero() || lastLook.After(now):
-		return day
+	case w == hour:
+		return start, "in the last hour"
+	case w <= day:
+		return start, "in the last " + display.Count(int(w/hour), "hour")
 	}
-	return sinceLastLook
-}
-
-func (w window) start(lastLook, now time.Time) time.Time {
-	if length := w.length(lastLook, now); length != sinceLastLook {
-		return now.Add(-time.Duration(length))
-	}
-	return lastLook
-}
-
-// phrase names the window, as in "in the last 12 hours".
-func (w window) phrase(lastLook, now time.Time) string {
-	switch length := w.length(lastLook, now); {
-	case length == sinceLastLook:
-		return "since you last looked (" + display.Ago(lastLook, now) + ")"
-	case length == hour:
-		return "in the last hour"
-	case length <= day:
-		return "in the last " + display.Count(int(length/hour), "hour")
-	default:
-		return "in the last " + display.Count(int(length/day), "day")
-	}
+	return start, "in the last " + display.Count(int(w/day), "day")
 }

@@ -46,9 +46,12 @@ func (t *tab) ruleCounts(section model.Section) []text.Span {
 		builtIn.Text += " on"
 	}
 	rest := " · " + display.Number(len(section.Custom)) + " custom"
-	rules, blocks := slices.Clone(t.BuiltIn.Of(section.List)), 0
+	rules, blocks, weak := slices.Clone(t.BuiltIn.Of(section.List)), 0, 0
 	for _, e := range section.Custom {
 		rules = append(rules, e.Text)
+		if t.unreachable(e) != nil {
+			weak++
+		}
 	}
 	for _, rule := range slices.Compact(slices.Sorted(slices.Values(rules))) {
 		blocks += len(t.blocks.Value.Of(rule))
@@ -57,8 +60,7 @@ func (t *tab) ruleCounts(section model.Section) []text.Span {
 		rest += " · " + display.Count(blocks, "block")
 	}
 	counts := []text.Span{builtIn, text.In(theme.Faint, rest)}
-	working := slices.DeleteFunc(slices.Clone(section.Custom), func(e model.Entry) bool { return t.unreachable(e) != nil })
-	if weak := len(section.Custom) - len(working); weak > 0 {
+	if weak > 0 {
 		counts = append(counts, text.In(theme.Warn, " · "+display.Number(weak)+" may fail"))
 	}
 	return counts

@@ -1,13 +1,12 @@
 package inbox
 
 import (
-	"strings"
-
 	"permtui/model/denial"
 	"permtui/model/display"
 	"permtui/model/inspect"
 	"permtui/model/prompt"
 	"permtui/model/secret"
+	"permtui/tui/internal/look"
 	"permtui/tui/internal/ui"
 )
 
@@ -31,12 +30,8 @@ func (t *tab) notifyOfDenials(arrived []denial.Row) ui.Action {
 // notification names a session and the kinds of its call. It never has the call, since a desktop shows it to others.
 func notification(where denial.Where, event string, report inspect.Report, others int) ui.Action {
 	text := secret.Mask(where.String()) + " " + event
-	var names []string
-	for _, k := range mainKinds(report) {
-		names = append(names, k.Entry())
-	}
-	if names != nil {
-		text += " (" + strings.Join(names, " ") + ")"
+	if kinds := look.Kinds(look.MainKinds(report)).Text; kinds != "" {
+		text += " (" + kinds + ")"
 	}
 	if others > 0 {
 		text += "; " + display.Number(others) + " more arrived"

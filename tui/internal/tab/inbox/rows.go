@@ -140,23 +140,9 @@ func (t *tab) callCell(c model.Call, where denial.Where) table.Cell {
 	return table.Cell{Text: look.CallText(c, places), Style: look.Call(c.Tool)}
 }
 
-// mainKinds returns the kinds that say most about a call: its protections, or else the most serious of the others.
-func mainKinds(report inspect.Report) []kind.Kind {
-	kinds := report.Kinds()
-	switch {
-	case report.IsHarmful():
-		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return !k.IsProtection() })
-	case report.Has(kind.Outward):
-		return []kind.Kind{kind.Outward}
-	case report.Has(kind.Unknown):
-		return []kind.Kind{kind.Unknown}
-	case len(kinds) > 1:
-		return slices.DeleteFunc(kinds, func(k kind.Kind) bool { return k == kind.Read })
-	}
-	return kinds
+func kindCell(report inspect.Report) table.Cell {
+	return table.Of(kindBadges(look.MainKinds(report))...)
 }
-
-func kindCell(report inspect.Report) table.Cell { return table.Of(kindBadges(mainKinds(report))...) }
 
 func kindBadges(kinds []kind.Kind) []text.Span {
 	var badges []text.Span
