@@ -59,26 +59,27 @@ func (t *tab) destinationFixBinding(r denial.Row) ui.Binding {
 		RefuseIf(fix.Remedy != automode.FillSlot, t.ruling(r).Why+" permtui drafts no rule to get around it.")
 }
 
-// autoModeChoices returns the lasting fixes that leave the call to the classifier, or have it ask.
-func (t *tab) autoModeChoices(r denial.Row) []dialog.Choice {
+// autoModeChoices returns the lasting fixes that leave the call to the classifier, or have it ask, and the index of the
+// likeliest.
+func (t *tab) autoModeChoices(r denial.Row) (choices []dialog.Choice, likeliest int) {
 	apply := func(fix automode.Fix) func() ui.Action {
 		return func() ui.Action { return autofix.Apply(t.View, fix, []denial.Denial{r.Denial}, nil) }
 	}
 	exception := automode.Fix{Remedy: automode.AddException, Entries: []string{automode.DraftException(r.Denial)}}
-	environment := dialog.Choice{
-		Label: "Environment entry", Meaning: "Tell the classifier what is yours, in the Auto mode tab.",
-		Pick: func() ui.Action { return ui.Show{Entry: &model.Entry{List: model.Environment}} },
-	}
-	fix := t.likelyFix(r)
-	if fix.Remedy == automode.FillSlot {
-		environment.Meaning = fmt.Sprintf("If %s is yours, add it to %s.", fix.Destination.Name, fix.Slot)
-		environment.Pick = apply(fix)
-	}
-	choices := []dialog.Choice{{
+	choices = []dialog.Choice{{
 		Label: "Soft allow rule", Meaning: "Tell the classifier that calls like this are fine. It still judges each one.",
 		Pick: apply(exception),
-	}, environment}
-	if fix.Remedy == automode.AskInstead {
+	}, {
+		Label: "Environment entry", Meaning: "Tell the classifier what is yours, in the Auto mode tab.",
+		Pick: func() ui.Action { return ui.Show{Entry: &model.Entry{List: model.Environment}} },
+	}}
+	switch fix := t.likelyFix(r); fix.Remedy {
+	case automode.FillSlot:
+		likeliest = len(choices) - 1
+		choices[likeliest].Meaning = fmt.Sprintf("If %s is yours, add it to %s.", fix.Destination.Name, fix.Slot)
+		choices[likeliest].Pick = apply(fix)
+	case automode.AskInstead:
+		likeliest = len(choices)
 		choices = append(choices, dialog.Choice{Label: "Ask first", Meaning: fix.Why, Pick: apply(fix)})
 	}
 	if t.canRecheck(r) {
@@ -87,7 +88,7 @@ func (t *tab) autoModeChoices(r denial.Row) []dialog.Choice {
 			Pick: func() ui.Action { return t.recheck(r) },
 		})
 	}
-	return choices
+	return choices, likeliest
 }
 
 // writeWayOut says how a block can end without an approval.

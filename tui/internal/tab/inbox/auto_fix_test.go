@@ -49,3 +49,16 @@ func TestAnAllowRuleIsFollowedByTheOfferToTryAgain(t *testing.T) {
 	u.Open("denied").Pause().Press("a enter enter").Sees("Have Claude try again?")
 	u.Press("n").Send(app.Tick{}).Press("a").Sees("Try again with no approval")
 }
+
+func TestTheRuleMenuStartsOnTheSafeFix(t *testing.T) {
+	for command, want := range map[string]string{
+		"make lint":                       "▸ 1 Allow rule",
+		"make seed":                       "▸ 1 Allow rule",
+		"kubectl delete deploy web":       "▸ 4 Ask first",
+		"aws s3 cp a.tgz s3://acme/a.tgz": "▸ 3 Environment entry",
+		"git push origin topic":           "▸ 2 Soft allow rule",
+	} {
+		u := uitest.New(t).Blocked(uitest.Bash(command), time.Minute, "Blocked by classifier")
+		u.Open("denied").Pause().Press("a").Sees(want)
+	}
+}

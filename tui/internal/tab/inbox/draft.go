@@ -40,21 +40,23 @@ func (t *tab) draftRule(r denial.Row) ui.Action {
 		}
 		return d, err
 	}, func(d draft) ui.Action {
-		choices := t.draftChoices(r, d)
+		choices, selected := t.draftChoices(r, d)
 		if len(choices) == 0 {
 			return ui.Warn("No allow rule can let this call run. " + d.Reason)
 		}
-		return ui.Open{
-			Dialog: &dialog.Menu{View: t.View, Title: "Make a permanent rule", Choices: choices, Write: func(doc *text.Doc) {
-				doc.Flag(theme.Warn, d.Caution)
-				doc.Flag(theme.Faint, d.Reason)
-			}},
+		write := func(doc *text.Doc) {
+			doc.Flag(theme.Warn, d.Caution)
+			doc.Flag(theme.Faint, d.Reason)
 		}
+		return ui.Open{Dialog: &dialog.Menu{
+			View: t.View, Title: "Make a permanent rule", Write: write, Choices: choices, Selected: selected,
+		}}
 	})
 }
 
-func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
-	var choices []dialog.Choice
+// draftChoices returns the lasting fixes, and the one to start on. That is not an allow rule, which skips the
+// classifier for good, if auto mode has a fix of its own for a call that goes beyond everyday work.
+func (t *tab) draftChoices(r denial.Row, d draft) (choices []dialog.Choice, selected int) {
 	for _, rules := range denial.RuleChoices(d.Offer) {
 		pick := func() ui.Action {
 			e := editor.New(t.View, model.Allow, strings.Join(rules, "\n"), model.Local)
@@ -68,9 +70,13 @@ func (t *tab) draftChoices(r denial.Row, d draft) []dialog.Choice {
 		choices = append(choices, t.ruleChoice("Allow rule ", rules, d.Settings.Places, pick))
 	}
 	if r.Kind == denial.Classifier || r.Kind == denial.NoVerdict {
-		choices = append(choices, t.autoModeChoices(r)...)
+		fixes, likeliest := t.autoModeChoices(r)
+		if likeliest > 0 || d.Caution != "" && !t.denials.Reviews[r.Key].Report.IsEveryday() {
+			selected = len(choices) + likeliest
+		}
+		choices = append(choices, fixes...)
 	}
-	return choices
+	return choices, selected
 }
 
 // saveElsewhere saves allow rules in the project of a denial, after its own permission tests have been run.

@@ -151,7 +151,7 @@ func TestDismissOlderAndCopy(t *testing.T) {
 
 func TestADenialDraftsALastingRule(t *testing.T) {
 	u := uitest.New(t).Blocked(uitest.Bash("./deploy.sh staging"), time.Minute, "[Deploy] No.").WithHooks()
-	u.Press("a").Sees("Soft allow rule", "Environment entry").Press("enter").Sees("[local]").Press("enter")
+	u.Press("a").Sees("Soft allow rule", "Environment entry").Press("1").Sees("[local]").Press("enter")
 	u.ListIs(model.Local, model.Allow, "Bash(./deploy.sh staging)").Sees("✓ now allowed")
 }
 
