@@ -137,7 +137,8 @@ func TestTheHardDenyCannotBeApproved(t *testing.T) {
 
 func TestTheDigestHasANightToReview(t *testing.T) {
 	p := ops.New(start(t).Store())
-	q := ops.ActivityQuery{Filter: activity.Filter{WithDenied: true}, All: true, Since: p.LastLook(), Follow: true}
+	since := p.LastLook(time.Now())
+	q := ops.ActivityQuery{Filter: activity.Filter{WithDenied: true}, All: true, Since: since, Follow: true}
 	explainer, all := p.NewExplainer(), activity.Digests{}
 	totals, err := p.Activity(t.Context(), q, explainer, func(r activity.Row) error {
 		all.Add(r)

@@ -139,17 +139,36 @@ func (p *Project) lastLookPath() string {
 	return filepath.Join(state.Dir(p.store.ConfigDir()), "activity-seen")
 }
 
-// LastLook returns when the person last opened the activity digest. It is zero if that is not known.
-func (p *Project) LastLook() time.Time {
-	data, _ := state.ReadFile(p.lastLookPath()) // A missing or damaged file gives the zero time.
-	seen, _ := time.Parse(time.RFC3339Nano, strings.TrimSpace(string(data)))
-	return seen
+// lookLasts is how long a look at the digest goes on, so that closing it to answer a prompt does not empty it.
+const lookLasts = 15 * time.Minute
+
+// looks returns when the person last began a look at the digest, and the time before that.
+func (p *Project) looks() (latest, before time.Time) {
+	data, _ := state.ReadFile(p.lastLookPath()) // A missing or damaged file gives zero times.
+	first, second, _ := strings.Cut(strings.TrimSpace(string(data)), "\n")
+	latest, _ = time.Parse(time.RFC3339Nano, first)
+	before, _ = time.Parse(time.RFC3339Nano, second)
+	return latest, before
 }
 
-// RecordLook notes that the person has seen the digest of the calls up to a time.
-func (p *Project) RecordLook(seen time.Time) error {
+// LastLook returns when the person last opened the activity digest, leaving out a look that still goes on. It is zero
+// if that is not known.
+func (p *Project) LastLook(now time.Time) time.Time {
+	latest, before := p.looks()
+	if now.Sub(latest).Abs() < lookLasts {
+		return before
+	}
+	return latest
+}
+
+// RecordLook notes that the person has seen the digest of the calls up to a time, unless a look still goes on.
+func (p *Project) RecordLook(now time.Time) error {
+	latest, _ := p.looks()
+	if now.Sub(latest).Abs() < lookLasts {
+		return nil
+	}
 	if err := state.Create(state.Dir(p.store.ConfigDir())); err != nil {
 		return err
 	}
-	return state.WriteFile(p.lastLookPath(), []byte(seen.Format(time.RFC3339Nano)+"\n"))
+	return state.WriteFile(p.lastLookPath(), []byte(now.Format(time.RFC3339Nano)+"\n"+latest.Format(time.RFC3339Nano)))
 }

@@ -76,7 +76,8 @@ func TestEnterGoesDownToTheCallsAndEscBack(t *testing.T) {
 
 func TestTheDigestStartsAtTheLastLook(t *testing.T) {
 	u := night(t).Open("allow").Press("L").Sees("terraform").Press("esc")
-	u.Wait().Press("L").Sees("Nothing ran since you last looked").Press("esc")
+	u.After(10*time.Minute).Press("L").Sees("in the last 24 hours", "terraform").Press("esc")
+	u.After(10 * time.Minute).Press("L").Sees("Nothing ran since you last looked (20 minutes ago)").Press("esc")
 	u.Made(uitest.Bash("git push --force"), -time.Hour, historytest.RanByMode)
 	u.Press("L").Sees("since you last looked", "git push --force", "Tidy up staging").Lacks("terraform")
 }

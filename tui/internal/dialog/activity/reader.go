@@ -56,7 +56,7 @@ func (r *reader) read(w ui.Work, q query, now time.Time) (*queryResult, error) {
 	defer r.mu.Unlock()
 	next := &queryResult{query: q, time: now}
 	if r.last == nil {
-		next.lastLook = w.Ops.LastLook()
+		next.lastLook = w.Ops.LastLook(now)
 	} else {
 		next.lastLook = r.last.lastLook
 	}
