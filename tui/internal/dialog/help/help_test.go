@@ -16,7 +16,7 @@ func TestHelpFollowsTheUsersKeys(t *testing.T) {
 func TestHelpFitsOneScreenAndCanBeSearched(t *testing.T) {
 	for _, tab := range []string{"denied", "allow", "deny", "auto", "workspace"} {
 		uitest.New(t).With(model.User, uitest.SomeRules).Open(tab).
-			Press("down ?").Sees("Scroll the detail", "Quit").Lacks("more line", "below")
+			Press("down ?").Sees("Scroll the detail", "Quit").Lacks("more line", "below", "…")
 	}
 	uitest.New(t).Open("allow").
 		Press("? /").Type("refuse").Sees("Recently denied", "Refuse, with a message").Lacks("Page up")
