@@ -16,8 +16,8 @@ import (
 )
 
 var callColumns = []table.Column{
-	{Title: "Call"}, {Title: "Kind"}, {Title: "Session", Optional: true}, {Title: "When", Right: true},
-	{Title: "Allowed by"},
+	{Title: "Call"}, {Title: "Kind"}, {Title: "Session", Optional: true},
+	{Title: "When", Right: true, Optional: true}, {Title: "Allowed by"},
 }
 
 func callKey(r activity.Row) string { return r.Session + "/" + r.Subagent + "/" + r.ID }

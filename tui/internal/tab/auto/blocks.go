@@ -64,7 +64,7 @@ func fixSpan(fix automode.Fix) text.Span {
 func (t *tab) describeGroup(g *automode.Group, d *text.Doc) {
 	d.Say(theme.Plain, secret.Mask(g.Fix.Why))
 	if rule := namedRule(g); rule != nil {
-		d.Say(theme.Faint, fmt.Sprintf("Blocked by the %s %s. %s goes there.",
+		d.Say(theme.Faint, fmt.Sprintf("A block names the %s %s. Press %s to go to it.",
 			rule.List.Noun(), model.Label(rule.Text), t.Keys.Key(keys.Override)))
 	}
 	d.Gap()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"permtui/model"
 	"permtui/model/denial"
 	"permtui/model/display"
 	"permtui/model/inspect"
@@ -138,7 +139,7 @@ func (t *tab) writeSession(r denial.Row, d *text.Doc) {
 		session = r.Where.String() + ", running"
 	}
 	t.writeFacts(d, when, session, fromSubagent(r.Subagent), onBranch(r.Context))
-	if pause := r.Pause(); pause != "" {
+	if pause := r.Pause(); pause != "" && r.Kind.Mode() == model.ModeAuto {
 		tone := theme.Faint
 		if r.Running && r.Near() {
 			tone = theme.Warn

@@ -174,3 +174,14 @@ func wakeable(u *uitest.User) bool {
 	u.Check(err)
 	return d.Rows[0].Wakeable
 }
+
+func TestANarrowListKeepsTheProjectAndTheStatus(t *testing.T) {
+	u := uitest.New(t).Blocked(uitest.Bash("./migrate.sh --all --to the-newest-schema"), time.Minute, "[Deploy] No.")
+	u.Open("denied").Resize(50, 15)
+	u.Sees("proj blocked").Fits()
+}
+
+func TestOnlyAutoModesDenialsCountTowardItsPause(t *testing.T) {
+	u := uitest.New(t).Blocked(uitest.Bash("make a"), time.Minute, "[Deploy] No.").DeniedByRule("make b").Open("denied")
+	u.Sees("▸ make b").Lacks("auto mode pauses").Press("down").Sees("▸ make a", "until auto mode pauses: 1 of 3")
+}
