@@ -209,11 +209,11 @@ func (c *cleanup) askToSave() ui.Action {
 	}
 	return ui.Open{Dialog: dialog.AskToSave(c.View, "Save the clean-up?", dialog.Ready(change), func(d *text.Doc) {
 		d.Say(theme.Strong, change.Summary+", as one step of undo.")
-		for _, name := range kinds {
-			d.Item(theme.Accent, name+"  ", theme.Plain, model.KindMeaning(model.Allow, name))
-		}
 		if len(kinds) > 0 {
 			dialog.WriteKindsMode(c.View, d)
+		}
+		for _, name := range kinds {
+			d.Item(theme.Accent, text.Pad(name, len("@build  ")), theme.Plain, model.KindMeaning(model.Allow, name))
 		}
 	}, ui.Close{})}
 }

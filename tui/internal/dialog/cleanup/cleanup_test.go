@@ -27,6 +27,7 @@ func TestKindsAreTakenOnRequestAndUndoneWithTheRest(t *testing.T) {
 	u := uitest.New(t).With(model.User, "{}").With(model.Local, rules).Open("allow")
 	u.Press("T").Sees("2 → 2 rules", "○ Replace rules with kinds 2 rules")
 	u.Press("space").Sees("2 → 0 rules and 1 kind").Press("enter").Sees("the agent can change first")
+	u.Sees("where a kind allows nothing. @build In default")
 	u.Press("y").ListIs(model.Local, model.Allow)
 	u.Press("t").Type("npm test").Sees("default allow", "@build").Press("esc")
 	u.Press("u y").FileIs(model.Local, rules).FileIs(model.User, "{}")
