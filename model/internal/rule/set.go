@@ -27,6 +27,7 @@ const (
 	bySpecifier                     // rules with a specifier, by tool; not those for Bash
 	byParam                         // parameter rules, by tool
 	byLeadingWords                  // Bash rules, by the fixed words, up to two, that they start with
+	byFirstByte                     // Bash rules with a wildcard in their first word, by that word's first byte
 	negatedPaths                    // "!path" rules, by tool
 	malformed                       // entries that Claude Code skips
 )
@@ -63,7 +64,10 @@ func groupOf(r *Rule) group {
 	case r.Kind == Tool:
 		return group{wholeTool, r.Tool}
 	case r.Tool == "Bash":
-		return group{byLeadingWords, leadingWords(r.Command)}
+		if words := leadingWords(r.Command); words != "" || r.Command.Kind != pattern.Wildcard {
+			return group{byLeadingWords, words}
+		}
+		return group{byFirstByte, firstByte(r.Command.Literals[0])}
 	case r.Path != nil && r.Path.Negated:
 		return group{negatedPaths, r.Tool}
 	}
@@ -105,7 +109,12 @@ func (s *Set) ForTool(tool string) []*Rule {
 // ForCommand appends the Bash rules that match one text.
 func (s *Set) ForCommand(found []*Rule, text string) []*Rule {
 	squeezed := pattern.Squeeze(text)
-	for _, rules := range s.candidates(squeezed) {
+	byWords := s.byWords(squeezed)
+	groups := [...][]*Rule{byWords[0], byWords[1], nil, s.groups[group{byFirstByte, ""}]}
+	if squeezed != "" {
+		groups[2] = s.groups[group{byFirstByte, firstByte(squeezed)}]
+	}
+	for _, rules := range groups {
 		for _, r := range rules {
 			if exact := r.Command.Kind == pattern.Exact; exact && r.Command.Match(text) ||
 				!exact && r.Command.MatchSqueezed(squeezed) {
@@ -120,7 +129,7 @@ func (s *Set) ForCommand(found []*Rule, text string) []*Rule {
 // prefix does.
 func (s *Set) EqualTo(found []*Rule, text string, prefixes bool) []*Rule {
 	squeezed := pattern.Squeeze(text)
-	for _, rules := range s.candidates(squeezed) {
+	for _, rules := range s.byWords(squeezed) {
 		for _, r := range rules {
 			c := r.Command
 			if c.Kind == pattern.Exact && c.Match(text) || c.Kind == pattern.Prefix && prefixes && c.Literals[0] == squeezed {
@@ -143,18 +152,17 @@ func (s *Set) ForProgram(program string) []*Rule {
 	return found
 }
 
-// candidates returns the groups of Bash rules that could match a squeezed text, the most particular first.
-func (s *Set) candidates(text string) (groups [3][]*Rule) {
+// byWords returns the Bash rules that start with the first two words of a squeezed text, and those with its first word.
+func (s *Set) byWords(text string) (groups [2][]*Rule) {
 	one, two := firstWords(text)
 	if two != one {
 		groups[0] = s.groups[group{byLeadingWords, two}]
 	}
-	if one != "" {
-		groups[1] = s.groups[group{byLeadingWords, one}]
-	}
-	groups[2] = s.groups[group{byLeadingWords, ""}]
+	groups[1] = s.groups[group{byLeadingWords, one}]
 	return groups
 }
+
+func firstByte(text string) string { return text[:min(len(text), 1)] }
 
 // leadingWords returns the first two words of every command that a pattern matches, or as many as are fixed.
 func leadingWords(c pattern.Command) string {
