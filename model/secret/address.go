@@ -43,6 +43,14 @@ func (s *scanner) url(at int) {
 // userInfo hides the password of the URL whose authority starts here, or a token in the place of its user.
 func (s *scanner) userInfo(at int) {
 	end := s.skip(at, func(c byte) bool { return c > ' ' && !isQuote(c) && c != '/' && c != '\\' })
+	// A password with a slash, as base64 makes them, is often left unescaped. A host is followed by a port's digits.
+	if _, rest, found := strings.Cut(s.text[at:end], ":"); found && s.has(end, "/") && isPasswordStart(rest) {
+		const longest = 128
+		tail := s.text[end:min(end+longest, len(s.text))]
+		if i := strings.IndexAny(tail, "@:?\"'\\ \n"); i > 0 && tail[i] == '@' && tail[i-1] != '/' {
+			end += i + 1
+		}
+	}
 	info := s.text[at:max(at, at+strings.LastIndexByte(s.text[at:end], '@'))]
 	user, password, _ := strings.Cut(info, ":")
 	if len(user) >= 20 && !strings.ContainsAny(user, ".@") {
@@ -51,6 +59,11 @@ func (s *scanner) userInfo(at int) {
 	if password != "x-oauth-basic" {
 		s.hide(span{at + len(info) - len(password), at + len(info)}, literal)
 	}
+}
+
+// isPasswordStart tells the text after an authority's colon from a port, a variable and a whole password.
+func isPasswordStart(text string) bool {
+	return strings.Trim(text, "0123456789") != "" && !strings.ContainsAny(text, "@$%{<*]")
 }
 
 // pathKey hides the segment of a URL's path that starts here, if it is a key and not the id of a resource.
@@ -124,12 +137,15 @@ func (s *scanner) login(start, end int) bool {
 	if !slash && !s.has(end, ":") || s.has(end+1, "/") || start > 0 && strings.IndexByte("/@", s.text[start-1]) >= 0 {
 		return false
 	}
+	named := slices.Contains(loginClients(), s.command.program) && !strings.Contains(s.text[start:end], ".")
+	if slash && named && s.skipQuotes(end+1) > end+1 { // Oracle wants quotes around a password with punctuation.
+		return s.hide(s.value(end+1), literal)
+	}
 	at := end + 1
 	for at < min(end+longest, len(s.text)) && inBareValue(s.text[at]) && strings.IndexByte("@/:*", s.text[at]) < 0 {
 		at++
 	}
 	password := span{end + 1, at}
-	named := slices.Contains(loginClients(), s.command.program) && !strings.Contains(s.text[start:end], ".")
 	if !s.has(at, "@") {
 		isFile := s.has(at, "/") || strings.Contains(s.text[password.start:at], ".")
 		return slash && named && !isFile && s.hide(password, literal)

@@ -177,9 +177,19 @@ func (s *scanner) noteCommand(word string, end int) {
 		s.command.program = takesInput
 		s.hide(s.piped, literal)
 		s.piped = span{}
-	} else if _, known := secretOptions()[word]; known && s.command.quote == 0 && !s.has(end, ":") {
-		s.command.program = word
+	} else if word == "publish" && slices.Contains(pythonPublishers(), programName(s.previous)) {
+		s.command.program = pythonUpload
+	} else if name := programName(word); secretOptions()[name] != nil && s.command.quote == 0 && !s.has(end, ":") {
+		s.command.program = name
 	}
+}
+
+// programName returns a word as the tables spell a program, without the extension that it may have on Windows.
+func programName(word string) string {
+	if at := len(word) - len(".exe"); at > 0 && word[at] == '.' && strings.EqualFold(word[at:], ".exe") {
+		return strings.ToLower(word[:at])
+	}
+	return word
 }
 
 // hide records a value if it is plausible as a secret, and goes on after it. A well-known prefix stays in view.

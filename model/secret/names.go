@@ -16,10 +16,18 @@ const (
 	// account is "user:password".
 	account
 	cookieList
+	// generatedToken is a token after an option that may also take a tag or a name.
+	generatedToken
 )
 
-// takesInput stands for any program that reads a secret from its input.
-const takesInput = "reads a secret"
+const (
+	// takesInput stands for any program that reads a secret from its input.
+	takesInput = "reads a secret"
+	// pythonUpload stands for the publish command of Python's tools. Elsewhere, as in cargo, its -p names a package.
+	pythonUpload = "python:publish"
+)
+
+var pythonPublishers = words("uv poetry pdm hatch rye maturin")
 
 // secretOptions holds the options whose names do not say that they take a secret, by program or subcommand.
 var secretOptions = sync.OnceValue(func() map[string]map[string]optionValue {
@@ -28,7 +36,8 @@ var secretOptions = sync.OnceValue(func() map[string]map[string]optionValue {
 		"curl":          {"-u": account, "-U": account, "--user": account, "--proxy-user": account, "-b": cookieList},
 		"http https xh": {"-a": account, "--auth": account},
 		"mysql mysqldump mysqladmin mysqlimport mysqlsh mariadb mariadb-dump 7z 7za rar unrar": {"-p": joinedPassword},
-		"sshpass login mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh":     {"-p": password},
+		"login": {"-p": password, "-t": generatedToken},
+		"sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh": {"-p": password},
 		"redis-cli valkey-cli":                     {"-a": password},
 		"sqlcmd bcp zip unzip ipmitool":            {"-P": password},
 		"mosquitto_pub mosquitto_sub":              {"-P": password},
@@ -44,6 +53,8 @@ var secretOptions = sync.OnceValue(func() map[string]map[string]optionValue {
 		"nuget choco":                                  {"-k": password},
 		"codecov doctl anaconda":                       {"-t": password},
 		"skopeo podman buildah":                        {"--creds": account, "--src-creds": account, "--dest-creds": account},
+		pythonUpload:                                   {"-p": password, "-t": password, "-a": password},
+		"vercel fly flyctl influx":                     {"-t": generatedToken},
 		"etcdctl":                                      {"--user": account},
 		"sudo " + strings.Join(loginClients(), " "):    {},
 	} {
@@ -66,14 +77,16 @@ var secretOperands = sync.OnceValue(func() map[[2]string]int {
 		{"cf", "auth"}: 1, {"rabbitmqctl", "add_user"}: 1, {"rabbitmqctl", "change_password"}: 1,
 		{"htpasswd", "-b"}: 2, {"htpasswd", "-bc"}: 2, {"htpasswd", "-cb"}: 2, {"htpasswd", "-Bb"}: 2,
 		{"htpasswd", "-nb"}: 1, {"htpasswd", "-Bbn"}: 1, {"mosquitto_passwd", "-b"}: 2,
+		{"mysqladmin", "password"}: 0, {"redis-cli", "AUTH"}: 0, {"redis-cli", "auth"}: 0, {"bw", "unlock"}: 0,
+		{"net", "user"}: 1, {"composer", "config"}: anyOperand, {"user-secrets", "set"}: anyOperand,
 	}
 })
 
 // operand hides the secret among the operands of one of secretOperands, which ends here.
 func (s *scanner) operand(word string, end int) bool {
 	const mostOperands = 5
-	place, known := secretOperands()[[2]string{s.previous, word}]
-	if !known {
+	place, known := secretOperands()[[2]string{programName(s.previous), word}]
+	if !known && !strings.EqualFold(word, "ConvertTo-SecureString") {
 		return false
 	}
 	bareEnd := s.bareEnd
@@ -133,6 +146,8 @@ func (s *scanner) option(word string, start int) bool {
 		return s.hide(s.value(at), literal)
 	case account:
 		return s.account(s.value(at))
+	case generatedToken:
+		return s.hide(s.value(at), longKey)
 	case cookieList:
 		return s.cookies(at)
 	}
@@ -236,12 +251,22 @@ func (s *scanner) named(word string, start int) {
 	for at < min(sign+2, len(s.text)) && (s.text[at] == '=' || s.text[at] == ':' || at > sign && s.text[at] == '>') {
 		at++
 	}
-	if at == sign && (closed > end || sign == end) {
+	if word[0] == '-' && closed > end && s.has(closed, ",") { // The option's value is the next string of a list.
+		sign = s.skip(closed+1, func(c byte) bool { return c <= ' ' })
+		if at = sign; s.skipQuotes(at) == at {
+			return
+		}
+	} else if at == sign && (closed > end || sign == end) {
 		return
 	}
 	kind := kindOf(word)
-	if strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by") {
+	switch {
+	case strings.EqualFold(s.previous, "identified") && strings.EqualFold(word, "by"):
 		kind = passwordName
+	case strings.EqualFold(strings.TrimLeft(word, "-"), "value"): // As in {"name": "API_TOKEN", "value": "…"}.
+		kind = kindOf(s.previous)
+	case word == "code" && start > 0 && (s.text[start-1] == '?' || s.text[start-1] == '&'): // OAuth's, or Azure's key.
+		kind = looseName
 	}
 	switch {
 	case kind == 0:
