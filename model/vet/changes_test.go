@@ -87,6 +87,48 @@ func TestAChangeToWhatAHookMayRunFails(t *testing.T) {
 	}
 }
 
+func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
+	const pyproject = "[project]\nversion = '1'\n[project.scripts]\nguard = 'guard.cli:main' \n" +
+		"[tool.poe.tasks.check]\ncmd = 'sh bin/lib.sh'\n"
+	base := tree{
+		"bin/plain": "source bin/lib.sh", "bin/lib.sh": "true", "pyproject.toml": pyproject, "src/guard/cli.py": "pass",
+		"tools/guard.py":     "from pkg import rules\nopen('patterns.json')\nprotect('package-lock.json')",
+		"tools/pkg/rules.py": "pass", "tools/patterns.json": "[]", "tools/check.ts": "", "package-lock.json": "{}",
+		"package.json":      `{"scripts": {"test": "run-s test:*", "test:a": "sh bin/lib.sh"}}`,
+		"xtask/src/main.rs": "", "mise-tasks/check": "", "noxfile.py": "",
+	}
+	for _, c := range [][2]string{
+		{"bash bin/plain", "bin/lib.sh"},
+		{"python3 tools/guard.py", "tools/pkg/rules.py"},
+		{"python3 tools/guard.py", "tools/patterns.json"},
+		{"npx tsx tools/check", "tools/check.ts"},
+		{"npm t", "bin/lib.sh"},
+		{"uv run guard", "src/guard/cli.py"},
+		{"poe check", "bin/lib.sh"},
+		{"cargo run --manifest-path xtask/Cargo.toml", "xtask/src/main.rs"},
+		{"mise run check", "mise-tasks/check"},
+		{"nox -s check", "noxfile.py"},
+	} {
+		base := base.and(settings, hook("PreToolUse", "", c[0])[settings])
+		wantFindings(t, compared(base, base.and(c[1], "new")), "warning runs-code … "+c[1]+" has changed")
+		unrelated := base.and("package-lock.json", "new").and("pyproject.toml", strings.Replace(pyproject, "1", "2", 1))
+		wantFindings(t, compared(base, unrelated))
+	}
+	base = base.and(settings, hook("Stop", "", "cargo check && uv run guard")[settings])
+	wantFindings(t, compared(base, base.and("src/lib.rs", "new")))
+	wantFindings(t, compared(base, base.and("pyproject.toml", strings.Replace(pyproject, "main", "other", 1))),
+		"`guard` in pyproject.toml has changed")
+}
+
+func TestAFileInAnotherLetterCaseFails(t *testing.T) {
+	base := rules(`"deny": ["Bash(rm *)"]`)
+	for _, name := range []string{".claude/Settings.json", ".Claude/settings.json"} {
+		wantFindings(t, compared(base, tree{name: base[settings]}), "warning loosens … Name it .claude/settings.json")
+	}
+	wantFindings(t, checked(tree{"web/.Claude/Settings.json": `{"apiKeyHelper": "x"}`}), "runs-code", "Linux ignores")
+	wantFindings(t, compared(nil, tree{"Web/" + settings: base[settings]}))
+}
+
 func TestOnlyThePackageScriptsThatRunCount(t *testing.T) {
 	base := hook("Stop", "", "npm test").and("package.json", `{"version": "1", "scripts": {"test": "a", "dev": "b"}}`)
 	wantFindings(t, compared(base, base.and("package.json", `{"version": "2", "scripts": {"dev": "c", "test": "a"}}`)))
@@ -185,6 +227,12 @@ func TestAVariableIsJudgedWithItsValue(t *testing.T) {
 		"DISABLE_FEEDBACK_COMMAND=1":                        "note",
 		"GIT_SSH_COMMAND=./ssh":                             "warning",
 		"GIT_PAGER=cat":                                     "note",
+		"GIT_PAGER=less -R":                                 "note",
+		"EDITOR=vim":                                        "note",
+		"EDITOR=vim -S x":                                   "warning",
+		"PIP_DISABLE_PIP_VERSION_CHECK=1":                   "note",
+		"CLAUDE_CODE_DISABLE_COMMAND_INJECTION_CHECK=1":     "warning",
+		"NODE_OPTIONS=--enable-source-maps":                 "note",
 		"PATH=1":                                            "warning",
 		"NODE_OPTIONS=--max-old-space-size=4096":            "note",
 		"NODE_OPTIONS=--max-old-space-size=4096 -r ./x":     "warning",

@@ -46,7 +46,11 @@ func read(c Checkout, dir string, sources []Source, places model.Places, disk mo
 			at.Scope = model.Local
 		}
 		err := s.Err
-		switch _, k := classify(s.Path); {
+		_, k := classify(s.Path)
+		if k == settingsFile || k == testFile {
+			f.checkLetterCase(at)
+		}
+		switch {
 		case k == testFile:
 			f.tests = tests{Origin: at.Origin, err: err}
 			if err == nil {
@@ -73,6 +77,16 @@ func read(c Checkout, dir string, sources []Source, places model.Places, disk mo
 		return decide.New(model.NewSettings(places, true, slices.Concat(files, f.skills)), disk)
 	})
 	return f
+}
+
+// checkLetterCase records a file that counts on some systems only. Moving a deny rule there would otherwise pass.
+func (f *folder) checkLetterCase(at place) {
+	if name := strings.TrimPrefix(at.source, f.dir+"/"); name != strings.ToLower(name) {
+		f.facts = append(f.facts, fact{
+			place: at, id: "case " + at.source, code: lint.Loosens, cause: causeOther, short: "letter case",
+			message: "Linux ignores this file, and macOS and Windows do not. Name it " + strings.ToLower(name) + ".",
+		})
+	}
 }
 
 // addUnread records a file whose effect is not known. Against a base, it is reported only if the file or the cause has

@@ -1,12 +1,13 @@
 package vet
 
 import (
+	"bytes"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"permtui/model/internal/document"
 	"permtui/model/internal/wordlist"
 )
 
@@ -14,40 +15,21 @@ const (
 	scriptExtensions = `.sh .bash .zsh .fish .py .js .mjs .cjs .jsx .ts .mts .cts .tsx .rb .pl .php .lua .ps1 .psm1 .cmd
 		.bat .go .awk .jq .sed .exs .nu .swift .kts .java .jar .cs .dart .wasm .exe .mk`
 	// folderOptions are followed by the folder in which a command runs.
-	folderOptions = "cd pushd -C --prefix --cwd --dir --directory --project -w --workspace --filter"
+	folderOptions = "cd pushd -C --prefix --cwd --dir --directory --project -w --workspace --filter --manifest-path"
 	// folderRunners run a whole folder as a program, as in "go run ./tools/check".
 	folderRunners = "run node python python3 -m run-parts"
+	// scriptRunners add an extension to the name of a script, as in "node tools/check".
+	scriptRunners = "node tsx ts-node bun"
 	// importWords start or mark a line that loads a module by a name without its extension.
 	importWords = "import from require require_relative source . use -m"
 )
-
-// taskRunners lists the programs that run what a file of the project defines.
-var taskRunners = []struct {
-	programs, files string
-	// scripts is the key of a JSON file's named commands. Without it, any change to the file counts.
-	scripts string
-}{
-	{"npm pnpm yarn bun run-s run-p npm-run-all --run", "package.json", "scripts"},
-	// These can name the shell that runs a package script, or code to load before it.
-	{programs: "npm npx pnpm yarn", files: ".npmrc .pnpmfile.cjs .yarnrc .yarnrc.yml"},
-	{programs: "bun bunx", files: "bunfig.toml"},
-	{"composer", "composer.json", "scripts"},
-	{"deno", "deno.json", "tasks"},
-	{programs: "make gmake", files: "Makefile makefile GNUmakefile"},
-	{programs: "just", files: "justfile Justfile .justfile"},
-	{programs: "task", files: "Taskfile.yml Taskfile.yaml taskfile.yml taskfile.yaml"},
-	{programs: "mise", files: "mise.toml .mise.toml"},
-	{programs: "rake", files: "Rakefile"},
-	{programs: "pre-commit", files: ".pre-commit-config.yaml"},
-	{programs: "lefthook", files: "lefthook.yml lefthook.yaml"},
-}
 
 // tracer follows a command to the files that it may run, and on through the files that they name, to find those that
 // differ between two checkouts. It goes by words and parses no language, so it errs towards reporting a file. Each file
 // is compared once, however many commands lead to it.
 type tracer struct {
 	base, head Tree
-	// seen holds the files, and the named commands of JSON files, that have been compared.
+	// seen holds the files, and the named commands in them, that have been compared.
 	seen    map[change]bool
 	changes []change
 }
@@ -57,7 +39,8 @@ func newTracer(base, head Tree) *tracer {
 }
 
 // changesBehind returns the changes that a command leads to, given the folders that its relative paths may start at.
-// With dataToo, every file that the command itself names counts, since a guard's list of patterns is part of the guard.
+// With dataToo, every file that the command names counts, and every one that a script names in its own folder, since a
+// guard's list of patterns is part of the guard.
 func (t *tracer) changesBehind(command string, dirs []string, dataToo bool) []change {
 	t.changes = nil
 	t.followText(command, textContext{dirs: dirs, isCommand: true, dataToo: dataToo})
@@ -78,8 +61,8 @@ type textContext struct {
 	dirs []string
 	// isCommand is set for a command line, in which any word may name a file. In a script, a path or an import does.
 	isCommand, dataToo bool
-	// extension is that of the script, and so of the modules that it imports.
-	extension string
+	// script is the file that holds the text, if any. The modules that it imports have its extension.
+	script string
 }
 
 func (t *tracer) followText(text string, in textContext) {
@@ -108,7 +91,7 @@ func withFoldersOf(words, dirs []string) []string {
 		}
 		// The quotes of "$DIR"/tools split it into two words.
 		for _, word := range words[i:min(i+2, len(words))] {
-			for _, dir := range paths(word, dirs) {
+			for _, dir := range paths(strings.TrimSuffix(word, "Cargo.toml"), dirs) {
 				if !slices.Contains(dirs, dir) && len(dirs) < mostFolders {
 					dirs = append(slices.Clip(dirs), dir)
 				}
@@ -145,19 +128,37 @@ func (t *tracer) followWords(words []string, in textContext) {
 			switch {
 			case strings.Contains(path.Base(file), "*"):
 				t.followGlob(file)
-			case wordlist.Has(scriptExtensions, extension), extension == "" && isPath, in.dataToo:
-				t.followFile(file, in.dirs)
+			case wordlist.Has(scriptExtensions, extension), extension == "" && isPath, in.countsAsData(file):
+				t.followFile(file, in)
 			}
 			if in.isCommand && i > 0 && wordlist.Has(folderRunners, words[i-1]) {
 				t.compareFolder(file)
 			}
 		}
+		var modules []string
 		if imports {
-			for _, module := range moduleFiles(word, in.extension) {
-				for _, file := range paths(module, in.dirs) {
-					t.followFile(file, in.dirs)
-				}
-			}
+			modules = moduleFiles(word, path.Ext(in.script))
+		} else if i > 0 && wordlist.Has(scriptRunners, words[i-1]) {
+			modules = moduleFiles(word, ".ts")
+		}
+		if i > 2 && words[0] == "from" { // In "from package import name", the name may be a module.
+			modules = append(modules, moduleFiles(words[1]+"."+word, ".py")...)
+		}
+		t.followModules(modules, in)
+	}
+}
+
+// countsAsData reports whether a file that is no script is part of a guard. A guard's script often names the files that
+// it protects, such as package-lock.json, so only those that lie beside it count.
+func (in textContext) countsAsData(file string) bool {
+	dir := path.Dir(in.script)
+	return in.dataToo && (in.isCommand || dir != "." && strings.HasPrefix(file, dir+"/"))
+}
+
+func (t *tracer) followModules(modules []string, in textContext) {
+	for _, module := range modules {
+		for _, file := range paths(module, in.dirs) {
+			t.followFile(file, in)
 		}
 	}
 }
@@ -170,7 +171,7 @@ func (t *tracer) followGlob(pattern string) {
 	}
 	for _, file := range t.filesBelow(dir) {
 		if matches, _ := path.Match(pattern, file); matches { // A malformed pattern matches nothing.
-			t.followFile(file, nil)
+			t.followFile(file, textContext{})
 		}
 	}
 }
@@ -189,59 +190,15 @@ func moduleFiles(name, extension string) []string {
 	return []string{name + extension, name + ".js", name + "/index" + extension}
 }
 
-// followRunner follows a task runner to what it runs. It does nothing for any other program.
-func (t *tracer) followRunner(program string, args, dirs []string) {
-	for _, runner := range taskRunners {
-		if !wordlist.Has(runner.programs, program) {
-			continue
-		}
-		for name := range strings.FieldsSeq(runner.files) {
-			for _, file := range paths(name, dirs) {
-				if runner.scripts != "" {
-					t.followScripts(file, runner.scripts, args)
-				} else if text, same := t.compareFile(file); same {
-					t.followText(string(text), textContext{dirs: []string{path.Dir(file)}})
-				}
-			}
-		}
-	}
-}
-
-// followScripts compares the named commands of a JSON file that any of the arguments may run.
-func (t *tracer) followScripts(file, key string, args []string) {
-	was, is := namedCommands(t.base.File(file), key), namedCommands(t.head.File(file), key)
-	for _, arg := range args {
-		for _, name := range []string{"pre" + arg, arg, "post" + arg} {
-			script := change{file: file, part: "the script " + quote(name)}
-			if t.seen[script] {
-				continue
-			}
-			t.seen[script] = true
-			if script.how = difference(was[name], is[name]); script.how != "" {
-				t.changes = append(t.changes, script)
-			} else {
-				t.followText(string(is[name].Data), textContext{dirs: []string{path.Dir(file)}, isCommand: true})
-			}
-		}
-	}
-}
-
-// namedCommands returns each member of one object of a JSON file as if it were a file.
-func namedCommands(file File, key string) map[string]File {
-	root, _ := document.JSON(file.Data) // A broken file has no commands.
-	commands := map[string]File{}
-	for _, member := range root.Find(key).All() {
-		commands[member.Name()] = File{Exists: true, Data: []byte(member.String())}
-	}
-	return commands
-}
-
 // followFile compares a file, and if it is an unchanged script, the files that it names.
-func (t *tracer) followFile(file string, dirs []string) {
+func (t *tracer) followFile(file string, from textContext) {
 	text, same := t.compareFile(file)
 	extension := path.Ext(file)
-	if same && (wordlist.Has(scriptExtensions, extension) || strings.HasPrefix(string(text), "#!")) {
-		t.followText(string(text), textContext{dirs: append([]string{path.Dir(file)}, dirs...), extension: extension})
+	isScript := wordlist.Has(scriptExtensions, extension) || bytes.HasPrefix(text, []byte("#!")) ||
+		extension == "" && utf8.Valid(text) && from.isCommand
+	if same && isScript {
+		dirs := append([]string{path.Dir(file)}, from.dirs...)
+		t.followText(string(text), textContext{dirs: dirs, script: file, dataToo: from.dataToo})
 	}
 }
 

@@ -50,7 +50,7 @@ var variableTable = []variableRow{
 	},
 	{
 		names:    "NODE_OPTIONS NPM_CONFIG_NODE_OPTIONS *JAVA*_OPTIONS JAVA_OPTS MAVEN_OPTS GRADLE_OPTS",
-		harmless: setsOnlyMemory, code: lint.RunsCode, cause: causeLoader, does: loadsCode,
+		harmless: loadsNothing, code: lint.RunsCode, cause: causeLoader, does: loadsCode,
 	},
 	{
 		names: `*PROXY ANTHROPIC_*URL CLAUDE_*URL *_BASE_URL *_API_BASE *REGISTRY *REGISTRIES* *INDEX_URL UV_*INDEX
@@ -70,7 +70,7 @@ var variableTable = []variableRow{
 		code: lint.Loosens, cause: causeTraffic, does: "lets another party read traffic that should be private",
 	},
 	{
-		names: "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE *DISABLE*CHECK* *DANGEROUS*", harmless: isOff,
+		names: "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE CLAUDE_*DISABLE*CHECK* *DANGEROUS*", harmless: isOff,
 		code: lint.Loosens, cause: causeOther, does: "can switch off hooks or a safety check",
 	},
 	{
@@ -82,16 +82,20 @@ var variableTable = []variableRow{
 func isOff(value string) bool { return wordlist.Has("0 false no off", strings.ToLower(value)) }
 func isOn(value string) bool  { return wordlist.Has("1 true yes on", strings.ToLower(value)) }
 
-// namesNoProgram reports a switch, as in DISABLE_BUG_COMMAND=1, or a program that only passes text on.
+// namesNoProgram reports a switch, as in DISABLE_BUG_COMMAND=1, or a usual pager or editor with harmless options.
 func namesNoProgram(value string) bool {
-	return isOn(value) || isOff(value) || wordlist.Has("cat less more none :", value)
+	const programs, options = "cat less more none : vi vim nvim nano emacs code", "--wait -w -R -F -X -FRX -RFX"
+	program, rest, _ := strings.Cut(value, " ")
+	return isOn(value) || isOff(value) || wordlist.Has(programs, program) && (rest == "" || wordlist.Has(options, rest))
 }
 
-// setsOnlyMemory reports whether every option for Node or Java is a memory limit.
-func setsOnlyMemory(options string) bool {
+// loadsNothing reports whether every option for Node or Java only limits memory or changes messages.
+func loadsNothing(options string) bool {
+	const harmless = `--max-old-space-size --max-semi-space-size --stack-size -Xmx -Xms -Xss --enable-source-maps
+		--no-warnings --no-deprecation --trace-warnings`
 	return !slices.ContainsFunc(strings.Fields(options), func(option string) bool {
 		name := strings.TrimRight(strings.ReplaceAll(option, "_", "-"), "=0123456789kKgGmM")
-		return !wordlist.Has("--max-old-space-size --max-semi-space-size --stack-size -Xmx -Xms -Xss", name)
+		return !wordlist.Has(harmless, name)
 	})
 }
 

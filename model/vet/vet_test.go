@@ -111,7 +111,7 @@ func TestCheck(t *testing.T) {
 		"a folder inside":    {rules(`"additionalDirectories": ["docs"]`), "note loosens"},
 		"a mode":             {rules(`"defaultMode": "acceptEdits"`), "warning loosens … acceptEdits"},
 		"the local file":     {tree{".claude/settings.local.json": `{"apiKeyHelper": "x"}`}, "warning runs-code"},
-		"a subfolder":        {tree{"web/.Claude/Settings.json": `{"apiKeyHelper": "x"}`}, "warning runs-code"},
+		"a subfolder":        {tree{"web/.claude/settings.json": `{"apiKeyHelper": "x"}`}, "warning runs-code"},
 		"a server": {
 			tree{".mcp.json": "\ufeff{\"mcpServers\": {\r\n\"db\": {\"command\": \"npx\", \"args\": [\"-y\", \"db\"]}}}"},
 			":2 … db runs `npx -y db`",
