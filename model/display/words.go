@@ -31,6 +31,15 @@ func Count(n int, noun string) string {
 	return Number(n) + " " + noun
 }
 
+// List joins items as in "a, b and c".
+func List(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
+
 // Span formats a length of time in the largest unit that is precise enough. Anything shorter than a minute is shown as
 // a minute.
 func Span(d time.Duration) string {

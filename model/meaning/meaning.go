@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/model/internal/flaw"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/rule"
@@ -192,14 +193,10 @@ func shape(g pattern.Glob) string {
 			clauses = append(clauses, "holds "+quote(literal))
 		}
 	}
-	switch last := len(clauses) - 1; last {
-	case -1:
+	if len(clauses) == 0 {
 		return "holds anything"
-	case 0:
-		return clauses[0]
-	default:
-		return strings.Join(clauses[:last], ", ") + " and " + clauses[last]
 	}
+	return display.List(clauses)
 }
 
 func parameter(tool string, p *pattern.Param) string {

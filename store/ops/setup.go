@@ -2,7 +2,6 @@ package ops
 
 import (
 	"slices"
-	"strings"
 
 	"permtui/model"
 	"permtui/model/decide"
@@ -113,10 +112,7 @@ func (p *Project) Setup(s *model.Settings, features ...Feature) (model.Change, e
 			names = append(names, string(feature))
 		}
 	}
-	if last := len(names) - 1; last > 0 {
-		names = []string{strings.Join(names[:last], ", "), names[last]}
-	}
-	all.Summary = "Set up " + strings.Join(names, " and ")
+	all.Summary = "Set up " + display.List(names)
 	return all, nil
 }
 

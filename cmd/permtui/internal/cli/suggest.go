@@ -135,7 +135,7 @@ func (a *app) printSuggestion(s ops.Suggestion, meaning string) {
 		together = " in " + display.Count(len(s.Folders), "project")
 	}
 	if len(s.With) > 0 {
-		together += ", together with " + strings.Join(s.With, " and ")
+		together += ", together with " + display.List(s.With)
 	}
 	a.out.Line("%s  %s%s", output.Strong(s.Rule), output.Good(display.Count(s.Calls, "call")), together)
 	if meaning != "" {
