@@ -185,7 +185,11 @@ func parseProgram(text string) (string, error) {
 	return text, nil
 }
 
+// parseBool also takes the words that YAML 1.1 did.
 func parseBool(text string) (bool, error) {
+	if value, ok := map[string]bool{"yes": true, "on": true, "no": false, "off": false}[strings.ToLower(text)]; ok {
+		return value, nil
+	}
 	value, err := strconv.ParseBool(text)
 	if err != nil {
 		return false, fmt.Errorf("%q is neither true nor false", text)

@@ -48,6 +48,7 @@ func TestEveryKeyIsReadHoweverTheFileWasSaved(t *testing.T) {
 		"keys:\n  undo: Z\n  quit: [y, 0, ctrl+q]\n"
 	for name, text := range map[string]string{
 		"clean":        text,
+		"yes and on":   strings.Replace(text, "bell: true", "bell: Yes\nnotify: on", 1),
 		"BOM and CRLF": "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
