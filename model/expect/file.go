@@ -74,6 +74,12 @@ func toolFor(call string) string {
 	return ""
 }
 
+// namesItsTool reports a call that is written like a rule, as in "Read(.env)". No shell line has that form.
+func namesItsTool(call string) bool {
+	tool, rest, _ := strings.Cut(strings.TrimSpace(call), "(")
+	return tool != "" && toolNamed(tool) == model.CurrentName(tool) && strings.HasSuffix(rest, ")")
+}
+
 // documents returns the top node of each document that is not empty.
 func documents(text []byte) ([]*yaml.Node, error) {
 	var tops []*yaml.Node
@@ -207,6 +213,12 @@ func (p *parser) call(item *yaml.Node, fields map[string]*yaml.Node) model.Call 
 		p.fail(item, "the test has no call")
 	case subject == nil:
 		return model.Call{Tool: tool, Input: json.RawMessage("{}")}
+	case fields["tool"] == nil && namesItsTool(subject.Value):
+		call, err := decide.ParseCall(subject.Value, p.places)
+		if err != nil {
+			p.fail(subject, "%s", err)
+		}
+		return call
 	case fields["tool"] == nil && toolFor(subject.Value) != "":
 		p.fail(
 			subject,

@@ -46,6 +46,8 @@ var asSaved = map[string]string{
 	"indented":     "  " + strings.ReplaceAll(sample, "\n", "\n  "),
 	"capitals": strings.NewReplacer("deny", "Deny", "Read", "read", "expect", "Expect", "stopped", "STOPPED").
 		Replace(sample),
+	"like a rule": strings.NewReplacer("git push -f origin main", "Bash(git push -f origin main)",
+		"tool: Read\n  call: .env", "call: Read(.env)\n").Replace(sample),
 	"ended":   sample + "...\n",
 	"comment": sample + "# the end",
 	"flow": "[{call: git push -f origin main, expect: stopped, mode: auto},\n\n\n" +
