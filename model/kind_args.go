@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"permtui/model/internal/wordlist"
 	"permtui/model/kind"
@@ -43,12 +42,10 @@ func IsKindText(l List, text string) bool {
 
 // SplitKinds returns the names in a text such as "@read, @build", or nil if the text is not meant as kinds.
 func SplitKinds(l List, text string) []string {
-	// Windows's cmd leaves the quotes around '@git'.
-	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
-	if !IsKindText(l, strings.TrimLeftFunc(text, isSeparator)) {
+	if !IsKindText(l, strings.TrimLeft(text, " \t\r\n,'\"")) {
 		return nil
 	}
-	return strings.FieldsFunc(KindName(text), isSeparator)
+	return kind.Split(text)
 }
 
 // KindName returns a kind or a harm as it is stored: in lower case, without space around it.

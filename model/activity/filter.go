@@ -15,28 +15,34 @@ type Filter struct {
 	Session, Tool string
 	// By is the recorded cause. Person also accepts the calls that the person probably allowed.
 	By By
-	// Kind is a name that ParseKind has returned.
-	Kind string
+	// Kinds holds names from ParseKinds, of which a call needs one. It is a string so that filters can be compared.
+	Kinds string
 	// Risky accepts only the calls that have a protection's kind.
 	Risky bool
 	// WithDenied accepts denied calls too, and not only those that ran.
 	WithDenied bool
 }
 
-// ParseKind reads the name of a kind or of a harm, with or without its "@".
-func ParseKind(name string) (string, error) {
-	name = strings.TrimSpace(name)
-	if k, ok := kind.Parse(name); ok {
-		return string(k), nil
+// ParseKinds reads the names of one or more kinds or harms, with or without their "@". It returns them without,
+// and separated by spaces.
+func ParseKinds(text string) (string, error) {
+	names := kind.Split(text)
+	if len(names) == 0 {
+		names = []string{""}
 	}
-	if harm, ok := kind.ParseHarm(name); ok {
-		return string(harm), nil
+	for i, name := range names {
+		names[i] = strings.TrimPrefix(name, "@")
+		_, isKind := kind.Parse(name)
+		if _, isHarm := kind.ParseHarm(name); !isKind && !isHarm {
+			var known []string
+			for _, k := range kind.All() {
+				known = append(known, string(k))
+			}
+			return "", fmt.Errorf("unknown kind %q; use %s, or a harm such as git/force-push",
+				names[i], strings.Join(known, ", "))
+		}
 	}
-	var names []string
-	for _, k := range kind.All() {
-		names = append(names, string(k))
-	}
-	return "", fmt.Errorf("unknown kind %q; use %s, or a harm such as git/force-push", name, strings.Join(names, ", "))
+	return strings.Join(names, " "), nil
 }
 
 // MayAccept reports whether a call passes the tests that need no Explanation.
@@ -53,5 +59,7 @@ func (f Filter) Accepts(r Row) bool {
 	return f.MayAccept(r.Call) &&
 		(f.By == "" || f.By == r.By || f.By == r.Guess.By) &&
 		(!f.Risky || r.Report.IsHarmful()) &&
-		(f.Kind == "" || r.Report.Has(kind.Kind(f.Kind)) || slices.Contains(r.Report.Harms(), kind.Harm(f.Kind)))
+		(f.Kinds == "" || slices.ContainsFunc(strings.Fields(f.Kinds), func(name string) bool {
+			return r.Report.Has(kind.Kind(name)) || slices.Contains(r.Report.Harms(), kind.Harm(name))
+		}))
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // ParseSince reads a moment before now: a length of time such as "90m", "1h30m" or "2 days", a local date with or
-// without a time, an RFC 3339 time, "today" or "yesterday".
+// without a time, an RFC 3339 time, "today", "yesterday", or the latest time that the clock showed, such as "18:30".
 func ParseSince(text string, now time.Time) (time.Time, error) {
 	word := strings.TrimSpace(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "ago"))
 	if days, ok := map[string]int{"today": 0, "yesterday": -1}[word]; ok {
@@ -17,6 +17,13 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 	}
 	if length, ok := parseLength(word); ok {
 		return now.Add(-length), nil
+	}
+	if clock, err := time.Parse("15:04", word); err == nil {
+		t := time.Date(now.Year(), now.Month(), now.Day(), clock.Hour(), clock.Minute(), 0, 0, now.Location())
+		if t.After(now) {
+			t = t.AddDate(0, 0, -1)
+		}
+		return t, nil
 	}
 	stamp := strings.Replace(strings.ToUpper(word), " ", "T", 1)
 	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04", "2006-01-02T15:04:05", time.RFC3339} {

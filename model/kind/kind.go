@@ -5,6 +5,7 @@ package kind
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Kind is one sort of thing that a call does. Its value is the name that JSON output uses, without the "@".
@@ -90,6 +91,17 @@ func where(keep func(Kind) bool) []Kind {
 func Parse(name string) (Kind, bool) {
 	k := Kind(strings.ToLower(strings.TrimPrefix(name, "@")))
 	return k, k.index() >= 0
+}
+
+// Split returns the names in a text such as "@read, build", in lower case and each with its "@". It drops quotes, which
+// Windows's cmd leaves around '@git'.
+func Split(text string) []string {
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
+	names := strings.FieldsFunc(strings.ToLower(text), isSeparator)
+	for i, name := range names {
+		names[i] = "@" + strings.TrimPrefix(name, "@")
+	}
+	return names
 }
 
 // Sorted returns the kinds in the order of All, once each.

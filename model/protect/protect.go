@@ -27,8 +27,12 @@ func Named(names ...string) ([]kind.Kind, error) {
 	if len(names) == 0 {
 		return kind.Protections(), nil
 	}
+	if split := kind.Split(strings.Join(names, " ")); len(split) > 0 {
+		names = split
+	}
 	var kinds []kind.Kind
 	for _, name := range names {
+		name = strings.TrimPrefix(name, "@")
 		k, _ := kind.Parse(name)
 		if harm, isHarm := kind.ParseHarm(name); isHarm {
 			return nil, fmt.Errorf("%s is one harm of a protection; add it with: permtui add %s '%s'",

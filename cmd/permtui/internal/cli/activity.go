@@ -59,9 +59,10 @@ classifier, hook or unknown. Where the transcript does not say, today's rules
 give a likely cause. --by person includes the calls that you likely allowed.
 
 The summary says how often you were asked, and for what: since TIME, or else in
-the last seven days. TIME is a length such as 90m or 2d, a date, or "today".`,
+the last seven days. It counts every call, whatever the other flags choose.
+TIME is a length such as 90m or 2d, a time such as 18:30, a date, or "today".`,
 		Example: `  permtui activity --all --since 12h --risky
-  permtui activity --kind outward --by classifier
+  permtui activity --kind outward,unknown --by classifier
   permtui activity --summary`,
 		Args: takes(),
 	}
@@ -115,10 +116,15 @@ func activityFilterFlags(cmd *cobra.Command) func() activity.Filter {
 	cmd.Flags().BoolVar(&filter.Risky, "risky", false, "only the calls that a protection covers")
 	by := (&choice[activity.By]{kind: "SOURCE", parse: activity.ParseBy}).
 		declare(cmd, "by", "only the calls with this cause", described(activity.Causes(), activity.By.Meaning))
-	kindName := (&choice[string]{kind: "NAME", parse: activity.ParseKind}).
-		declare(cmd, "kind", "only the calls of this kind, or with this harm", described(kind.All(), kind.Kind.Title))
+	addKinds := func(text string) (string, error) {
+		names, err := activity.ParseKinds(text)
+		filter.Kinds += " " + names // The flag may be repeated.
+		return text, err
+	}
+	(&choice[string]{kind: "NAME", parse: addKinds}).
+		declare(cmd, "kind", "only the calls of any of these kinds or harms", described(kind.All(), kind.Kind.Title))
 	return func() activity.Filter {
-		filter.By, filter.Kind = *by, *kindName
+		filter.By = *by
 		return filter
 	}
 }

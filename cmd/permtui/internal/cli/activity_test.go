@@ -38,10 +38,14 @@ func TestActivityFiltersAndExplains(t *testing.T) {
 	ran(s, "npm test", historytest.RanByGrant)
 	m.succeed("add", "allow", "@build @read") // This must not change the guesses at calls that no hook allowed.
 
+	if both := report[activityReport](m, "activity", "--kind=git", "--kind=infrastructure"); len(both.Calls) != 2 {
+		t.Errorf("two kinds give %d calls, want 2", len(both.Calls))
+	}
 	for flags, want := range map[string][]string{
 		"--risky":               {destroy, "git push --force"},
 		"--kind=@Git":           {"git push --force"},
 		"--kind=git/force-push": {"git push --force"},
+		"--kind='@git',secrets": {"git push --force"},
 		"--kind=secrets":        nil,
 		"--by=person":           {destroy, "git push --force"},
 	} {

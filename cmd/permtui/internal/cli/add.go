@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"permtui/cmd/permtui/internal/output"
 	"permtui/model"
+	"permtui/model/display"
 	"permtui/model/lint"
 	"permtui/model/meaning"
 	"permtui/store/ops"
@@ -56,10 +56,8 @@ For a deny or ask rule, name the common spellings that it misses.
 func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error {
 	texts, note, _ := draft.Entries() // Add reports the error.
 	added, err := a.ops.Add(settings, draft)
-	if mistake, ok := errors.AsType[*model.RuleError](err); ok && texts[0] != "" {
-		return fmt.Errorf("%s, column %d: %w", texts[0], utf8.RuneCountInString(texts[0][:mistake.Offset])+1, err)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return cmp.Or(malformedRule(draft.List, texts), err)
 	}
 	var notes []string
 	if note != "" {
@@ -71,9 +69,9 @@ func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error 
 	change := added.Change
 	change.Notes = append(notes, change.Notes...)
 	already := fmt.Sprintf("%s settings already have the %s %s",
-		draft.Scope, draft.List.Noun(), strings.Join(texts, " and "))
+		draft.Scope, draft.List.Noun(), display.List(texts))
 	if draft.IsKind() {
-		already = fmt.Sprintf("the %s list already has %s", draft.List, strings.Join(texts, " and "))
+		already = fmt.Sprintf("the %s list already has %s", draft.List, display.List(texts))
 	}
 	if err := a.applyShowing(change, dryRun, dryRun || draft.Spellings, already); err != nil {
 		return err
@@ -87,6 +85,21 @@ func (a *app) add(settings *model.Settings, draft ops.Draft, dryRun bool) error 
 		}
 	}
 	a.warnOfInvalidFiles(settings)
+	return nil
+}
+
+// malformedRule returns an error with the place of the first mistake in some rules, or nil.
+func malformedRule(list model.List, texts []string) error {
+	for _, text := range texts {
+		mistake, ok := errors.AsType[*model.RuleError](model.CheckText(list, text))
+		if !ok || text == "" {
+			continue
+		}
+		if entry := "@" + model.KindName(text); slices.Contains(model.KindNames(list), entry) {
+			return fmt.Errorf("%s is not a rule; for the kind, write '%s'", text, entry)
+		}
+		return fmt.Errorf("%s, column %d: %w", text, utf8.RuneCountInString(text[:mistake.Offset])+1, mistake)
+	}
 	return nil
 }
 
