@@ -56,7 +56,7 @@ func NewDetails(call model.Call, diff Diff) *Details {
 			continue
 		}
 		f.Text = fit(f.Text)
-		masked := model.Field{Name: f.Name, Text: secret.Mask(f.Text)}
+		masked := model.Field{Name: f.Name, Text: secret.MaskField(f.Name, f.Text)}
 		d.Plain.Fields, d.Masked.Fields = append(d.Plain.Fields, f), append(d.Masked.Fields, masked)
 		d.noteMask(f.Text, masked != f)
 	}

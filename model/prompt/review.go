@@ -9,7 +9,9 @@ import (
 	"permtui/model"
 	"permtui/model/decide"
 	"permtui/model/denial"
+	"permtui/model/display"
 	"permtui/model/inspect"
+	"permtui/model/secret"
 )
 
 // Review is a prompt as judged by the settings of its own project. Its texts are sentences, and may quote untrusted
@@ -162,11 +164,9 @@ func hookWarning(hooks []model.Hook, places model.Places) string {
 	const longestCommand = 80
 	var names []string
 	for _, h := range hooks {
-		command := []rune(strings.Join(append([]string{cmp.Or(h.Command, "the one")}, h.Args...), " "))
-		if len(command) > longestCommand {
-			command = append(command[:longestCommand], '…')
-		}
-		names = append(names, string(command)+" ("+places.Where(h.Origin)+")")
+		// Mask first, since half a secret no longer looks like one.
+		command := secret.Mask(strings.Join(append([]string{cmp.Or(h.Command, "the one")}, h.Args...), " "))
+		names = append(names, display.Shorten(command, longestCommand)+" ("+places.Where(h.Origin)+")")
 	}
 	return strings.Join(names, " or ") + ". Only the session shows its reason, which may be a warning."
 }

@@ -49,6 +49,19 @@ func TestWhatMustBeConfirmed(t *testing.T) {
 	}
 }
 
+func TestAReviewShowsNoSecret(t *testing.T) {
+	command := "guard " + strings.Repeat("x", 60) + " ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2"
+	hook := fmt.Sprintf(`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": %q}]}]}}`, command)
+	call := model.Call{Tool: "mcp__db__connect", Input: json.RawMessage(`{"user": "me", "password": "swordfish"}`)}
+	r := review(hook, Request{Call: call, Forced: true})
+	if got := strings.Join(r.Warnings, " "); !strings.Contains(got, "ghp_[masked]") {
+		t.Errorf("the warnings are %q", got)
+	}
+	if r.Masked.Field("password") != "[masked]" || r.Masked.Field("user") != "me" || !r.HasSecret {
+		t.Errorf("the fields are %q", r.Masked.Fields)
+	}
+}
+
 func TestPermits(t *testing.T) {
 	plain, harmful := review("{}", Request{Call: bash("./a.sh")}), review("{}", Request{Call: bash("git push -f")})
 	denied := review(`{"permissions": {"deny": ["Bash"]}}`, Request{Call: bash("./a.sh")})

@@ -29,6 +29,18 @@ func Mask(text string) string {
 	return b.String() + text[done:]
 }
 
+// MaskField is Mask for the value of a field, whose name may be the only sign of a secret, as "password" is. The
+// name hides only a plain token, so MasksMeaning needs only the value.
+func MaskField(name, text string) string {
+	if hidden := Mask(text); hidden != text || kindOf(name) == 0 {
+		return hidden
+	}
+	if member := `"` + name + `": "` + text + `"`; slices.Equal(Find(member), []string{text}) && !MasksMeaning(member) {
+		return masked
+	}
+	return text
+}
+
 // MaskDiff is Mask for a unified diff. Each line keeps its place and its sign, even inside a secret of several lines.
 func MaskDiff(unified string) string {
 	var signs []string

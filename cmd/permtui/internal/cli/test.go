@@ -54,22 +54,9 @@ type judgedCall struct {
 
 func newJudgedCall(r expect.Result) judgedCall {
 	return judgedCall{
-		Tool: r.Call.Tool, Input: maskedInput(r.Call), Verdict: r.Verdict, Certain: r.Certain(),
+		Tool: r.Call.Tool, Input: secret.MaskJSON(r.Call.Input), Verdict: r.Verdict, Certain: r.Certain(),
 		Reason: newWhyLine(r.Why, r.Rule), Doubts: output.Map(r.Doubts, secret.Mask),
 	}
-}
-
-// maskedInput returns a call's input, with the secrets in its fields masked.
-func maskedInput(call model.Call) json.RawMessage {
-	var fields map[string]any
-	_ = json.Unmarshal(call.Input, &fields) // A case's input is an object.
-	for _, f := range call.Fields() {
-		if masked := secret.Mask(f.Text); masked != f.Text {
-			fields[f.Name] = masked
-		}
-	}
-	data, _ := json.Marshal(fields) // It was JSON before.
-	return data
 }
 
 func newTestCmd(a *app) *cobra.Command {
