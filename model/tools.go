@@ -122,6 +122,19 @@ func ToolNamed(name string) Tool {
 	return Tool{}
 }
 
+// ParseTool returns the tool that a name stands for in any letter case, or "".
+func ParseTool(name string) string {
+	if strings.HasPrefix(name, MCPPrefix) && !strings.ContainsAny(name, " ({*") {
+		return name
+	}
+	for _, tool := range Tools() {
+		if strings.EqualFold(tool, CurrentName(name)) {
+			return tool
+		}
+	}
+	return ""
+}
+
 // ToolShownAs returns the name of the tool whose calls Claude Code shows under another name, such as Search, or "".
 func ToolShownAs(name string) string {
 	for i := range toolTable {

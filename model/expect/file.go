@@ -77,7 +77,7 @@ func toolFor(call string) string {
 // namesItsTool reports a call that is written like a rule, as in "Read(.env)". No shell line has that form.
 func namesItsTool(call string) bool {
 	tool, rest, _ := strings.Cut(strings.TrimSpace(call), "(")
-	return tool != "" && toolNamed(tool) == model.CurrentName(tool) && strings.HasSuffix(rest, ")")
+	return tool != "" && model.ParseTool(tool) == model.CurrentName(tool) && strings.HasSuffix(rest, ")")
 }
 
 // documents returns the top node of each document that is not empty.
@@ -191,7 +191,7 @@ func (p *parser) fields(item *yaml.Node) (fields map[string]*yaml.Node, ok bool)
 func (p *parser) call(item *yaml.Node, fields map[string]*yaml.Node) model.Call {
 	tool, subject, input := "Bash", fields["call"], fields["input"]
 	if n := fields["tool"]; n != nil {
-		if tool = toolNamed(strings.TrimSpace(n.Value)); tool == "" {
+		if tool = model.ParseTool(strings.TrimSpace(n.Value)); tool == "" {
 			p.fail(n, "Claude Code has no tool named %q; the names of MCP tools are written mcp__server__tool", n.Value)
 			return model.Call{}
 		}
@@ -241,17 +241,4 @@ func (p *parser) call(item *yaml.Node, fields map[string]*yaml.Node) model.Call 
 func needsSubject(tool string) bool {
 	_, err := decide.ParseCall(tool, model.Places{})
 	return err != nil
-}
-
-// toolNamed returns the tool that a name stands for in any letter case, or "".
-func toolNamed(name string) string {
-	if strings.HasPrefix(name, model.MCPPrefix) && !strings.ContainsAny(name, " ({*") {
-		return name
-	}
-	for _, tool := range model.Tools() {
-		if strings.EqualFold(tool, model.CurrentName(name)) {
-			return tool
-		}
-	}
-	return ""
 }

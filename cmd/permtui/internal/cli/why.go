@@ -95,6 +95,9 @@ other subject; or give the tool's whole input with --input.`,
 }
 
 func parseCall(tool, input string, args []string, places model.Places) (model.Call, error) {
+	if model.ToolNamed(tool).Name == "" {
+		tool = cmp.Or(model.ParseTool(tool), tool)
+	}
 	var fields map[string]json.RawMessage
 	switch {
 	case input != "" && len(args) > 0:
