@@ -81,13 +81,17 @@ TIME is a length such as 90m or 2d, a time such as 18:30, a date, or "today".`,
 		}
 		list := a.out.JSONList("calls")
 		var show func(activity.Row) error
+		printed := false
 		switch {
 		case *onlySummary:
 			q.Since = q.SummarySince
 		case *asJSON:
 			show = func(r activity.Row) error { return list.Add(listCall(r, mask)) }
 		default:
-			show = func(r activity.Row) error { return a.printCall(r, mask) }
+			show = func(r activity.Row) error {
+				printed = true
+				return a.printCall(r, mask)
+			}
 		}
 		a.out.Reveal(mask.reveal)
 		s, err := a.readActivity(cmd.Context(), q, show)
@@ -100,6 +104,9 @@ TIME is a length such as 90m or 2d, a time such as 18:30, a date, or "today".`,
 			return list.End(struct {
 				Summary activitySummary `json:"summary"`
 			}{activitySummary{s.Since, s.Calls, s.Asked, s.Refused, topics}})
+		}
+		if !printed && !*onlySummary && s.Calls > 0 {
+			a.errOut.Line("No call matches. The summary counts them all.")
 		}
 		a.printSummary(s, period, *onlySummary)
 		return nil
