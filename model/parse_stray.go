@@ -9,7 +9,7 @@ import (
 	"permtui/model/jsontree"
 )
 
-// Stray is a permission key that is misplaced or misspelt, so that Claude Code ignores it.
+// Stray is a permission key or a hook event that is misplaced or misspelt, so that Claude Code ignores it.
 type Stray struct {
 	Line int
 	// Written and Meant are dotted paths.
@@ -17,14 +17,14 @@ type Stray struct {
 	// List or Key is what was meant. Both are empty for a whole section.
 	List List
 	Key  Key
-	// Foreign reports that Written is no settings key at any level, but an option of Claude Code's command line or SDK.
+	// Foreign reports that Written is no settings key at any level, but an old one or an option of the command line.
 	Foreign bool
 }
 
-// foreignLists maps the names that rule lists have outside the settings, as wordlist.Fold writes them, to those lists.
+// foreignLists maps the names that rule lists have or had elsewhere, as wordlist.Fold writes them, to those lists.
 var foreignLists = map[string]List{
 	"allowedtools": Allow, "allowtools": Allow,
-	"disallowedtools": Deny, "deniedtools": Deny, "denytools": Deny, "blockedtools": Deny,
+	"disallowedtools": Deny, "deniedtools": Deny, "denytools": Deny, "blockedtools": Deny, "ignorepatterns": Deny,
 }
 
 // knownKey is a place where Claude Code reads a permission key. The section is empty at the top level.
@@ -80,6 +80,15 @@ func (p *parser) noteUnknown(keys []schema.Unknown) {
 		case u.Section != "" && u.Section != "autoMode" && !isComment(u.Name):
 			p.file.Unknown = append(p.file.Unknown, UnknownKey{origin, path, wordlist.Nearest(u.Name, u.Known)})
 		}
+	}
+}
+
+// noteUnknownEvent records a misspelt hook event as a Stray. Any other may be one of a newer Claude Code.
+func (p *parser) noteUnknownEvent(name string, event *jsontree.Node) {
+	if meant := wordlist.Nearest(name, schema.Events()); meant != "" && len(event.Elements()) > 0 && !isComment(name) {
+		p.file.Strays = append(p.file.Strays, Stray{
+			Line: p.line(event.KeyStart()), Written: "hooks." + name, Meant: "hooks." + meant,
+		})
 	}
 }
 

@@ -145,10 +145,14 @@ func (p *parser) noteSkipped(mistakes []schema.Mistake) {
 // readHooks keeps the handlers that Claude Code does: it drops a malformed one, and those of an unknown event.
 func (p *parser) readHooks(hooks *jsontree.Node) {
 	for name, event := range hooks.Effective() {
+		if !schema.IsEvent(name) {
+			p.noteUnknownEvent(name, event)
+			continue
+		}
 		for _, group := range event.Elements() {
 			v := group.Find("matcher")
 			for _, handler := range group.Find("hooks").Elements() {
-				if (v == nil || v.Kind() == jsontree.String) && schema.IsEvent(name) && schema.IsHandler(handler) {
+				if (v == nil || v.Kind() == jsontree.String) && schema.IsHandler(handler) {
 					p.readHandler(handler, Hook{Origin: p.origin(handler), Event: name, Matcher: v.Text()})
 				}
 			}

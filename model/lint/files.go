@@ -99,8 +99,8 @@ func misplacedKeys(f *model.File) []Finding {
 				key.Written, nested(key.Meant)))
 		if key.Foreign {
 			finding.Code = UnknownKey
-			finding.Message = fmt.Sprintf("%q is not a settings key, so Claude Code ignores its rules, and does not "+
-				"say so. Move them to %s.", key.Written, nested(key.Meant))
+			finding.Message = fmt.Sprintf("%q is not a settings key, so Claude Code ignores its entries, and does not "+
+				"say so. Write them as rules in %s.", key.Written, nested(key.Meant))
 		}
 		finding.List = key.List
 		findings = append(findings, finding)

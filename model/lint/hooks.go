@@ -62,6 +62,10 @@ func matcherFault(matcher string) string {
 			return fmt.Sprintf(`%q. Make the matcher %q, and put %q in the hook's "if" field.`, text, tool, text)
 		}
 	}
+	if strings.HasPrefix(matcher, "*") && matcher != "*" || strings.Contains(matcher, "|*") {
+		return fmt.Sprintf(`%q, which is not a regular expression. Write ".*" for any text, and put a rule such as `+
+			`"Edit(*.ts)" in the hook's "if" field.`, matcher)
+	}
 	// Any other regular expression may be meant for an MCP tool, unless it has what no tool's name does.
 	likeInput := strings.ContainsAny(matcher, ` /"=`) || strings.Contains(matcher, "--") ||
 		strings.Contains(matcher, `\.`) || ruleWithColon().MatchString(matcher)

@@ -99,6 +99,7 @@ deny Read(secrets/**) ‖ deny Read(!secrets/README.md) → error inert
 deny Read(secrets/**) ‖ deny Read(*.key) ‖ deny Read(!secrets/*.md) → error inert
 deny Edit(**) ‖ deny Edit(!docs/**) → error inert
 deny Bash(git *) ‖ deny Bash(!git status) → error inert
+deny Bash(git *) ‖ deny !Bash(git status) → error inert
 allow Bash(ls *) ‖ allow Bash(!ls -R *) → warning inert safe
 allow Edit(src/**) ‖ allow Edit(!src/gen.ts) → warning inert delete`, check)
 }
@@ -122,6 +123,8 @@ func TestHookMatchersThatMatchNoTool(t *testing.T) {
 		"Write|Edit(*.ts)":  `Make the matcher "Edit"`,
 		"Bash:git push":     "a tool's name",
 		`tool == "Bash"`:    "a tool's name",
+		"Edit|*.ts":         "not a regular expression",
+		"*.py":              "not a regular expression",
 		"bash":              `Did you mean "Bash"?`,
 		"git commit":        `"Bash(git commit *)"`,
 		"mcp__db":           `"mcp__db__.*"`,
@@ -136,6 +139,8 @@ func TestHookMatchersThatMatchNoTool(t *testing.T) {
 	} {
 		wantInFile(t, model.User, hook("PreToolUse", matcher), "", "")
 	}
+	wantInFile(t, model.User, hook("pre_tool_use", "Bash"), "error ignored-here", `"PreToolUse" inside "hooks"`)
+	wantInFile(t, model.User, hook("NewerEvent", "Bash"), "", "")
 	wantInFile(t, model.User, hook("SessionStart", "startup"), "", "")
 	wantInFile(t, model.User, `"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x", "if": "Bash"}]}]}`,
 		"warning inert", `Remove the "if"`)
@@ -147,6 +152,7 @@ func TestFindingsAboutKeys(t *testing.T) {
 	wantInFile(t, model.Local, token, "", "")
 	wantInFile(t, model.Project, `"allowedTools": ["Bash(make *)"]`, "warning unknown-key", `"allow" inside "permissions"`)
 	wantInFile(t, model.Project, `"disallowedTools": ["Bash(rm *)"]`, "error unknown-key", `"deny" inside "permissions"`)
+	wantInFile(t, model.Project, `"ignorePatterns": [".env"]`, "error unknown-key", `"deny" inside "permissions"`)
 	wantInFile(t, model.Project, `"autoMemoryDirectory": "~/.ssh"`, "warning broad", "~/.ssh holds credentials")
 	wantInFile(t, model.Project, `"autoMemoryDirectory": "~/memory"`, "", "")
 	wantInFile(t, model.User, `"model": "claude-haiku-4-5", "permissions": {"defaultMode": "auto"}`,

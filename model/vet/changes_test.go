@@ -95,7 +95,7 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 		"tools/guard.py":     "from pkg import rules\nopen('patterns.json')\nprotect('package-lock.json')",
 		"tools/pkg/rules.py": "pass", "tools/patterns.json": "[]", "tools/check.ts": "", "package-lock.json": "{}",
 		"package.json":      `{"scripts": {"test": "run-s test:*", "test:a": "sh bin/lib.sh"}}`,
-		"xtask/src/main.rs": "", "mise-tasks/check": "", "noxfile.py": "",
+		"xtask/src/main.rs": "", "mise-tasks/check": "", "noxfile.py": "", "main.go": "", "compose.yaml": "",
 	}
 	for _, c := range [][2]string{
 		{"bash bin/plain", "bin/lib.sh"},
@@ -107,6 +107,8 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 		{"poe check", "bin/lib.sh"},
 		{"cargo run --manifest-path xtask/Cargo.toml", "xtask/src/main.rs"},
 		{"mise run check", "mise-tasks/check"},
+		{"go run .", "main.go"},
+		{"docker compose run guard", "compose.yaml"},
 		{"nox -s check", "noxfile.py"},
 	} {
 		base := base.and(settings, hook("PreToolUse", "", c[0])[settings])

@@ -10,6 +10,8 @@ import (
 	"permtui/model/internal/wordlist"
 )
 
+const composeFiles = "compose.yaml compose.yml docker-compose.yaml docker-compose.yml Dockerfile"
+
 // taskRunners lists the programs that run what a file of the project defines.
 var taskRunners = []struct {
 	// A name in files that ends in a slash is a folder.
@@ -32,6 +34,9 @@ var taskRunners = []struct {
 	{programs: "tox", files: "tox.ini tox.toml"},
 	{programs: "nox", files: "noxfile.py"},
 	{programs: "cargo", subcommand: "run", files: "Cargo.toml build.rs src/"},
+	{programs: "go", subcommand: "run", files: "main.go"}, // The words of "go run ." name no file.
+	{programs: "docker podman", subcommand: "compose", files: composeFiles},
+	{programs: "docker-compose", files: composeFiles},
 	{programs: "gradle gradlew", files: "build.gradle build.gradle.kts settings.gradle settings.gradle.kts"},
 	{programs: "make gmake", files: "Makefile makefile GNUmakefile"},
 	{programs: "just", files: "justfile Justfile .justfile"},

@@ -24,6 +24,8 @@ func ofName(l model.List, r model.Rule) *Flaw {
 	switch name, rest, colon := strings.Cut(r.Tool, ":"); {
 	case colon && slices.Contains(tools(), model.CurrentName(name)):
 		return unknown("A pattern belongs in parentheses, so %s is read as the name of a tool.", r.Tool).instead(name, rest)
+	case strings.HasPrefix(r.Tool, "!"):
+		return newFlaw(Inert, Misses, "! makes no exception", "A ! before a rule is read as a part of the tool's name.")
 	// Web*(*) acts as the bare Web*, though mcp__*(*) does not.
 	case isGlob && !r.Bare() && (r.Specifier != "*" || strings.HasPrefix(r.Tool, model.MCPPrefix)):
 		return inert("* in the tool name", "A tool name can hold * only in a rule without parentheses.")

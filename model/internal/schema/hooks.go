@@ -25,6 +25,14 @@ func IsEvent(name string) bool {
 	return table().root.forms[0].member("hooks").shape().forms[0].member(name) != nil
 }
 
+// Events returns the names of the hook events.
+func Events() (names []string) {
+	for _, event := range table().root.forms[0].member("hooks").shape().forms[0].members {
+		names = append(names, event.name)
+	}
+	return names
+}
+
 // IsHandler reports whether Claude Code keeps one entry of a matcher's hooks.
 func IsHandler(v *jsontree.Node) bool { return fits(table().named["@handler"](), v) }
 
