@@ -31,7 +31,7 @@ func (s Standing) kindMeaning() string {
 	case HooksOff:
 		return "permtui's hook enforces kinds, and a setting keeps Claude Code from running it."
 	case HookLimited:
-		return "permtui's hook enforces kinds, and its entry has a matcher, an \"if\" or \"async\"." + fix
+		return "permtui's hook enforces kinds, and its entry has a matcher, an \"if\", \"async\" or a short timeout." + fix
 	case HookMissing:
 		return "permtui's hook enforces kinds, and the program that it runs no longer exists." + fix
 	case HookOther:

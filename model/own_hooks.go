@@ -178,8 +178,9 @@ func (h Hook) ArgsWithKinds(kinds KindArgs) []string {
 	return append(args, slices.DeleteFunc(slices.Clone(kinds), own.has)...)
 }
 
-// DecidesEveryCall reports whether Claude Code runs the handler for every tool, and waits for its answer. After a
-// denial there is nothing to wait for.
+// DecidesEveryCall reports whether Claude Code runs the handler for every tool, and waits at least a second for its
+// answer. After a denial there is nothing to wait for.
 func (h Hook) DecidesEveryCall() bool {
-	return (h.Matcher == "" || h.Matcher == "*") && h.If == "" && (!h.Async || h.Event == EventPermissionDenied)
+	waits := (!h.Async || h.Event == EventPermissionDenied) && (h.Timeout == 0 || h.Timeout >= 1)
+	return (h.Matcher == "" || h.Matcher == "*") && h.If == "" && waits
 }

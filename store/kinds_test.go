@@ -104,8 +104,8 @@ func TestKindsThatTheHookCannotEnforce(t *testing.T) {
 	want(model.HookMissing)
 	r.add(model.Ask, "@git", model.User)
 	want(model.Active)
-	for _, limit := range []string{`"async": true`, `"if": "Bash(ls)"`} {
-		r.Write(model.User, strings.Replace(r.Read(model.User), `"timeout"`, limit+`, "timeout"`, 1))
+	for _, limit := range []string{`5, "async": true`, `5, "if": "Bash(ls)"`, "0.001"} {
+		r.Write(model.User, strings.Replace(r.Read(model.User), `"timeout": 5`, `"timeout": `+limit, 1))
 		want(model.HookLimited)
 		r.add(model.Ask, "@git", model.User)
 		want(model.Active)
