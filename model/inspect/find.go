@@ -163,11 +163,12 @@ func (c *command) fd() {
 	for i := range files {
 		files[i].inexact = true // A pattern is a regular expression, which may match anywhere in a name.
 	}
-	if len(runs) == 0 {
+	switch {
+	case len(runs) == 0:
 		c.out.paths = files
-	} else if strings.Contains(joinWords(runs).text, "{}") {
+	case strings.Contains(joinWords(runs).text, "{}"):
 		c.forEach(runs, "{}", files)
-	} else {
+	default:
 		c.forEach(slices.Concat(runs, files), "", []word{{}})
 	}
 }
