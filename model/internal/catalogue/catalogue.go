@@ -4,13 +4,13 @@
 package catalogue
 
 import (
-	"bytes"
 	"embed"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
+
+	"permtui/model/internal/wordlist"
 )
 
 //go:embed data/*.txt
@@ -37,92 +37,48 @@ type Program struct {
 
 // entry is the text of a program's rows, which is parsed when it is first needed, so that a hook starts quickly.
 type entry struct {
-	file, rows string
-	once       sync.Once
-	program    *Program
-	err        error
+	file, names, rows string
+	once              sync.Once
+	program           *Program
+	err               error
 }
 
-// dataFile is one of the embedded files. Its name has no ending.
-type dataFile struct {
-	name string
-	text []byte
-}
-
-var dataFiles = sync.OnceValue(func() []dataFile {
+// entries returns the entries of all data files. A line that is neither indented, empty nor a comment starts one.
+var entries = sync.OnceValue(func() []*entry {
+	var all []*entry
 	listed, _ := files.ReadDir("data") // The files are embedded.
-	all := make([]dataFile, len(listed))
-	for i, file := range listed {
-		all[i].name = strings.TrimSuffix(file.Name(), ".txt")
-		all[i].text, _ = files.ReadFile("data/" + file.Name())
+	for _, file := range listed {
+		data, _ := files.ReadFile("data/" + file.Name())
+		text, at, rowsAt := string(data), 0, 0
+		var last *entry
+		for line := range strings.Lines(text) {
+			at += len(line)
+			if !strings.ContainsRune("\t#\r\n", rune(line[0])) {
+				last, rowsAt = &entry{file: strings.TrimSuffix(file.Name(), ".txt"), names: line}, at
+				all = append(all, last)
+			} else if last != nil {
+				last.rows = text[rowsAt:at]
+			}
+		}
 	}
 	return all
 })
 
-// startsEntry reports a line that is neither indented, empty nor a comment. It holds the names of an entry.
-func startsEntry(line []byte) bool { return !strings.ContainsRune("\t#\r\n", rune(line[0])) }
-
-// entryAt returns the names and the entry that start at an offset.
-func (f dataFile) entryAt(start int) (names string, e *entry) {
-	header, rest, _ := bytes.Cut(f.text[start:], []byte("\n"))
-	end := 0
-	for line := range bytes.Lines(rest) {
-		if startsEntry(line) {
-			break
-		}
-		end += len(line)
-	}
-	return string(header), &entry{file: f.name, rows: string(rest[:end])}
-}
-
-// eachEntry visits every entry of the data files.
-func eachEntry(visit func(names string, e *entry)) {
-	for _, f := range dataFiles() {
-		at := 0
-		for line := range bytes.Lines(f.text) {
-			if startsEntry(line) {
-				visit(f.entryAt(at))
-			}
-			at += len(line)
-		}
-	}
-}
-
 // searched holds the *entry of each name that has been looked up. It is nil for a name that has none.
 var searched sync.Map
 
-// entryNamed returns the entry of a program or of a shared list of options, or nil. It searches the text, since a hook
-// needs a few names, and an index of them all would take longer to make than the rest of its work.
+// entryNamed returns the entry of a program or of a shared list of options, or nil. It searches the entries, since a
+// hook needs a few names, and an index of them all would take longer to make than the rest of its work.
 func entryNamed(name string) *entry {
 	known, ok := searched.Load(name)
 	if !ok {
-		known, _ = searched.LoadOrStore(strings.Clone(name), search(name))
+		var found *entry
+		if i := slices.IndexFunc(entries(), func(e *entry) bool { return wordlist.Has(e.names, name) }); i >= 0 {
+			found = entries()[i]
+		}
+		known, _ = searched.LoadOrStore(strings.Clone(name), found)
 	}
 	return known.(*entry)
-}
-
-func search(name string) *entry {
-	if name == "" || strings.ContainsFunc(name, unicode.IsSpace) {
-		return nil
-	}
-	for _, f := range dataFiles() {
-		for at := 0; ; at += len(name) {
-			found := bytes.Index(f.text[at:], []byte(name))
-			if found < 0 {
-				break
-			}
-			at += found
-			end := at + len(name)
-			if at > 0 && f.text[at-1] > ' ' || end < len(f.text) && f.text[end] > ' ' {
-				continue // It is part of a longer word.
-			}
-			if start := bytes.LastIndexByte(f.text[:at], '\n') + 1; startsEntry(f.text[start:]) {
-				_, e := f.entryAt(start)
-				return e
-			}
-		}
-	}
-	return nil
 }
 
 func (e *entry) parsed() (*Program, error) {
@@ -156,7 +112,9 @@ func Names() []string { return allNames() }
 
 var allNames = sync.OnceValue(func() []string {
 	var all []string
-	eachEntry(func(names string, _ *entry) { all = append(all, strings.Fields(names)...) })
+	for _, e := range entries() {
+		all = append(all, strings.Fields(e.names)...)
+	}
 	slices.Sort(all)
 	return slices.DeleteFunc(all, func(name string) bool { return name[0] == '%' })
 })
@@ -165,27 +123,27 @@ var allNames = sync.OnceValue(func() []string {
 func Check() []error {
 	var mistakes []error
 	seen := map[string]bool{}
-	eachEntry(func(names string, e *entry) {
-		for name := range strings.FieldsSeq(names) {
+	for _, e := range entries() {
+		for name := range strings.FieldsSeq(e.names) {
 			if seen[name] {
 				mistakes = append(mistakes, fmt.Errorf("%s.txt: %s has a second entry", e.file, name))
 			}
 			seen[name] = true
 		}
-		if name := strings.Fields(names)[0]; name[0] == '%' && name != taskArguments {
+		if name := strings.Fields(e.names)[0]; name[0] == '%' && name != taskArguments {
 			if _, err := (&optionSet{text: withoutComments(e.rows)}).parse(); err != nil {
 				mistakes = append(mistakes, fmt.Errorf("%s.txt: %s: %w", e.file, name, err))
 			}
-			return
+			continue
 		}
 		program, err := e.parsed()
 		if err == nil {
 			err = program.checkOptions()
 		}
 		if err != nil {
-			mistakes = append(mistakes, fmt.Errorf("%s.txt: %s: %w", e.file, strings.Fields(names)[0], err))
+			mistakes = append(mistakes, fmt.Errorf("%s.txt: %s: %w", e.file, strings.Fields(e.names)[0], err))
 		}
-	})
+	}
 	return mistakes
 }
 

@@ -142,6 +142,9 @@ func (p *Program) matchesWord(alternatives []string, arg string) bool {
 }
 
 func matchesPattern(want, text string) bool {
+	if want != "" && text != "" && want[0] != '*' && want[0] != text[0] {
+		return false // This settles most comparisons.
+	}
 	if start, _, isPattern := strings.Cut(want, "*"); !isPattern || !strings.HasPrefix(text, start) {
 		return want == text
 	}
