@@ -21,7 +21,7 @@ func (c *command) gitSetting(w word) {
 	case hasStem(harmlessGitSettings, key), has("core.pager core.editor", key) && has("cat true :", value):
 	case startsProgram, strings.HasPrefix(value, "!"):
 		c.runShell(w.with(strings.TrimPrefix(value, "!")), stream{})
-	case strings.HasPrefix(key, "gc.") && strings.Contains(key, "expire") && has("now all 0", value):
+	case strings.HasPrefix(key, "gc.") && strings.Contains(key, "expire") && value == "now" && c.hasArgument("gc"):
 		c.harm("git/rewrite-history", "")
 	case strings.HasPrefix(key, "alias."):
 		c.runShell(w.with("git "+value), stream{})

@@ -153,7 +153,7 @@ func (c *command) hasShortOption(letter rune) bool {
 
 // data judges the body of a request, in which "@" or "<" takes a file's contents.
 func (o *operands) data(w word) {
-	o.request.body, o.request.hasBody = o.request.body.and(w.origin), true
+	o.request.body, o.request.hasBody = o.request.body.and(w.origin), !o.hasArgument("-G --get")
 	if strings.Contains(w.text, "://") && !strings.ContainsAny(w.text, "={") {
 		o.address(w)
 	}

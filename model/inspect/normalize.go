@@ -19,7 +19,7 @@ func (c *command) normalizeArguments() {
 			c.args = c.args[1:]
 		}
 	case "jq", "gojq":
-		c.args = withoutJqNames(c.args)
+		c.dropJqNames()
 	case "make", "ninja", "cmake", "ctest": // -j$(nproc)
 		if i := slices.IndexFunc(c.args, func(w word) bool { return w.text == "-j"+gap && w.plain }); i >= 0 {
 			c.args = slices.Concat(c.args[:i], []word{{text: "-j2"}}, c.args[i+1:])
@@ -43,15 +43,19 @@ func (c *command) normalizeArguments() {
 	}
 }
 
-// withoutJqNames makes --arg NAME VALUE an option with one value.
-func withoutJqNames(args []word) []word {
+// dropJqNames makes --arg NAME VALUE an option with one value.
+func (c *command) dropJqNames() {
 	var kept []word
-	for i := 0; i < len(args); i++ {
-		kept = append(kept, args[i])
-		if has("--arg --argjson", args[i].text) && i+2 < len(args) && isPlainName(strings.ToLower(args[i+1].text)) {
-			kept = append(kept, args[i+2])
-			i += 2
+	rest := c.args
+	for len(rest) > 2 && rest[0].text != "--" {
+		if !has("--arg --argjson", rest[0].text) {
+			kept, rest = append(kept, rest[0]), rest[1:]
+			continue
 		}
+		if !rest[1].isKnown() || rest[1].glob || rest[2].glob {
+			c.part.doubt("has an argument that is not known until it runs")
+		}
+		kept, rest = append(kept, rest[0], rest[2]), rest[3:]
 	}
-	return kept
+	c.args = slices.Concat(kept, rest)
 }

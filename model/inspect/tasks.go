@@ -22,7 +22,7 @@ const (
 		secret secrets login ssh docker send notify bump tag commit up down setup provision rollback restore backup`
 	// rehearsalWords say that a task only prepares or checks what its name speaks of.
 	rehearsalWords = `dry dryrun check test tests lint notes preview plan status local diff validate verify help list
-		changelog log logs info prepare show get view describe generate gen print parse render report summary review`
+		changelog log logs info prepare show get view describe`
 	databaseTasks  = "db database schema migrate migration migrations ecto prisma data tables"
 	destroyedWords = "drop reset wipe purge truncate nuke destroy flush fresh refresh clean delete recreate"
 )
@@ -41,7 +41,7 @@ func NameWords(name string) []string {
 
 // taskHarm returns the harm that the words of a task's name speak of, or "".
 func taskHarm(words []string) kind.Harm {
-	onlyBuilds := hasAny("build assemble bundle compile package", words) && !hasAny("and", words)
+	onlyBuilds := hasAny("build assemble bundle compile package badge parse print", words) && !hasAny("and", words)
 	switch {
 	case hasAny(rehearsalWords, words) && !hasAny("and", words):
 		return ""

@@ -90,7 +90,7 @@ func (c *command) wrap(words []word, m *machine) {
 // wrapQuoted judges a line such as sh -c 'a b' as it was meant. A program that joins its words loses those quotes, but
 // an option may keep them.
 func (c *command) wrapQuoted(words []word, m *machine) {
-	if slices.ContainsFunc(words[1:], func(w word) bool { return strings.Contains(w.text, " ") }) {
+	if len(words) > 2 && has("sh bash zsh dash", ProgramName(words[0].text)) {
 		c.wrap(words, m)
 	}
 }

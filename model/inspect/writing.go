@@ -158,7 +158,9 @@ func (o *operands) transfer() {
 		into := len(o.sources) > 1 || strings.HasSuffix(target.text, "/") || o.shell.folders[to.path] ||
 			o.shell.machine.isDir(to.target) || o.hasArgument("-t --target-directory")
 		for _, source := range o.sources {
-			o.copyAll(source, to, into)
+			// These spellings take what is in a folder, without the folder.
+			isContents := strings.HasSuffix(source.text, "/.") || o.program == "rsync" && strings.HasSuffix(source.text, "/")
+			o.copyAll(source, to, into && !isContents)
 		}
 	}
 }

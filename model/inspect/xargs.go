@@ -11,7 +11,7 @@ import (
 func (c *command) xargs(words []word) {
 	options := c.args[:len(c.args)-len(words)]
 	placeholder := c.placeholder(options)
-	keepsSpaces := slices.ContainsFunc(options, func(w word) bool { return hasStem("-0 -d --null --delimiter", w.text) })
+	keepsSpaces := slices.ContainsFunc(options, func(w word) bool { return hasStem("-0 --null", w.text) })
 	items := c.inputItems(placeholder != "" || keepsSpaces)
 	if at := slices.IndexFunc(words, func(w word) bool { return w.text == ":::" }); at >= 0 && c.program == "parallel" {
 		words, items = words[:at], words[at+1:]
