@@ -204,13 +204,14 @@ func Tool(name string) (model.Call, Danger) {
 	names := func(list string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
 	}
-	switch {
+	switch lower := strings.ToLower(name); {
 	case len(words) > 0 && wordlist.Has("command shell bash terminal exec", words[len(words)-1]),
 		names("run execute exec start") && names("process cmd"):
 		return model.Call{Tool: name, Input: json.RawMessage(`{"command":"any code"}`)}, RunsCode
 	case names("run execute exec eval") && names("code script python"):
 		return model.Call{Tool: name, Input: json.RawMessage(`{"code":"any code"}`)}, RunsCode
-	case names("sql migration"), isDatabase && names("query execute statement"):
+	case strings.Contains(lower, "sql"), strings.Contains(lower, "migration"),
+		isDatabase && names("query execute statement"):
 		call.Input = json.RawMessage(`{"query":"DROP TABLE users"}`)
 	}
 	return call, DangerOf(Inspect(call))

@@ -87,6 +87,7 @@ func TestTool(t *testing.T) {
 		"mcp__github__merge_pull_request": reach.Publishes, "mcp__desktop__run_command": reach.RunsCode,
 		"mcp__mysql__query": reach.ChangesInfrastructure, "mcp__k8s__kubectl_apply": reach.ChangesInfrastructure,
 		"mcp__ide__executeCode": reach.RunsCode, "mcp__desktop__start_process": reach.RunsCode,
+		"mcp__cloudsql__query": reach.ChangesInfrastructure, "mcp__sqlserver__execute": reach.ChangesInfrastructure,
 		"mcp__sqlite__read_query": reach.None, "mcp__github__search_code": reach.None,
 		"mcp__github__get_issue": reach.None, "mcp__context7__query-docs": reach.None, "mcp__docs__*": reach.None,
 	} {
