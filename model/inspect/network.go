@@ -11,11 +11,13 @@ import (
 
 // request is what a command's options say about the request that it makes.
 type request struct {
-	// method is in upper case, and is "" if the command names none. A body then makes it a POST.
+	// method is the one that an option names, in upper case.
 	method  string
 	hasBody bool
-	// leavesMachine reports an address that is not this machine's, and namesRemoval one that ends as /_delete_by_query.
-	leavesMachine, namesRemoval bool
+	// leavesMachine reports an address that is not this machine's.
+	leavesMachine bool
+	// namesRemoval reports an address whose last segment speaks of deleting, as in /orders/_delete_by_query.
+	namesRemoval bool
 	// toDataStore reports the usual port of a search engine, a queue or a database that speaks HTTP.
 	toDataStore bool
 	// body is where the data that it sends came from.
@@ -153,7 +155,7 @@ func (c *command) hasShortOption(letter rune) bool {
 
 // data judges the body of a request, in which "@" or "<" takes a file's contents.
 func (o *operands) data(w word) {
-	o.request.body, o.request.hasBody = o.request.body.and(w.origin), !o.hasArgument("-G --get")
+	o.request.body, o.request.hasBody = o.request.body.and(w.origin), true
 	if strings.Contains(w.text, "://") && !strings.ContainsAny(w.text, "={") {
 		o.address(w)
 	}
@@ -168,16 +170,23 @@ func (o *operands) data(w word) {
 	}
 }
 
-// deletes reports the method DELETE, or a POST to an address that is named for a removal.
-func (r request) deletes() bool {
-	return r.method == "DELETE" || r.namesRemoval && (r.method == "POST" || r.method == "" && r.hasBody)
+// method returns the request's method in upper case.
+func (o *operands) method() string {
+	switch {
+	case has("http https xh", o.program) && len(o.match.Subcommand) > 0:
+		return strings.ToUpper(o.match.Subcommand[0])
+	case o.request.method != "":
+		return o.request.method
+	case o.request.hasBody && !o.hasArgument("-G --get"):
+		return "POST"
+	}
+	return "GET"
 }
 
 func (o *operands) finishRequest() {
-	if has("http https xh", o.program) && len(o.match.Subcommand) > 0 {
-		o.request.method = strings.ToUpper(o.match.Subcommand[0])
-	}
-	if o.request.deletes() && o.request.toDataStore {
+	method := o.method()
+	deletes := method == "DELETE" || method == "POST" && o.request.namesRemoval
+	if deletes && o.request.toDataStore {
 		o.harm(kind.Database, "an HTTP request")
 	}
 	if !o.request.leavesMachine {
@@ -185,7 +194,7 @@ func (o *operands) finishRequest() {
 		return
 	}
 	o.send(o.request.body)
-	if o.request.deletes() {
+	if deletes {
 		o.harm(kind.CloudResources, "an HTTP request")
 	}
 }

@@ -107,6 +107,7 @@ func hugeLines(n int) map[string]string {
 		"chain":     repeat("cd src && cat a || ", n) + "ls",
 		"operands":  "rm -rf" + repeat(" src/a", n),
 		"options":   "git log" + repeat(" --oneline", n),
+		"bodies":    "curl example.org" + repeat(" -d a", n),
 		"wrappers":  repeat("sudo ", n) + "cat a",
 		"nesting":   repeat("echo $(cat a ", n/4) + repeat(")", n/4),
 		"loops":     repeat("for i in a b c; do ", n/10) + "cat $i" + repeat("; done", n/10),
