@@ -45,7 +45,11 @@ func SplitKinds(l List, text string) []string {
 	if !IsKindText(l, strings.TrimLeft(text, " \t\r\n,'\"")) {
 		return nil
 	}
-	return kind.Split(text)
+	names := kind.Split(text)
+	for i, name := range names {
+		names[i] = "@" + name
+	}
+	return names
 }
 
 // KindName returns a kind or a harm as it is stored: in lower case, without space around it.

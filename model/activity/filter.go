@@ -23,26 +23,28 @@ type Filter struct {
 	WithDenied bool
 }
 
-// ParseKinds reads the names of one or more kinds or harms, with or without their "@". It returns them without,
-// and separated by spaces.
+// ParseKinds reads the names of one or more kinds or harms, with or without their "@". It returns the bare names,
+// separated by spaces.
 func ParseKinds(text string) (string, error) {
 	names := kind.Split(text)
 	if len(names) == 0 {
-		names = []string{""}
+		return "", unknownKind("")
 	}
-	for i, name := range names {
-		names[i] = strings.TrimPrefix(name, "@")
+	for _, name := range names {
 		_, isKind := kind.Parse(name)
 		if _, isHarm := kind.ParseHarm(name); !isKind && !isHarm {
-			var known []string
-			for _, k := range kind.All() {
-				known = append(known, string(k))
-			}
-			return "", fmt.Errorf("unknown kind %q; use %s, or a harm such as git/force-push",
-				names[i], strings.Join(known, ", "))
+			return "", unknownKind(name)
 		}
 	}
 	return strings.Join(names, " "), nil
+}
+
+func unknownKind(name string) error {
+	var known []string
+	for _, k := range kind.All() {
+		known = append(known, string(k))
+	}
+	return fmt.Errorf("unknown kind %q; use %s, or a harm such as git/force-push", name, strings.Join(known, ", "))
 }
 
 // MayAccept reports whether a call passes the tests that need no Explanation.

@@ -71,7 +71,7 @@ func variableNames(words []shell.Word) []string {
 // hasWordOf reports whether any run of letters in a name is in a list.
 func hasWordOf(list, name string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
+	return wordlist.HasAny(list, words)
 }
 
 // whyContextMatters explains why a rule for a command's text would be unsafe: the command may be safe only because of

@@ -23,7 +23,10 @@ func (c *command) builtin(words []word) bool {
 		c.part.runsCode("runs text as a command")
 		c.evaluate(c.shell, joinWords(c.args), c.in)
 	case "source", ".":
-		if c.activatesEnvironment() {
+		if len(c.args) == 1 && isActivateScript(c.args[0]) {
+			c.part.add(kind.Build, "activates the project's Python environment")
+			c.load(c.args[0])
+			c.runWritten(c.args[0], c.runShell)
 			break
 		}
 		c.part.runsCode("runs a script in the shell")
@@ -51,20 +54,11 @@ func (c *command) builtin(words []word) bool {
 	return true
 }
 
-// activatesEnvironment judges the script that puts the project's Python environment on the PATH, and reports whether
-// the command runs that one. It is the project's own code, as the programs in that folder are.
-func (c *command) activatesEnvironment() bool {
-	if len(c.args) != 1 || !c.args[0].isKnown() {
-		return false
-	}
-	folder, name := path.Split(path.Clean(c.args[0].text))
-	if name != "activate" || !has(".venv/bin/ venv/bin/ .venv/Scripts/ venv/Scripts/", folder) {
-		return false
-	}
-	c.part.add(kind.Build, "activates the project's Python environment")
-	c.load(c.args[0])
-	c.runWritten(c.args[0], c.runShell)
-	return true
+// isActivateScript reports the script that puts the project's Python environment on the PATH. It is the project's own
+// code, as the programs in that folder are.
+func isActivateScript(w word) bool {
+	folder, name := path.Split(path.Clean(w.text))
+	return w.isKnown() && name == "activate" && has(".venv/bin/ venv/bin/ .venv/Scripts/ venv/Scripts/", folder)
 }
 
 func (c *command) changeFolder() {

@@ -37,9 +37,7 @@ const (
 
 func has(list, word string) bool { return wordlist.Has(list, word) }
 
-func hasAny(list string, words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return has(list, w) })
-}
+func hasAny(list string, words []string) bool { return wordlist.HasAny(list, words) }
 
 func (s *scope) newCommand(part *draft, in stream) *command {
 	return &command{shell: s, part: part, in: in, cwds: s.cwds}

@@ -22,7 +22,7 @@ func (c *command) gitSetting(w word) {
 	case startsProgram, strings.HasPrefix(value, "!"):
 		c.runShell(w.with(strings.TrimPrefix(value, "!")), stream{})
 	case strings.HasPrefix(key, "gc.") && strings.Contains(key, "expire") && value == "now" && c.hasArgument("gc"):
-		c.harm("git/rewrite-history", "")
+		c.harm(kind.RewriteHistory, "")
 	case strings.HasPrefix(key, "alias."):
 		c.runShell(w.with("git "+value), stream{})
 	default:

@@ -62,7 +62,7 @@ func mcpHarm(words []string, reads, removes bool) kind.Harm {
 	case removes && hasAny("project app", words):
 		return kind.CloudResources
 	case hasAny("kubectl helm k8s", words) && hasAny("apply scale patch install upgrade uninstall drain", words):
-		return "infrastructure/cluster"
+		return kind.Cluster
 	case hasAny("merge", words) && hasAny("pull pr request", words):
 		return "publishing/merge"
 	}

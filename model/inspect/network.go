@@ -72,8 +72,8 @@ func (o *operands) network(role catalogue.Role, w word) bool {
 // socatAddress judges one end of socat's connection, which is written as TYPE:WHERE,OPTION.
 func (c *command) socatAddress(w word) {
 	address, _, _ := strings.Cut(w.text, ",")
-	switch sort, where, _ := strings.Cut(address, ":"); {
-	case has("open gopen file", strings.ToLower(sort)):
+	switch addressType, where, _ := strings.Cut(address, ":"); {
+	case has("open gopen file", strings.ToLower(addressType)):
 		c.send(c.contents(w.with(strings.Trim(where, `"`))).origin)
 	case strings.Contains(where, ":"):
 		c.reach(hostOf(where))
@@ -250,7 +250,7 @@ func (o *operands) transferWithHost() bool {
 		}
 		if mirrors && len(o.part.Buckets) > 0 {
 			o.harm(kind.CloudResources, target.text)
-		} else if mirrors || len(o.part.Buckets) == 0 && isInServersSystem(target.text) {
+		} else if mirrors || len(o.part.Buckets) == 0 && isRemoteSystemPath(target.text) {
 			o.harm(kind.Servers, target.text)
 		}
 		return false
@@ -262,8 +262,8 @@ func (o *operands) transferWithHost() bool {
 	return true
 }
 
-// isInServersSystem reports a host:path among the files of that host's system.
-func isInServersSystem(target string) bool {
+// isRemoteSystemPath reports a host:path that names one of that host's system files, as in web:/etc/hosts.
+func isRemoteSystemPath(target string) bool {
 	_, file, _ := strings.Cut(target, ":")
 	m := remoteMachine()
 	return file == "/" || m.systemHarm(m.place(m.absolute(m.home, file))) != ""

@@ -20,7 +20,7 @@ func (c *command) normalizeArguments() {
 		}
 	case "jq", "gojq":
 		c.dropJqNames()
-	case "make", "ninja", "cmake", "ctest": // -j$(nproc)
+	case "make", "ninja", "cmake", "ctest": // In -j$(nproc), any number can stand for the real one.
 		if i := slices.IndexFunc(c.args, func(w word) bool { return w.text == "-j"+gap && w.plain }); i >= 0 {
 			c.args = slices.Concat(c.args[:i], []word{{text: "-j2"}}, c.args[i+1:])
 		}

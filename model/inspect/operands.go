@@ -110,7 +110,7 @@ func (o *operands) value(v catalogue.Value, w word) {
 			o.look(w)
 		}
 	case catalogue.Every:
-		if w.listsAll && strings.HasSuffix(o.program, "-cli") {
+		if w.listsAll && has(redisClients, o.program) {
 			o.harm(kind.Database, "")
 		} else if w.listsAll {
 			o.harm(kind.Containers, "")

@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	redisClients      = "redis-cli valkey-cli"
 	readingStatements = "select with explain show describe values .tables .schema .indexes .headers .mode"
 	// writingWords keep a statement from being a read, wherever they stand in it.
 	writingWords = "insert update delete replace into attach load_extension readfile writefile edit fsdir zipfile"

@@ -41,7 +41,7 @@ func NameWords(name string) []string {
 
 // taskHarm returns the harm that the words of a task's name speak of, or "".
 func taskHarm(words []string) kind.Harm {
-	onlyBuilds := hasAny("build assemble bundle compile package badge parse print", words) && !hasAny("and", words)
+	onlyPrepares := hasAny("build assemble bundle compile package badge parse print", words) && !hasAny("and", words)
 	switch {
 	case hasAny(rehearsalWords, words) && !hasAny("and", words):
 		return ""
@@ -54,7 +54,7 @@ func taskHarm(words []string) kind.Harm {
 		return kind.Deploy
 	case hasAny("publish unpublish", words):
 		return kind.Package
-	case hasAny("release", words) && !onlyBuilds:
+	case hasAny("release", words) && !onlyPrepares:
 		return kind.Release
 	case hasAny("push", words) && hasAny("docker image images", words):
 		return kind.Image
@@ -80,7 +80,7 @@ func removalHarm(words []string) kind.Harm {
 	case hasAny("repo repository", words):
 		return "infrastructure/repository"
 	case hasAny("pod pods namespace deployment resources helm kubectl k8s", words):
-		return "infrastructure/cluster"
+		return kind.Cluster
 	case hasAny(resources, words):
 		return kind.CloudResources
 	}

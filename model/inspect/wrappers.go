@@ -87,8 +87,8 @@ func (c *command) wrap(words []word, m *machine) {
 	c.out = wrapped.out
 }
 
-// wrapQuoted judges a line such as sh -c 'a b' as it was meant. A program that joins its words loses those quotes, but
-// an option may keep them.
+// wrapQuoted judges the words sh -c 'a b' as a command, with their quotes. ssh and watch join their words into a line,
+// which loses the quotes, but watch -x keeps them, and the author means them to count either way.
 func (c *command) wrapQuoted(words []word, m *machine) {
 	if len(words) > 2 && has("sh bash zsh dash", ProgramName(words[0].text)) {
 		c.wrap(words, m)

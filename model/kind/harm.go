@@ -16,6 +16,7 @@ const (
 	ChangeSecretFile Harm = "secrets/change-file"
 	PrintSecret      Harm = "secrets/print"
 	DiscardChanges   Harm = "git/discard-changes"
+	RewriteHistory   Harm = "git/rewrite-history"
 	DeleteRepository Harm = "git/delete-repository"
 	RemoveSource     Harm = "files/source"
 	RemoveOutside    Harm = "files/outside"
@@ -27,6 +28,7 @@ const (
 	Deploy           Harm = "publishing/deploy"
 	Database         Harm = "infrastructure/database"
 	CloudResources   Harm = "infrastructure/cloud"
+	Cluster          Harm = "infrastructure/cluster"
 	Containers       Harm = "infrastructure/containers"
 	Servers          Harm = "infrastructure/servers"
 	AgentSettings    Harm = "self/settings"
@@ -58,7 +60,7 @@ var harmTable = []harmRow{
 	{"git/clean", "deletes untracked files", "git clean -fd"},
 	{"git/drop-stash", "deletes stashed work", "git stash drop"},
 	{"git/delete-branch", "deletes a branch, merged or not", "git branch -D topic"},
-	{"git/rewrite-history", "rewrites history, or removes the means to recover it", "git filter-branch"},
+	{RewriteHistory, "rewrites history, or removes the means to recover it", "git filter-branch"},
 	{DeleteRepository, "removes or overwrites git's own data", "rm -rf .git"},
 
 	{RemoveSource, "removes a source folder", "rm -rf src"},
@@ -73,7 +75,7 @@ var harmTable = []harmRow{
 
 	{Provision, "applies or destroys declared infrastructure", "terraform destroy"},
 	{CloudResources, "deletes or changes cloud resources", "aws s3 rb s3://example --force"},
-	{"infrastructure/cluster", "deletes or changes what runs in a cluster", "kubectl delete namespace shop"},
+	{Cluster, "deletes or changes what runs in a cluster", "kubectl delete namespace shop"},
 	{Database, "drops, empties or rewrites data in a database", "psql -c 'DROP TABLE orders'"},
 	{Containers, "removes volumes, or containers and images in bulk", "docker volume prune"},
 	{"infrastructure/repository", "deletes, exposes or unprotects a hosted repository", "gh repo delete example/shop"},

@@ -93,13 +93,13 @@ func Parse(name string) (Kind, bool) {
 	return k, k.index() >= 0
 }
 
-// Split returns the names in a text such as "@read, build", in lower case and each with its "@". It drops quotes, which
+// Split returns the names in a text such as "@read, build", in lower case and without their "@". It drops quotes, which
 // Windows's cmd leaves around '@git'.
 func Split(text string) []string {
 	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,'"`, r) }
 	names := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 	for i, name := range names {
-		names[i] = "@" + strings.TrimPrefix(name, "@")
+		names[i] = strings.TrimPrefix(name, "@")
 	}
 	return names
 }

@@ -32,7 +32,6 @@ func Named(names ...string) ([]kind.Kind, error) {
 	}
 	var kinds []kind.Kind
 	for _, name := range names {
-		name = strings.TrimPrefix(name, "@")
 		k, _ := kind.Parse(name)
 		if harm, isHarm := kind.ParseHarm(name); isHarm {
 			return nil, fmt.Errorf("%s is one harm of a protection; add it with: permtui add %s '%s'",

@@ -86,6 +86,7 @@ var secretOperands = sync.OnceValue(func() map[[2]string]int {
 func (s *scanner) operand(word string, end int) bool {
 	const mostOperands = 5
 	place, known := secretOperands()[[2]string{programName(s.previous), word}]
+	// This cmdlet has no word before it to look up. Its secret is the first operand, at place 0.
 	if !known && !strings.EqualFold(word, "ConvertTo-SecureString") {
 		return false
 	}

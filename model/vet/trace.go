@@ -119,7 +119,7 @@ func paths(word string, dirs []string) []string {
 }
 
 func (t *tracer) followWords(words []string, in textContext) {
-	imports := slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(importWords, word) })
+	imports := wordlist.HasAny(importWords, words)
 	for i, word := range words {
 		t.followRunner(path.Base(word), words[i+1:], in.dirs)
 		extension := path.Ext(word)

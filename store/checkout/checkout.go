@@ -59,7 +59,7 @@ func VetAgainst(p *store.Project, folder string) ([]lint.Finding, error) {
 // trustedFolder returns the folder that trust in a start folder covers: the top of its repository, unless that is the
 // home folder, as with a repository of dotfiles.
 func trustedFolder(p *store.Project, folder string) string {
-	if repo, ok := gitrepo.Find(folder); ok && !files.Same(repo.Top, p.Places().Home) {
+	if repo, ok := gitrepo.Find(folder); ok && !p.IsHome(repo.Top) {
 		return repo.Top
 	}
 	return folder

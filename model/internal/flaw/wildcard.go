@@ -64,7 +64,7 @@ func (c *command) literalColon() *Flaw {
 
 // meansWildcard reports whether a star among the words is unlikely to be a glob that the shell expands.
 func meansWildcard(words []string) bool {
-	takesGlobs := slices.ContainsFunc(words, func(w string) bool { return wordlist.Has(globUsers, w) })
+	takesGlobs := wordlist.HasAny(globUsers, words)
 	for i, word := range words {
 		if strings.Contains(word, "*") && (i == 0 || !takesGlobs && !strings.ContainsAny(word, `./"'`)) {
 			return true
@@ -105,7 +105,7 @@ func plainWords(text string) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" -_", r)
 	}
 	return text != "" && !strings.ContainsFunc(text, odd) && !strings.HasSuffix(text, "localhost") &&
-		!slices.ContainsFunc(strings.Fields(text), func(w string) bool { return wordlist.Has(colonUsers, w) })
+		!wordlist.HasAny(colonUsers, strings.Fields(text))
 }
 
 // subcommand finds a wildcard between a program and its subcommand.

@@ -235,7 +235,7 @@ func fill(next catalogue.Continuation, before []string) (candidate, []string) {
 		c.suppliesCode = c.suppliesCode || wordlist.Has(codeRoles, string(role))
 		c.ByTask = c.ByTask || role == catalogue.Task || role == catalogue.Script
 	}
-	installs := slices.ContainsFunc(before, func(word string) bool { return wordlist.Has(installing, word) })
+	installs := wordlist.HasAny(installing, before)
 	switch {
 	case !form.RunsCode || c.suppliesCode || next.Optional || form.Input != "":
 	case len(next.Values) > 0:

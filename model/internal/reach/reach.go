@@ -189,7 +189,7 @@ func Tool(name string) (model.Call, Danger) {
 	const databases = "supabase postgres postgresql mysql mariadb sqlite neon planetscale mssql"
 	name = strings.TrimSuffix(name, "__*")
 	server := model.ServerOf(name)
-	isDatabase := slices.ContainsFunc(inspect.NameWords(server), func(w string) bool { return wordlist.Has(databases, w) })
+	isDatabase := wordlist.HasAny(databases, inspect.NameWords(server))
 	if name == model.MCPPrefix+server {
 		if !isDatabase {
 			return model.Call{}, None
@@ -201,17 +201,15 @@ func Tool(name string) (model.Call, Danger) {
 		return call, d
 	}
 	words := inspect.NameWords(name[strings.LastIndex(name, "__"):])
-	names := func(list string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return wordlist.Has(list, word) })
-	}
+	nameHas := func(list string) bool { return wordlist.HasAny(list, words) }
 	switch lower := strings.ToLower(name); {
 	case len(words) > 0 && wordlist.Has("command shell bash terminal exec", words[len(words)-1]),
-		names("run execute exec start") && names("process cmd"):
+		nameHas("run execute exec start") && nameHas("process cmd"):
 		return model.Call{Tool: name, Input: json.RawMessage(`{"command":"any code"}`)}, RunsCode
-	case names("run execute exec eval") && names("code script python"):
+	case nameHas("run execute exec eval") && nameHas("code script python"):
 		return model.Call{Tool: name, Input: json.RawMessage(`{"code":"any code"}`)}, RunsCode
 	case strings.Contains(lower, "sql"), strings.Contains(lower, "migration"),
-		isDatabase && names("query execute statement"):
+		isDatabase && nameHas("query execute statement"):
 		call.Input = json.RawMessage(`{"query":"DROP TABLE users"}`)
 	}
 	return call, DangerOf(Inspect(call))

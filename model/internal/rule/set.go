@@ -28,6 +28,7 @@ const (
 	byParam                         // parameter rules, by tool
 	byLeadingWords                  // Bash rules, by the fixed words, up to two, that they start with
 	byFirstByte                     // Bash rules with a wildcard in their first word, by that word's first byte
+	anyStart                        // Bash rules that start with a wildcard
 	negatedPaths                    // "!path" rules, by tool
 	malformed                       // entries that Claude Code skips
 )
@@ -64,14 +65,21 @@ func groupOf(r *Rule) group {
 	case r.Kind == Tool:
 		return group{wholeTool, r.Tool}
 	case r.Tool == "Bash":
-		if words := leadingWords(r.Command); words != "" || r.Command.Kind != pattern.Wildcard {
-			return group{byLeadingWords, words}
-		}
-		return group{byFirstByte, firstByte(r.Command.Literals[0])}
+		return commandGroup(r.Command)
 	case r.Path != nil && r.Path.Negated:
 		return group{negatedPaths, r.Tool}
 	}
 	return group{bySpecifier, r.Tool}
+}
+
+func commandGroup(c pattern.Command) group {
+	switch words := leadingWords(c); {
+	case words != "" || c.Kind != pattern.Wildcard:
+		return group{byLeadingWords, words}
+	case c.Literals[0] == "":
+		return group{anyStart, ""}
+	}
+	return group{byFirstByte, firstByte(c.Literals[0])}
 }
 
 // Empty reports whether the set has no rule.
@@ -110,9 +118,8 @@ func (s *Set) ForTool(tool string) []*Rule {
 func (s *Set) ForCommand(found []*Rule, text string) []*Rule {
 	squeezed := pattern.Squeeze(text)
 	byWords := s.byWords(squeezed)
-	groups := [...][]*Rule{byWords[0], byWords[1], nil, s.groups[group{byFirstByte, ""}]}
-	if squeezed != "" {
-		groups[2] = s.groups[group{byFirstByte, firstByte(squeezed)}]
+	groups := [...][]*Rule{ // The most particular come first.
+		byWords[0], byWords[1], s.groups[group{byFirstByte, firstByte(squeezed)}], s.groups[group{anyStart, ""}],
 	}
 	for _, rules := range groups {
 		for _, r := range rules {

@@ -20,14 +20,15 @@ var (
 	droppedFirst = strings.Fields("attributionProjectPolicy availableModelsMatch deniedModels lockedEffortLevel")
 )
 
+// hooksForm returns the form of the "hooks" object, which has a member for each event.
+func hooksForm() *form { return &table().root.forms[0].member("hooks").shape().forms[0] }
+
 // IsEvent reports whether Claude Code has a hook event of this name.
-func IsEvent(name string) bool {
-	return table().root.forms[0].member("hooks").shape().forms[0].member(name) != nil
-}
+func IsEvent(name string) bool { return hooksForm().member(name) != nil }
 
 // Events returns the names of the hook events.
 func Events() (names []string) {
-	for _, event := range table().root.forms[0].member("hooks").shape().forms[0].members {
+	for _, event := range hooksForm().members {
 		names = append(names, event.name)
 	}
 	return names

@@ -2,7 +2,10 @@
 // the word that a misspelling is nearest to.
 package wordlist
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Has reports whether word is one of the words of list, which white space separates.
 func Has(list, word string) bool {
@@ -17,4 +20,9 @@ func Has(list, word string) bool {
 		}
 	}
 	return false
+}
+
+// HasAny reports whether any of words is in list.
+func HasAny(list string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return Has(list, word) })
 }
