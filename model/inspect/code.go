@@ -29,10 +29,12 @@ const (
 func (c *command) runCode(code word, _ stream) stream {
 	c.part.runsCode("runs an inline script")
 	c.checkOrigin(code.origin)
-	if c.shell.spend(len(code.text)) {
-		c.scanCode(code.text)
-		c.printedExpression(strings.TrimSpace(code.text)) // As node -p does.
+	if !c.shell.spend(len(code.text)) {
+		c.stopFollowing()
+		return c.out
 	}
+	c.scanCode(code.text)
+	c.printedExpression(strings.TrimSpace(code.text)) // As node -p does.
 	return c.out
 }
 

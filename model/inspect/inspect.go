@@ -52,11 +52,8 @@ func (in *Inspector) Line(line string) Report {
 
 func (in *Inspector) scope(cwd string) *scope {
 	cwd = cmp.Or(in.machine.fromNative(cwd), in.machine.start)
-	return &scope{inspection: &inspection{budget: leastBudget}, machine: in.machine, cwds: []string{cwd}}
+	return &scope{inspection: &inspection{}, machine: in.machine, cwds: []string{cwd}}
 }
-
-// The budget of an inspection grows with the call's line.
-const leastBudget, budgetPerByte = 1 << 17, 8
 
 func (in *inspection) report() Report {
 	var report Report
@@ -74,17 +71,7 @@ type inspection struct {
 	// files holds what earlier commands of the line wrote, and folders what they created, by path.
 	files   map[string]stream
 	folders map[string]bool
-	// budget limits the work that the length of the line does not: loops, globs and text that is run as code.
-	budget int
-}
-
-// spend takes from the budget, and reports whether there was enough.
-func (in *inspection) spend(units int) bool {
-	if units > in.budget {
-		return false
-	}
-	in.budget -= units
-	return true
+	budget
 }
 
 func (in *inspection) newDraft(text string, start, end int) *draft {

@@ -187,7 +187,7 @@ func (s *scope) matches(pattern string) (found []string, complete bool) {
 				continue
 			}
 			names := s.machine.disk.List(s.machine.toNative(dir + "/"))
-			if !s.spend(costOfAFile + len(names)) {
+			if !s.spendUnreserved(costOfAFile + len(names)) {
 				return nil, false
 			}
 			for _, other := range names {
@@ -197,7 +197,7 @@ func (s *scope) matches(pattern string) (found []string, complete bool) {
 			}
 		}
 		found = next
-		if !s.spend(len(found) * costOfAFile) {
+		if !s.spendUnreserved(len(found) * costOfAFile) {
 			return nil, false
 		}
 	}

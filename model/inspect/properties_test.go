@@ -11,6 +11,7 @@ import (
 	"permtui/model"
 	"permtui/model/inspect"
 	"permtui/model/internal/catalogue"
+	"permtui/model/kind"
 )
 
 func quote(line string) string { return "'" + strings.ReplaceAll(line, "'", `'\''`) + "'" }
@@ -142,6 +143,44 @@ func TestAHarmIsFoundInALineTooLongOrTooDeepToParse(t *testing.T) {
 	} {
 		if r := bash(line); !r.IsHarmful() {
 			t.Errorf("%.20q…: %v", line, r.Kinds())
+		}
+	}
+}
+
+// wideDisk has a thousand files in every folder.
+type wideDisk struct{ model.Disk }
+
+func (wideDisk) List(string) []string { return slices.Repeat([]string{"a.ts"}, 1000) }
+
+func TestWideGlobsAndLoopsDoNotHideALaterHarm(t *testing.T) {
+	env := project()
+	env.Disk = wideDisk{env.Disk}
+	padding := " # " + strings.Repeat("x", 2000)
+	for name, start := range map[string]string{
+		"globs": strings.Repeat("ls *.md; ", 200),
+		"loops": strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 6) + "sh -c 'echo $i'" + strings.Repeat("; done", 6) + "; ",
+	} {
+		for harmful, want := range map[string]kind.Harm{
+			"sudo git push -f":                                  "git/force-push",
+			"bash -c 'git push -f" + padding + "'":              "git/force-push",
+			`python3 -c 'shutil.rmtree("/srv")` + padding + "'": "files/outside",
+		} {
+			r := inspect.Call(model.NewCall("Bash", start+harmful), env)
+			if !slices.Equal(r.Harms(), []kind.Harm{want}) {
+				t.Errorf("%.30q after %s: want %s, got %v", harmful, name, want, r.Harms())
+			}
+		}
+	}
+}
+
+func TestNestingPastTheLimitIsHiddenCode(t *testing.T) {
+	for _, line := range []string{
+		strings.Repeat("nohup ", 100) + "git push -f",
+		strings.Repeat("eval ", 100) + "git push -f",
+		`x='eval $x; eval $x'; eval $x; bash -c 'git push -f'`,
+	} {
+		if r := bash(line); !slices.Contains(r.Harms(), kind.HiddenCode) {
+			t.Errorf("%.30q: %s", line, describe(r))
 		}
 	}
 }

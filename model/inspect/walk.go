@@ -320,7 +320,7 @@ func (s *scope) forLoop(stmt *syntax.Stmt, loop *syntax.ForClause, in stream) st
 	start, end := s.span(loop, loop)
 	var out stream
 	for i, value := range c.expandAll(over.Items) {
-		if i > 0 && !s.spend(end-start) {
+		if i > 0 && !s.spendUnreserved(end-start) {
 			c.part.doubt("loops over more values than permtui follows")
 			break
 		}

@@ -64,7 +64,7 @@ func (c *command) wrap(words []word, m *machine) {
 	s := c.inner(m)
 	s.depth++
 	if s.depth > deepest || !s.spend(len(words)) {
-		c.part.runsCode("nests commands more deeply than permtui follows")
+		c.stopFollowing()
 		return
 	}
 	wrapped := s.newCommand(c.part, c.in)
@@ -85,6 +85,12 @@ func (c *command) wrap(words []word, m *machine) {
 		wrapped.run(words)
 	}
 	c.out = wrapped.out
+}
+
+// stopFollowing notes code that is nested past the limits. No ordinary line comes near them, and any harm may lie there.
+func (c *command) stopFollowing() {
+	c.part.runsCode("nests commands more deeply than permtui follows")
+	c.harm(kind.HiddenCode, "past the depth that permtui follows")
 }
 
 // wrapQuoted judges the words sh -c 'a b' as a command, with their quotes. ssh and watch join their words into a line,
@@ -141,7 +147,7 @@ func (c *command) runShell(text word, in stream) stream {
 func (c *command) evaluate(s *scope, text word, in stream) stream {
 	c.checkOrigin(text.origin)
 	if s.depth >= deepest || !s.spend(len(text.text)) {
-		c.part.runsCode("nests commands more deeply than permtui follows")
+		c.stopFollowing()
 		return stream{}
 	}
 	owner := s.owner

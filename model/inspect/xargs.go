@@ -68,7 +68,7 @@ func (c *command) inputItems(byLine bool) []word {
 func (c *command) forEach(words []word, placeholder string, items []word) {
 	var out stream
 	for i, item := range items {
-		if i > 0 && !c.shell.spend(mostFields*len(words)) {
+		if i > 0 && !c.shell.spendUnreserved(mostFields*len(words)) {
 			c.part.doubt("runs a command on more files than permtui follows")
 			break
 		}
