@@ -107,8 +107,10 @@ type command struct {
 	program string
 	quote   byte
 	// sets reports a word such as "set", after which a space is enough between a name and its value.
-	sets   bool
-	echoed span
+	sets bool
+	// storesSecrets reports a subcommand such as "kv put", after which any name=value holds a secret.
+	storesSecrets bool
+	echoed        span
 }
 
 func findSecrets(text string) []span {
@@ -143,7 +145,7 @@ func (s *scanner) punctuation(c byte) {
 		s.hide(s.value(s.skip(s.at+len("<<"), isSpace)), literal)
 	case c == '\\' && s.has(s.at, "\n"):
 		s.at++
-	case isQuote(c) && s.command.program != "" && s.command.quote == 0:
+	case isQuote(c) && s.command.program != "" && s.command.quote == 0 && !s.closesQuote():
 		s.command.quote = c
 	case c == s.command.quote:
 		s.command.quote = 0
@@ -156,10 +158,17 @@ func (s *scanner) punctuation(c byte) {
 	}
 }
 
+// closesQuote reports whether the quote just passed ends a shell word. Such a quote was opened before the command's
+// program was named, as in git commit -m "fix login".
+func (s *scanner) closesQuote() bool {
+	endsWord := s.at == len(s.text) || strings.IndexByte(" \t\n;&|", s.text[s.at]) >= 0
+	return endsWord && !isSpace(s.text[s.at-2]) && s.text[s.at-2] != '='
+}
+
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
 	hidden := s.keyByShape(start, end) || s.pathKey(start) || s.login(start, end) || s.option(word, start) ||
-		s.operand(word, end)
+		s.operand(word, end) || s.storedValue(word, end)
 	if !hidden {
 		s.named(word, start)
 	}
@@ -185,13 +194,18 @@ func (s *scanner) noteCommand(word string, end int) {
 			s.command.echoed = s.value(at)
 		}
 	}
+	s.command.storesSecrets = s.command.storesSecrets || storesSecrets(s.previous, word)
+	name := programName(word)
+	if s.command.program == "" && !s.has(end, "=") { // Windows and macOS find a program in any letter case.
+		name = strings.ToLower(name)
+	}
 	if readsSecret(s.command.program, s.previous, word) {
 		s.command.program = takesInput
 		s.hide(s.piped, literal)
 		s.piped = span{}
 	} else if word == "publish" && slices.Contains(pythonPublishers(), programName(s.previous)) {
 		s.command.program = pythonUpload
-	} else if name := programName(word); secretOptions()[name] != nil && s.command.quote == 0 && !s.has(end, ":") {
+	} else if secretOptions()[name] != nil && s.command.quote == 0 && !s.has(end, ":") {
 		s.command.program = name
 	}
 }

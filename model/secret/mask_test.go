@@ -127,6 +127,16 @@ var secrets = []struct{ form, secret string }{
 	{`gh auth login --with-token <<< "§"`, "a1B2c3D4e5"},
 	{`gh secret set NAME --body "§"`, "swordfish"},
 	{`kubectl create secret generic db --from-literal=password=§`, "swordfish"},
+	{`vault kv put -mount=apps shop/db value=§`, "swordfish"},
+	{`vault kv patch secret/shop cert=@tls.crt smtp="§"`, "correct horse"},
+	{`fly secrets set SMTP=§ --stage && make TARGET=release`, "swordfish"},
+	{`kubectl create secret generic db --from-file=ca=certs/root --from-literal=admin=§`, "swordfish"},
+	{`SQLPLUS scott/§`, "tiger"},
+	{`Sqlcmd -S db -P §`, "swordfish"},
+	{`git commit -m "fix login" && mysql -u root -p§ shop`, "swordfish"},
+	{`echo 'needs sudo'; curl -u admin:§ example.com`, "swordfish"},
+	{`echo "Run the LOGIN!" && sshpass -p § ssh web`, "swordfish"},
+	{`SECRET="$A b" curl -u admin:§ example.com`, "swordfish"},
 	{`vault login §`, "a1B2c3D4e5F6g7H8i9"},
 	{`ngrok config add-authtoken §`, "a1B2c3D4e5F6g7H8i9"},
 	{`linear lin_api_§`, "a1B2c3D4e5F6g7H8i9J0k1L2"},
@@ -176,6 +186,10 @@ Bash(MAX_TOKENS=128000 make)
 Bash(gh auth token:*)
 Bash(npm run token:refresh)
 Bash(kubectl create secret generic tls)
+Bash(kubectl create secret generic tls --namespace=staging --from-file=chain=certs/chain)
+Bash(vault kv put secret/shop value=*)
+vault kv put secret/shop value="$VALUE" other=-
+git commit -m "Fix the login" && mkdir -p build
 Bash(gcloud secrets versions access latest --secret database-url)
 Bash(docker login --password-stdin)
 Bash(mysql -u * -p*)

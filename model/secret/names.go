@@ -122,6 +122,20 @@ func readsSecret(program, previous, word string) bool {
 	return false
 }
 
+// storesSecrets reports a subcommand whose operands are written name=value, and go into a store of secrets.
+func storesSecrets(previous, word string) bool {
+	return previous == "kv" && (word == "put" || word == "patch") || previous == "secrets" && word == "set" ||
+		previous == "secret" && word == "generic"
+}
+
+// storedValue hides the value after a name that ends here, in a command that stores secrets. "@" starts a file's name.
+func (s *scanner) storedValue(name string, end int) bool {
+	if !s.command.storesSecrets || name[0] == '-' || s.previous == "--from-file" || !s.has(end, "=") || s.has(end, "=@") {
+		return false
+	}
+	return s.hide(s.value(end+1), opaque)
+}
+
 // option hides the value of one of secretOptions.
 func (s *scanner) option(word string, start int) bool {
 	options := secretOptions()[s.command.program]
