@@ -96,6 +96,8 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 		"tools/pkg/rules.py": "pass", "tools/patterns.json": "[]", "tools/check.ts": "", "package-lock.json": "{}",
 		"package.json":      `{"scripts": {"test": "run-s test:*", "test:a": "sh bin/lib.sh"}}`,
 		"xtask/src/main.rs": "", "mise-tasks/check": "", "noxfile.py": "", "main.go": "", "compose.yaml": "",
+		"rules.go": "", "tools/bin/guard": "true", "pnpm-workspace.yaml": "packages:\n  - 'apps/*'\n",
+		"apps/site/package.json": `{"name": "@team/web", "scripts": {"check": "sh check.sh"}}`, "apps/site/check.sh": "",
 	}
 	for _, c := range [][2]string{
 		{"bash bin/plain", "bin/lib.sh"},
@@ -108,6 +110,11 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 		{"cargo run --manifest-path xtask/Cargo.toml", "xtask/src/main.rs"},
 		{"mise run check", "mise-tasks/check"},
 		{"go run .", "main.go"},
+		{"go run .", "rules.go"},
+		{`PATH="$CLAUDE_PROJECT_DIR/tools/bin:$PATH" guard`, "tools/bin/guard"},
+		{`export PATH=$PATH:"$CLAUDE_PROJECT_DIR"/tools/bin; guard`, "tools/bin/guard"},
+		{"pnpm --filter @team/web check", "apps/site/check.sh"},
+		{"pnpm -r check", "apps/site/check.sh"},
 		{"docker compose run guard", "compose.yaml"},
 		{"nox -s check", "noxfile.py"},
 	} {
@@ -120,6 +127,43 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 	wantFindings(t, compared(base, base.and("src/lib.rs", "new")))
 	wantFindings(t, compared(base, base.and("pyproject.toml", strings.Replace(pyproject, "main", "other", 1))),
 		"`guard` in pyproject.toml has changed")
+}
+
+func TestAWorkspaceIsFoundByItsPackageName(t *testing.T) {
+	const manifest = `{"name": "web", "scripts": {"check": "true", "dev": "a"}}`
+	for _, workspaces := range []string{`["apps/*"]`, `{"packages": ["./apps/**"]}`, `["apps/site"]`} {
+		files := tree{"package.json": `{"workspaces": ` + workspaces + `}`, "apps/site/package.json": manifest}
+		changed := func(command, old string) []lint.Finding {
+			base := files.and(settings, hook("Stop", "", command)[settings])
+			return compared(base, base.and("apps/site/package.json", strings.Replace(manifest, old, `"x"`, 1)))
+		}
+		for _, command := range []string{"npm run check -w web", "yarn workspace web check", "npm run check --workspaces"} {
+			wantFindings(t, changed(command, `"true"`), "`check` in apps/site/package.json has changed")
+			wantFindings(t, changed(command, `"a"`))
+		}
+		wantFindings(t, changed("npm run check", `"true"`))
+	}
+}
+
+func TestATaskIsFoundInAnySpellingOfTOML(t *testing.T) {
+	for _, pyproject := range []string{
+		"[tool.poe]\ntasks.check = 'OLD'\n",
+		"[tool.poe]\ntasks = {check = 'OLD'}\n",
+		"[tool.poe.tasks]\ncheck.shell = '''\n[ -f x ]\nA=1\nOLD\n'''\n",
+		"\ufeff[tool.poe.tasks.\"check\"]\r\nsequence = [{cmd = 'OLD'}]\r\n",
+	} {
+		base := hook("Stop", "", "poe check").and("pyproject.toml", pyproject)
+		wantFindings(t, compared(base, base.and("pyproject.toml", pyproject+"# A comment\n")))
+		wantFindings(t, compared(base, base.and("pyproject.toml", strings.Replace(pyproject, "OLD", "NEW", 1))),
+			"`check` in pyproject.toml has changed")
+	}
+}
+
+func TestAnyChangeToATaskFileThatCannotBeParsedCounts(t *testing.T) {
+	base := hook("Stop", "", "poe check").and("pyproject.toml", "[tool.poe.tasks\ncheck = 'a'")
+	wantFindings(t, compared(base, base))
+	wantFindings(t, compared(base, base.and("pyproject.toml", "[tool.poe.tasks\ncheck = 'b'")),
+		"pyproject.toml has changed")
 }
 
 func TestAFileInAnotherLetterCaseFails(t *testing.T) {

@@ -8,9 +8,13 @@ import (
 
 	"permtui/model/internal/document"
 	"permtui/model/internal/wordlist"
+	"permtui/model/jsontree"
 )
 
-const composeFiles = "compose.yaml compose.yml docker-compose.yaml docker-compose.yml Dockerfile"
+const (
+	composeFiles = "compose.yaml compose.yml docker-compose.yaml docker-compose.yml Dockerfile"
+	thisFolder   = ". ./ $CLAUDE_PROJECT_DIR ${CLAUDE_PROJECT_DIR}"
+)
 
 // taskRunners lists the programs that run what a file of the project defines.
 var taskRunners = []struct {
@@ -34,7 +38,6 @@ var taskRunners = []struct {
 	{programs: "tox", files: "tox.ini tox.toml"},
 	{programs: "nox", files: "noxfile.py"},
 	{programs: "cargo", subcommand: "run", files: "Cargo.toml build.rs src/"},
-	{programs: "go", subcommand: "run", files: "main.go"}, // The words of "go run ." name no file.
 	{programs: "docker podman", subcommand: "compose", files: composeFiles},
 	{programs: "docker-compose", files: composeFiles},
 	{programs: "gradle gradlew", files: "build.gradle build.gradle.kts settings.gradle settings.gradle.kts"},
@@ -49,6 +52,10 @@ var taskRunners = []struct {
 
 // followRunner follows a task runner to what it runs. It does nothing for any other program.
 func (t *tracer) followRunner(program string, args, dirs []string) {
+	t.followWorkspaces(program, args, dirs)
+	if program == "go" && firstOperand(args) == "run" && wordlist.HasAny(thisFolder, args) {
+		t.compareGoPackages(dirs)
+	}
 	for _, runner := range taskRunners {
 		if !wordlist.Has(runner.programs, program) || runner.subcommand != "" && runner.subcommand != firstOperand(args) {
 			continue
@@ -67,6 +74,17 @@ func (t *tracer) followRunner(program string, args, dirs []string) {
 	}
 }
 
+// compareGoPackages compares what "go run ." compiles from each folder. It does not follow imports.
+func (t *tracer) compareGoPackages(dirs []string) {
+	for _, dir := range dirs {
+		for _, file := range t.matching(path.Join(dir, "*.go")) {
+			if !strings.HasSuffix(file, "_test.go") {
+				t.compareFile(file)
+			}
+		}
+	}
+}
+
 // firstOperand skips options, and a toolchain such as cargo's +nightly.
 func firstOperand(args []string) string {
 	for _, arg := range args {
@@ -79,7 +97,12 @@ func firstOperand(args []string) string {
 
 // followScripts compares the named commands of a file that any of the arguments may run.
 func (t *tracer) followScripts(file, key string, args []string) {
-	was, is := namedCommands(t.base, file, key), namedCommands(t.head, file, key)
+	was, baseErr := namedCommands(t.base, file, key)
+	is, headErr := namedCommands(t.head, file, key)
+	if baseErr != nil || headErr != nil {
+		t.compareFile(file) // Its commands cannot be told apart, so any change counts.
+		return
+	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
 	slices.Sort(names)
 	for _, name := range names {
@@ -95,7 +118,7 @@ func (t *tracer) followScripts(file, key string, args []string) {
 		command, dir := string(is[name].Data), path.Dir(file)
 		in := textContext{dirs: []string{dir}, isCommand: true}
 		t.followText(command, in)
-		if module, _, isEntryPoint := strings.Cut(strings.Trim(command, `"'`), ":"); isEntryPoint { // As in "app.cli:main".
+		if module, _, isEntryPoint := strings.Cut(command, ":"); isEntryPoint { // As in "app.cli:main".
 			in.dirs = append(in.dirs, path.Join(dir, "src"))
 			t.followModules(moduleFiles(module, ".py"), in)
 		}
@@ -113,38 +136,46 @@ func runsScript(arg, name string) bool {
 	})
 }
 
-// namedCommands returns each member of one object of a JSON file as if it were a file. Any other file is read as TOML,
-// line by line: the commands are the keys of each table whose name ends in the key, and the tables below those.
-func namedCommands(side Tree, file, key string) map[string]File {
-	data, commands := side.File(file).Data, map[string]File{}
-	add := func(name, text string) {
-		commands[name] = File{Exists: true, Data: append(commands[name].Data, text...)}
-	}
-	if path.Ext(file) == ".json" {
-		root, _ := document.JSON(data) // A broken file has no commands.
-		for _, member := range root.Find(key).All() {
-			add(member.Name(), member.String())
+// namedCommands returns each member of one object of a JSON file as if it were a file. Any other file is TOML, where
+// the commands are the members of every table whose name ends in the key, such as [tool.poetry.scripts].
+func namedCommands(side Tree, file, key string) (map[string]File, error) {
+	var members []*jsontree.Node
+	if data := side.File(file).Data; path.Ext(file) == ".json" {
+		root, err := document.JSON(data)
+		if err != nil {
+			return nil, err
 		}
-		return commands
-	}
-	var name, ownTable string
-	var inTable bool
-	for line := range strings.Lines(string(data)) {
-		line = strings.TrimSpace(line)
-		left, value, assigns := strings.Cut(line, "=")
-		switch left = strings.Trim(left, ` "'`); {
-		case line == "" || line[0] == '#':
-		case line[0] == '[' && !assigns:
-			table, _, _ := strings.Cut(line, "]")
-			_, ownTable, inTable = strings.Cut(table, key)
-			name = strings.TrimPrefix(ownTable, ".")
-		case !inTable:
-		case ownTable == "" && assigns && !strings.Contains(left, " "):
-			name, _, _ = strings.Cut(left, ".")
-			add(name, strings.TrimSpace(value)+"\n")
-		default:
-			add(name, line+"\n")
+		members = root.Find(key).All()
+	} else {
+		root, err := document.TOML(data)
+		if err != nil {
+			return nil, err
 		}
+		members = membersOfTables(root, key)
 	}
-	return commands
+	commands := map[string]File{}
+	for _, m := range members {
+		commands[m.Name()] = File{Exists: true, Data: append(commands[m.Name()].Data, asLines(m)...)}
+	}
+	return commands, nil
+}
+
+// asLines writes a command, or each name and value of the table or the list that defines it, on a line of its own.
+func asLines(n *jsontree.Node) string {
+	var b strings.Builder
+	for _, child := range n.All() {
+		b.WriteString(child.Name() + "\n" + asLines(child))
+	}
+	return b.String() + n.Scalar() + "\n"
+}
+
+func membersOfTables(table *jsontree.Node, suffix string) []*jsontree.Node {
+	if strings.HasSuffix(table.Name(), suffix) {
+		return table.Members()
+	}
+	var members []*jsontree.Node
+	for _, inner := range table.Members() {
+		members = append(members, membersOfTables(inner, suffix)...)
+	}
+	return members
 }

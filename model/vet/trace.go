@@ -73,10 +73,35 @@ func (t *tracer) followText(text string, in textContext) {
 		words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\"'`;|&()<>=,[]", r) })
 		in.dirs = withFoldersOf(words, in.dirs)
 		t.followWords(words, in)
+		t.compareSearchPath(line, in.dirs)
 		// A path in quotes may hold spaces.
 		for quoted := range strings.FieldsFuncSeq(line, func(r rune) bool { return r == '"' || r == '\'' }) {
 			if strings.Contains(quoted, " ") && strings.Contains(quoted, "/") {
 				t.followWords([]string{quoted}, in)
+			}
+		}
+	}
+}
+
+// compareSearchPath compares the folders of the checkout that a line puts on PATH, since a file there can replace any
+// program. It skips those that hold installed packages.
+func (t *tracer) compareSearchPath(line string, dirs []string) {
+	if !strings.Contains(line, "PATH=") {
+		return
+	}
+	unquoted := strings.NewReplacer(`"`, "", "'", "", ";", " ", "$(pwd)", ".").Replace(line)
+	for word := range strings.FieldsSeq(unquoted) {
+		value, setsPath := strings.CutPrefix(word, "PATH=")
+		if !setsPath {
+			continue
+		}
+		for entry := range strings.SplitSeq(value, ":") {
+			names := strings.Split(entry, "/")
+			if names[0] == "" || wordlist.HasAny("~ $HOME ${HOME} node_modules .venv venv vendor", names) {
+				continue
+			}
+			for _, dir := range paths(entry, dirs) {
+				t.compareFolder(dir)
 			}
 		}
 	}
@@ -165,15 +190,40 @@ func (t *tracer) followModules(modules []string, in textContext) {
 
 // followGlob follows the scripts that a pattern such as "hooks.d/*.sh" picks from one folder.
 func (t *tracer) followGlob(pattern string) {
-	dir := path.Dir(pattern)
-	if !strings.HasSuffix(pattern, "sh") || dir == "." {
+	if !strings.HasSuffix(pattern, "sh") || path.Dir(pattern) == "." {
 		return
 	}
-	for _, file := range t.filesBelow(dir) {
-		if matches, _ := path.Match(pattern, file); matches { // A malformed pattern matches nothing.
-			t.followFile(file, textContext{})
-		}
+	for _, file := range t.matching(pattern) {
+		t.followFile(file, textContext{})
 	}
+}
+
+// matching returns the paths on either side that a pattern matches. A wildcard does not lead into installed packages.
+// A pattern with too many matches counts as a change.
+func (t *tracer) matching(pattern string) []string {
+	const mostMatches = 40_000 // Most paths are counted twice, once for each side.
+	if !fs.ValidPath(pattern) {
+		return nil
+	}
+	found := []string{"."}
+	for part := range strings.SplitSeq(pattern, "/") {
+		var next []string
+		for _, dir := range found {
+			for _, name := range slices.Concat(t.base.Names(dir), t.head.Names(dir)) {
+				// A malformed pattern matches nothing.
+				if matches, _ := path.Match(part, name); matches && name != "node_modules" || name == part {
+					next = append(next, path.Join(dir, name))
+				}
+			}
+			if len(next) > mostMatches {
+				t.changes = append(t.changes, change{file: pattern, how: "could not be compared: it matches too many files"})
+				return nil
+			}
+		}
+		slices.Sort(next)
+		found = slices.Compact(next)
+	}
+	return found
 }
 
 // moduleFiles returns the files that an imported name may stand for, in a script with the given extension.

@@ -31,6 +31,8 @@ type Tree interface {
 	File(path string) File
 	// List returns the files below a folder, at any depth. Anything but a folder has none.
 	List(dir string) ([]string, error)
+	// Names returns the names of the files and folders directly in a folder.
+	Names(dir string) []string
 }
 
 // File is a file of a checkout.

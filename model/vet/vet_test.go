@@ -35,6 +35,16 @@ func (files tree) List(dir string) (below []string, err error) {
 	return below, nil
 }
 
+func (files tree) Names(dir string) (names []string) {
+	for file := range files {
+		if rest, isBelow := strings.CutPrefix(file, dir+"/"); isBelow || dir == "." {
+			name, _, _ := strings.Cut(rest, "/")
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func (files tree) at(root string) Checkout {
 	c := Checkout{Root: root, Tree: files}
 	for _, path := range slices.Sorted(maps.Keys(files)) {

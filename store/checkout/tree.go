@@ -65,6 +65,14 @@ func digest(path string) ([]byte, error) {
 	return hash.Sum(nil), err
 }
 
+func (t tree) Names(dir string) []string {
+	resolved, err := t.resolve(dir)
+	if err != nil {
+		return nil
+	}
+	return files.List(resolved)
+}
+
 func (t tree) List(dir string) ([]string, error) {
 	var found []string
 	listed := map[string]bool{}

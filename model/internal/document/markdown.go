@@ -14,9 +14,6 @@ import (
 	"permtui/model/jsontree"
 )
 
-// maxFrontMatter bounds what is given to the YAML parser, in bytes.
-const maxFrontMatter = 256 << 10
-
 var (
 	frontMatter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?sm)\A\s*---[^\S\n]*\n(.*?)^---`) })
 	// topKey matches the start of a member of the front matter.
@@ -37,7 +34,7 @@ func FrontMatter(data []byte) (*jsontree.Node, error) {
 		return nil, err
 	}
 	source, above := string(text[at[2]:at[3]]), strings.Count(string(text[:at[2]]), "\n")
-	if len(source) > maxFrontMatter {
+	if len(source) > maxYAML {
 		return nil, ErrTooLarge
 	}
 	r := new(yamlReader)
@@ -59,6 +56,16 @@ func FrontMatter(data []byte) (*jsontree.Node, error) {
 		above += strings.Count(member, "\n")
 	}
 	return jsontree.NewContainer(jsontree.Object, firstLine, members...), r.err
+}
+
+// YAML reads a file's bytes. A file that is empty, or is not YAML, is nil.
+func YAML(data []byte) (*jsontree.Node, error) {
+	if len(data) > maxYAML {
+		return nil, ErrTooLarge
+	}
+	r := new(yamlReader)
+	root, _ := r.read(string(data), 0)
+	return root, r.err
 }
 
 type yamlReader struct {
