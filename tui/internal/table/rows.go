@@ -90,10 +90,11 @@ func (t *Table[T]) limit(column, first, others int) int {
 	if column == 0 {
 		return first
 	}
-	if t.content.Columns[column].Optional {
-		return max(others*3/4, min(others, shortStatus))
+	c := t.content.Columns[column]
+	if c.Optional {
+		others = max(others*3/4, min(others, shortStatus))
 	}
-	return others
+	return max(others, c.Least)
 }
 
 func (t *Table[T]) list(l *layout) []string {

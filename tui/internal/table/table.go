@@ -16,6 +16,8 @@ type Column struct {
 	Title string
 	// Right aligns it to the right. Optional drops it when the other columns would otherwise be cut very short.
 	Right, Optional bool
+	// Least is the width below which the column does not shrink.
+	Least int
 }
 
 // Cell is raw text, which the filter searches.

@@ -46,7 +46,7 @@ func New(v *ui.View, w ui.Work) ui.Tab {
 	t := &tab{View: v, inbox: w.Ops.Inbox(), readings: readings{denials: &service.Denials{}}}
 	t.Table = table.New(v, table.Content[item]{
 		Columns: []table.Column{
-			{Title: "Call"}, {Title: "Kind", Optional: true}, {Title: "Session"},
+			{Title: "Call"}, {Title: "Kind", Optional: true, Least: len(" @infrastructure ")}, {Title: "Session"},
 			{Title: "When", Right: true, Optional: true}, {Title: "Status"},
 		},
 		Banner: t.banner, Detail: t.describeInPane, Empty: t.empty, DetailShare: 70, FitDetail: true,

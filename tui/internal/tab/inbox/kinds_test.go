@@ -75,3 +75,11 @@ func TestANarrowRuleFormStillSaysWhatARuleSpares(t *testing.T) {
 	u.Open("denied").Resize(60, 20)
 	u.Pause().Press("a").Sees("Bash(cargo test -p retries) 1 prompt fewer")
 }
+
+func TestTheLongestKindIsWholeAt80Columns(t *testing.T) {
+	u := uitest.New(t)
+	u.Blocked(uitest.Bash("terraform destroy -auto-approve -var-file=environments/production.tfvars"), time.Minute, "No.")
+	u.Asks("the-nightly-release-notes", u.Project, uitest.Bash("npm test"))
+	u.Open("denied").Resize(80, 24)
+	u.Sees("@infrastructure proj", "terraform destroy").Fits()
+}
