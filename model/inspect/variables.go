@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"permtui/model"
 	"permtui/model/kind"
 )
 
@@ -63,6 +64,9 @@ func (s *scope) set(name string, value word) {
 
 // assign records NAME=VALUE.
 func (c *command) assign(name string, value word, exported bool) {
+	if exported {
+		c.checkHookSwitch(name, value)
+	}
 	if !c.isHarmlessSetting(name, value) {
 		c.checkName(name, exported)
 	}
@@ -83,8 +87,18 @@ func (c *command) setFor(name string, value word) {
 		return
 	}
 	c.checkName(name, true)
+	c.checkHookSwitch(name, value)
 	if has(programSettings+" GIT_SSH_COMMAND GIT_EXTERNAL_DIFF PROMPT_COMMAND", name) {
 		c.runShell(value, stream{})
+	}
+}
+
+// checkHookSwitch judges the variables that do what claude's --safe-mode and --bare do: it starts without the user's
+// hooks.
+func (c *command) checkHookSwitch(name string, value word) {
+	isSwitch := model.Variable(name) == model.VarSafeMode || model.Variable(name) == model.VarBare
+	if isSwitch && value.text != "" && !has("0 false no off", strings.ToLower(value.text)) {
+		c.harm(kind.UnguardedAgent, name)
 	}
 }
 
