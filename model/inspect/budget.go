@@ -20,7 +20,7 @@ func (b *budget) spend(units int) bool {
 	return true
 }
 
-// spendUnreserved is spend for a further file or value of a command that has been judged once.
+// spendUnreserved is spend for globs and repeats. It leaves the reserved half alone.
 func (b *budget) spendUnreserved(units int) bool {
 	return units <= b.left-b.reserved && b.spend(units)
 }

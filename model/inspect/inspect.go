@@ -71,6 +71,8 @@ type inspection struct {
 	// files holds what earlier commands of the line wrote, and folders what they created, by path.
 	files   map[string]stream
 	folders map[string]bool
+	// running holds the texts that are being walked as code, the outermost first.
+	running []string
 	budget
 }
 

@@ -177,7 +177,7 @@ func TestNestingPastTheLimitIsHiddenCode(t *testing.T) {
 	for _, line := range []string{
 		strings.Repeat("nohup ", 100) + "git push -f",
 		strings.Repeat("eval ", 100) + "git push -f",
-		`x='eval $x; eval $x'; eval $x; bash -c 'git push -f'`,
+		`x='x="$x "; eval "$x"; eval "$x"'; eval "$x"; bash -c 'git push -f'`,
 	} {
 		if r := bash(line); !slices.Contains(r.Harms(), kind.HiddenCode) {
 			t.Errorf("%.30q: %s", line, describe(r))

@@ -87,10 +87,10 @@ func (c *command) wrap(words []word, m *machine) {
 	c.out = wrapped.out
 }
 
-// stopFollowing notes code that is nested past the limits. No ordinary line comes near them, and any harm may lie there.
+// stopFollowing notes code that is nested too deeply, or that the budget does not cover. Any harm may lie there.
 func (c *command) stopFollowing() {
-	c.part.runsCode("nests commands more deeply than permtui follows")
-	c.harm(kind.HiddenCode, "past the depth that permtui follows")
+	c.part.runsCode("nests more code than permtui follows")
+	c.harm(kind.HiddenCode, "more than permtui follows")
 }
 
 // wrapQuoted judges the words sh -c 'a b' as a command, with their quotes. ssh and watch join their words into a line,
@@ -146,6 +146,10 @@ func (c *command) runShell(text word, in stream) stream {
 // evaluate walks text as a shell line. Its commands belong to this command's part.
 func (c *command) evaluate(s *scope, text word, in stream) stream {
 	c.checkOrigin(text.origin)
+	if slices.Contains(s.running, text.text) {
+		c.part.runsCode("runs a script that starts itself")
+		return stream{}
+	}
 	if s.depth >= deepest || !s.spend(len(text.text)) {
 		c.stopFollowing()
 		return stream{}
@@ -153,7 +157,9 @@ func (c *command) evaluate(s *scope, text word, in stream) stream {
 	owner := s.owner
 	s.owner = c.part
 	s.depth++
+	s.running = append(s.running, text.text)
 	c.out = s.line(strings.ReplaceAll(text.text, gap, "${_}"), nil, in)
+	s.running = s.running[:len(s.running)-1]
 	s.owner = owner
 	s.depth--
 	return c.out

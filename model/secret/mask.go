@@ -104,8 +104,9 @@ type scanner struct {
 
 type command struct {
 	// program is the last word that names one in secretOptions, and quote the quote that was opened after it.
-	program string
-	quote   byte
+	program    string
+	programEnd int
+	quote      byte
 	// sets reports a word such as "set", after which a space is enough between a name and its value.
 	sets bool
 	// storesSecrets reports a subcommand such as "kv put", after which any name=value holds a secret.
@@ -158,11 +159,10 @@ func (s *scanner) punctuation(c byte) {
 	}
 }
 
-// closesQuote reports whether the quote just passed ends a shell word. Such a quote was opened before the command's
-// program was named, as in git commit -m "fix login".
+// closesQuote reports whether the quote just passed stands right after the program's name, and so was opened before
+// it, as in git commit -m "fix login".
 func (s *scanner) closesQuote() bool {
-	endsWord := s.at == len(s.text) || strings.IndexByte(" \t\n;&|", s.text[s.at]) >= 0
-	return endsWord && !isSpace(s.text[s.at-2]) && s.text[s.at-2] != '='
+	return s.at-1 == s.command.programEnd
 }
 
 func (s *scanner) word(start, end int) {
@@ -194,19 +194,38 @@ func (s *scanner) noteCommand(word string, end int) {
 			s.command.echoed = s.value(at)
 		}
 	}
-	s.command.storesSecrets = s.command.storesSecrets || storesSecrets(s.previous, word)
-	name := programName(word)
-	if s.command.program == "" && !s.has(end, "=") { // Windows and macOS find a program in any letter case.
-		name = strings.ToLower(name)
-	}
+	startsRule := s.has(end, "(")
+	s.command.storesSecrets = s.command.storesSecrets && !startsRule || storesSecrets(s.previous, word)
 	if readsSecret(s.command.program, s.previous, word) {
 		s.command.program = takesInput
 		s.hide(s.piped, literal)
 		s.piped = span{}
 	} else if word == "publish" && slices.Contains(pythonPublishers(), programName(s.previous)) {
 		s.command.program = pythonUpload
-	} else if secretOptions()[name] != nil && s.command.quote == 0 && !s.has(end, ":") {
-		s.command.program = name
+	} else {
+		s.noteProgram(word, end)
+	}
+}
+
+// noteProgram keeps a word that names a program in secretOptions.
+func (s *scanner) noteProgram(word string, end int) {
+	name, before := programName(word), s.text[:end-len(word)]
+	followsOperator := len(before) > 1 && isSpace(before[len(before)-1]) && isOneOf(before[len(before)-2], "|;&") ||
+		strings.HasSuffix(before, "\n")
+	startsCommand := s.has(end, " ") && (before == "" || followsOperator || isOneOf(before[len(before)-1], `("'`))
+	if startsCommand && s.command.program == "" {
+		// Windows and macOS find a program in any letter case.
+		if lower := strings.ToLower(name); !slices.Contains(commonWords(), lower) {
+			name = lower
+		}
+	}
+	switch {
+	case secretOptions()[name] == nil || s.has(end, ":"):
+	case s.command.quote == 0:
+		s.command.program, s.command.programEnd = name, end
+	case startsCommand && followsOperator && !slices.Contains(commonWords(), name):
+		// What was taken for an opening quote was a closing one, or an apostrophe.
+		s.command = command{program: name, programEnd: end}
 	}
 }
 
@@ -292,6 +311,8 @@ func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func inWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
+
+func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 func inBareValue(c byte) bool {
 	return inWord(c) || c > ' ' && strings.IndexByte("\"'\\()&;|,`", c) < 0

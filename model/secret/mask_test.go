@@ -133,7 +133,15 @@ var secrets = []struct{ form, secret string }{
 	{`kubectl create secret generic db --from-file=ca=certs/root --from-literal=admin=§`, "swordfish"},
 	{`SQLPLUS scott/§`, "tiger"},
 	{`Sqlcmd -S db -P §`, "swordfish"},
-	{`git commit -m "fix login" && mysql -u root -p§ shop`, "swordfish"},
+	{`kubectl create secret generic db --from-literal="admin=§" -n shop`, "correct horse"},
+	{`sqlcmd -S db -s"|" -U sa -P §`, "swordfish"},
+	{`bcp t out f.csv -c -t';' -U sa -P §`, "swordfish"},
+	{`mysql -e" select 1; " -uroot -p§`, "swordfish"},
+	{`curl https://example.com/?a=1'&'b=2 -u admin:§`, "swordfish"},
+	{`curl -d "a; login b" -u admin:§ example.com`, "swordfish"},
+	{`echo "=== mysql ===" && curl -u admin:§ example.com`, "swordfish"},
+	{`git commit -m "Fix HTTP client's retry" && curl -u admin:§ example.com`, "swordfish"},
+	{`echo "Curl isn't here" && curl -u admin:§ example.com`, "swordfish"},
 	{`echo 'needs sudo'; curl -u admin:§ example.com`, "swordfish"},
 	{`echo "Run the LOGIN!" && sshpass -p § ssh web`, "swordfish"},
 	{`SECRET="$A b" curl -u admin:§ example.com`, "swordfish"},
@@ -190,6 +198,11 @@ Bash(kubectl create secret generic tls --namespace=staging --from-file=chain=cer
 Bash(vault kv put secret/shop value=*)
 vault kv put secret/shop value="$VALUE" other=-
 git commit -m "Fix the login" && mkdir -p build
+Bash(cargo test Login -p my-crate)
+Bash(docker run --name Mongo -p 27017:27017 mongo:7)
+Bash(consul kv put config/app/mode=production)
+Bash(kubectl create secret generic db --from-file=a=certs/one,b=certs/two)
+["Bash(fly secrets set *)", "Bash(CI=1 NODE_ENV=production npm run build)"]
 Bash(gcloud secrets versions access latest --secret database-url)
 Bash(docker login --password-stdin)
 Bash(mysql -u * -p*)
@@ -224,7 +237,7 @@ Secrets: never print a bearer token or a password: they belong in the vault.
 var hugeTexts = []string{
 	"key=value ", "api_key=a1B2c3D4e5 ", "token=", "key=", "password=$", "sk-", "-eyJ", "curl -u ", "curl -u", "cookie:a=",
 	"--cookie=", "a://", "echo ", "echo a|", "token='", `token=\\`, `\\`, "PRIVATE KEY-----", "set token ", "'", " ",
-	"hooks.slack.com/services/", "authorization:", "12345678:AA", "token=*",
+	"hooks.slack.com/services/", "authorization:", "12345678:AA", "token=*", `vault kv 'a=`, `vault kv a=`,
 }
 
 func BenchmarkMaskHugeText(b *testing.B) {

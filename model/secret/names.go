@@ -27,7 +27,11 @@ const (
 	pythonUpload = "python:publish"
 )
 
-var pythonPublishers = words("uv poetry pdm hatch rye maturin")
+var (
+	pythonPublishers = words("uv poetry pdm hatch rye maturin")
+	// commonWords are the names in secretOptions that also stand in prose and data.
+	commonWords = words("login secret enc http https")
+)
 
 // secretOptions holds the options whose names do not say that they take a secret, by program or subcommand.
 var secretOptions = sync.OnceValue(func() map[string]map[string]optionValue {
@@ -124,7 +128,7 @@ func readsSecret(program, previous, word string) bool {
 
 // storesSecrets reports a subcommand whose operands are written name=value, and go into a store of secrets.
 func storesSecrets(previous, word string) bool {
-	return previous == "kv" && (word == "put" || word == "patch") || previous == "secrets" && word == "set" ||
+	return (previous == "vault" || previous == "bao") && word == "kv" || previous == "secrets" && word == "set" ||
 		previous == "secret" && word == "generic"
 }
 
@@ -133,7 +137,13 @@ func (s *scanner) storedValue(name string, end int) bool {
 	if !s.command.storesSecrets || name[0] == '-' || s.previous == "--from-file" || !s.has(end, "=") || s.has(end, "=@") {
 		return false
 	}
-	return s.hide(s.value(end+1), opaque)
+	switch before := end - len(name) - 1; {
+	case isQuote(s.text[before]): // The quotes hold the name too.
+		return s.hide(span{end + 1, max(end+1, s.value(before).end)}, opaque)
+	case s.text[before] <= ' ' || s.previous == "--from-literal":
+		return s.hide(s.value(end+1), opaque)
+	}
+	return false
 }
 
 // option hides the value of one of secretOptions.

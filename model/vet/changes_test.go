@@ -114,6 +114,11 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 		{`PATH="$CLAUDE_PROJECT_DIR/tools/bin:$PATH" guard`, "tools/bin/guard"},
 		{`export PATH=$PATH:"$CLAUDE_PROJECT_DIR"/tools/bin; guard`, "tools/bin/guard"},
 		{"pnpm --filter @team/web check", "apps/site/check.sh"},
+		{`go run -tags x "$PWD"`, "rules.go"},
+		{"go run $(pwd)", "rules.go"},
+		{"go run *.go", "rules.go"},
+		{"npx turbo@2 run check", "apps/site/check.sh"},
+		{"nx run web:check", "apps/site/check.sh"},
 		{"pnpm -r check", "apps/site/check.sh"},
 		{"docker compose run guard", "compose.yaml"},
 		{"nox -s check", "noxfile.py"},
@@ -127,6 +132,34 @@ func TestWhatRunsIsFollowedThroughRunnersAndImports(t *testing.T) {
 	wantFindings(t, compared(base, base.and("src/lib.rs", "new")))
 	wantFindings(t, compared(base, base.and("pyproject.toml", strings.Replace(pyproject, "main", "other", 1))),
 		"`guard` in pyproject.toml has changed")
+}
+
+func TestWhatOnlyLooksAsIfItRunsPasses(t *testing.T) {
+	files := tree{
+		"server.go": "", "bin/dev": "", "Makefile": "check:\n\ttrue\nserve:\n\tgo run . serve",
+		"package.json": `{"workspaces": ["apps/*"]}`, "apps/a/package.json": `{"scripts": {"build": "a"}}`,
+	}
+	for _, command := range []string{
+		"go run ./tools/lint .", `go run "$CLAUDE_PROJECT_DIR"/tools/lint`, "make check", `PATH="$GOPATH/bin:$PATH" lint`,
+		"PATH=/bin:$PATH lint", "pnpm -w build", "pnpm build $(jq -r .file)", "pnpm --filter '*' lint",
+	} {
+		t.Run(command, func(t *testing.T) {
+			base := files.and(settings, hook("Stop", "", command)[settings])
+			head := base.and("server.go", "new").and("bin/dev", "new").and("apps/a/package.json", "{}")
+			wantFindings(t, compared(base, head))
+		})
+	}
+}
+
+func TestATOMLTaskIsFollowedToItsModule(t *testing.T) {
+	for _, pyproject := range []string{
+		"[tool.pdm.scripts]\ncheck = {cmd = ['python', '-m', 'app.cli']}\n",
+		"[project.scripts]\ncheck = 'app.cli:main'\n[tool.x]\ntimeout = inf\n",
+		"[project.scripts]\ncheck = 'app.cli:main'\n" + strings.Repeat("# Past the limit.\n", 5000),
+	} {
+		base := hook("Stop", "", "pdm run check").and("pyproject.toml", pyproject).and("app/cli.py", "pass")
+		wantFindings(t, compared(base, base.and("app/cli.py", "new")), "app/cli.py has changed")
+	}
 }
 
 func TestAWorkspaceIsFoundByItsPackageName(t *testing.T) {

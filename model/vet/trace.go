@@ -32,10 +32,16 @@ type tracer struct {
 	// seen holds the files, and the named commands in them, that have been compared.
 	seen    map[change]bool
 	changes []change
+	// manifests caches the package.json files of each folder's workspaces, and commands what each task file defines.
+	manifests map[string][]string
+	commands  map[taskTable]taskCommands
 }
 
 func newTracer(base, head Tree) *tracer {
-	return &tracer{base: base, head: head, seen: map[change]bool{}}
+	return &tracer{
+		base: base, head: head, seen: map[change]bool{},
+		manifests: map[string][]string{}, commands: map[taskTable]taskCommands{},
+	}
 }
 
 // changesBehind returns the changes that a command leads to, given the folders that its relative paths may start at.
@@ -83,30 +89,6 @@ func (t *tracer) followText(text string, in textContext) {
 	}
 }
 
-// compareSearchPath compares the folders of the checkout that a line puts on PATH, since a file there can replace any
-// program. It skips those that hold installed packages.
-func (t *tracer) compareSearchPath(line string, dirs []string) {
-	if !strings.Contains(line, "PATH=") {
-		return
-	}
-	unquoted := strings.NewReplacer(`"`, "", "'", "", ";", " ", "$(pwd)", ".").Replace(line)
-	for word := range strings.FieldsSeq(unquoted) {
-		value, setsPath := strings.CutPrefix(word, "PATH=")
-		if !setsPath {
-			continue
-		}
-		for entry := range strings.SplitSeq(value, ":") {
-			names := strings.Split(entry, "/")
-			if names[0] == "" || wordlist.HasAny("~ $HOME ${HOME} node_modules .venv venv vendor", names) {
-				continue
-			}
-			for _, dir := range paths(entry, dirs) {
-				t.compareFolder(dir)
-			}
-		}
-	}
-}
-
 // withFoldersOf adds to some folders those that a line changes into.
 func withFoldersOf(words, dirs []string) []string {
 	const mostFolders = 32
@@ -146,7 +128,7 @@ func paths(word string, dirs []string) []string {
 func (t *tracer) followWords(words []string, in textContext) {
 	imports := wordlist.HasAny(importWords, words)
 	for i, word := range words {
-		t.followRunner(path.Base(word), words[i+1:], in.dirs)
+		t.followRunner(path.Base(word), words[i+1:], in)
 		extension := path.Ext(word)
 		isPath := in.isCommand || imports || strings.Contains(word, "/")
 		for _, file := range paths(word, in.dirs) {
@@ -196,34 +178,6 @@ func (t *tracer) followGlob(pattern string) {
 	for _, file := range t.matching(pattern) {
 		t.followFile(file, textContext{})
 	}
-}
-
-// matching returns the paths on either side that a pattern matches. A wildcard does not lead into installed packages.
-// A pattern with too many matches counts as a change.
-func (t *tracer) matching(pattern string) []string {
-	const mostMatches = 40_000 // Most paths are counted twice, once for each side.
-	if !fs.ValidPath(pattern) {
-		return nil
-	}
-	found := []string{"."}
-	for part := range strings.SplitSeq(pattern, "/") {
-		var next []string
-		for _, dir := range found {
-			for _, name := range slices.Concat(t.base.Names(dir), t.head.Names(dir)) {
-				// A malformed pattern matches nothing.
-				if matches, _ := path.Match(part, name); matches && name != "node_modules" || name == part {
-					next = append(next, path.Join(dir, name))
-				}
-			}
-			if len(next) > mostMatches {
-				t.changes = append(t.changes, change{file: pattern, how: "could not be compared: it matches too many files"})
-				return nil
-			}
-		}
-		slices.Sort(next)
-		found = slices.Compact(next)
-	}
-	return found
 }
 
 // moduleFiles returns the files that an imported name may stand for, in a script with the given extension.

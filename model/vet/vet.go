@@ -31,8 +31,8 @@ type Tree interface {
 	File(path string) File
 	// List returns the files below a folder, at any depth. Anything but a folder has none.
 	List(dir string) ([]string, error)
-	// Names returns the names of the files and folders directly in a folder.
-	Names(dir string) []string
+	// Names returns the names of what lies directly in a folder.
+	Names(dir string) (files, folders []string)
 }
 
 // File is a file of a checkout.

@@ -35,14 +35,19 @@ func (files tree) List(dir string) (below []string, err error) {
 	return below, nil
 }
 
-func (files tree) Names(dir string) (names []string) {
+func (files tree) Names(dir string) (names, folders []string) {
 	for file := range files {
-		if rest, isBelow := strings.CutPrefix(file, dir+"/"); isBelow || dir == "." {
-			name, _, _ := strings.Cut(rest, "/")
+		rest, isBelow := strings.CutPrefix(file, dir+"/")
+		if !isBelow && dir != "." {
+			continue
+		}
+		if name, _, isFolder := strings.Cut(rest, "/"); isFolder {
+			folders = append(folders, name)
+		} else {
 			names = append(names, name)
 		}
 	}
-	return names
+	return names, folders
 }
 
 func (files tree) at(root string) Checkout {

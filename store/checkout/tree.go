@@ -65,12 +65,20 @@ func digest(path string) ([]byte, error) {
 	return hash.Sum(nil), err
 }
 
-func (t tree) Names(dir string) []string {
+func (t tree) Names(dir string) (names, folders []string) {
 	resolved, err := t.resolve(dir)
 	if err != nil {
-		return nil
+		return nil, nil
 	}
-	return files.List(resolved)
+	entries, _ := os.ReadDir(resolved) // What is no folder has no names.
+	for _, e := range entries {
+		if e.IsDir() || !e.Type().IsRegular() && files.IsDir(filepath.Join(resolved, e.Name())) {
+			folders = append(folders, e.Name())
+		} else {
+			names = append(names, e.Name())
+		}
+	}
+	return names, folders
 }
 
 func (t tree) List(dir string) ([]string, error) {
