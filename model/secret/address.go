@@ -137,7 +137,9 @@ func (s *scanner) login(start, end int) bool {
 	if !slash && !s.has(end, ":") || s.has(end+1, "/") || start > 0 && strings.IndexByte("/@", s.text[start-1]) >= 0 {
 		return false
 	}
-	named := slices.Contains(loginClients(), s.command.program) && !strings.Contains(s.text[start:end], ".")
+	isClient := slices.Contains(loginClients(), s.command.program) ||
+		slices.Contains(loginClients(), s.command.likelyProgram)
+	named := isClient && !strings.Contains(s.text[start:end], ".")
 	if slash && named && s.skipQuotes(end+1) > end+1 { // Oracle wants quotes around a password with punctuation.
 		return s.hide(s.value(end+1), literal)
 	}

@@ -107,6 +107,9 @@ type command struct {
 	program    string
 	programEnd int
 	quote      byte
+	// likelyProgram is one whose options count as well. It starts a command in another letter case, as Windows and macOS
+	// allow, or after a quote that may have been a closing one or an apostrophe.
+	likelyProgram string
 	// sets reports a word such as "set", after which a space is enough between a name and its value.
 	sets bool
 	// storesSecrets reports a subcommand such as "kv put", after which any name=value holds a secret.
@@ -167,7 +170,8 @@ func (s *scanner) closesQuote() bool {
 
 func (s *scanner) word(start, end int) {
 	word := s.text[start:end]
-	hidden := s.keyByShape(start, end) || s.pathKey(start) || s.login(start, end) || s.option(word, start) ||
+	hidden := s.keyByShape(start, end) || s.pathKey(start) || s.login(start, end) ||
+		s.option(s.command.program, word, start) || s.option(s.command.likelyProgram, word, start) ||
 		s.operand(word, end) || s.storedValue(word, end)
 	if !hidden {
 		s.named(word, start)
@@ -209,23 +213,18 @@ func (s *scanner) noteCommand(word string, end int) {
 
 // noteProgram keeps a word that names a program in secretOptions.
 func (s *scanner) noteProgram(word string, end int) {
-	name, before := programName(word), s.text[:end-len(word)]
-	followsOperator := len(before) > 1 && isSpace(before[len(before)-1]) && isOneOf(before[len(before)-2], "|;&") ||
-		strings.HasSuffix(before, "\n")
-	startsCommand := s.has(end, " ") && (before == "" || followsOperator || isOneOf(before[len(before)-1], `("'`))
-	if startsCommand && s.command.program == "" {
-		// Windows and macOS find a program in any letter case.
-		if lower := strings.ToLower(name); !slices.Contains(commonWords(), lower) {
-			name = lower
-		}
+	name := programName(word)
+	if secretOptions()[name] != nil && s.command.quote == 0 && !s.has(end, ":") {
+		s.command.program, s.command.programEnd, s.command.likelyProgram = name, end, ""
+		return
 	}
-	switch {
-	case secretOptions()[name] == nil || s.has(end, ":"):
-	case s.command.quote == 0:
-		s.command.program, s.command.programEnd = name, end
-	case startsCommand && followsOperator && !slices.Contains(commonWords(), name):
-		// What was taken for an opening quote was a closing one, or an apostrophe.
-		s.command = command{program: name, programEnd: end}
+	before := strings.TrimRight(s.text[:end-len(word)], " \t")
+	startsCommand := before == "" || strings.IndexByte("|;&\n(\"'", before[len(before)-1]) >= 0
+	if !startsCommand || !s.has(end, " ") {
+		return
+	}
+	if name = strings.ToLower(name); secretOptions()[name] != nil && !slices.Contains(commonWords(), name) {
+		s.command.likelyProgram = name
 	}
 }
 
@@ -311,8 +310,6 @@ func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 func inWord(c byte) bool   { return isLetter(c) || isDigit(c) || c == '_' || c == '-' || c == '.' }
-
-func isOneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
 
 func inBareValue(c byte) bool {
 	return inWord(c) || c > ' ' && strings.IndexByte("\"'\\()&;|,`", c) < 0

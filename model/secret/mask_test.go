@@ -145,6 +145,8 @@ var secrets = []struct{ form, secret string }{
 	{`echo 'needs sudo'; curl -u admin:§ example.com`, "swordfish"},
 	{`echo "Run the LOGIN!" && sshpass -p § ssh web`, "swordfish"},
 	{`SECRET="$A b" curl -u admin:§ example.com`, "swordfish"},
+	{`mysql -e "a; curl b" -p§`, "swordfish"},
+	{`echo "Mongo is up" && timeout 5 curl -u admin:§ example.com`, "swordfish"},
 	{`vault login §`, "a1B2c3D4e5F6g7H8i9"},
 	{`ngrok config add-authtoken §`, "a1B2c3D4e5F6g7H8i9"},
 	{`linear lin_api_§`, "a1B2c3D4e5F6g7H8i9J0k1L2"},

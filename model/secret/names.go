@@ -146,10 +146,10 @@ func (s *scanner) storedValue(name string, end int) bool {
 	return false
 }
 
-// option hides the value of one of secretOptions.
-func (s *scanner) option(word string, start int) bool {
-	options := secretOptions()[s.command.program]
-	if s.command.program == takesInput {
+// option hides the value of one of a program's secretOptions.
+func (s *scanner) option(program, word string, start int) bool {
+	options := secretOptions()[program]
+	if program == takesInput {
 		options = secretOptions()["secret"]
 	}
 	if len(word) < 2 || word[0] != '-' || options == nil || start > 0 && s.text[start-1] > ' ' {
