@@ -200,13 +200,14 @@ func (s *scanner) noteCommand(word string, end int) {
 	}
 	startsRule := s.has(end, "(")
 	s.command.storesSecrets = s.command.storesSecrets && !startsRule || storesSecrets(s.previous, word)
-	if readsSecret(s.command.program, s.previous, word) {
+	switch {
+	case readsSecret(s.command.program, s.previous, word):
 		s.command.program = takesInput
 		s.hide(s.piped, literal)
 		s.piped = span{}
-	} else if word == "publish" && slices.Contains(pythonPublishers(), programName(s.previous)) {
+	case word == "publish" && slices.Contains(pythonPublishers(), programName(s.previous)):
 		s.command.program = pythonUpload
-	} else {
+	default:
 		s.noteProgram(word, end)
 	}
 }

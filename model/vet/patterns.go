@@ -77,7 +77,7 @@ func (t *tracer) compareGoPackage(args, dirs []string) {
 	}
 }
 
-// namesCheckout reports a variable such as $PWD or ${REPO_ROOT}, whose name says that it holds a folder of the checkout.
+// namesCheckout reports a variable such as $PWD or ${REPO_ROOT}, which by its name holds a folder of the checkout.
 func namesCheckout(variable string) bool {
 	const words = "CLAUDE PROJECT DIR PWD CURDIR ROOT REPO SCRIPT HERE BASE TOP"
 	name := strings.ToUpper(strings.Trim(variable, "${}()"))
