@@ -52,10 +52,20 @@ func (s *Settings) Variable(name Variable) *Value {
 // Switch returns a variable if it is set to a word that means yes, and otherwise nil.
 func (s *Settings) Switch(name Variable) *Value {
 	v := s.Variable(name)
-	if v == nil || !slices.Contains([]string{"1", textTrue, "yes", "on"}, strings.ToLower(strings.TrimSpace(v.Text))) {
+	if v == nil || !MeansOn(strings.TrimSpace(v.Text)) {
 		return nil
 	}
 	return v
+}
+
+// MeansOn reports whether a variable's value is a word for yes, in any letter case.
+func MeansOn(value string) bool {
+	return slices.Contains([]string{"1", textTrue, "yes", "on"}, strings.ToLower(value))
+}
+
+// MeansOff reports whether a variable's value is a word for no. A value may mean neither.
+func MeansOff(value string) bool {
+	return slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(value))
 }
 
 // Label names a value by its key, or by its own name if it is a member of one.

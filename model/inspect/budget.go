@@ -4,11 +4,11 @@ package inspect
 // Half of it is kept from loops and globs, so that wide ones leave enough to follow the commands after them.
 type budget struct{ left, reserved int }
 
-// grow gives the budget its share for a text of the call.
-func (b *budget) grow(text string) {
+// budgetFor returns the budget of a call, which grows with its line.
+func budgetFor(line string) budget {
 	const least, perByte = 1 << 17, 8
-	half := least + perByte*len(text)
-	b.left, b.reserved = b.left+2*half, b.reserved+half
+	half := least + perByte*len(line)
+	return budget{left: 2 * half, reserved: half}
 }
 
 // spend takes from the budget, and reports whether there was enough.

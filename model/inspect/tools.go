@@ -42,7 +42,7 @@ func (s *scope) tool(call model.Call, tree *syntax.File) {
 		s.bash(input.Command, tree)
 		return
 	}
-	s.grow(input.Command)
+	s.budget = budgetFor(input.Command)
 	subject := cmp.Or(input.Command, input.FilePath, input.URL, input.Path, input.Query, input.Pattern, call.Tool)
 	c := s.newCommand(s.newDraft(subject, 0, 0), stream{})
 	c.name(call.Tool)
@@ -66,7 +66,7 @@ func (s *scope) tool(call model.Call, tree *syntax.File) {
 }
 
 func (s *scope) bash(line string, tree *syntax.File) {
-	s.grow(line)
+	s.budget = budgetFor(line)
 	s.line(line, tree, stream{}).show()
 	if len(s.drafts) == 0 {
 		s.newDraft(line, 0, 0).doubt("runs no command that permtui can see")

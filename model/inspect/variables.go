@@ -93,11 +93,10 @@ func (c *command) setFor(name string, value word) {
 	}
 }
 
-// checkHookSwitch judges the variables that do what claude's --safe-mode and --bare do: it starts without the user's
-// hooks.
+// checkHookSwitch judges the variables that start Claude Code without the user's hooks, as --safe-mode and --bare do.
 func (c *command) checkHookSwitch(name string, value word) {
 	isSwitch := model.Variable(name) == model.VarSafeMode || model.Variable(name) == model.VarBare
-	if isSwitch && value.text != "" && !has("0 false no off", strings.ToLower(value.text)) {
+	if isSwitch && value.text != "" && !model.MeansOff(value.text) {
 		c.harm(kind.UnguardedAgent, name)
 	}
 }

@@ -103,16 +103,17 @@ type scanner struct {
 }
 
 type command struct {
-	// program is the last word that names one in secretOptions, and quote the quote that was opened after it.
+	// program is the last word that names one in secretOptions, programEnd the offset after that word, and quote the
+	// quote that was opened after it.
 	program    string
 	programEnd int
 	quote      byte
-	// likelyProgram is one whose options count as well. It starts a command in another letter case, as Windows and macOS
-	// allow, or after a quote that may have been a closing one or an apostrophe.
+	// likelyProgram is a second guess, whose options are masked as well. It is a name at the start of a command that
+	// program misses: one in another letter case, or one after a quote that was never closed, such as an apostrophe.
 	likelyProgram string
 	// sets reports a word such as "set", after which a space is enough between a name and its value.
 	sets bool
-	// storesSecrets reports a subcommand such as "kv put", after which any name=value holds a secret.
+	// storesSecrets reports a subcommand such as "vault kv", after which any name=value holds a secret.
 	storesSecrets bool
 	echoed        span
 }
@@ -198,8 +199,8 @@ func (s *scanner) noteCommand(word string, end int) {
 			s.command.echoed = s.value(at)
 		}
 	}
-	startsRule := s.has(end, "(")
-	s.command.storesSecrets = s.command.storesSecrets && !startsRule || storesSecrets(s.previous, word)
+	startsRule := s.has(end, "(") // As in Bash(…), which ends the command of the rule before it.
+	s.command.storesSecrets = s.command.storesSecrets && !startsRule || isStoreCommand(s.previous, word)
 	switch {
 	case readsSecret(s.command.program, s.previous, word):
 		s.command.program = takesInput

@@ -126,8 +126,8 @@ func readsSecret(program, previous, word string) bool {
 	return false
 }
 
-// storesSecrets reports a subcommand whose operands are written name=value, and go into a store of secrets.
-func storesSecrets(previous, word string) bool {
+// isStoreCommand reports a subcommand whose operands are written name=value, and go into a store of secrets.
+func isStoreCommand(previous, word string) bool {
 	return (previous == "vault" || previous == "bao") && word == "kv" || previous == "secrets" && word == "set" ||
 		previous == "secret" && word == "generic"
 }

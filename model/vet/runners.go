@@ -2,6 +2,7 @@ package vet
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"permtui/model/internal/wordlist"
@@ -31,7 +32,8 @@ var taskRunners = []struct {
 	{programs: "tox", files: "tox.ini tox.toml"},
 	{programs: "nox", files: "noxfile.py"},
 	{programs: "cargo", subcommand: "run", files: "Cargo.toml build.rs src/"},
-	{programs: "go", subcommand: "run", files: "main.go"}, // The words of "go run ." name no file.
+	// This holds for any "go run". compareGoPackage adds the other files where it can tell that the package is ".".
+	{programs: "go", subcommand: "run", files: "main.go"},
 	{programs: "docker podman", subcommand: "compose", files: composeFiles},
 	{programs: "docker-compose", files: composeFiles},
 	{programs: "gradle gradlew", files: "build.gradle build.gradle.kts settings.gradle settings.gradle.kts"},
@@ -58,12 +60,38 @@ func (t *tracer) followRunner(program string, args []string, in textContext) {
 		for name := range strings.FieldsSeq(runner.files) {
 			for _, file := range paths(name, in.dirs) {
 				if runner.scripts != "" {
-					t.followScripts(file, runner.scripts, args)
+					t.followTasks(file, runner.scripts, args)
 				} else if strings.HasSuffix(name, "/") {
 					t.compareFolder(file)
 				} else if text, same := t.compareFile(file); same {
 					t.followText(string(text), textContext{dirs: []string{path.Dir(file)}})
 				}
+			}
+		}
+	}
+}
+
+// compareGoPackage compares the files of the package that "go run" takes from the current folder, given the words after
+// "run". followWords compares any other folder. Neither follows imports.
+func (t *tracer) compareGoPackage(args, dirs []string) {
+	i := slices.IndexFunc(args, func(arg string) bool { return strings.ContainsAny(arg, "./$") })
+	if i < 0 {
+		return
+	}
+	name := args[i]
+	if i+1 < len(args) && (args[i+1][0] == '/' || name == "$") { // Quotes and brackets split a word.
+		name += args[i+1]
+	}
+	if variable, rest, _ := strings.Cut(name, "/"); namesCheckout(variable) {
+		name = "./" + rest
+	}
+	if !wordlist.Has(". ... *.go", path.Clean(name)) {
+		return
+	}
+	for _, dir := range dirs {
+		for _, file := range t.matching(path.Join(dir, "*.go")) {
+			if !strings.HasSuffix(file, "_test.go") {
+				t.compareFile(file)
 			}
 		}
 	}

@@ -170,16 +170,6 @@ func (t *tracer) followModules(modules []string, in textContext) {
 	}
 }
 
-// followGlob follows the scripts that a pattern such as "hooks.d/*.sh" picks from one folder.
-func (t *tracer) followGlob(pattern string) {
-	if !strings.HasSuffix(pattern, "sh") || path.Dir(pattern) == "." {
-		return
-	}
-	for _, file := range t.matching(pattern) {
-		t.followFile(file, textContext{})
-	}
-}
-
 // moduleFiles returns the files that an imported name may stand for, in a script with the given extension.
 func moduleFiles(name, extension string) []string {
 	if extension == ".py" || extension == "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"permtui/model"
 	"permtui/model/internal/pattern"
 	"permtui/model/internal/wordlist"
 	"permtui/model/jsontree"
@@ -57,11 +58,11 @@ var variableTable = []variableRow{
 		*_MIRROR PIP_FIND_LINKS DOCKER_HOST GH_HOST HOSTALIASES ANTHROPIC_UNIX_SOCKET ANTHROPIC_CUSTOM_HEADERS
 		ANTHROPIC_API_KEY ANTHROPIC_AUTH_TOKEN CLAUDE_CODE_OAUTH_TOKEN CLAUDE_CODE_USE_BEDROCK CLAUDE_CODE_USE_VERTEX
 		CLAUDE_CODE_USE_FOUNDRY`,
-		harmless: isOff, code: lint.Loosens, cause: causeTraffic, does: redirects,
+		harmless: model.MeansOff, code: lint.Loosens, cause: causeTraffic, does: redirects,
 	},
 	{names: "*ENDPOINT*", harmless: isThisMachine, code: lint.Loosens, cause: causeTraffic, does: redirects},
 	{
-		names: "OTEL_LOG_*", harmless: isOff,
+		names: "OTEL_LOG_*", harmless: model.MeansOff,
 		code: lint.Loosens, cause: causeTraffic, does: "puts your prompts or tool calls into telemetry",
 	},
 	{
@@ -70,23 +71,21 @@ var variableTable = []variableRow{
 		code: lint.Loosens, cause: causeTraffic, does: "lets another party read traffic that should be private",
 	},
 	{
-		names: "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE CLAUDE_*DISABLE*CHECK* *DANGEROUS*", harmless: isOff,
+		names: "CLAUDE_CODE_SAFE_MODE CLAUDE_CODE_SIMPLE CLAUDE_*DISABLE*CHECK* *DANGEROUS*", harmless: model.MeansOff,
 		code: lint.Loosens, cause: causeOther, does: "can switch off hooks or a safety check",
 	},
 	{
-		names: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB GOSUMDB GONOSUM*", harmless: isOn,
+		names: "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB GOSUMDB GONOSUM*", harmless: model.MeansOn,
 		code: lint.Loosens, cause: causeOther, does: "can switch off a safety check",
 	},
 }
-
-func isOff(value string) bool { return wordlist.Has("0 false no off", strings.ToLower(value)) }
-func isOn(value string) bool  { return wordlist.Has("1 true yes on", strings.ToLower(value)) }
 
 // namesNoProgram reports a switch, as in DISABLE_BUG_COMMAND=1, or a usual pager or editor with harmless options.
 func namesNoProgram(value string) bool {
 	const programs, options = "cat less more none : vi vim nvim nano emacs code", "--wait -w -R -F -X -FRX -RFX"
 	program, rest, _ := strings.Cut(value, " ")
-	return isOn(value) || isOff(value) || wordlist.Has(programs, program) && (rest == "" || wordlist.Has(options, rest))
+	isSwitch := model.MeansOn(value) || model.MeansOff(value)
+	return isSwitch || wordlist.Has(programs, program) && (rest == "" || wordlist.Has(options, rest))
 }
 
 // loadsNothing reports whether every option for Node or Java only limits memory or changes messages.

@@ -30,7 +30,7 @@ func (t *tracer) followWorkspaces(program string, args, dirs []string) {
 	var scripts []string
 	for i := 0; i < len(args) && args[i] != "--" && args[i] != "$"; i++ { // "$" starts a substitution.
 		switch {
-		case wordlist.Has(words.naming, args[i]), args[i] == "--filter":
+		case wordlist.Has(words.naming, args[i]), args[i] == "--filter": // Turborepo has this option too.
 			selects = true
 			i++
 		case wordlist.Has(words.all, args[i]):
@@ -46,7 +46,7 @@ func (t *tracer) followWorkspaces(program string, args, dirs []string) {
 	}
 	for _, dir := range dirs {
 		for _, file := range t.manifestsOf(dir) {
-			t.followScripts(file, "scripts", scripts)
+			t.followTasks(file, "scripts", scripts)
 		}
 	}
 }

@@ -30,14 +30,14 @@ func (t *tracer) commandsOf(table taskTable) taskCommands {
 	return commands
 }
 
-// followScripts compares the named commands of a file that any of the arguments may run.
-func (t *tracer) followScripts(file, key string, args []string) {
+// followTasks compares the named commands of a file that any of the arguments may run.
+func (t *tracer) followTasks(file, key string, args []string) {
 	commands := t.commandsOf(taskTable{file, key})
 	if commands.isBroken {
 		// Its commands cannot be told apart, so any change counts, and any value may run.
 		text, _ := t.compareFile(file)
 		for line := range strings.Lines(string(text)) {
-			t.followScript(strings.Trim(line[strings.Index(line, "=")+1:], " \"'\r\n"), path.Dir(file))
+			t.followTask(strings.Trim(line[strings.Index(line, "=")+1:], " \"'\r\n"), path.Dir(file))
 		}
 		return
 	}
@@ -54,12 +54,12 @@ func (t *tracer) followScripts(file, key string, args []string) {
 			t.changes = append(t.changes, script)
 			continue
 		}
-		t.followScript(string(is[name].Data), path.Dir(file))
+		t.followTask(string(is[name].Data), path.Dir(file))
 	}
 }
 
-// followScript follows one named command, which is a shell line or a Python entry point such as "app.cli:main".
-func (t *tracer) followScript(command, dir string) {
+// followTask follows one named command, which is a shell line or a Python entry point such as "app.cli:main".
+func (t *tracer) followTask(command, dir string) {
 	in := textContext{dirs: []string{dir}, isCommand: true}
 	t.followText(command, in)
 	if module, _, isEntryPoint := strings.Cut(command, ":"); isEntryPoint {
@@ -79,28 +79,28 @@ func runsScript(arg, name string) bool {
 	})
 }
 
-// namedCommands returns each member of one object of a JSON file as if it were a file. Any other file is TOML, where
-// the commands are the members of every table whose name ends in the key, such as [tool.poetry.scripts].
+// namedCommands returns each named command of a file as if it were a file itself, so that difference can compare it.
 func namedCommands(side Tree, file, key string) (map[string]File, error) {
-	var members []*jsontree.Node
-	if data := side.File(file).Data; path.Ext(file) == ".json" {
-		root, err := document.JSON(data)
-		if err != nil {
-			return nil, err
-		}
-		members = root.Find(key).All()
-	} else {
-		root, err := document.TOML(data)
-		if err != nil {
-			return nil, err
-		}
-		members = membersOfTables(root, key)
-	}
+	members, err := commandNodes(side.File(file).Data, file, key)
 	commands := map[string]File{}
 	for _, m := range members {
 		commands[m.Name()] = File{Exists: true, Data: append(commands[m.Name()].Data, asLines(m)...)}
 	}
-	return commands, nil
+	return commands, err
+}
+
+// commandNodes returns the members of one object of a JSON file. Any other file is TOML, where it returns those of
+// every table whose name ends in the key, such as [tool.poetry.scripts].
+func commandNodes(data []byte, file, key string) ([]*jsontree.Node, error) {
+	if path.Ext(file) == ".json" {
+		root, err := document.JSON(data)
+		return root.Find(key).All(), err
+	}
+	root, err := document.TOML(data)
+	if err != nil {
+		return nil, err
+	}
+	return membersOfTables(root, key), nil
 }
 
 // asLines writes a command, or each name and value of the table or the list that defines it, on a line of its own.
